@@ -1,0 +1,186 @@
+/* Assertions and PRINT for OpenCL C. Part of classert; MIT licence.
+ *
+ * This file has three readers. With NDEBUG, the macros evaluate nothing. A driver that compiles it
+ * alone gets macros that report through printf or the two-buffer protocol. classert's instrumenter
+ * defines CLASSERT_INSTRUMENTING and gets marker calls, which it replaces with recording code. */
+#ifndef CLASSERT_ASSERT_CL
+#define CLASSERT_ASSERT_CL
+
+#undef assert
+#undef static_assert
+#define static_assert(condition, text) _Static_assert(condition, text)
+
+/* OpenCL C 1.1 has neither printf nor static functions. */
+#if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
+#define CLASSERT_PRINTF(...) ((void)printf(__VA_ARGS__))
+#define CLASSERT_FUNCTION static inline __attribute__((overloadable, unused))
+#else
+#define CLASSERT_PRINTF(...) CLASSERT_EVALUATE(__VA_ARGS__)
+#define CLASSERT_EVALUATE(...)                                                           \
+    ({                                                                                   \
+        _Pragma("clang diagnostic push")                                                 \
+            _Pragma("clang diagnostic ignored \"-Wunused-value\"")(void)(__VA_ARGS__); \
+        _Pragma("clang diagnostic pop")                                                  \
+    })
+#define CLASSERT_FUNCTION inline __attribute__((overloadable, always_inline))
+#endif
+
+#ifdef NDEBUG
+
+/* The arm that never runs keeps the variables in it from counting as unused. */
+#define CLASSERT_IGNORE(expression) (0 ? (void)(expression) : (void)0)
+
+#define ASSERT_PARAMS
+#define ASSERT_ARGS
+#define assert(...) CLASSERT_IGNORE((__VA_ARGS__))
+#define assert_uint64(condition, value) CLASSERT_IGNORE(((void)(condition), value))
+#define assert_sint64(condition, value) assert_uint64(condition, value)
+#define assert_float(condition, value) assert_uint64(condition, value)
+#define assert_msg(condition, ...) assert_uint64(condition, CLASSERT_PRINTF(__VA_ARGS__))
+#define assert_near(a, b, tolerance) assert_uint64(((void)(a), b), tolerance)
+#define assert_finite(x) CLASSERT_IGNORE(x)
+#define PRINT(...) CLASSERT_IGNORE(CLASSERT_PRINTF(__VA_ARGS__))
+#define PRINT_IF(condition, ...) assert_msg(condition, __VA_ARGS__)
+#define PRINT_ONCE(...) PRINT(__VA_ARGS__)
+
+#else
+
+/* !c is an int for a scalar or pointer, and a vector of signed integers for a vector. */
+#define CLASSERT_FAILS(condition) classert_any(!(condition))
+#define CLASSERT_ANY(type)                         \
+    CLASSERT_FUNCTION int classert_any(type classert_lanes) \
+    {                                              \
+        return any(classert_lanes);                \
+    }
+#define CLASSERT_ANY_WIDTH(n) \
+    CLASSERT_ANY(char##n) CLASSERT_ANY(short##n) CLASSERT_ANY(int##n) CLASSERT_ANY(long##n)
+CLASSERT_ANY_WIDTH(2)
+CLASSERT_ANY_WIDTH(3)
+CLASSERT_ANY_WIDTH(4)
+CLASSERT_ANY_WIDTH(8)
+CLASSERT_ANY_WIDTH(16)
+
+CLASSERT_FUNCTION int classert_any(int classert_lane)
+{
+    return classert_lane;
+}
+
+/* ASSERT_PARAMS shadows these two enumerators, so overloads can tell whether it is in scope. */
+enum { classert_words = 1, classert_real };
+#define ASSERT_PARAMS                                        \
+    , __global ulong *classert_words __attribute__((unused)), \
+        __global float *classert_real __attribute__((unused))
+#define ASSERT_ARGS , classert_pass_words(classert_words), classert_pass_real(classert_real)
+
+#define CLASSERT_PASS(name, type)                                           \
+    CLASSERT_FUNCTION __global type *name(__global type *classert_buffer)   \
+    {                                                                       \
+        return classert_buffer;                                             \
+    }                                                                       \
+    CLASSERT_FUNCTION __global type *name(int classert_absent)              \
+    {                                                                       \
+        (void)classert_absent;                                              \
+        return 0;                                                           \
+    }
+CLASSERT_PASS(classert_pass_words, ulong)
+CLASSERT_PASS(classert_pass_real, float)
+
+/* Stores the first failure in the two buffers. Returns 0 if there are none. Only 32-bit atomics are
+ * core, so the claim is on the low half of word 0. */
+CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
+                                     float classert_float ASSERT_PARAMS)
+{
+    if (!classert_words || !classert_real)
+        return 0;
+    volatile __global uint *classert_low = (volatile __global uint *)classert_words;
+#ifndef __ENDIAN_LITTLE__
+    classert_low++;
+#endif
+    if (!*classert_low && !atomic_cmpxchg(classert_low, 0u, classert_line)) {
+        classert_words[1] = classert_integer;
+        *classert_real = classert_float;
+    }
+    return 1;
+}
+
+#ifdef CLASSERT_INSTRUMENTING
+
+#define CLASSERT_MARK(marker, text, ...) marker(text, __LINE__, classert_words, __VA_ARGS__)
+#define CLASSERT_PLAIN(text, condition) CLASSERT_MARK(__classert_assert, text, (condition))
+#define CLASSERT_VALUE(text, condition, type, format, label, value, integer, real) \
+    CLASSERT_MARK(__classert_assert_value, text, (condition), label, (type)(value))
+#define CLASSERT_SHOWING(text, condition, ...) \
+    CLASSERT_MARK(__classert_assert, text, (condition), __VA_ARGS__)
+#define CLASSERT_MESSAGE(text, condition, ...) \
+    CLASSERT_MARK(__classert_assert_message, text, (condition), __VA_ARGS__)
+#define PRINT(...) __classert_print(__VA_ARGS__)
+
+#else
+
+/* One printf a line, and the user's own text never as its format. */
+#define CLASSERT_LINE(format, ...)                                                        \
+    CLASSERT_PRINTF("%s:%d: work-item (%lu, %lu, %lu): " format, __FILE__, __LINE__,      \
+                    (ulong)get_global_id(0), (ulong)get_global_id(1), (ulong)get_global_id(2), \
+                    ##__VA_ARGS__)
+#define CLASSERT_WHOLE_LINE(format, ...)                                                 \
+    ((format)[sizeof(format) > 1 ? sizeof(format) - 2 : 0] == '\n'                       \
+         ? CLASSERT_LINE(format, ##__VA_ARGS__)                                          \
+         : CLASSERT_LINE(format "\n", ##__VA_ARGS__))
+#define CLASSERT_STORE(integer, real) classert_store(__LINE__, integer, real ASSERT_ARGS)
+
+#define CLASSERT_PLAIN(text, condition)                   \
+    (CLASSERT_FAILS(condition) && !CLASSERT_STORE(0, 0.0f) \
+         ? CLASSERT_LINE("assertion failed: %s\n", text)  \
+         : (void)0)
+#define CLASSERT_VALUE(text, condition, type, format, label, value, integer, real)               \
+    (CLASSERT_FAILS(condition) ? ({                                                              \
+        type classert_value = (type)(value);                                                     \
+        if (!CLASSERT_STORE(integer, real))                                                      \
+            CLASSERT_LINE("assertion failed: %s, with %s = " format "\n", text, label, classert_value); \
+    })                                                                                           \
+                               : (void)0)
+#define CLASSERT_SHOWING(text, condition, ...) CLASSERT_PLAIN(text, condition)
+/* The two buffers have no room for a message, so it is printed in either case. */
+#define CLASSERT_MESSAGE(text, condition, format, ...)                                   \
+    (CLASSERT_FAILS(condition)                                                           \
+         ? ((void)CLASSERT_STORE(0, 0.0f),                                               \
+            CLASSERT_WHOLE_LINE("assertion failed: %s: " format, text, ##__VA_ARGS__))   \
+         : (void)0)
+#define PRINT(...) CLASSERT_WHOLE_LINE(__VA_ARGS__)
+
+#endif
+
+#define assert(...) CLASSERT_PLAIN(#__VA_ARGS__, (__VA_ARGS__))
+#define assert_uint64(condition, value) \
+    CLASSERT_VALUE(#condition, condition, ulong, "%lu", #value, value, classert_value, 0.0f)
+#define assert_sint64(condition, value) \
+    CLASSERT_VALUE(#condition, condition, long, "%ld", #value, value, (ulong)classert_value, 0.0f)
+#define assert_float(condition, value) \
+    CLASSERT_VALUE(#condition, condition, float, "%g", #value, value, 0, classert_value)
+#define assert_msg(condition, ...) CLASSERT_MESSAGE(#condition, condition, __VA_ARGS__)
+
+/* Equal infinities are near each other, although their difference is NaN. */
+#define assert_near(a, b, tolerance)                                                              \
+    ({                                                                                            \
+        __auto_type classert_a = (a);                                                             \
+        __auto_type classert_b = (b);                                                             \
+        __auto_type classert_t = (tolerance);                                                     \
+        CLASSERT_SHOWING(#a " is within " #tolerance " of " #b,                                   \
+                         (classert_a == classert_b) |                                             \
+                             (fabs(classert_a - classert_b) <=                                    \
+                              (__typeof__(classert_a - classert_b))(classert_t)),                 \
+                         #a, classert_a, #b, classert_b, #tolerance, classert_t);                 \
+    })
+#define assert_finite(x)                                                             \
+    ({                                                                               \
+        __auto_type classert_a = (x);                                                \
+        CLASSERT_SHOWING(#x " is finite", isfinite(classert_a), #x, classert_a);     \
+    })
+
+#define PRINT_IF(condition, ...) (CLASSERT_FAILS(condition) ? (void)0 : PRINT(__VA_ARGS__))
+#define CLASSERT_FIRST_IN(dimension) (get_global_id(dimension) == get_global_offset(dimension))
+#define PRINT_ONCE(...) \
+    PRINT_IF(CLASSERT_FIRST_IN(0) && CLASSERT_FIRST_IN(1) && CLASSERT_FIRST_IN(2), __VA_ARGS__)
+
+#endif
+#endif
