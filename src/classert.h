@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+/* The library is built with hidden symbols; these are the ones that it exports. */
+#pragma GCC visibility push(default)
+
 /* The name of an error code, such as "CL_OUT_OF_RESOURCES", or "unknown". */
 const char *classert_error_name(cl_int code);
 
@@ -67,6 +70,8 @@ void classert_set_handler(classert_handler handler, void *data);
 /* How many faults this process has had so far: one for each site each time that the host
  * synchronised. Expected faults count, suppressed ones do not. */
 uint64_t classert_fault_count(void);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,12 @@
+# C unit tests. Each is one program that prints TAP through tap.c.
+
+unit_tap = tests/unit/tap.c tests/unit/tap.h
+
+# Built from the sources, since the shared library hides error_from_name. Flags of its own give it
+# objects of its own: Automake will not make one object both with libtool and without.
+check_PROGRAMS += tests/unit/api
+TESTS += tests/unit/api
+tests_unit_api_SOURCES = tests/unit/api.c $(unit_tap) \
+	src/api/check.c src/api/device.c src/api/errors.c src/api/file.c
+tests_unit_api_CPPFLAGS = $(AM_CPPFLAGS)
+tests_unit_api_LDADD = $(OPENCL_LIBS)
