@@ -10,3 +10,9 @@ tests_unit_api_SOURCES = tests/unit/api.c $(unit_tap) \
 	src/api/check.c src/api/device.c src/api/errors.c src/api/file.c
 tests_unit_api_CPPFLAGS = $(AM_CPPFLAGS)
 tests_unit_api_LDADD = $(OPENCL_LIBS)
+
+check_PROGRAMS += tests/unit/handler
+TESTS += tests/unit/handler
+tests_unit_handler_SOURCES = tests/unit/handler.c $(unit_tap)
+tests_unit_handler_LDFLAGS = $(AM_LDFLAGS) -no-install -pthread
+tests_unit_handler_LDADD = libclassert.la $(OPENCL_LIBS)
