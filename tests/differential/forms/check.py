@@ -1,0 +1,68 @@
+"""Checks must change no result, and must find a planted fault at its line and nowhere else."""
+
+from host import Launch, describe, line_of
+
+from .builder import GROUP_SIZE, ITEMS
+from .kernels import program
+
+DEFAULT_KINDS = ("bounds", "access", "division")
+SETTINGS = (
+    (["--prove=always"], DEFAULT_KINDS),
+    (["--prove=never", "--checks=all"], (*DEFAULT_KINDS, "nan")),
+)
+
+
+def launch_of(kernel, plant=0):
+    return Launch(kernel.name, f"{ITEMS}/{GROUP_SIZE}", (f"i32={plant}", *kernel.arguments))
+
+
+def compare_results(kernels, plain, checked):
+    problems = checked.trouble()
+    for number, kernel in enumerate(kernels, 1):
+        expected, actual = (
+            [line for line in run.output if line.startswith(f"{kernel.name} ")]
+            for run in (plain, checked)
+        )
+        command = checked.command_for(launch_of(kernel))
+        if records := checked.records_of(number):
+            problems += [f"false alarm: {describe(records)}", command]
+        elif actual != expected:
+            differing = [line.split()[1] for line in expected if line not in actual]
+            problems += [f"other results in arguments {', '.join(differing)}", command]
+    return problems
+
+
+def compare_faults(source, plants, kinds, run):
+    problems = run.trouble()
+    for number, (kernel, fault) in enumerate(plants, 1):
+        records, line = run.records_of(number), line_of(source, fault.mark)
+        expected = {(fault.kind, line)} if fault.kind in kinds else set()
+        command = run.command_for(launch_of(kernel, fault.number))
+        if {(record["kind"], record.get("line")) for record in records} != expected:
+            wanted = f"{fault.kind} at line {line}" if expected else "nothing"
+            problems += [f"{fault.form}: expected {wanted}, got {describe(records)}", command]
+        elif not fault.is_collective and any(r["global_id"][0] != fault.item for r in records):
+            problems += [f"{fault.form}: line {line} should name work-item {fault.item}", command]
+    return problems
+
+
+def check(host, name, kernels, has_doubles, has_generic):
+    """Runs the kernels as one program, and returns (description, problems) for each test."""
+    source = program(kernels, has_doubles)
+    path = host.write(f"{name}.cl", source)
+    options = ["--options", "-w -cl-std=CL2.0" if has_generic else "-w"]
+    correct = [launch_of(kernel) for kernel in kernels]
+    plants = [(kernel, fault) for kernel in kernels for fault in kernel.faults]
+    faulty = [launch_of(kernel, fault.number) for kernel, fault in plants]
+
+    plain = host.run(path, correct, options)
+    if plain.trouble():
+        return [(f"{name} runs without classert", plain.trouble())]
+    tests = []
+    for setting, kinds in SETTINGS:
+        title = f"{name} with {' '.join(setting)}"
+        problems = compare_results(kernels, plain, host.run(path, correct, options, setting))
+        tests.append((f"{title}: same results and no report", problems))
+        problems = compare_faults(source, plants, kinds, host.run(path, faulty, options, setting))
+        tests.append((f"{title}: each of {len(plants)} faults is found at its line", problems))
+    return tests

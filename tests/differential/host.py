@@ -1,0 +1,115 @@
+"""Runs kernels through tests/hosts/launch, with classert or without."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+TIMEOUT_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Launch:
+    kernel: str
+    range: str
+    arguments: tuple
+
+    def words(self):
+        return [self.kernel, self.range, *self.arguments]
+
+
+@dataclass
+class Run:
+    status: int
+    output: list  # the host's lines
+    errors: str
+    records: list  # classert's JSON
+    prefix: list  # the command, up to its first launch
+
+    def command_for(self, launch):
+        """What to paste into a shell to repeat one launch."""
+        return shlex.join(self.prefix + launch.words())
+
+    def records_of(self, number):
+        return [record for record in self.records if record.get("launch") == number]
+
+    def proved_launches(self):
+        found = re.search(r"(\d+)(?: launch(?:es)?)? proved", self.errors)
+        return int(found[1]) if found else 0
+
+    def trouble(self):
+        """What went wrong with the run as a whole. Status 1 only says that there were faults."""
+        problems = [
+            f"outside any launch: {json.dumps(record)}"
+            for record in self.records
+            if not record.get("launch")
+        ]
+        if self.status != (1 if self.records else 0):
+            problems.append(f"status {self.status} from {shlex.join(self.prefix)} ...")
+            problems += self.output[-1:] + self.errors.splitlines()[-15:]
+        return [problem[:300] for problem in problems]
+
+
+class Host:
+    def __init__(self, launch, classert, folder, scratch):
+        self.launch = str(launch)
+        self.classert = str(classert)
+        self.folder = Path(folder)
+        self.environment = {
+            # Kernels that are used once do not belong in the user's cache.
+            "POCL_CACHE_DIR": str(Path(scratch) / "pocl"),
+            # Otherwise PoCL compiles a kernel again for every local size.
+            "POCL_WORK_GROUP_SPECIALIZATION": "0",
+            **os.environ,
+        }
+
+    def device_name(self):
+        return subprocess.check_output([self.launch, "--name"], text=True).strip()
+
+    def has(self, feature):
+        return subprocess.call([self.launch, "--has", feature]) == 0
+
+    def write(self, name, source):
+        path = self.folder / name
+        path.write_text(source)
+        return path
+
+    def run(self, path, launches, host_options=(), classert_options=None):
+        """Runs the launches in one process: under classert, unless its options are None."""
+        host = [self.launch, *host_options, str(path)]
+        log = path.with_suffix(".json")
+        log.unlink(missing_ok=True)
+        prefix = command = host
+        if classert_options is not None:
+            launcher = [self.classert, "run", *classert_options]
+            prefix = [*launcher, "--", *host]
+            command = [*launcher, "--json", str(log), "--", *host]
+        words = [word for launch in launches for word in ("--", *launch.words())]
+        done = subprocess.run(
+            command + words[1:],
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TIMEOUT_SECONDS,
+            check=False,
+        )
+        lines = log.read_text().splitlines() if log.exists() else []
+        records = [json.loads(line) for line in lines]
+        return Run(done.returncode, done.stdout.splitlines(), done.stderr, records, prefix)
+
+
+def line_of(source, mark):
+    """The number of the line that holds the mark."""
+    return source.count("\n", 0, source.index(mark)) + 1
+
+
+def describe(records):
+    found = [
+        f"{record['kind']} at line {record.get('line')} ({record.get('message')})"
+        for record in records
+    ]
+    return ", ".join(found) or "nothing"

@@ -1,0 +1,18 @@
+TESTS += tests/differential.test
+
+EXTRA_DIST += \
+	tests/differential.test \
+	tests/differential/datatypes.py \
+	tests/differential/forms/__init__.py \
+	tests/differential/forms/builder.py \
+	tests/differential/forms/check.py \
+	tests/differential/forms/kernels.py \
+	tests/differential/forms/pointers.py \
+	tests/differential/forms/statements.py \
+	tests/differential/host.py \
+	tests/differential/main.py \
+	tests/differential/proofs/__init__.py \
+	tests/differential/proofs/check.py \
+	tests/differential/proofs/expressions.py \
+	tests/differential/proofs/kernels.py \
+	tests/differential/proofs/statements.py

@@ -1,0 +1,98 @@
+"""Tests classert on random kernels, and prints TAP.
+
+A program depends only on its seed and on the device's features, so a failure can be repeated.
+It needs nothing but Python and the two built programs. For a long run that keeps its kernels:
+
+    python3 tests/differential/main.py --build . --seed 100 --count 50 --keep /tmp/kernels
+"""
+
+import argparse
+import os
+import random
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import forms.check
+import forms.kernels
+import proofs.check
+import proofs.kernels
+from host import Host
+
+FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
+PROOF_KERNELS = 24
+
+
+def check_forms(host, seed):
+    features = {"has_doubles": host.has("cl_khr_fp64"), "has_generic": host.has("generic")}
+    kernels = forms.kernels.generate(random.Random(seed), **features)
+    return forms.check.check(host, f"forms-{seed}", list(islice(kernels, FORM_KERNELS)), **features)
+
+
+def check_proofs(host, seed):
+    kernels = proofs.kernels.generate(random.Random(seed))
+    return proofs.check.check(host, f"proofs-{seed}", list(islice(kernels, PROOF_KERNELS)))
+
+
+PARTS = {"forms": check_forms, "proofs": check_proofs}
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("--build", type=Path, default=".", help="the build tree")
+    add("--classert", type=Path, help="the launcher, if it is not BUILD/bin/classert")
+    add("--launch", type=Path, help="the host, if it is not BUILD/tests/hosts/launch")
+    add("--seed", type=int, default=1, help="the first seed (default 1)")
+    add("--count", type=int, default=1, help="how many seeds (default 1)")
+    add("--only", choices=PARTS, help="run just this part")
+    add("--jobs", type=int, default=2, help="programs at a time (default 2)")
+    add("--keep", type=Path, metavar="FOLDER", help="leave the kernels here")
+    options = parser.parse_args()
+    if options.count < 1 or options.jobs < 1:
+        parser.error("--count and --jobs must be at least 1")
+    options.classert = (options.classert or options.build / "bin/classert").absolute()
+    options.launch = (options.launch or options.build / "tests/hosts/launch").absolute()
+    for program in (options.classert, options.launch):
+        if not os.access(program, os.X_OK):
+            parser.error(f"{program} is not a program")
+    return options
+
+
+def run_all(host, options):
+    """Prints each test, and returns how many failed."""
+    parts = [options.only] if options.only else PARTS
+    jobs = [(p, seed) for seed in range(options.seed, options.seed + options.count) for p in parts]
+    number = failures = 0
+    with ThreadPoolExecutor(options.jobs) as pool:
+        results = pool.map(lambda job: PARTS[job[0]](host, job[1]), jobs)
+        for (part, seed), tests in zip(jobs, results):
+            for description, problems in tests:
+                number += 1
+                failures += bool(problems)
+                print(f"{'not ok' if problems else 'ok'} {number} - {description}")
+                if problems and not options.keep:
+                    problems.append(
+                        f"to see the kernels: --only {part} --seed {seed} --keep FOLDER"
+                    )
+                print("".join(f"# {problem}\n" for problem in problems), end="", flush=True)
+    print(f"1..{number}")
+    return failures
+
+
+def main():
+    options = parse_options()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)).absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        host = Host(options.launch, options.classert, folder, scratch)
+        print(f"# device: {host.device_name()}", flush=True)
+        return 1 if run_all(host, options) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
