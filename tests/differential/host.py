@@ -65,12 +65,24 @@ class Host:
             "POCL_WORK_GROUP_SPECIALIZATION": "0",
             **os.environ,
         }
+        self.has_doubles = self.has("cl_khr_fp64")
+        self.has_generic = self.has("generic")
+        self.generic_option = self._find_generic_option()
 
     def device_name(self):
         return subprocess.check_output([self.launch, "--name"], text=True).strip()
 
     def has(self, feature):
         return subprocess.call([self.launch, "--has", feature]) == 0
+
+    def _find_generic_option(self):
+        """The build option that brings the generic address space, or "" if none does."""
+        if not self.has_generic:
+            return ""
+        # A 3.0 device need not accept CL2.0, and a 2.x device does not know CL3.0.
+        path = self.write("generic.cl", "kernel void k(global int *p) { int *q = p; *q = 1; }")
+        run = self.run(path, [Launch("k", "1", ("i32[1]",))], ["--options", "-cl-std=CL3.0"])
+        return "-cl-std=CL2.0" if run.status else "-cl-std=CL3.0"
 
     def write(self, name, source):
         path = self.folder / name
@@ -100,6 +112,13 @@ class Host:
         lines = log.read_text().splitlines() if log.exists() else []
         records = [json.loads(line) for line in lines]
         return Run(done.returncode, done.stdout.splitlines(), done.stderr, records, prefix)
+
+
+def without_driver_crashes(kernels, run_plainly):
+    """Random kernels find bugs in drivers too. Leaves out those that crash without classert."""
+    kept = [kernel for kernel in kernels if run_plainly([kernel]).status >= 0]
+    left_out = ", ".join(kernel.name for kernel in kernels if kernel not in kept)
+    return kept, f" (less {left_out}, which the driver crashes on)" if left_out else ""
 
 
 def line_of(source, mark):

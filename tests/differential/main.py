@@ -26,9 +26,8 @@ PROOF_KERNELS = 24
 
 
 def check_forms(host, seed):
-    features = {"has_doubles": host.has("cl_khr_fp64"), "has_generic": host.has("generic")}
-    kernels = forms.kernels.generate(random.Random(seed), **features)
-    return forms.check.check(host, f"forms-{seed}", list(islice(kernels, FORM_KERNELS)), **features)
+    kernels = forms.kernels.generate(random.Random(seed), host.has_doubles, host.has_generic)
+    return forms.check.check(host, f"forms-{seed}", list(islice(kernels, FORM_KERNELS)))
 
 
 def check_proofs(host, seed):

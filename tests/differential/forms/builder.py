@@ -190,8 +190,10 @@ class Builder:
         )
         return f"{{({scalar}4)({lanes}), {{{cells}}}, {{{pair}}}, {ends}}}"
 
-    def initializers(self, element, length):
-        return f"{{{', '.join(self.initializer(element) for _ in range(length))}}}"
+    def initializers(self, element, length, space=PRIVATE):
+        # rusticl 22.3 crashes on a private array of bytes whose initializer is constant.
+        varying = " + zero" if space == PRIVATE and element.scalar.bits == 8 else ""
+        return f"{{{', '.join(self.initializer(element, varying) for _ in range(length))}}}"
 
     # Objects
 
@@ -224,7 +226,7 @@ class Builder:
         if element.scalar == HALF or (arguments < 3 and self.rng.random() < 0.5):
             return self._buffer(element, space, length)
         name = self.fresh(f"{self.name}_table")
-        values = self.initializers(element, length)
+        values = self.initializers(element, length, space)
         self.declarations.append(f"constant {element.name} {name}[] = {values};")
         return Region(name, element, space, length)
 

@@ -1,6 +1,6 @@
 """Checks must change no result, and must find a planted fault at its line and nowhere else."""
 
-from host import Launch, describe, line_of
+from host import Launch, describe, line_of, without_driver_crashes
 
 from .builder import GROUP_SIZE, ITEMS
 from .kernels import program
@@ -46,21 +46,29 @@ def compare_faults(source, plants, kinds, run):
     return problems
 
 
-def check(host, name, kernels, has_doubles, has_generic):
+def check(host, name, kernels):
     """Runs the kernels as one program, and returns (description, problems) for each test."""
-    source = program(kernels, has_doubles)
+    options = ["--options", f"-w {host.generic_option}".strip()]
+
+    def run_plainly(some):
+        path = host.write(f"{name}.cl", program(some, host.has_doubles))
+        return host.run(path, [launch_of(kernel) for kernel in some], options)
+
+    plain, remark = run_plainly(kernels), ""
+    if plain.status < 0:
+        kernels, remark = without_driver_crashes(kernels, run_plainly)
+        plain = run_plainly(kernels)
+    if plain.trouble():
+        return [(f"{name}{remark} runs without classert", plain.trouble())]
+
+    source = program(kernels, host.has_doubles)
     path = host.write(f"{name}.cl", source)
-    options = ["--options", "-w -cl-std=CL2.0" if has_generic else "-w"]
     correct = [launch_of(kernel) for kernel in kernels]
     plants = [(kernel, fault) for kernel in kernels for fault in kernel.faults]
     faulty = [launch_of(kernel, fault.number) for kernel, fault in plants]
-
-    plain = host.run(path, correct, options)
-    if plain.trouble():
-        return [(f"{name} runs without classert", plain.trouble())]
     tests = []
     for setting, kinds in SETTINGS:
-        title = f"{name} with {' '.join(setting)}"
+        title = f"{name}{remark} with {' '.join(setting)}"
         problems = compare_results(kernels, plain, host.run(path, correct, options, setting))
         tests.append((f"{title}: same results and no report", problems))
         problems = compare_faults(source, plants, kinds, host.run(path, faulty, options, setting))

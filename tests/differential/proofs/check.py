@@ -1,6 +1,6 @@
 """A launch is reported exactly when the oracle says that it leaves its object."""
 
-from host import describe, line_of
+from host import describe, line_of, without_driver_crashes
 
 HOST_OPTIONS = ["--dump", "--options", "-w"]
 
@@ -32,21 +32,32 @@ def compare(source, trials, run):
     return problems
 
 
+def program(kernels):
+    return "\n".join(kernel.source() for kernel in kernels)
+
+
 def check(host, name, kernels):
     """Runs the kernels as one program, and returns (description, problems) for each test."""
-    source = "\n".join(kernel.source() for kernel in kernels)
-    path = host.write(f"{name}.cl", source)
-    trials = [trial for kernel in kernels for trial in kernel.trials]
-    launches = [trial.launch for trial in trials]
-    safe = sum(not trial.is_faulty for trial in trials)
 
-    tests, proved = [], {}
-    for when in ("always", "never"):
-        run = host.run(path, launches, HOST_OPTIONS, [f"--prove={when}"])
-        proved[when] = run.proved_launches()
-        title = f"{len(trials) - safe} launches are reported, and {safe} are not"
-        tests.append((f"{name} with --prove={when}: {title}", compare(source, trials, run)))
+    def run(some, options=None):
+        """Without classert, only the launches that are safe."""
+        launches = [t.launch for k in some for t in k.trials if options or not t.is_faulty]
+        return host.run(host.write(f"{name}.cl", program(some)), launches, HOST_OPTIONS, options)
+
+    runs, remark = {"always": run(kernels, ["--prove=always"])}, ""
+    if runs["always"].trouble() and run(kernels).status < 0:
+        kernels, remark = without_driver_crashes(kernels, run)
+        runs["always"] = run(kernels, ["--prove=always"])
+    runs["never"] = run(kernels, ["--prove=never"])
+
+    trials = [trial for kernel in kernels for trial in kernel.trials]
+    safe = sum(not trial.is_faulty for trial in trials)
+    title = f"{len(trials) - safe} launches are reported, and {safe} are not"
+    tests = [
+        (f"{name}{remark} with --prove={when}: {title}", compare(program(kernels), trials, done))
+        for when, done in runs.items()
+    ]
     # If nothing were proved, the first test would say nothing about proofs.
-    problems = [] if proved["always"] >= safe / 10 else ["too few to test the proofs"]
-    tests.append((f"{name}: {proved['always']} of the {safe} safe launches are proved", problems))
-    return tests
+    proved = runs["always"].proved_launches()
+    problems = [] if proved >= safe / 10 else ["too few to test the proofs"]
+    return [*tests, (f"{name}: {proved} of the {safe} safe launches are proved", problems)]
