@@ -1,0 +1,68 @@
+"""Sections on what the checks cost while a kernel runs."""
+
+from dataclasses import replace
+
+from measure import compare
+from setting import Setting
+from table import Table, UnavailableError, times
+
+
+def kernels(setting: Setting) -> Table:
+    columns = [
+        setting.unchecked(),
+        setting.checked("assertions only", "--checks=assert", debug=True),
+        setting.checked("default", debug=False),
+        setting.checked("default + assertions", debug=True),
+        setting.checked("all", "--checks=all", debug=True),
+        setting.checked("default, no launch proofs", "--prove=never", debug=False),
+    ]
+    requests = {name: f"kernel {name}" for name in setting.kernels}
+    return Table(
+        "Kernel time",
+        "Device time. `unchecked` and the `default` columns without assertions have NDEBUG.\n"
+        "Targets for the default checks: a mean of 1.15x and none over 2x on an H100 or H200,\n"
+        "1.5x on PoCL, 2x on Intel's CPU runtime.",
+        columns,
+        compare(setting, columns, requests, setting.repeats),
+        means=True,
+    )
+
+
+def clblast(setting: Setting) -> Table:
+    if not setting.has_clblast:
+        raise UnavailableError("libclblast is not installed")
+    columns = [
+        setting.unchecked(),
+        setting.checked("default", debug=False),
+        setting.checked("all", "--checks=all", debug=False),
+        setting.checked("default, no launch proofs", "--prove=never", debug=False),
+    ]
+    rows = compare(setting, columns, {"SGEMM": "gemm"}, setting.repeats)
+    return Table("CLBlast", "Wall time of one call and `clFinish`.", columns, rows)
+
+
+def flood(setting: Setting) -> Table:
+    passing = setting.checked("none failing", debug=True)
+    failing = [
+        replace(passing, name=f"all failing: {kind}", variant=kind, expected_fault=kind)
+        for kind in ("assert", "bounds")
+    ]
+    columns = [setting.unchecked(), passing, *failing]
+    row = compare(setting, columns, {"flood": "flood flood"}, setting.repeats)["flood"]
+    items = max((answer["items"] for cell in row.values() for answer in cell.answers), default=0)
+    for column in failing:
+        counts = [record.get("count") for record in row[column.name].records]
+        if counts != [items] * (setting.repeats + 1):
+            row[column.name].fail(f"each launch should give one count of {items}; got {counts}")
+    return Table(
+        "Every work-item failing",
+        "Device time. Each failing launch must give one report, with the exact count.\n"
+        "Target: under 10x on a GPU.",
+        columns,
+        {f"{items:,} work-items": row},
+        extra={
+            "worst over none failing": lambda row: times(
+                max(row[column.name].ratio_to(row[passing.name]) for column in failing)
+            )
+        },
+    )

@@ -1,0 +1,241 @@
+/* The benchmark's host: plain OpenCL, which knows nothing of classert.
+ *
+ * It answers each line "VERB [KERNEL [VARIANT]]" of standard input with one JSON object. A job
+ * stays ready while the same request is repeated, so the driver script can interleave many
+ * processes closely and still pay only once for each context, build and data set. */
+#include "../common.h"
+#include "observer.h"
+#include "workloads.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    char verb[32], kernel[32], variant[32];
+} Request;
+
+static const Observed *observed;
+
+static bool is(const char *word, const char *expected)
+{
+    return strcmp(word, expected) == 0;
+}
+
+static void answer(Job *job, double seconds)
+{
+    printf("\"seconds\":%.9g,\"checksum\":%" PRIu64, seconds, job_checksum(job));
+}
+
+static void make_ready(Job *job, const Request *request)
+{
+    if (job->kernel)
+        return;
+    workload_prepare(job, request->kernel, is(request->variant, "small"));
+    job_build(job, request->kernel);
+}
+
+static double time_launch(void *job)
+{
+    return job_time(job);
+}
+
+static void kernel_time(Job *job, const Request *request)
+{
+    make_ready(job, request);
+    answer(job, typical_seconds(time_launch, job));
+}
+
+/* One scalar changes from launch to launch, as in a loop over time steps. */
+static double launch_many(Job *job, cl_uint launches, cl_uint per_finish)
+{
+    enum { STEP = 2 };
+    double start = now();
+    for (cl_uint step = 1; step <= launches; step++) {
+        job_set_integer(job, STEP, step);
+        job_launch(job, NULL);
+        if (step % per_finish == 0 || step == launches)
+            CHECK(clFinish(job->queue));
+    }
+    return (now() - start) / launches;
+}
+
+static void burst(Job *job, const Request *request)
+{
+    make_ready(job, request);
+    answer(job, launch_many(job, 10000, 10000));
+}
+
+static void round_trips(Job *job, const Request *request)
+{
+    make_ready(job, request);
+    answer(job, launch_many(job, 2000, 1));
+}
+
+/* The warm-up passes, so that each request makes exactly one failing launch. */
+static void flood(Job *job, const Request *request)
+{
+    enum { SHIFT = 2, LIMIT = 3 };
+    make_ready(job, request);
+    job_set_integer(job, SHIFT, 0);
+    job_set_integer(job, LIMIT, 1);
+    job_time(job);
+    job_set_integer(job, SHIFT, is(request->variant, "bounds") ? job->global[0] : 0);
+    job_set_integer(job, LIMIT, is(request->variant, "assert") ? 0 : 1);
+    answer(job, job_time(job));
+    printf(",\"items\":%zu", job->global[0]);
+}
+
+/* Drivers and layers both put off work until the first launch, so that is part of a build. */
+static void build(Job *job, const Request *request)
+{
+    workload_prepare(job, request->kernel, true);
+    double start = now();
+    job_build(job, request->kernel);
+    job_launch(job, NULL);
+    CHECK(clFinish(job->queue));
+    answer(job, now() - start);
+    job_close(job);
+}
+
+static size_t resident_bytes(void)
+{
+    size_t pages;
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || fscanf(file, "%*u %zu", &pages) != 1)
+        die("cannot read /proc/self/statm");
+    fclose(file);
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+static void print_memory(const Job *job, const char *when)
+{
+    printf(",\"resident_%s\":%zu", when, resident_bytes());
+    if (observed && observed->peak_bytes)
+        printf(",\"buffers_%s\":%zu", when, observed->peak_bytes - job->buffer_bytes);
+}
+
+static void memory(Job *job, const Request *request)
+{
+    make_ready(job, request);
+    answer(job, launch_many(job, 50000, 1000));
+    print_memory(job, "early");
+    launch_many(job, 950000, 1000);
+    print_memory(job, "late");
+}
+
+static void identity(Job *job, const Request *request)
+{
+    make_ready(job, request);
+    answer(job, launch_many(job, 1, 1));
+    if (observed && observed->last_launched)
+        printf(",\"original\":%d", observed->last_launched == job->kernel);
+}
+
+/* CLBlast is loaded by name, so that the host builds and runs without it. */
+static int (*sgemm)(int layout, int a_transpose, int b_transpose, size_t m, size_t n, size_t k,
+                    float alpha, cl_mem a, size_t a_offset, size_t a_stride, cl_mem b,
+                    size_t b_offset, size_t b_stride, float beta, cl_mem c, size_t c_offset,
+                    size_t c_stride, cl_command_queue *queue, cl_event *event);
+
+/* Wall time, since one call is several launches and its event covers only the last. */
+static double time_gemm(void *subject)
+{
+    enum { ROW_MAJOR = 101, NO_TRANSPOSE = 111 };
+    Job *job = subject;
+    size_t n = job->global[0];
+    cl_mem a = job->arguments[0].value.buffer, b = job->arguments[1].value.buffer;
+    double start = now();
+    CHECK(sgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, 1.0f, a, 0, n, b, 0, n, 0.0f,
+                job->output, 0, n, &job->queue, NULL));
+    CHECK(clFinish(job->queue));
+    return now() - start;
+}
+
+static void gemm(Job *job, const Request *request)
+{
+    (void)request;
+    if (!job->output) {
+        void *library = dlopen("libclblast.so.1", RTLD_NOW);
+        if (!library || !(*(void **)&sgemm = dlsym(library, "CLBlastSgemm")))
+            die("%s", dlerror());
+        workload_prepare(job, "matmul", false);
+    }
+    answer(job, typical_seconds(time_gemm, job));
+}
+
+static void describe(Job *job, const Request *request)
+{
+    (void)request;
+    char name[256], driver[256];
+    CHECK(clGetDeviceInfo(job->device->id, CL_DEVICE_NAME, sizeof name, name, NULL));
+    CHECK(clGetDeviceInfo(job->device->id, CL_DRIVER_VERSION, sizeof driver, driver, NULL));
+    printf("\"name\":\"%s\",\"driver\":\"%s\",\"cpu\":%d,\"clblast\":%d", name, driver,
+           job->device->is_cpu, dlopen("libclblast.so.1", RTLD_LAZY) != NULL);
+}
+
+/* Profiling makes launches dearer, so it is on only where device time is wanted. */
+static const struct {
+    const char *name;
+    void (*measure)(Job *job, const Request *request);
+    cl_command_queue_properties properties;
+} verbs[] = {
+    {"device", describe, 0},
+    {"kernel", kernel_time, CL_QUEUE_PROFILING_ENABLE},
+    {"flood", flood, CL_QUEUE_PROFILING_ENABLE},
+    {"gemm", gemm, 0},
+    {"burst", burst, 0},
+    {"round-trips", round_trips, 0},
+    {"build", build, 0},
+    {"memory", memory, 0},
+    {"identity", identity, 0},
+};
+
+/* The layer that is listed first is nearest the driver, where it sees what other layers do. */
+static void load_observer(const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW);
+    if (!library || !(observed = dlsym(library, "bench_observed")))
+        die("%s", dlerror());
+    const char *others = getenv("OPENCL_LAYERS");
+    char *layers;
+    if (asprintf(&layers, "%s%s%s", path, others ? ":" : "", others ? others : "") < 0)
+        die("no memory");
+    setenv("OPENCL_LAYERS", layers, 1);
+    free(layers);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3 && argc != 4)
+        die("usage: %s KERNEL-DIRECTORY BUILD-OPTIONS [OBSERVER] < REQUESTS", argv[0]);
+    if (argc == 4)
+        load_observer(argv[3]);
+    Device device = {.kernel_directory = argv[1], .build_options = argv[2]};
+    device_open(&device);
+
+    Job job = {0};
+    char line[128], previous[128] = "";
+    while (fgets(line, sizeof line, stdin)) {
+        Request request = {0};
+        sscanf(line, "%31s %31s %31s", request.verb, request.kernel, request.variant);
+        size_t v = 0;
+        while (!is(verbs[v].name, request.verb))
+            if (++v == COUNT(verbs))
+                die("unknown request: %s", request.verb);
+        if (!job.queue || !is(line, previous)) {
+            job_close(&job);
+            job_open(&job, &device, verbs[v].properties);
+            strcpy(previous, line);
+        }
+        printf("{");
+        verbs[v].measure(&job, &request);
+        printf("}\n");
+        fflush(stdout);
+    }
+    job_close(&job);
+    CHECK(clReleaseContext(device.context));
+    return 0;
+}
