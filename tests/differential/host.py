@@ -61,6 +61,7 @@ class Host:
         self.environment = {
             # Kernels that are used once do not belong in the user's cache.
             "POCL_CACHE_DIR": str(Path(scratch) / "pocl"),
+            "XDG_CACHE_HOME": str(scratch),
             # Otherwise PoCL compiles a kernel again for every local size.
             "POCL_WORK_GROUP_SPECIALIZATION": "0",
             **os.environ,
