@@ -14,14 +14,15 @@ static const char byte_order_mark[3] = {'\xEF', '\xBB', '\xBF'};
 /* #line 1 "path"
  *
  * The literal is plain ASCII, since compilers warn of bytes that are not UTF-8. A question mark is
- * escaped because two of them may start a trigraph. */
+ * escaped because two of them may start a trigraph. Intel's compiler does not read escapes here and
+ * would end the path at \", so a quote is written in octal. */
 static void write_line_directive(FILE *out, const char *path)
 {
     fputs("#line 1 \"", out);
     for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
-        if (*c == '"' || *c == '\\' || *c == '?')
+        if (*c == '\\' || *c == '?')
             fprintf(out, "\\%c", *c);
-        else if (*c < ' ' || *c > '~')
+        else if (*c < ' ' || *c > '~' || *c == '"')
             fprintf(out, "\\%03o", *c);
         else
             fputc(*c, out);
