@@ -1,0 +1,41 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# Installed files find each other by relative paths, so that a tree can be moved.
+relative = $(shell realpath -ms --relative-to='$(1)' '$(2)')
+
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(OPENCL_CFLAGS) $(JANSSON_CFLAGS) -D_GNU_SOURCE \
+	-DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_1_APIS \
+	-DCL_USE_DEPRECATED_OPENCL_1_2_APIS
+AM_CFLAGS = -std=c11 -Wall -Wextra -fvisibility=hidden -pthread
+AM_LDFLAGS =
+
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md bootstrap classert.pc.in
+EXTRA_PROGRAMS =
+PHONY_TARGETS =
+TESTS =
+check_LTLIBRARIES =
+check_PROGRAMS =
+noinst_PROGRAMS =
+
+dist_pkgdata_DATA = OpenCL/assert.cl
+include_HEADERS = src/classert.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = classert.pc
+CLEANFILES += classert.pc
+classert.pc: classert.pc.in Makefile
+	$(AM_V_GEN)$(SED) -e 's|[@]VERSION[@]|$(VERSION)|' \
+		-e 's|[@]LIB_TO_PREFIX[@]|$(call relative,$(libdir),$(prefix))|' \
+		-e 's|[@]LIB_TO_INCLUDE[@]|$(call relative,$(libdir),$(includedir))|' \
+		-e 's|[@]LIB_TO_DATA[@]|$(call relative,$(libdir),$(pkgdatadir))|' \
+		$(srcdir)/classert.pc.in >$@
+
+include src/local.mk
+include cmake/local.mk
+include examples/local.mk
+include bench/local.mk
+include tests/local.mk
+
+.PHONY: $(PHONY_TARGETS)

@@ -1,0 +1,187 @@
+/* How a twin records. The instrumenter puts layout.h and this file before the user's code.
+ *
+ * A site that passes costs its test alone. One that fails makes a single call, out of line, with
+ * everything by value, so that the context can live in registers. That call asks for no work-item
+ * id, because PoCL would then inline it at every site: a work-item signs the records that it
+ * claimed as it leaves the kernel. */
+
+#if __OPENCL_C_VERSION__ >= 120
+#define CLASSERT_STATIC static
+#else
+#define CLASSERT_STATIC
+#endif
+#define CLASSERT_INLINE CLASSERT_STATIC __attribute__((always_inline))
+#define CLASSERT_OUT_OF_LINE CLASSERT_STATIC __attribute__((noinline))
+#define CLASSERT_RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* What a pointer came from. A vector in place of this struct crashes some compilers. */
+typedef struct {
+    ulong base, size;
+    uint id;
+} classert_object;
+
+/* A work-item's state, in one word so that a call can return it. */
+enum {
+    CLASSERT_LAST_SITE = CLASSERT_MOST_SITES, /* 1 + the site that failed last */
+    CLASSERT_CLAIMED_SHIFT = 18,              /* 1 + its latest record, in record units */
+    CLASSERT_CLAIMED = 0xfff << CLASSERT_CLAIMED_SHIFT,
+    CLASSERT_SUPPRESSED = 1 << 30, /* it has gone on with a zero in place of a result */
+};
+
+typedef struct {
+    __global uint *log;
+    ulong launch;
+    uint first_slot, lines_start, lines_room, state;
+#if CLASSERT_BUFFERS
+    uint open_world;
+    classert_object buffers[CLASSERT_BUFFERS];
+#endif
+} classert_context;
+
+CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, ulong launch,
+                                    ulong first_slot, ulong lines_start, ulong lines_room)
+{
+    cx->log = log;
+    cx->launch = launch;
+    cx->first_slot = (uint)first_slot;
+    cx->lines_start = (uint)lines_start;
+    cx->lines_room = (uint)lines_room;
+    cx->state = 0;
+}
+
+CLASSERT_INLINE uint classert_increment(volatile __global uint *count)
+{
+    uint before = atomic_inc(count);
+    if (before == UINT_MAX)
+        atomic_inc(count + 1);
+    return before;
+}
+
+/* Counts a failure, and returns whether it is the slot's first. `spread` is any number that differs
+ * between work-items that run together. */
+CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
+{
+    volatile __global uint *flood =
+        log + CLASSERT_FLOODS + (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
+    uint owner = flood[0];
+    if (owner == slot + 1) {
+        classert_increment(flood + 1);
+        return 0;
+    }
+    volatile __global uint *count = log + CLASSERT_COUNTS + 2 * slot;
+    uint before = classert_increment(count);
+    if (before > 256 && !owner)
+        atomic_cmpxchg(flood, 0u, slot + 1);
+    return !before && !count[1];
+}
+
+/* Takes `words` from an area, or returns UINT_MAX and marks the area's end. */
+CLASSERT_INLINE uint classert_take(volatile __global uint *used, __global ulong *area, uint room,
+                                   uint words)
+{
+    uint at = *used > room ? UINT_MAX : atomic_add(used, words);
+    if (at < room && words <= room - at)
+        return at;
+    if (at < room)
+        area[at] = 0;
+    return UINT_MAX;
+}
+
+CLASSERT_INLINE __global ulong *classert_claimed(__global uint *log, uint state)
+{
+    uint unit = (state & CLASSERT_CLAIMED) >> CLASSERT_CLAIMED_SHIFT;
+    return (__global ulong *)(log + CLASSERT_RECORDS) + (unit - 1) * CLASSERT_RECORD_UNIT;
+}
+
+/* Returns the new state. A work-item that fails at one site again and again is counted once. */
+CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, uint spread,
+                                          uint state, uint site, uint path, uint values, ulong a,
+                                          ulong b, ulong c)
+{
+    if ((state & CLASSERT_LAST_SITE) == site + 1)
+        return state;
+    state = (state & ~CLASSERT_LAST_SITE) | (site + 1);
+    if (!classert_count(log, first_slot + site, spread))
+        return state;
+    if (state & CLASSERT_SUPPRESSED)
+        log[CLASSERT_ANY_SUPPRESSED] = 1;
+    __global ulong *area = (__global ulong *)(log + CLASSERT_RECORDS);
+    uint words = (CLASSERT_VALUES + values + CLASSERT_RECORD_UNIT - 1) & -CLASSERT_RECORD_UNIT;
+    uint at = classert_take(log + CLASSERT_RECORDS_USED, area, CLASSERT_RECORD_ROOM, words);
+    if (at == UINT_MAX)
+        return state;
+    area[at + CLASSERT_SLOT] = (ulong)state << 32 | (first_slot + site + 1);
+    area[at + CLASSERT_PATH] = path;
+    area[at + CLASSERT_VALUES] = a;
+    area[at + CLASSERT_VALUES + 1] = b;
+    area[at + CLASSERT_VALUES + 2] = c;
+    return (state & ~CLASSERT_CLAIMED) | (at / CLASSERT_RECORD_UNIT + 1) << CLASSERT_CLAIMED_SHIFT;
+}
+
+#define CLASSERT_SPREAD ((uint)get_group_id(0))
+
+/* Records a failure with its first three values. Returns whether it claimed the site's record, to
+ * which classert_values then leads. */
+CLASSERT_INLINE int classert_fail(classert_context *cx, uint site, uint path, uint values, ulong a,
+                                  ulong b, ulong c)
+{
+    uint before = cx->state;
+    cx->state = classert_record(cx->log, cx->first_slot, CLASSERT_SPREAD, before, site, path, values,
+                                a, b, c);
+    return ((before ^ cx->state) & CLASSERT_CLAIMED) != 0;
+}
+
+CLASSERT_INLINE __global ulong *classert_values(classert_context *cx)
+{
+    return classert_claimed(cx->log, cx->state) + CLASSERT_VALUES;
+}
+
+CLASSERT_INLINE void classert_sign(classert_context *cx, __global ulong *record)
+{
+    record[CLASSERT_LAUNCH] = cx->launch;
+    record[CLASSERT_GLOBAL_ID] = get_global_id(0);
+    record[CLASSERT_GLOBAL_ID + 1] = get_global_id(1);
+    record[CLASSERT_GLOBAL_ID + 2] = get_global_id(2);
+}
+
+CLASSERT_INLINE void classert_leave(classert_context *cx)
+{
+    uint state = cx->state;
+    while (CLASSERT_RARELY(state & CLASSERT_CLAIMED)) {
+        __global ulong *record = classert_claimed(cx->log, state);
+        classert_sign(cx, record);
+        record[CLASSERT_DIMENSIONS] = get_work_dim();
+        record[CLASSERT_GROUP_ID] = get_group_id(0);
+        record[CLASSERT_GROUP_ID + 1] = get_group_id(1);
+        record[CLASSERT_GROUP_ID + 2] = get_group_id(2);
+        record[CLASSERT_LOCAL_ID] = get_local_id(0);
+        record[CLASSERT_LOCAL_ID + 1] = get_local_id(1);
+        record[CLASSERT_LOCAL_ID + 2] = get_local_id(2);
+        /* Links only lead backward, unless the kernel has scribbled on the log. */
+        uint earlier = (uint)(record[CLASSERT_SLOT] >> 32) & CLASSERT_CLAIMED;
+        state = earlier < (state & CLASSERT_CLAIMED) ? earlier : 0;
+    }
+}
+
+/* Starts a line of PRINT and returns where its values go, or counts it as lost and returns 0. */
+CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, uint values)
+{
+    __global ulong *area = (__global ulong *)cx->log + cx->lines_start;
+    uint at = classert_take(cx->log + CLASSERT_LINES_USED, area, cx->lines_room,
+                            CLASSERT_LINE_VALUES + values);
+    if (at == UINT_MAX) {
+        classert_count(cx->log, cx->first_slot + site, CLASSERT_SPREAD);
+        return 0;
+    }
+    area[at + CLASSERT_SLOT] = (ulong)get_work_dim() << 32 | (cx->first_slot + site + 1);
+    classert_sign(cx, area + at);
+    return area + at + CLASSERT_LINE_VALUES;
+}
+
+/* The first lines of a kernel, whose hidden arguments are classert_log and classert_launch. */
+#define CLASSERT_ENTER \
+    classert_context classert_own, *classert_cx = &classert_own; \
+    const uint classert_path = 0; \
+    classert_enter(classert_cx, classert_log, classert_launch.word[CLASSERT_LAUNCH_NUMBER], \
+                   classert_launch.word[CLASSERT_FIRST_SLOT], classert_launch.word[CLASSERT_LINES_START], \
+                   classert_launch.word[CLASSERT_LINES_ROOM])

@@ -1,0 +1,70 @@
+#include "base/child.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Preloads are meant for the host, and the include paths of its C compiler are not the driver's. */
+static char **helper_environment(void)
+{
+    static const char *const dropped[] = {"LD_PRELOAD=", "CPATH=", "C_INCLUDE_PATH="};
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **kept = calloc(count + 1, sizeof *kept), **out = kept;
+    for (size_t i = 0; kept && i < count; i++) {
+        bool keep = true;
+        for (size_t k = 0; k < sizeof dropped / sizeof *dropped; k++)
+            keep &= strncmp(environ[i], dropped[k], strlen(dropped[k])) != 0;
+        if (keep)
+            *out++ = environ[i];
+    }
+    return kept;
+}
+
+bool child_start(struct child *child, char *const *command, const char *input, size_t size)
+{
+    int streams[] = {file_in_memory(input, size), file_in_memory("", 0), file_in_memory("", 0)};
+    char **environment = helper_environment();
+    int cause = streams[0] < 0 || streams[1] < 0 || streams[2] < 0 || !environment ? errno : 0;
+    if (!cause) {
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        for (int i = 0; i < 3; i++)
+            posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+        cause = posix_spawnp(&child->pid, command[0], &actions, NULL, command, environment);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    free(environment);
+    for (int i = 0; i < (cause ? 3 : 1); i++)
+        if (streams[i] >= 0)
+            close(streams[i]);
+    child->output = streams[1];
+    child->errors = streams[2];
+    errno = cause;
+    return !cause;
+}
+
+int child_finish(struct child *child, int seconds, char **output, char **errors)
+{
+    const struct timespec pause = {.tv_nsec = 500000};
+    time_t deadline = time(NULL) + seconds;
+    int status = 0;
+    while (waitpid(child->pid, &status, WNOHANG) == 0) {
+        if (time(NULL) > deadline)
+            kill(child->pid, SIGKILL);
+        nanosleep(&pause, NULL);
+    }
+    *output = file_read_descriptor(child->output, NULL);
+    *errors = file_read_descriptor(child->errors, NULL);
+    close(child->output);
+    close(child->errors);
+    return status;
+}

@@ -1,0 +1,73 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+char *file_read_descriptor(int descriptor, size_t *size)
+{
+    char *text, block[16384];
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    lseek(descriptor, 0, SEEK_SET);
+    ssize_t got;
+    while ((got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0)
+        fwrite(block, 1, (size_t)got, out);
+    int cause = errno;
+    if (fclose(out) || got < 0) {
+        free(text);
+        errno = cause;
+        return NULL;
+    }
+    if (size)
+        *size = length;
+    return text;
+}
+
+char *file_read(const char *path, size_t *size)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    char *text = file_read_descriptor(descriptor, size);
+    close(descriptor);
+    return text;
+}
+
+bool file_write(int descriptor, const void *bytes, size_t size)
+{
+    for (const char *at = bytes; size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, at, size));
+        if (written < 0)
+            return false;
+        at += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+int file_lift(int descriptor)
+{
+    if (descriptor < 0 || descriptor > STDERR_FILENO)
+        return descriptor;
+    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+    return lifted;
+}
+
+int file_in_memory(const void *bytes, size_t size)
+{
+    int descriptor = file_lift(memfd_create("classert", MFD_CLOEXEC));
+    if (descriptor < 0)
+        return -1;
+    if (!file_write(descriptor, bytes, size) || lseek(descriptor, 0, SEEK_SET)) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}

@@ -1,0 +1,20 @@
+/* Whole files. Failures leave their cause in errno. */
+#ifndef CLASSERT_BASE_FILES_H
+#define CLASSERT_BASE_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Return the terminated contents, to free, or NULL. `size` may be NULL. */
+char *file_read(const char *path, size_t *size);
+char *file_read_descriptor(int descriptor, size_t *size);
+
+bool file_write(int descriptor, const void *bytes, size_t size);
+
+/* A nameless file that holds `bytes`, closed on exec and never a standard stream; or -1. */
+int file_in_memory(const void *bytes, size_t size);
+
+/* Moves a descriptor above the standard streams, which a host may have closed and still use. */
+int file_lift(int descriptor);
+
+#endif

@@ -1,0 +1,33 @@
+/* Users' bytes as text. Source and paths may hold anything; JSON and terminals may not. */
+#ifndef CLASSERT_BASE_TEXT_H
+#define CLASSERT_BASE_TEXT_H
+
+#include <jansson.h>
+#include <locale.h>
+#include <stdio.h>
+
+/* Like asprintf, but returns the string, or NULL. */
+char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Writes text for a terminal: control characters and bytes that are not UTF-8 become \xNN. */
+void text_put(FILE *out, const char *text);
+
+/* A JSON string for people to read: bytes that are not UTF-8 become \xNN. */
+json_t *text_json(const char *text);
+
+/* A JSON string that holds any bytes exactly, one to a code point, and its inverse, which returns a
+ * terminated string to free. `size` may be NULL. */
+json_t *text_pack(const char *bytes, size_t size);
+char *text_unpack(const json_t *string, size_t *size);
+
+/* UTF-8 with a decimal point, whatever locale the host has set. */
+locale_t text_locale(void);
+
+/* Reads a "#line N" or "# N" directive at the start of `line`. *file becomes its file name, to
+ * free, or NULL if it has none. Returns what follows, or NULL if this is no such directive. */
+const char *text_line_directive(const char *line, unsigned long *number, char **file);
+
+/* Skips a byte-order mark. */
+const char *text_after_mark(const char *text);
+
+#endif

@@ -1,0 +1,111 @@
+#include "cli/environment.h"
+
+#include "base/install.h"
+#include "base/text.h"
+#include "base/words.h"
+#include "cli/loader.h"
+#include "cli/refuse.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* LD_PRELOAD splits at these, and has no way to quote them. */
+static const char separators[] = " :\t\n";
+
+static const char *const names[] = {"tally", "libclassert.so.0", "libOpenCL.so", "libOpenCL.so.1"};
+enum { TALLY, LIBRARY, LOADER, VERSIONED_LOADER, NAMES };
+
+static char folder[PATH_MAX / 2], paths[NAMES][PATH_MAX];
+
+void environment_clean_up(void)
+{
+    for (int name = 0; name < NAMES; name++)
+        unlink(paths[name]);
+    rmdir(folder);
+}
+
+static void make_folder(void)
+{
+    const char *base = getenv("TMPDIR");
+    const char *places[] = {base && *base == '/' && !strpbrk(base, separators) ? base : "/tmp", "/tmp", "/dev/shm"};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        snprintf(folder, sizeof folder, "%s/classert-XXXXXX", places[i]);
+        if (!mkdtemp(folder))
+            continue;
+        for (int name = 0; name < NAMES; name++)
+            snprintf(paths[name], sizeof paths[name], "%s/%s", folder, names[name]);
+        atexit(environment_clean_up);
+        return;
+    }
+    refuse(EXIT_USAGE, "cannot make a temporary folder: %s", strerror(errno));
+}
+
+static const char *link_to(const char *target, int name)
+{
+    if (symlink(target, paths[name]))
+        refuse(EXIT_USAGE, "cannot make %s: %s", paths[name], strerror(errno));
+    return paths[name];
+}
+
+static void extend(const char *variable, const char *separator, const char *item, bool in_front)
+{
+    const char *now = getenv(variable);
+    char *joined = !now || !*now ? strdup(item)
+                                 : text_format("%s%s%s", in_front ? item : now, separator, in_front ? now : item);
+    if (!joined || setenv(variable, joined, 1))
+        refuse(EXIT_USAGE, "cannot set %s: %s", variable, strerror(errno));
+    free(joined);
+}
+
+static void pass_options(char **words, int count)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    for (int i = 0; out && i < count; i++)
+        if (i + 1 < count || strcmp(words[i], "--") != 0)
+            words_put(out, words[i]);
+    if (!out || fclose(out))
+        refuse(EXIT_USAGE, "%s", strerror(errno));
+    extend("CLASSERT_OPTIONS", "", text, false);
+    free(text);
+}
+
+/* The preload answers to the loader's versioned name, and the folder to the plain one. */
+static void supply_loader(void)
+{
+    const char *in_use = loader_in_use();
+    char *other = in_use && !loader_has_layers(in_use) ? loader_with_layers() : NULL;
+    if (!other)
+        return;
+    link_to(other, LOADER);
+    extend("LD_PRELOAD", ":", link_to(other, VERSIONED_LOADER), false);
+    extend("LD_LIBRARY_PATH", ":", folder, true);
+    /* ocl-icd would put the platforms in another order than the program is used to. */
+    setenv("OCL_ICD_PLATFORM_SORT", "none", 0);
+    free(other);
+}
+
+struct tally *environment_prepare(char **words, int count)
+{
+    const char *library = install_path(INSTALLED_LIBRARY);
+    if (access(library, R_OK))
+        refuse(EXIT_USAGE, "cannot find libclassert at %s: %s", library, strerror(errno));
+    make_folder();
+    struct tally *tally = tally_map(paths[TALLY], true);
+    if (!tally || !getcwd(tally->folder, sizeof tally->folder))
+        refuse(EXIT_USAGE, "cannot set up %s: %s", paths[TALLY], strerror(errno));
+    setenv(TALLY_VARIABLE, paths[TALLY], 1);
+    pass_options(words, count);
+    if (strpbrk(library, separators))
+        library = link_to(library, LIBRARY);
+    /* The user's own come first, and so keep seeing the program's calls as it makes them. */
+    extend("LD_PRELOAD", ":", library, false);
+    extend("OPENCL_LAYERS", ":", library, false);
+    /* A program built with AddressSanitizer would refuse the preload. */
+    extend("ASAN_OPTIONS", ":", "verify_asan_link_order=0", true);
+    supply_loader();
+    return tally;
+}

@@ -1,0 +1,12 @@
+/* Prepares the environment through which every process below the launcher gets the library. */
+#ifndef CLASSERT_CLI_ENVIRONMENT_H
+#define CLASSERT_CLI_ENVIRONMENT_H
+
+#include "report/tally.h"
+
+/* `words` are the options that were given. The files that this makes go away at exit, or with
+ * environment_clean_up. */
+struct tally *environment_prepare(char **words, int count);
+void environment_clean_up(void);
+
+#endif

@@ -1,0 +1,121 @@
+#include "cli/commands.h"
+#include "cli/environment.h"
+#include "cli/refuse.h"
+#include "report/output.h"
+#include "report/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct options options;
+
+static int read_options(char **words)
+{
+    static char folder[PATH_MAX];
+    const char *inherited = getenv("CLASSERT_OPTIONS");
+    options_start(&options, getcwd(folder, sizeof folder) ? folder : ".");
+    char *error = options_parse_text(&options, inherited ? inherited : "");
+    if (error)
+        refuse(EXIT_USAGE, "CLASSERT_OPTIONS: %s", error);
+    int used;
+    if ((error = options_parse(&options, words, &used)))
+        refuse(EXIT_USAGE, "%s", error);
+    return used;
+}
+
+static void start_files(void)
+{
+    char *error = output_start(&options, true);
+    if (error)
+        refuse(EXIT_USAGE, "%s", error);
+    /* That only tried the path: each process that uses OpenCL makes its own. */
+    char *own = options.json && strstr(options.json, "%p") ? options_expand_path(options.json) : NULL;
+    if (own)
+        unlink(own);
+    free(own);
+}
+
+/* The program gets the signal mask and the ignored signals that we got. */
+static pid_t start_program(char **command, const sigset_t *handled)
+{
+    sigset_t mask;
+    int report[2], cause = 0;
+    sigprocmask(SIG_BLOCK, handled, &mask);
+    void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
+    pid_t child = pipe2(report, O_CLOEXEC) ? -1 : fork();
+    if (child < 0)
+        refuse(EXIT_CANNOT_RUN, "cannot start %s: %s", *command, strerror(errno));
+    if (!child) {
+        signal(SIGCHLD, on_child);
+        sigprocmask(SIG_SETMASK, &mask, NULL);
+        execvp(*command, command);
+        cause = errno;
+        _exit(write(report[1], &cause, sizeof cause) < 0);
+    }
+    close(report[1]);
+    if (read(report[0], &cause, sizeof cause) > 0)
+        refuse(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %s", *command, strerror(cause));
+    close(report[0]);
+    return child;
+}
+
+static int run_program(char **command)
+{
+    static const int signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+    sigset_t handled;
+    sigemptyset(&handled);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        sigaddset(&handled, signals[i]);
+    pid_t child = start_program(command, &handled);
+    int status = 0;
+    while (!waitpid(child, &status, WNOHANG)) {
+        siginfo_t about;
+        int number = sigwaitinfo(&handled, &about);
+        /* What the terminal sends has reached the program already. */
+        if (number > 0 && number != SIGCHLD && about.si_code != SI_KERNEL)
+            kill(child, number);
+    }
+    return status;
+}
+
+/* So that whoever started us sees what the program died of. */
+static int die_of(int number)
+{
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    environment_clean_up();
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(number, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    return 128 + number;
+}
+
+int command_run(char **words)
+{
+    int used = read_options(words);
+    if (options.help) {
+        puts("Usage: classert run [OPTION...] -- PROGRAM [ARG...]\n");
+        options_explain(stdout);
+        return 0;
+    }
+    if (!words[used])
+        refuse(EXIT_USAGE, "run needs a program: classert run [OPTION...] -- PROGRAM [ARG...]");
+    struct tally *tally = environment_prepare(words, used);
+    start_files();
+    report_start(&options, tally);
+    int status = run_program(words + used);
+    report_summary();
+    if (WIFSIGNALED(status))
+        return die_of(WTERMSIG(status));
+    if (WEXITSTATUS(status) || !tally_has_failed(tally, options.strict))
+        return WEXITSTATUS(status);
+    return options.error_exitcode < 0 ? 1 : options.error_exitcode;
+}

@@ -1,0 +1,91 @@
+#include "instrument/arena.h"
+
+#include "base/text.h"
+
+#include <obstack.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define obstack_chunk_alloc malloc
+#define obstack_chunk_free free
+
+static struct obstack arena;
+
+void *arena_new(size_t size)
+{
+    if (!arena.chunk)
+        obstack_begin(&arena, 1 << 20);
+    return memset(obstack_alloc(&arena, (int)size), 0, size);
+}
+
+void arena_rewind(void *mark)
+{
+    (obstack_free)(&arena, mark);
+}
+
+char *arena_copy(const char *text, size_t length)
+{
+    return memcpy(arena_new(length + 1), text, length);
+}
+
+char *arena_adopt(char *text)
+{
+    if (!text)
+        give_up("the instrumenter ran out of memory");
+    char *copy = arena_copy(text, strlen(text));
+    free(text);
+    return copy;
+}
+
+char *arena_format(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return arena_adopt(length < 0 ? NULL : text);
+}
+
+char *arena_unpack(const json_t *packed)
+{
+    return arena_adopt(text_unpack(packed, NULL));
+}
+
+void list_add(struct list *list, const void *item)
+{
+    if (list->count == list->room) {
+        list->room = list->room ? 2 * list->room : 2;
+        void **items = arena_new(list->room * sizeof *items);
+        for (size_t i = 0; i < list->count; i++)
+            items[i] = list->items[i];
+        list->items = items;
+    }
+    list->items[list->count++] = (void *)item;
+}
+
+FILE *buffer_open(struct buffer *buffer)
+{
+    buffer->out = open_memstream(&buffer->text, &buffer->size);
+    if (!buffer->out)
+        give_up("the instrumenter ran out of memory");
+    return buffer->out;
+}
+
+char *buffer_close(struct buffer *buffer)
+{
+    return arena_adopt(fclose(buffer->out) ? NULL : buffer->text);
+}
+
+void give_up(const char *format, ...)
+{
+    char reason[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    json_dumpf(json_pack("{so}", "error", text_json(reason)), stdout, 0);
+    fflush(stdout);
+    _Exit(0);
+}

@@ -1,0 +1,162 @@
+#include "instrument/calls.h"
+
+#include "base/text.h"
+#include "instrument/body.h"
+#include "sites/layout.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* One call of a function. */
+struct caller {
+    const struct function *function;
+    const struct node *call;
+};
+
+bool calls_synchronise(const struct node *node)
+{
+    return node->form == NODE_CALL &&
+           (node->function ? node->function->has_barrier
+                           : !fnmatch("@(barrier|*work_group_*|*sub_group_*|wait_group_events)",
+                                      node->name, FNM_EXTMATCH));
+}
+
+size_t pointer_parameters(const struct function *function)
+{
+    size_t count = 0;
+    EACH (struct variable, parameter, function->parameters)
+        count += type_is_pointer(parameter->type);
+    return count;
+}
+
+static bool is_elsewhere(const struct program *program, const char *name)
+{
+    if (!program->separate || !strcmp(name, "printf") || !strncmp(name, "__", 2))
+        return false;
+    EACH (char, prototyped, program->prototyped)
+        if (!strcmp(prototyped, name))
+            return true;
+    return false;
+}
+
+/* Only a kernel may declare these, and a kernel that is called is copied as a plain function. */
+static bool declares_shared(const struct function *function)
+{
+    struct list nodes = node_walk(function->body);
+    EACH (struct node, node, nodes)
+        if (node->form == NODE_DECLARE && (node->variable->type->space == SPACE_LOCAL ||
+                                           node->variable->type->space == SPACE_CONSTANT))
+            return !node->variable->function;
+    return false;
+}
+
+static void explore(struct program *program, struct function *function, bool *active)
+{
+    if (function->body)
+        return;
+    body_build(program, function);
+    active[function->number] = true;
+    struct list nodes = node_walk(function->body);
+    EACH (struct node, node, nodes) {
+        struct function *callee = node->function;
+        if (node->form != NODE_CALL)
+            continue;
+        if (!callee && is_elsewhere(program, node->name))
+            function->obstacle =
+                arena_format("it calls %s, which is in a separately compiled unit", node->name);
+        if (callee) {
+            list_add(&function->calls, node);
+            explore(program, callee, active);
+            if (active[callee->number])
+                function->obstacle = arena_format("%s is recursive", callee->name);
+            else if (callee->obstacle)
+                function->obstacle = callee->obstacle;
+            else if (callee->is_kernel && declares_shared(callee))
+                function->obstacle = arena_format(
+                    "it calls the kernel %s, which declares local or constant variables",
+                    callee->name);
+        }
+        function->has_barrier |= calls_synchronise(node);
+    }
+    active[function->number] = false;
+}
+
+static void gather(struct function *function, bool *seen, struct list *order)
+{
+    if (seen[function->number])
+        return;
+    seen[function->number] = true;
+    EACH (struct node, call, function->calls)
+        gather(call->function, seen, order);
+    list_add(order, function);
+}
+
+struct list calls_reach(const struct program *program, struct function *function)
+{
+    struct list order = {0};
+    gather(function, arena_new(program->functions.count), &order);
+    return order;
+}
+
+static bool arguments_fit(const struct function *kernel, long long room)
+{
+    long long used = 0;
+    EACH (struct variable, parameter, kernel->parameters) {
+        const struct type *type = parameter->type;
+        used = (used + type->alignment - 1) / type->alignment * type->alignment;
+        used += type->size > 0 ? type->size : 8;
+    }
+    long long hidden = 1 + CLASSERT_LAUNCH_WORDS + 2 * (long long)pointer_parameters(kernel);
+    return (used + 7) / 8 + hidden <= room / 8;
+}
+
+static void number_paths(const struct program *program)
+{
+    for (size_t i = program->reached.count; i--;) {
+        const struct function *function = program->reached.items[i];
+        EACH (struct node, call, function->calls) {
+            struct caller *caller = arena_new(sizeof *caller);
+            *caller = (struct caller){function, call};
+            list_add(&call->function->callers, caller);
+            call->number = (uint32_t)call->function->paths;
+            if (call->function->paths <= UINT32_MAX)
+                call->function->paths += function->paths;
+        }
+    }
+}
+
+void calls_trace(struct program *program, long long argument_room)
+{
+    bool *marks = arena_new(program->functions.count);
+    EACH (struct function, kernel, program->kernels)
+        explore(program, kernel, marks);
+    EACH (struct function, kernel, program->kernels) {
+        if (!kernel->obstacle && !arguments_fit(kernel, argument_room))
+            kernel->obstacle = "its arguments leave no room for the hidden ones";
+        if (!kernel->obstacle) {
+            kernel->paths = 1;
+            gather(kernel, marks, &program->reached);
+        }
+    }
+    EACH (struct function, function, program->reached)
+        function->reached = true;
+    number_paths(program);
+}
+
+json_t *calls_describe(const struct program *program)
+{
+    json_t *functions = json_array();
+    EACH (struct function, function, program->functions) {
+        json_t *calls = json_array();
+        /* Past 2^32 chains the numbers wrap, and no chain is better than a wrong one. */
+        if (function->needs_context && function->paths <= UINT32_MAX)
+            EACH (struct caller, caller, function->callers)
+                json_array_append_new(
+                    calls, json_pack("{sI sI so}", "caller", (json_int_t)caller->function->number,
+                                     "first_path", (json_int_t)caller->call->number, "place",
+                                     unit_place(program->unit, caller->call->start)));
+        json_array_append_new(
+            functions, json_pack("{so so}", "name", text_json(function->name), "calls", calls));
+    }
+    return functions;
+}

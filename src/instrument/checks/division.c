@@ -1,0 +1,67 @@
+/* Integer / and %, by zero or of the least value by -1. A lane that would fail divides 0 by 1. */
+#include "instrument/checks/checks.h"
+#include "instrument/checks/shown.h"
+#include "instrument/lvalue.h"
+#include "instrument/prover/terms.h"
+
+/* The type that the division is done in. Clang has converted a scalar divisor to it. */
+static const struct type *division_type(const struct node *node)
+{
+    return node->form == NODE_UPDATE && !type_is_vector(node->type) ? operand(node, 1)->type
+                                                                    : node->type;
+}
+
+static uint32_t claim(const struct guard *guard)
+{
+    int type = type_code(division_type(guard->node));
+    return term_of(TERM_DIVISIBLE, term_of(TERM_CONVERT, operand(guard->node, 0)->value.term, 0, type),
+                   operand(guard->node, 1)->value.term, type);
+}
+
+static void describe(struct program *program, struct guard *guard)
+{
+    const struct node *node = guard->node;
+    EACH (struct node, side, node->operands)
+        shown_add_operand(guard->data, program, side)->type = division_type(node);
+    shown_describe(site_add(program, guard, kinds[KIND_DIVISION].name, node_text(program, node)),
+                   guard->data);
+}
+
+static void write_division(struct writer *writer, const struct guard *guard)
+{
+    const struct list *values = guard->data;
+    struct node *node = guard->node, *left = operand(node, 0), *right = operand(node, 1);
+    const struct type *type = division_type(node);
+    const char *name = type->name, *bad = new_name(writer);
+    const char *x = ((struct shown *)values->items[0])->text = new_name(writer);
+    const char *y = ((struct shown *)values->items[1])->text = new_name(writer);
+    put(writer, "({ ");
+    if (node->form == NODE_UPDATE) {
+        struct path path = path_of(without_parens(left));
+        lift(writer, right);
+        path_lift(writer, &path);
+    }
+    put(writer, "%s %s = %N; %s %s = %N; __auto_type %s = %s == (%s)(0)", name, x, left, name, y,
+        right, bad, y, name);
+    if (type->is_signed)
+        put(writer, " | (%s == (%s)(1UL << %d) & %s == (%s)(-1))", x, name, type->bits - 1, y, name);
+    put(writer, "; if (!(%s0) && CLASSERT_RARELY(%s(%s))) { ", guard_proof(guard),
+        type_is_vector(type) ? "any" : "", bad);
+    put(writer, "classert_cx->state |= CLASSERT_SUPPRESSED; ");
+    put_failure(writer, guard, values);
+    put(writer, "%s = %s ? (%s)(0) : %s; %s = %s ? (%s)(1) : %s; } ", x, bad, name, x, y, bad, name,
+        y);
+    if (node->form == NODE_UPDATE)
+        put(writer, "%N = ", left);
+    put(writer, "%s %s %s; })", x, *node->op == '/' ? "/" : "%", y);
+}
+
+static const struct method method = {
+    .role = ROLE_SUPPRESSES, .claim = claim, .describe = describe, .write = write_division};
+
+void find_division(struct program *program, struct function *function, struct node *node)
+{
+    if (checks_have(program, KIND_DIVISION) && node_op_is(node, "/ % /= %=") && !node->constant &&
+        division_type(node)->category == TYPE_INTEGER)
+        guard_add(function, node, &method, arena_new(sizeof(struct list)));
+}

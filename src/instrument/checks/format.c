@@ -1,0 +1,140 @@
+#include "instrument/checks/format.h"
+
+#include "base/text.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* %[flags][width][.precision][vN][hh|h|hl|l]conversion */
+static const char grammar[] = "^(%[-+ #0]*[0-9]{0,3}(\\.[0-9]{0,3})?)(v(2|3|4|8|16))?"
+                              "(hh|hl|h|l)?([diouxXfFeEgGaAcsp])";
+enum { SPECIFIER = 1, LANES = 4, LENGTH, CONVERSION, GROUPS };
+
+const char *literal_text(const struct node *node)
+{
+    node = as_written(node);
+    return node->form == NODE_STRING ? node->name : NULL;
+}
+
+static int bits_of(const char *length, const struct type *type)
+{
+    if (*length)
+        return !strcmp(length, "hh") ? 8 : !strcmp(length, "h") ? 16 : *length == 'l' ? 64 : 32;
+    /* Printing a size_t with %d is common, and nothing is gained by cutting it short. */
+    return type_is_vector(type) || type->bits > 32 ? type->bits : 32;
+}
+
+/* Returns what the conversion needs, if the argument is not that. */
+static const char *mismatch(char conversion, int lanes, const struct node *argument)
+{
+    const struct type *type = shown_type(argument);
+    if (conversion == 's')
+        return literal_text(argument) && lanes == 1 ? NULL : "a string literal";
+    if (conversion == 'p')
+        return type_is_pointer(type) && lanes == 1 ? NULL : "a pointer";
+    bool real = strchr("fFeEgGaA", conversion);
+    if (type->category == (real ? TYPE_FLOAT : TYPE_INTEGER) && type->lanes == lanes)
+        return NULL;
+    if (lanes == 1)
+        return real ? "a floating-point scalar" : "an integer scalar";
+    return arena_format("a vector of %d %s", lanes, real ? "floating-point numbers" : "integers");
+}
+
+static const char *group(const char *text, const regmatch_t *match)
+{
+    return match->rm_so < 0 ? "" : arena_copy(text + match->rm_so, match->rm_eo - match->rm_so);
+}
+
+struct reading {
+    struct program *program;
+    const struct node *call;
+    size_t next;
+    struct list *values;
+    json_t *pieces;
+};
+
+static void add_value(struct reading *reading, const char *format, int bits)
+{
+    json_array_append_new(reading->pieces, json_pack("{ss sI si}", "format", format, "value",
+                                                     (json_int_t)reading->values->count, "bits", bits));
+    shown_add_operand(reading->values, reading->program, operand(reading->call, reading->next++))
+        ->name = "";
+}
+
+/* These two return what is wrong, or NULL. */
+static const char *read_conversion(struct reading *reading, const char **at)
+{
+    static regex_t pattern;
+    if (!pattern.re_nsub)
+        regcomp(&pattern, grammar, REG_EXTENDED);
+    regmatch_t match[GROUPS];
+    const char *text = *at;
+    if (regexec(&pattern, text, GROUPS, match, 0))
+        return arena_format("\"%.*s\" is no conversion", (int)strcspn(text, " \n"), text);
+    *at += match->rm_eo;
+    if (reading->next == reading->call->operands.count)
+        return arena_format("%s has no argument", group(text, match));
+    const struct node *argument = operand(reading->call, reading->next);
+    char conversion = text[match[CONVERSION].rm_so];
+    int lanes = match[LANES].rm_so < 0 ? 1 : (int)strtol(text + match[LANES].rm_so, NULL, 10);
+    const char *needs = mismatch(conversion, lanes, argument);
+    if (needs)
+        return arena_format("%s needs %s, but %s has the type %s", group(text, match), needs,
+                            node_text(reading->program, argument),
+                            type_bare_name(as_written(argument)->type));
+    const char *format = arena_format("%s%c", group(text, &match[SPECIFIER]), conversion);
+    if (conversion == 's') {
+        json_array_append_new(reading->pieces,
+                              text_json(arena_format(format, literal_text(argument))));
+        reading->next++;
+    } else {
+        add_value(reading, format, bits_of(group(text, &match[LENGTH]), shown_type(argument)));
+    }
+    return NULL;
+}
+
+static const char *read_pieces(struct reading *reading, const char *at)
+{
+    while (*at) {
+        size_t plain = at[0] == '%' ? at[1] == '%' : strcspn(at, "%");
+        const char *problem = plain ? NULL : read_conversion(reading, &at);
+        if (problem)
+            return problem;
+        if (plain)
+            json_array_append_new(reading->pieces, text_json(arena_copy(at, plain)));
+        at += plain + (plain && *at == '%');
+    }
+    size_t extra = reading->call->operands.count - reading->next;
+    return extra ? arena_format("it has no conversion for %s",
+                                node_text(reading->program, operand(reading->call, reading->next)))
+                 : NULL;
+}
+
+json_t *format_read(struct program *program, const struct node *call, size_t first,
+                    struct list *values)
+{
+    const char *format = literal_text(operand(call, first));
+    size_t values_before = values->count;
+    struct reading reading = {program, call, first + 1, values, json_array()};
+    const char *problem = format ? read_pieces(&reading, format) : "it is no string literal";
+    if (!problem)
+        return reading.pieces;
+
+    json_array_append_new(json_object_get(program->table, "problems"),
+                          json_pack("{so so}", "place", unit_place(program->unit, call->start),
+                                    "message",
+                                    text_json(arena_format("wrong format: %s", problem))));
+    values->count = values_before;
+    json_array_clear(reading.pieces);
+    format = format ? format : "";
+    json_array_append_new(reading.pieces, text_json(arena_copy(format, strcspn(format, "\n"))));
+    for (reading.next = first + 1; reading.next < call->operands.count;) {
+        json_array_append_new(reading.pieces, json_string(" "));
+        if (can_show(shown_type(operand(call, reading.next))))
+            add_value(&reading, "", 0);
+        else
+            reading.next++;
+    }
+    return reading.pieces;
+}

@@ -1,0 +1,16 @@
+/* The formats of PRINT and assert_msg. They stay on the host; the device records only values. */
+#ifndef CLASSERT_INSTRUMENT_CHECKS_FORMAT_H
+#define CLASSERT_INSTRUMENT_CHECKS_FORMAT_H
+
+#include "instrument/checks/shown.h"
+
+/* Reads the format that is the call's operand `first`, with the arguments after it. Adds those to
+ * `values`, and returns the site table's pieces. A wrong format is added to the table's problems,
+ * and its pieces then show the format as text and the values in their own types. */
+json_t *format_read(struct program *program, const struct node *call, size_t first,
+                    struct list *values);
+
+/* The bytes of a string literal, or NULL for anything else. */
+const char *literal_text(const struct node *node);
+
+#endif

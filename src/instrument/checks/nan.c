@@ -1,0 +1,127 @@
+/* Operations that make NaN or infinity out of finite operands. A product that may be fused into a
+ * sum is judged with that sum, as one operation, so that the result keeps its bits. */
+#include "instrument/checks/checks.h"
+#include "instrument/checks/shown.h"
+#include "instrument/lvalue.h"
+
+#include <fnmatch.h>
+
+/* These only move values about, or get them from elsewhere. */
+static const char movers[] =
+    "@(vload*|read_image*|shuffle*|?(bit)select|atom*|*_group_*|?(f)min*|?(f)max*|clamp|fabs|"
+    "copysign|floor|ceil|trunc|round|rint|sign|step|?(__)classert_*)";
+/* In these, one lane of an operand reaches other lanes of the result. */
+static const char mixers[] = "@(dot|cross|?(fast_)@(length|distance|normalize))";
+
+struct operation {
+    struct list operands;
+    struct list values; /* the floating-point operands, and last the result */
+};
+
+static bool is_real(const struct type *type)
+{
+    return type->category == TYPE_FLOAT;
+}
+
+static void describe(struct program *program, struct guard *guard)
+{
+    struct operation *operation = guard->data;
+    EACH (struct node, inner, operation->operands)
+        if (type_is_number(inner->type))
+            shown_add_operand(&operation->values, program, inner);
+    shown_add(&operation->values, "the result", guard->node->type);
+    shown_describe(site_add(program, guard, kinds[KIND_NAN].name, node_text(program, guard->node)),
+                   &operation->values);
+}
+
+/* By its bits, which options such as -cl-finite-math-only cannot reason away. */
+static const char *is_special(struct writer *writer, const struct shown *value, int lane)
+{
+    const char *exponent = value->type->bits == 64 ? "0x7ff0000000000000UL" : "0x7f800000u";
+    return written(writer, "!(~%s & %s)", shown_lane(writer, value, lane), exponent);
+}
+
+static void put_lane_test(struct writer *writer, const struct guard *guard, int lane)
+{
+    const struct list *values = &((const struct operation *)guard->data)->values;
+    const struct shown *result = values->items[values->count - 1];
+    bool mixes = guard->node->form == NODE_CALL && !fnmatch(mixers, guard->node->name, FNM_EXTMATCH);
+    put(writer, " || (%s", is_special(writer, result, lane));
+    EACH (struct shown, value, *values)
+        for (int i = 0; value != result && is_real(value->type) && i < value->type->lanes; i++)
+            if (mixes || i == lane || value->type->lanes != result->type->lanes)
+                put(writer, " && !%s", is_special(writer, value, i));
+    put(writer, ")");
+}
+
+static void write_operation(struct writer *writer, const struct guard *guard)
+{
+    const struct operation *operation = guard->data;
+    const struct list *values = &operation->values;
+    struct node *node = guard->node;
+    struct node *target = node->form == NODE_UPDATE ? operand(node, 0) : NULL;
+    struct shown *result = values->items[values->count - 1];
+    put(writer, "({ ");
+    EACH (struct node, inner, operation->operands)
+        if (inner != target)
+            lift(writer, inner);
+    if (target) {
+        struct path path = path_of(without_parens(target));
+        struct shown *before = values->items[0];
+        path_lift(writer, &path);
+        before->text = new_name(writer);
+        put(writer, "__auto_type %s = ((void)0, %N); ", before->text, target);
+    }
+    result->text = new_name(writer);
+    put(writer, "__auto_type %s = ((void)0, %R); if (CLASSERT_RARELY(0", result->text, node);
+    for (int lane = 0; lane < result->type->lanes; lane++)
+        put_lane_test(writer, guard, lane);
+    put(writer, ")) { ");
+    put_failure(writer, guard, values);
+    put(writer, "} %s; })", result->text);
+}
+
+static const struct method method = {
+    .role = ROLE_REPORTS, .describe = describe, .write = write_operation};
+
+/* Whether a sum above has taken this product's factors as its own operands. */
+static bool is_fused(const struct node *product)
+{
+    const struct node *sum = product->parent;
+    while (sum && !sum->value_guard && sum->operands.count == 1)
+        sum = sum->parent;
+    if (!sum || !sum->value_guard || sum->value_guard->method != &method)
+        return false;
+    EACH (struct node, inner, ((const struct operation *)sum->value_guard->data)->operands)
+        if (inner->parent == product)
+            return true;
+    return false;
+}
+
+static bool can_make_nan(const struct node *node)
+{
+    if (node->form == NODE_BINARY || node->form == NODE_UPDATE)
+        return !is_fused(node);
+    if (node->form == NODE_CAST || node->form == NODE_IMPLICIT)
+        return is_real(operand(node, 0)->type) && operand(node, 0)->type->bits > node->type->bits;
+    if (node->form != NODE_CALL || node->function || !fnmatch(movers, node->name, FNM_EXTMATCH))
+        return false;
+    EACH (struct node, argument, node->operands)
+        if (is_real(argument->type))
+            return true;
+    return false;
+}
+
+void find_nan(struct program *program, struct function *function, struct node *node)
+{
+    if (!checks_have(program, KIND_NAN) || !is_real(node->type) || node->constant ||
+        !can_make_nan(node))
+        return;
+    struct operation *operation = arena_new(sizeof *operation);
+    EACH (struct node, inner, node->operands)
+        if (node_op_is(node, "+ - += -="))
+            add_terms_of_sum(inner, &operation->operands);
+        else
+            list_add(&operation->operands, inner);
+    guard_add(function, node, &method, operation);
+}

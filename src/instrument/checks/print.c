@@ -1,0 +1,37 @@
+/* PRINT, which assert.cl leaves as __classert_print(format, ...). */
+#include "instrument/checks/checks.h"
+#include "instrument/checks/format.h"
+
+#include <string.h>
+
+static void describe(struct program *program, struct guard *guard)
+{
+    json_t *site = site_add(program, guard, kinds[KIND_PRINT].name, "");
+    json_object_set_new(site, "pieces", format_read(program, guard->node, 0, guard->data));
+    shown_describe(site, guard->data);
+}
+
+static void write_print(struct writer *writer, const struct guard *guard)
+{
+    put(writer, "({ ");
+    EACH (struct node, argument, guard->node->operands)
+        if (!literal_text(argument))
+            lift(writer, argument);
+    struct list words = shown_words(writer, guard->data);
+    const char *line = new_name(writer);
+    put(writer, "__global ulong *%s = classert_line(classert_cx, %d, %d); if (%s) { ", line,
+        guard->site, (int)words.count, line);
+    for (size_t i = 0; i < words.count; i++)
+        put(writer, "%s[%d] = %s; ", line, (int)i, words.items[i]);
+    put(writer, "} })");
+}
+
+static const struct method method = {
+    .role = ROLE_PRINTS, .is_marker = true, .describe = describe, .write = write_print};
+
+void find_print(struct program *program, struct function *function, struct node *node)
+{
+    (void)program;
+    if (node->form == NODE_CALL && !strcmp(node->name, "__classert_print"))
+        guard_add(function, node, &method, arena_new(sizeof(struct list)));
+}

@@ -1,0 +1,86 @@
+#include "instrument/checks/shown.h"
+
+#include "base/text.h"
+
+bool can_show(const struct type *type)
+{
+    return type_is_number(type) || type_is_pointer(type);
+}
+
+const struct type *shown_type(const struct node *node)
+{
+    const struct type *type = as_written(node)->type;
+    return type->category == TYPE_ARRAY ? type_pointer_to(type->element, type->space) : type;
+}
+
+struct shown *shown_add(struct list *values, const char *name, const struct type *type)
+{
+    struct shown *value = arena_new(sizeof *value);
+    *value = (struct shown){.name = name, .type = type, .seen = -1};
+    list_add(values, value);
+    return value;
+}
+
+struct shown *shown_add_operand(struct list *values, const struct program *program,
+                                struct node *node)
+{
+    struct shown *value = shown_add(values, node_text(program, as_written(node)), shown_type(node));
+    value->node = node;
+    return value;
+}
+
+static enum value_type type_letter(const struct type *type)
+{
+    if (type->category == TYPE_FLOAT)
+        return type->bits == 64 ? VALUE_DOUBLE : VALUE_FLOAT;
+    return type_is_pointer(type) ? VALUE_POINTER : type->is_signed ? VALUE_SIGNED : VALUE_UNSIGNED;
+}
+
+void shown_describe(json_t *site, const struct list *values)
+{
+    json_t *rows = json_array();
+    int words = 0;
+    EACH (struct shown, value, *values) {
+        char letter = (char)type_letter(value->type);
+        json_array_append_new(rows, json_pack("{so ss# si si}", "name", text_json(value->name),
+                                              "type", &letter, 1, "lanes", value->type->lanes,
+                                              "seen", value->seen));
+        words += value->type->lanes;
+    }
+    json_object_set_new(site, "values", rows);
+    json_object_set_new(site, "words", json_integer(words));
+}
+
+const char *shown_lane(struct writer *writer, const struct shown *value, int lane)
+{
+    const char *text = value->text ? value->text : written(writer, "%N", value->node);
+    text = type_is_vector(value->type) ? arena_format("(%s).s%x", text, lane) : text;
+    enum value_type letter = type_letter(value->type);
+    return arena_format(letter == VALUE_DOUBLE  ? "as_ulong((double)(%s))"
+                        : letter == VALUE_FLOAT ? "as_uint((float)(%s))"
+                                                : "(ulong)(%s)",
+                        text);
+}
+
+struct list shown_words(struct writer *writer, const struct list *values)
+{
+    struct list words = {0};
+    EACH (struct shown, value, *values)
+        for (int lane = 0; lane < value->type->lanes; lane++)
+            list_add(&words, shown_lane(writer, value, lane));
+    return words;
+}
+
+void put_failure(struct writer *writer, const struct guard *guard, const struct list *values)
+{
+    enum { PASSED = 3 };
+    struct list words = shown_words(writer, values);
+    put(writer, "if (classert_fail(classert_cx, %d, classert_path, %d", guard->site,
+        (int)words.count);
+    for (size_t i = 0; i < PASSED; i++)
+        put(writer, ", %s", i < words.count ? words.items[i] : "0");
+    put(writer, ")) { ");
+    for (size_t i = PASSED; i < words.count; i++)
+        put(writer, "classert_values(classert_cx)[%d] = %s; ", (int)i, words.items[i]);
+    put(writer, "} ");
+}

@@ -1,0 +1,35 @@
+/* The values that a record carries, for the report to show. */
+#ifndef CLASSERT_INSTRUMENT_CHECKS_SHOWN_H
+#define CLASSERT_INSTRUMENT_CHECKS_SHOWN_H
+
+#include "instrument/guard.h"
+
+struct shown {
+    const char *name;
+    const struct type *type;
+    struct node *node; /* where it comes from, if it is an operand */
+    const char *text;  /* what the twin calls it; by default the node, which must be lifted */
+    int seen;          /* its bit in the first value, if it may not have been evaluated; or -1 */
+};
+
+bool can_show(const struct type *type);
+
+/* The type of an operand as the user wrote it; an array is a pointer. */
+const struct type *shown_type(const struct node *node);
+
+struct shown *shown_add(struct list *values, const char *name, const struct type *type);
+struct shown *shown_add_operand(struct list *values, const struct program *program,
+                                struct node *node);
+
+void shown_describe(json_t *site, const struct list *values);
+
+/* One lane of a value, as its 64-bit word in a record. */
+const char *shown_lane(struct writer *writer, const struct shown *value, int lane);
+
+/* Every lane of every value. */
+struct list shown_words(struct writer *writer, const struct list *values);
+
+/* Writes the statement that records a failure of the guard's site. */
+void put_failure(struct writer *writer, const struct guard *guard, const struct list *values);
+
+#endif

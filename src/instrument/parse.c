@@ -1,0 +1,233 @@
+#include "instrument/parse.h"
+
+#include "instrument/macros.h"
+
+#include <string.h>
+#include <uthash.h>
+
+/* Functions and variables, by the offset of the name in their definition. */
+struct entity {
+    unsigned at;
+    struct function *function;
+    struct variable *variable;
+    UT_hash_handle hh;
+};
+
+static struct entity *entities;
+
+/* The markers that assert.cl leaves. Clang allows variadic functions whose names start with __. */
+static const char markers[] = "void __classert_assert(__constant char *, ...);"
+                              "void __classert_assert_value(__constant char *, ...);"
+                              "void __classert_assert_message(__constant char *, ...);"
+                              "void __classert_print(__constant char *, ...);";
+
+unsigned offset_of(CXSourceLocation location)
+{
+    unsigned offset;
+    clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
+    return offset;
+}
+
+static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, CXClientData children)
+{
+    (void)parent;
+    list_add(children, memcpy(arena_new(sizeof cursor), &cursor, sizeof cursor));
+    return CXChildVisit_Continue;
+}
+
+struct list children_of(CXCursor cursor)
+{
+    struct list children = {0};
+    clang_visitChildren(cursor, add_child, &children);
+    return children;
+}
+
+static struct entity *entity_of(CXCursor declaration)
+{
+    unsigned at = offset_of(clang_getCursorLocation(declaration));
+    struct entity *entity;
+    HASH_FIND_INT(entities, &at, entity);
+    if (!entity) {
+        entity = arena_new(sizeof *entity);
+        entity->at = at;
+        HASH_ADD_INT(entities, at, entity);
+    }
+    return entity;
+}
+
+struct function *parse_function(CXCursor reference)
+{
+    CXCursor definition = clang_getCursorDefinition(reference);
+    if (definition.kind != CXCursor_FunctionDecl ||
+        !clang_Location_isFromMainFile(clang_getCursorLocation(definition)))
+        return NULL;
+    struct entity *entity = entity_of(definition);
+    if (!entity->function) {
+        entity->function = arena_new(sizeof *entity->function);
+        entity->function->name = clang_text(clang_getCursorSpelling(definition));
+        entity->function->cursor = definition;
+        entity->function->at = entity->at;
+    }
+    return strncmp(entity->function->name, "classert_", 9) ? entity->function : NULL;
+}
+
+/* libclang gives a parameter `T w[2]` its array type, and so anything declared with its type. */
+static bool may_be_a_pointer(CXCursor declaration)
+{
+    bool deduced = false;
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
+    if (declaration.kind == CXCursor_VarDecl)
+        deduced = !strchr(clang_text(clang_getCursorPrettyPrinted(declaration, policy)), '[') &&
+                  clang_getCursorType(declaration).kind == CXType_ConstantArray;
+    clang_PrintingPolicy_dispose(policy);
+    return declaration.kind == CXCursor_ParmDecl || deduced;
+}
+
+struct variable *parse_variable(struct function *function, CXCursor declaration)
+{
+    struct entity *entity = entity_of(declaration);
+    if (entity->variable)
+        return entity->variable;
+    struct variable *variable = entity->variable = arena_new(sizeof *variable);
+    variable->name = clang_text(clang_getCursorSpelling(declaration));
+    variable->parameter = -1;
+    const struct type *type = variable->type = type_from(clang_getCursorType(declaration));
+    bool lasts = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1 ||
+                 type->space == SPACE_LOCAL || type->space == SPACE_CONSTANT;
+    if (type->category == TYPE_ARRAY && may_be_a_pointer(declaration)) {
+        variable->type = type_pointer_to(type->element, type->space);
+        lasts = false;
+    }
+    if (!lasts) {
+        variable->function = function;
+        variable->slot = function->variables.count;
+        list_add(&function->variables, variable);
+    }
+    return variable;
+}
+
+static void define_function(struct program *program, struct function *function)
+{
+    function->number = program->functions.count;
+    list_add(&program->functions, function);
+    function->result = (struct variable){
+        .type = type_from(clang_getCursorResultType(function->cursor)), .parameter = -1};
+    for (int i = 0; i < clang_Cursor_getNumArguments(function->cursor); i++) {
+        struct variable *parameter =
+            parse_variable(function, clang_Cursor_getArgument(function->cursor, (unsigned)i));
+        parameter->parameter = i;
+        list_add(&function->parameters, parameter);
+    }
+    struct list children = children_of(function->cursor);
+    EACH (CXCursor, child, children) {
+        CXSourceRange extent = clang_getCursorExtent(*child);
+        unsigned start = offset_of(clang_getRangeStart(extent));
+        if (child->kind == CXCursor_CompoundStmt) {
+            function->body_start = start;
+            function->body_end = offset_of(clang_getRangeEnd(extent));
+        } else if (clang_isAttribute(child->kind) && start < program->unit->size) {
+            const char *word = program->unit->text + start;
+            word = arena_copy(word, word_length(word));
+            function->is_kernel |= !strcmp(word, "kernel") || !strcmp(word, "__kernel");
+        }
+    }
+    if (function->is_kernel)
+        list_add(&program->kernels, function);
+}
+
+static void declare_function(struct program *program, CXCursor cursor)
+{
+    struct function *function = parse_function(cursor);
+    unsigned at = offset_of(clang_getCursorLocation(cursor));
+    if (!function) {
+        /* libclang declares a built-in where it is first called, inside the previous function. */
+        const struct declaration *previous =
+            program->declarations.count
+                ? program->declarations.items[program->declarations.count - 1]
+                : NULL;
+        if (clang_Cursor_isNull(clang_getCursorDefinition(cursor)) &&
+            (!previous || at >= previous->end))
+            list_add(&program->prototyped, clang_text(clang_getCursorSpelling(cursor)));
+        return;
+    }
+    struct declaration *declaration = arena_new(sizeof *declaration);
+    *declaration = (struct declaration){
+        .function = function,
+        .signature = signature_at(program->unit, at),
+        .end = offset_of(clang_getRangeEnd(clang_getCursorExtent(cursor))),
+        .defines = at == function->at,
+    };
+    list_add(&program->declarations, declaration);
+    if (declaration->defines)
+        define_function(program, function);
+}
+
+static const char *first_error(const struct unit *unit, CXTranslationUnit parsed)
+{
+    for (unsigned i = 0; i < clang_getNumDiagnostics(parsed); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(parsed, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+            return arena_format(
+                "%s: %s", unit_where(unit, offset_of(clang_getDiagnosticLocation(diagnostic))),
+                clang_text(clang_getDiagnosticSpelling(diagnostic)));
+    }
+    return NULL;
+}
+
+static CXTranslationUnit run_libclang(const struct unit *unit, bool every_builtin)
+{
+    /* Drivers built on older Clangs accept what newer ones make errors of by default. */
+    static const char *const always[] = {"-resource-dir",
+                                         CLANG_RESOURCE_DIR,
+                                         "-Wno-everything",
+                                         "-fbracket-depth=1000",
+                                         "-include",
+                                         "/classert/markers.h"};
+    struct list options = {0};
+    const json_t *language = json_object_get(unit->json, "language");
+    for (size_t i = 0; i < json_array_size(language); i++)
+        list_add(&options, json_string_value(json_array_get(language, i)));
+    for (size_t i = 0; i < sizeof always / sizeof *always; i++)
+        list_add(&options, always[i]);
+    if (every_builtin) {
+        list_add(&options, "-cl-no-stdinc");
+        list_add(&options, "-Xclang");
+        list_add(&options, "-finclude-default-header");
+    }
+    struct CXUnsavedFile files[] = {{"/classert/unit.cl", unit->text, unit->size},
+                                    {"/classert/markers.h", markers, sizeof markers - 1}};
+    CXTranslationUnit parsed;
+    if (clang_parseTranslationUnit2(clang_createIndex(0, 0), files[0].Filename,
+                                    (const char **)options.items, (int)options.count, files, 2, 0,
+                                    &parsed))
+        give_up("libclang failed on the source");
+    return parsed;
+}
+
+static bool has_generic_space(const struct unit *unit)
+{
+    const char *options = arena_adopt(json_dumps(json_object_get(unit->json, "language"), 0));
+    return strstr(options, "-cl-std=CL2") ||
+           (strstr(options, "-cl-std=CL3") && strstr(options, "+__opencl_c_generic_address_space"));
+}
+
+void parse(struct program *program)
+{
+    CXTranslationUnit parsed = run_libclang(program->unit, false);
+    const char *error = first_error(program->unit, parsed);
+    if (error) {
+        /* Vendors' built-ins are only in the full header, which is much slower to parse. */
+        parsed = run_libclang(program->unit, true);
+        if (first_error(program->unit, parsed))
+            give_up("Clang rejects the source: %s", error);
+    }
+    program->generic = has_generic_space(program->unit);
+    struct list top = children_of(clang_getTranslationUnitCursor(parsed));
+    EACH (CXCursor, cursor, top) {
+        if (!clang_Location_isFromMainFile(clang_getCursorLocation(*cursor)))
+            continue;
+        if (cursor->kind == CXCursor_FunctionDecl)
+            declare_function(program, *cursor);
+    }
+}

@@ -1,0 +1,99 @@
+/* Terms: formulas over ranges. The instrumenter writes one for each guard, which is true when the
+ * guard cannot fail. It evaluates them with what any launch could bring; the runtime evaluates the
+ * rest with what one launch does bring. */
+#ifndef CLASSERT_PROOF_TERM_H
+#define CLASSERT_PROOF_TERM_H
+
+#include "proof/range.h"
+
+#include <stdint.h>
+
+/* Operands are a, b and c. `n` is a number, or an integer type as range.h has them. */
+enum term_op {
+    TERM_CONSTANT, /* n */
+    TERM_ANY,      /* any value of type n */
+    TERM_WILD,
+    TERM_EMPTY,
+    TERM_INPUT, /* input number n */
+
+    TERM_ADD,
+    TERM_SUBTRACT,
+    TERM_MULTIPLY,
+    TERM_DIVIDE,
+    TERM_REMAINDER,
+    TERM_SHIFT_LEFT,
+    TERM_SHIFT_RIGHT,
+    TERM_AND,
+    TERM_OR,
+    TERM_XOR,
+    TERM_MIN,
+    TERM_MAX,
+    TERM_CONVERT,
+    TERM_NO_OVERFLOW, /* a, or wild if it leaves type n */
+    TERM_MEET,
+    TERM_LAST_PURE = TERM_MEET, /* up to here, equal operands give equal values */
+
+    TERM_JOIN,
+    TERM_AT_MOST,
+    TERM_AT_LEAST,
+    TERM_EXCEPT,
+    TERM_UNCONVERT,
+
+    /* A loop counter of type n inside its loop: it starts as a, stays in b, and steps by c. */
+    TERM_RISE,
+    TERM_FALL,
+    TERM_GROW,
+    TERM_SHRINK,
+
+    /* Claims. One that holds is exactly 1, or empty because it is never reached. */
+    TERM_REACHED, /* empty if a or b is */
+    TERM_BOTH,
+    TERM_FITS,      /* b bytes at offset a lie in an object of size c */
+    TERM_ALIGNED,   /* a is a multiple of n */
+    TERM_LACKS,     /* a has none of the bits n */
+    TERM_DIVISIBLE, /* a / b is defined in type n */
+    TERM_ENDS,      /* a counter in a that steps by b runs out within 2^32 steps */
+    TERM_OPS
+};
+
+struct term {
+    int64_t n;
+    uint32_t op;
+    uint32_t operand[3]; /* earlier terms; 0, the constant zero, where there is none */
+};
+
+/* Inputs: each of these in three dimensions, and then four for each parameter. */
+enum geometry {
+    GLOBAL_ID,
+    LOCAL_ID,
+    GROUP_ID,
+    GLOBAL_SIZE,
+    LOCAL_SIZE,
+    GROUP_COUNT,
+    GLOBAL_OFFSET,
+    GEOMETRIES
+};
+enum trait {
+    TRAIT_VALUE, /* an integer's value, or a pointer's offset in its object */
+    TRAIT_SIZE,
+    TRAIT_ADDRESS, /* only its zero bits are known */
+    TRAIT_FLAGS,
+    TRAITS
+};
+
+static inline int input_of_geometry(enum geometry geometry, int dimension)
+{
+    return 3 * (int)geometry + dimension;
+}
+
+static inline int input_of_parameter(int parameter, enum trait trait)
+{
+    return 3 * GEOMETRIES + TRAITS * parameter + (int)trait;
+}
+
+/* Evaluates any term but an input. */
+struct range term_apply(const struct term *term, struct range a, struct range b, struct range c);
+
+bool term_holds(struct range claim);
+
+#endif

@@ -1,0 +1,69 @@
+#include "report/tally.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct tally *tally_map(const char *path, bool create)
+{
+    int descriptor = open(path, O_RDWR | O_CLOEXEC | (create ? O_CREAT | O_EXCL : 0), 0600);
+    if (descriptor < 0)
+        return NULL;
+    /* Room is claimed now, since a full disk would otherwise end in SIGBUS. */
+    errno = posix_fallocate(descriptor, 0, sizeof(struct tally));
+    void *tally = errno ? MAP_FAILED
+                        : mmap(NULL, sizeof(struct tally), PROT_READ | PROT_WRITE, MAP_SHARED,
+                               descriptor, 0);
+    close(descriptor);
+    return tally == MAP_FAILED ? NULL : tally;
+}
+
+static void put_count(FILE *out, const char *before, unsigned long long count, const char *one,
+                      const char *many)
+{
+    fprintf(out, "%s%llu %s", before, count, count == 1 ? one : many);
+}
+
+static void put_aside(FILE *out, unsigned long long count, const char *what)
+{
+    if (count)
+        put_count(out, "; ", count, what, what);
+}
+
+static void put_repeats(const struct tally *tally, FILE *out)
+{
+    for (const struct tally_row *row = tally->rows; row < tally->rows + TALLY_ROWS; row++) {
+        char label[sizeof row->label + 1] = {0};
+        if (row->reports < 2)
+            continue;
+        memcpy(label, row->label, sizeof row->label);
+        text_put(out, label);
+        fprintf(out, " failed %llu times in all\n", row->failures);
+    }
+}
+
+void tally_summarise(const struct tally *tally, FILE *out)
+{
+    put_repeats(tally, out);
+    if (!tally->programs && !tally->launches && !tally->faults) {
+        fputs("classert: saw no OpenCL program, so nothing was checked\n", out);
+        return;
+    }
+    if (tally->faults)
+        put_count(out, "classert: ", tally->faults, "fault", "faults");
+    else
+        fputs("classert: no faults", out);
+    put_count(out, " in ", tally->launches, "launch", "launches");
+    put_count(out, " of ", tally->checked_programs, "checked program", "checked programs");
+    if (tally->failures > tally->faults)
+        put_aside(out, tally->failures, "failures in all");
+    put_aside(out, tally->proved_launches, "proved safe at launch");
+    put_aside(out, tally->skipped_launches, "skipped");
+    put_aside(out, tally->suppressed, "suppressed");
+    put_aside(out, tally->unchecked, "unchecked");
+    fputc('\n', out);
+}

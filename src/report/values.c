@@ -1,0 +1,166 @@
+#include "report/values.h"
+
+#include "base/text.h"
+#include "sites/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct value {
+    enum value_type type;
+    int lanes;
+    const uint64_t *words;
+};
+
+static struct value value_at(const json_t *site, size_t index, const uint64_t *words)
+{
+    for (size_t i = 0; i < index; i++)
+        words += table_number(table_row(site, "values", i), "lanes");
+    const json_t *row = table_row(site, "values", index);
+    return (struct value){*table_text(row, "type"), (int)table_number(row, "lanes"), words};
+}
+
+static double real_of(enum value_type type, uint64_t word)
+{
+    union {
+        uint64_t word;
+        double real;
+    } wide = {word};
+    union {
+        uint32_t word;
+        float real;
+    } narrow = {(uint32_t)word};
+    return type == VALUE_DOUBLE ? wide.real : narrow.real;
+}
+
+/* The fewest digits that read back as the same number. */
+static void put_real(FILE *out, enum value_type type, double real)
+{
+    char text[32] = "nan";
+    for (int digits = 6; digits <= 17 && !isnan(real); digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, real);
+        if ((type == VALUE_DOUBLE ? strtod(text, NULL) : strtof(text, NULL)) == real)
+            break;
+    }
+    fputs(text, out);
+}
+
+static void put_lane(FILE *out, enum value_type type, uint64_t word)
+{
+    if (type == VALUE_FLOAT || type == VALUE_DOUBLE)
+        put_real(out, type, real_of(type, word));
+    else if (type == VALUE_POINTER)
+        fprintf(out, word ? "%#llx" : "NULL", (unsigned long long)word);
+    else
+        fprintf(out, type == VALUE_SIGNED ? "%lld" : "%llu", (unsigned long long)word);
+}
+
+static void put_value(FILE *out, struct value value)
+{
+    for (int lane = 0; lane < value.lanes; lane++) {
+        fputs(lane ? ", " : value.lanes > 1 ? "(" : "", out);
+        put_lane(out, value.type, value.words[lane]);
+    }
+    fputs(value.lanes > 1 ? ")" : "", out);
+}
+
+static bool is_listed(const json_t *named, const json_t *entry)
+{
+    for (size_t i = 0; i < json_array_size(named); i++)
+        if (json_equal(json_array_get(named, i), entry))
+            return true;
+    return false;
+}
+
+json_t *values_named(const json_t *site, const uint64_t *words)
+{
+    json_t *named = json_array(), *row;
+    size_t i, size;
+    json_array_foreach (json_object_get(site, "values"), i, row) {
+        const char *name = table_text(row, "name");
+        json_int_t seen = table_number(row, "seen");
+        char *text;
+        if (!*name || (seen >= 0 && !(words[0] >> seen & 1)))
+            continue;
+        FILE *out = open_memstream(&text, &size);
+        if (!out)
+            continue;
+        put_value(out, value_at(site, i, words));
+        json_t *entry = fclose(out) ? NULL : json_pack("{ssss}", "name", name, "value", text);
+        /* A literal would only repeat itself. */
+        if (entry && strcmp(name, text) != 0 && !is_listed(named, entry))
+            json_array_append(named, entry);
+        json_decref(entry);
+        free(text);
+    }
+    return named;
+}
+
+/* The instrumenter has checked the format, and left out its length and its vector size. */
+static void put_converted(FILE *out, const char *format, int bits, enum value_type type,
+                          uint64_t word)
+{
+    int length = (int)strlen(format) - 1, unused = 64 - bits;
+    char conversion = format[length], longer[32];
+    snprintf(longer, sizeof longer, "%.*sll%c", length, format, conversion);
+    if (conversion == 'c')
+        fprintf(out, format, (char)word ? (int)(unsigned char)word : ' ');
+    else if (conversion == 'p')
+        put_lane(out, type, word);
+    else if (strchr("di", conversion))
+        fprintf(out, longer, (long long)(word << unused) >> unused);
+    else if (strchr("ouxX", conversion))
+        fprintf(out, longer, (unsigned long long)(word << unused >> unused));
+    else
+        fprintf(out, format, real_of(type, word));
+}
+
+char *values_message(const json_t *site, const uint64_t *words)
+{
+    char *text;
+    size_t i, size;
+    json_t *piece;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    json_array_foreach (json_object_get(site, "pieces"), i, piece) {
+        if (json_is_string(piece)) {
+            fputs(json_string_value(piece), out);
+            continue;
+        }
+        const char *format = table_text(piece, "format");
+        struct value value = value_at(site, (size_t)table_number(piece, "value"), words);
+        if (!*format)
+            put_value(out, value);
+        for (int lane = 0; *format && lane < value.lanes; lane++) {
+            fputs(lane ? "," : "", out);
+            put_converted(out, format, (int)table_number(piece, "bits"), value.type,
+                          value.words[lane]);
+        }
+    }
+    if (fclose(out))
+        return NULL;
+    if (size && text[size - 1] == '\n')
+        text[size - 1] = 0;
+    return text;
+}
+
+static bool last_has(const json_t *site, const uint64_t *words, bool nan)
+{
+    struct value value = value_at(site, table_count(site, "values") - 1, words);
+    for (int lane = 0; lane < value.lanes; lane++)
+        if (nan ? isnan(real_of(value.type, value.words[lane])) : !value.words[lane])
+            return true;
+    return false;
+}
+
+bool values_last_has_zero(const json_t *site, const uint64_t *words)
+{
+    return last_has(site, words, false);
+}
+
+bool values_last_has_nan(const json_t *site, const uint64_t *words)
+{
+    return last_has(site, words, true);
+}

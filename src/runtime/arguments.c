@@ -1,0 +1,148 @@
+#include "runtime/arguments.h"
+
+#include "runtime/misuse.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+static bool keep_bytes(struct argument *argument, size_t size, const void *value)
+{
+    if (value && (!argument->has_bytes || size != argument->size)) {
+        free(argument->bytes);
+        argument->bytes = malloc(size + 1);
+    }
+    argument->has_bytes = value && argument->bytes;
+    argument->size = size;
+    if (argument->has_bytes)
+        memcpy(argument->bytes, value, size);
+    return argument->has_bytes || !value;
+}
+
+static void keep(struct kernel *kernel, cl_uint index, bool svm, size_t size, const void *value)
+{
+    struct argument *argument = &kernel->arguments[index];
+    const struct parameter *parameter = kernel->plan ? &kernel->plan->parameters[index] : NULL;
+    struct extent extent = {0};
+    bool known = parameter;
+    if (svm)
+        known &= extent_of_svm(*(const void *const *)value, &extent);
+    else if (parameter && parameter->takes == TAKES_LOCAL)
+        extent.size = size;
+    else if (parameter && parameter->takes == TAKES_BUFFER)
+        known = (!value || size == sizeof(cl_mem)) && extent_of_buffer(value ? *(const cl_mem *)value : NULL, &extent);
+    bool new_number = parameter && parameter->integer &&
+                      (!value || !argument->has_bytes || size != argument->size || memcmp(value, argument->bytes, size) != 0);
+    kernel->facts_version += new_number || memcmp(&extent, &argument->extent, sizeof extent) != 0;
+    argument->extent = extent;
+    argument->version = ++kernel->version;
+    known = known && keep_bytes(argument, size, value);
+    argument->state = !known ? ARGUMENT_FOREIGN : svm ? ARGUMENT_SVM : ARGUMENT_VALUE;
+}
+
+static cl_int note_set(cl_kernel handle, cl_uint index, bool svm, size_t size, const void *value,
+                       cl_int status)
+{
+    struct kernel *kernel = kernel_find(handle);
+    if (!kernel)
+        return status;
+    bool told = misuse_check_argument(kernel, index, size, value, status);
+    if (index >= kernel->argument_count)
+        return status;
+    pthread_mutex_lock(&kernel->lock);
+    if (!status)
+        keep(kernel, index, svm, size, value);
+    else if (told && kernel->arguments[index].state == ARGUMENT_UNSET)
+        kernel->arguments[index].state = ARGUMENT_REFUSED;
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}
+
+cl_int hook_set_kernel_arg(cl_kernel handle, cl_uint index, size_t size, const void *value)
+{
+    return note_set(handle, index, false, size, value, next.clSetKernelArg(handle, index, size, value));
+}
+
+cl_int hook_set_kernel_arg_svm_pointer(cl_kernel handle, cl_uint index, const void *pointer)
+{
+    return note_set(handle, index, true, sizeof pointer, &pointer,
+                    next.clSetKernelArgSVMPointer(handle, index, pointer));
+}
+
+void argument_set_foreign(cl_kernel handle, cl_uint index)
+{
+    struct kernel *kernel = kernel_find(handle);
+    if (!kernel || index >= kernel->argument_count)
+        return;
+    pthread_mutex_lock(&kernel->lock);
+    kernel->arguments[index].state = ARGUMENT_FOREIGN;
+    pthread_mutex_unlock(&kernel->lock);
+}
+
+cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
+                                 const void *value)
+{
+    cl_int status = next.clSetKernelExecInfo(handle, name, size, value);
+    struct kernel *kernel = status ? NULL : kernel_find(handle);
+    if (!kernel)
+        return status;
+    struct setting *setting = malloc(sizeof *setting + size), *earlier;
+    if (!setting)
+        return CL_OUT_OF_HOST_MEMORY;
+    pthread_mutex_lock(&kernel->lock);
+    LL_SEARCH_SCALAR(kernel->settings, earlier, name, name);
+    if (earlier)
+        LL_DELETE(kernel->settings, earlier);
+    free(earlier);
+    *setting = (struct setting){.name = name, .size = size, .version = ++kernel->version};
+    if (value)
+        memcpy(setting->bytes, value, size);
+    LL_APPEND(kernel->settings, setting);
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}
+
+/* With no site table, the driver may know the name. Failing that, the source is the only hint. */
+static bool has_protocol(const struct kernel *kernel)
+{
+    char name[16] = "";
+    if (kernel->plan)
+        return table_flag(kernel->plan->entry, "protocol");
+    cl_int status = next.clGetKernelArgInfo(kernel->handle, kernel->argument_count - 1,
+                                            CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
+    if (status != CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+        return !strcmp(name, "classert_real");
+    const struct program *program = kernel->program;
+    return program && program->source && strstr(json_string_value(program->source), "ASSERT_PARAMS") &&
+           !(program->options && strstr(program->options, "NDEBUG"));
+}
+
+void arguments_supply_protocol(struct kernel *kernel)
+{
+    cl_uint count = kernel->argument_count;
+    for (cl_uint i = count - 2; count >= 2 && i < count; i++)
+        if (kernel->arguments[i].state == ARGUMENT_UNSET && has_protocol(kernel) &&
+            !next.clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &(cl_mem){NULL}))
+            keep(kernel, i, false, sizeof(cl_mem), &(cl_mem){NULL});
+}
+
+cl_int arguments_pass(const struct kernel *kernel, struct instance *instance)
+{
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; !status && i < kernel->argument_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (argument->version <= instance->version)
+            continue;
+        status = argument->state == ARGUMENT_SVM
+                     ? next.clSetKernelArgSVMPointer(instance->handle, i, *(void **)argument->bytes)
+                     : next.clSetKernelArg(instance->handle, i, argument->size,
+                                           argument->has_bytes ? argument->bytes : NULL);
+    }
+    const struct setting *setting;
+    LL_FOREACH (kernel->settings, setting)
+        if (!status && setting->version > instance->version)
+            status = next.clSetKernelExecInfo(instance->handle, setting->name, setting->size, setting->bytes);
+    if (!status)
+        instance->version = kernel->version;
+    return status;
+}

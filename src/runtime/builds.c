@@ -1,0 +1,226 @@
+#include "runtime/builds.h"
+
+#include "base/text.h"
+#include "report/record.h"
+#include "report/report.h"
+#include "runtime/flags.h"
+#include "runtime/instrumenter.h"
+#include "runtime/programs.h"
+#include "runtime/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+struct build {
+    struct program *program; /* NULL if there is nothing of ours to do */
+    const char *flags;       /* what the driver gets */
+    char *longer_flags;
+    struct job *jobs;
+    cl_uint job_count;
+};
+
+static bool is_among(cl_device_id device, cl_uint count, const cl_device_id *devices)
+{
+    for (cl_uint i = 0; devices && i < count; i++)
+        if (devices[i] == device)
+            return true;
+    return !devices;
+}
+
+static void report_problems(const struct program *program, const json_t *table)
+{
+    size_t i;
+    json_t *problem;
+    json_array_foreach (json_object_get(table, "problems"), i, problem) {
+        json_t *record = record_new(KIND_UNCHECKED, program->name, json_object_get(problem, "place"), "");
+        record_say(record, "%s", table_text(problem, "message"));
+        report(record);
+    }
+}
+
+static void build_end(struct build *build, bool succeeded)
+{
+    for (cl_uint i = 0; i < build->job_count; i++) {
+        struct job *job = &build->jobs[i];
+        program_drop_twins(build->program, job->device);
+        if (!succeeded) {
+            job_abandon(job);
+            continue;
+        }
+        json_t *answer = job_finish(job);
+        if (!i)
+            report_problems(build->program, json_object_get(answer, "table"));
+        program_add_twin(build->program, job->device, answer, NULL);
+    }
+    build->job_count = 0;
+    free(build->jobs);
+    build->jobs = NULL;
+}
+
+static void supply_header(struct build *build, const json_t *headers)
+{
+    struct program *program = build->program;
+    const char *flags = build->flags ? build->flags : "";
+    free(program->options);
+    program->options = NULL;
+    if (!json_array_size(headers) && !strstr(json_string_value(program->source), "include"))
+        return;
+    build->longer_flags = flags_with_header(flags);
+    if (build->longer_flags) {
+        program->options = strdup(flags);
+        build->flags = build->longer_flags;
+    }
+}
+
+/* A callback may launch a kernel before the driver returns, so then the twin has to be there first. */
+static struct build build_begin(cl_program handle, cl_uint count, const cl_device_id *devices,
+                                const char *flags, json_t *headers, bool has_callback)
+{
+    struct program *program = program_find(handle);
+    struct build build = {.flags = flags};
+    /* The driver refuses to rebuild a program that has kernels. */
+    if (!program || !program->source || program->kernels || !count != !devices)
+        return build;
+    build.program = program;
+    supply_header(&build, headers);
+    cl_uint all_count;
+    cl_device_id *all = program_devices(handle, &all_count);
+    build.jobs = calloc(all_count + 1, sizeof *build.jobs);
+    for (cl_uint i = 0; build.jobs && i < all_count; i++) {
+        if (!is_among(all[i], count, devices))
+            continue;
+        struct job *job = &build.jobs[build.job_count++];
+        *job = (struct job){.context = program->context,
+                            .device = all[i],
+                            .checks = options.checks,
+                            .separate = headers != NULL};
+        job_start(job, program->source, flags ? flags : "", headers);
+    }
+    free(all);
+    if (has_callback)
+        build_end(&build, true);
+    return build;
+}
+
+cl_int hook_build_program(cl_program handle, cl_uint count, const cl_device_id *devices,
+                          const char *flags, build_callback *notify, void *data)
+{
+    struct build build = build_begin(handle, count, devices, flags, NULL, notify);
+    cl_int status = next.clBuildProgram(handle, count, devices, build.flags, notify, data);
+    build_end(&build, !status);
+    free(build.longer_flags);
+    return status;
+}
+
+cl_int hook_compile_program(cl_program handle, cl_uint count, const cl_device_id *devices,
+                            const char *flags, cl_uint header_count, const cl_program *headers,
+                            const char **names, build_callback *notify, void *data)
+{
+    json_t *embedded = json_array();
+    /* Of two headers with one name the first counts, and for Clang the last does. */
+    for (cl_uint i = header_count; headers && names && i--;) {
+        const struct program *header = program_find(headers[i]);
+        if (header && header->source && names[i])
+            json_array_append_new(embedded, json_pack("{so sO}", "name", text_pack(names[i], strlen(names[i])),
+                                                      "text", header->source));
+    }
+    struct build build = build_begin(handle, count, devices, flags, embedded, notify);
+    json_decref(embedded);
+    cl_int status = next.clCompileProgram(handle, count, devices, build.flags, header_count, headers,
+                                          names, notify, data);
+    build_end(&build, !status);
+    free(build.longer_flags);
+    return status;
+}
+
+/* A link's new program first appears in its callback or in its result, whichever comes first. */
+struct link {
+    pthread_mutex_t lock;
+    int users;
+    bool adopted;
+    cl_context context;
+    struct twin *twins;
+    const char *obstacle;
+    build_callback *notify;
+    void *data;
+};
+
+static void link_adopt(struct link *link, cl_program handle, int users)
+{
+    pthread_mutex_lock(&link->lock);
+    struct program *program = link->adopted ? NULL : program_add(handle, link->context, link->obstacle);
+    if (program) {
+        program->twins = link->twins;
+        link->twins = NULL;
+        link->adopted = true;
+    }
+    bool last = (link->users -= users) <= 0;
+    pthread_mutex_unlock(&link->lock);
+    if (!last)
+        return;
+    struct twin *twin, *following;
+    LL_FOREACH_SAFE (link->twins, twin, following)
+        twin_free(twin);
+    pthread_mutex_destroy(&link->lock);
+    free(link);
+}
+
+static void CL_CALLBACK link_done(cl_program handle, void *state)
+{
+    struct link *link = state;
+    build_callback *notify = link->notify;
+    void *data = link->data;
+    link_adopt(link, handle, 1);
+    notify(handle, data);
+}
+
+/* Each unit's twin stays a program of its own: a kernel that calls into another is not checked. */
+static void link_add(struct link *link, const struct program *input, const char *flags)
+{
+    const struct twin *twin;
+    if (!input || !input->twins) {
+        link->obstacle = "it was linked from a unit whose source is unknown";
+        return;
+    }
+    LL_FOREACH (input->twins, twin) {
+        struct twin *linked = twin_new(link->context, twin->device, json_incref(twin->answer),
+                                       input->name, flags ? flags : "");
+        if (linked)
+            LL_APPEND(link->twins, linked);
+    }
+}
+
+cl_program hook_link_program(cl_context context, cl_uint count, const cl_device_id *devices,
+                             const char *flags, cl_uint input_count, const cl_program *inputs,
+                             build_callback *notify, void *data, cl_int *status)
+{
+    struct link *link = !notify && data ? NULL : malloc(sizeof *link);
+    if (!link)
+        return next.clLinkProgram(context, count, devices, flags, input_count, inputs, notify, data, status);
+    *link = (struct link){.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .users = notify ? 2 : 1,
+                          .context = context,
+                          .obstacle = "the instrumenter did not find it",
+                          .notify = notify,
+                          .data = data};
+    for (cl_uint i = 0; inputs && i < input_count; i++)
+        link_add(link, program_find(inputs[i]), flags);
+    cl_program handle = next.clLinkProgram(context, count, devices, flags, input_count, inputs,
+                                           notify ? link_done : NULL, notify ? link : NULL, status);
+    /* A link that could not begin has no callback to wait for. */
+    link_adopt(link, handle, handle ? 1 : 2);
+    return handle;
+}
+
+cl_int hook_get_program_build_info(cl_program handle, cl_device_id device,
+                                   cl_program_build_info name, size_t size, void *value,
+                                   size_t *size_ret)
+{
+    const struct program *program = name == CL_PROGRAM_BUILD_OPTIONS ? program_find(handle) : NULL;
+    size_t length = 0;
+    if (program && program->options &&
+        !next.clGetProgramBuildInfo(handle, device, name, 0, NULL, &length) && length > 1)
+        return answer_text(program->options, size, value, size_ret);
+    return next.clGetProgramBuildInfo(handle, device, name, size, value, size_ret);
+}

@@ -1,0 +1,194 @@
+#include "runtime/collect.h"
+
+#include "classert.h"
+#include "report/record.h"
+#include "report/report.h"
+#include "runtime/gates.h"
+#include "runtime/queues.h"
+#include "runtime/session.h"
+#include "sites/table.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+#include <utlist.h>
+
+enum { EXIT_PATIENCE_MS = 5000 };
+
+/* Held until the records are reported, so that no thread's wait returns before they are. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool due, loader_will_call;
+
+static void report_lost(const struct log *log, const char *why, const char *detail)
+{
+    for (const struct region *region = log->regions; region < log->regions + log->region_count; region++) {
+        json_t *record = record_new(KIND_UNCHECKED, table_text(region->table, "program"),
+                                    json_object_get(region->kernel, "place"),
+                                    table_text(region->kernel, "name"));
+        record_say(record, "%s%s", why, detail);
+        report(record);
+    }
+}
+
+enum readiness { NOT_YET, ENDED, WORTH_WAITING };
+
+static enum readiness readiness_of(struct queue *queue, struct log *log)
+{
+    if (log->last <= queue->ended)
+        return ENDED;
+    if (log->abandoned || !log->first || !event_has_ended(log->first))
+        return NOT_YET;
+    if (!log->end)
+        queue_end_logs(queue);
+    if (log->end && (log->end == log->first || event_has_ended(log->end)))
+        return ENDED;
+    /* The host knows of one launch, and later ones share its log. */
+    return log->end && !gates_closed() ? WORTH_WAITING : NOT_YET;
+}
+
+static void collect_log(struct queue *queue, struct log *log, struct batch *batch)
+{
+    cl_int status;
+    pthread_mutex_lock(&queue->lock);
+    cl_command_queue reader = queue_reader(queue, &status);
+    pthread_mutex_unlock(&queue->lock);
+    if (log->still_running)
+        next.clWaitForEvents(1, &log->end);
+    if (reader)
+        status = log_read(log, reader, batch);
+    if (status)
+        report_lost(log, "what it recorded could not be read: ", classert_error_name(status));
+    pthread_mutex_lock(&queue->lock);
+    queue_return_log(queue, log, !status);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+/* Returns whether the queue is left with nothing, not even the host's reference. */
+static bool collect_queue(struct queue *queue, struct batch *batch)
+{
+    struct log *ready = NULL, *log, *following;
+    pthread_mutex_lock(&queue->lock);
+    DL_FOREACH_SAFE (queue->pending, log, following) {
+        enum readiness readiness = readiness_of(queue, log);
+        if (readiness == NOT_YET)
+            continue;
+        /* A header that was asked for has arrived only if the queue is known to have got that far. */
+        if (log->last > queue->ended)
+            log->fetched = 0;
+        log->still_running = readiness == WORTH_WAITING;
+        DL_DELETE(queue->pending, log);
+        DL_APPEND(ready, log);
+    }
+    bool spent = !queue->handle && !queue->pending;
+    pthread_mutex_unlock(&queue->lock);
+    DL_FOREACH_SAFE (ready, log, following)
+        collect_log(queue, log, batch);
+    return spent;
+}
+
+void collect(void)
+{
+    if (must_not_block) {
+        due = true;
+        return;
+    }
+    due = false;
+    struct batch batch = {0};
+    must_not_block++;
+    pthread_mutex_lock(&lock);
+    for (struct queue *queue = queue_after(NULL), *following; queue; queue = following) {
+        following = queue_after(queue);
+        if (collect_queue(queue, &batch))
+            queue_free(queue);
+    }
+    report_all(batch_finish(&batch));
+    pthread_mutex_unlock(&lock);
+    must_not_block--;
+}
+
+void collect_if_due(void)
+{
+    if (due)
+        collect();
+}
+
+/* Returns whether any launch is still running. With `give_up`, says so and abandons its log. */
+static bool any_in_flight(bool give_up)
+{
+    bool any = false;
+    struct log *log;
+    pthread_mutex_lock(&lock);
+    for (struct queue *queue = queue_after(NULL); queue; queue = queue_after(queue)) {
+        pthread_mutex_lock(&queue->lock);
+        queue_end_logs(queue);
+        DL_FOREACH (queue->pending, log) {
+            if (log->abandoned || !log->last || (log->end && event_has_ended(log->end)))
+                continue;
+            any = true;
+            if (!give_up)
+                continue;
+            report_lost(log, "the host exited before it had ended", "");
+            log->abandoned = true;
+        }
+        pthread_mutex_unlock(&queue->lock);
+    }
+    pthread_mutex_unlock(&lock);
+    return any;
+}
+
+/* The host would not have waited at all, so an endless kernel must not keep it. */
+void collect_for_the_last_time(void)
+{
+    if (must_not_block)
+        return;
+    for (int waited = 0; any_in_flight(false) && !gates_closed() && waited < EXIT_PATIENCE_MS; waited++)
+        usleep(1000);
+    any_in_flight(true);
+    collect();
+}
+
+void collect_leave_exit_to_loader(void)
+{
+    loader_will_call = true;
+}
+
+static void at_process_exit(void)
+{
+    if (!loader_will_call)
+        collect_for_the_last_time();
+}
+
+static void at_main_thread_exit(void *unused)
+{
+    (void)unused;
+    collect_for_the_last_time();
+}
+
+static void after_fork(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    queues_disown();
+}
+
+static void register_handlers(void)
+{
+    atexit(at_process_exit);
+    pthread_atfork(NULL, NULL, after_fork);
+}
+
+/* glibc's hook for C++ thread_local objects. */
+extern int register_thread_destructor(void (*destructor)(void *), void *object, void *library)
+    __asm__("__cxa_thread_atexit_impl");
+
+/* exit() runs the calling thread's destructors before any atexit handler. That is before a driver
+ * takes its compiler apart, which a launch in flight may still need. */
+void collect_at_exit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static _Thread_local bool seen;
+    if (seen)
+        return;
+    seen = true;
+    pthread_once(&once, register_handlers);
+    if (gettid() == getpid())
+        register_thread_destructor(at_main_thread_exit, NULL, &once);
+}

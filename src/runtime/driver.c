@@ -1,0 +1,52 @@
+#include "runtime/driver.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+cl_icd_dispatch next;
+static cl_icd_dispatch loader;
+
+/* RTLD_NEXT would find nothing where the host loads OpenCL privately, as Python does. */
+static void open_loader(void)
+{
+    void *library = dlopen("libOpenCL.so.1", RTLD_NOW);
+    if (!library)
+        return;
+#define NAME(name) *(void **)&loader.name = dlsym(library, #name);
+#include "runtime/function_names.h"
+    if (!next.clGetPlatformIDs)
+        next = loader;
+}
+
+const cl_icd_dispatch *driver_loader(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_loader);
+    return &loader;
+}
+
+char *device_text(cl_device_id device, cl_device_info name)
+{
+    size_t size = 0;
+    next.clGetDeviceInfo(device, name, 0, NULL, &size);
+    char *text = calloc(size + 1, 1);
+    if (text && size)
+        next.clGetDeviceInfo(device, name, size, text, NULL);
+    return text;
+}
+
+cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret)
+{
+    if (!text)
+        return CL_OUT_OF_HOST_MEMORY;
+    size_t needed = strlen(text) + 1;
+    if (value && size < needed)
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, text, needed);
+    if (size_ret)
+        *size_ret = needed;
+    return CL_SUCCESS;
+}

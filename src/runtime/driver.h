@@ -1,0 +1,20 @@
+/* The OpenCL functions below us: the loader's, or those that it gives a layer. Our own calls all go
+ * through this table, so they never meet our hooks. */
+#ifndef CLASSERT_RUNTIME_DRIVER_H
+#define CLASSERT_RUNTIME_DRIVER_H
+
+#include <CL/cl_icd.h>
+#include <stdbool.h>
+
+extern cl_icd_dispatch next;
+
+/* The loader's exported functions, looked up once. A function that it lacks is NULL. */
+const cl_icd_dispatch *driver_loader(void);
+
+/* A string to free, which is empty if the query fails; or NULL. */
+char *device_text(cl_device_id device, cl_device_info name);
+
+/* Answers a clGet*Info query with a string. */
+cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret);
+
+#endif

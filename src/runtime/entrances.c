@@ -1,0 +1,110 @@
+/* The two ways in: exported cl* symbols, for hosts that link or preload us, and the loader's layer
+ * interface, for hosts that open OpenCL themselves. Once the loader has made us a layer, the symbols
+ * only forward to it, so that no call is handled twice. */
+#pragma GCC visibility push(default)
+#include <CL/cl_layer.h>
+cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                                 const cl_icd_dispatch **layer, const cl_properties *properties);
+cl_int clDeinitLayer(void);
+#pragma GCC visibility pop
+
+#include "runtime/collect.h"
+#include "runtime/hooks.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static atomic_bool is_layer;
+static char *layers_variable;
+
+/* A loader from before a function was specified does not have it. */
+#define ENTRANCE(name) (driver_loader()->name && !is_layer ? hooked.name : driver_loader()->name)
+
+#define STATUS(name, parameters, arguments) \
+    cl_int name parameters \
+    { \
+        return ENTRANCE(name) ? ENTRANCE(name) arguments : CL_INVALID_OPERATION; \
+    }
+#define OBJECT(type, name, parameters, arguments) \
+    type name parameters \
+    { \
+        if (!ENTRANCE(name) && status) \
+            *status = CL_INVALID_OPERATION; \
+        return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
+    }
+#define COMMAND(name, blocks, parameters, arguments) STATUS(name, parameters, arguments)
+#define MAPPING(name, parameters, arguments) OBJECT(void *, name, parameters, arguments)
+#define POINTER(name, parameters, arguments) \
+    void *name parameters \
+    { \
+        return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
+    }
+#define NOTHING(name, parameters, arguments) \
+    void name parameters \
+    { \
+        if (ENTRANCE(name)) \
+            ENTRANCE(name) arguments; \
+    }
+#include "runtime/functions.h"
+
+/* ocl-icd cuts this variable at its first colon, in place, and children would inherit that. */
+__attribute__((constructor)) static void keep_layers_variable(void)
+{
+    const char *layers = getenv("OPENCL_LAYERS");
+    layers_variable = layers && strchr(layers, ':') ? strdup(layers) : NULL;
+}
+
+static void restore_layers_variable(void)
+{
+    const char *now = getenv("OPENCL_LAYERS");
+    if (layers_variable && now && !strncmp(now, layers_variable, strlen(now)))
+        setenv("OPENCL_LAYERS", layers_variable, 1);
+}
+
+cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
+{
+    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (name == CL_LAYER_NAME)
+        return answer_text("classert", size, value, size_ret);
+    if (name != CL_LAYER_API_VERSION || (value && size < sizeof version))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, &version, sizeof version);
+    if (size_ret)
+        *size_ret = sizeof version;
+    return CL_SUCCESS;
+}
+
+/* This runs inside the loader's own initialisation, so it makes no OpenCL call. */
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                   const cl_icd_dispatch **layer)
+{
+    static const cl_icd_dispatch nothing;
+    const cl_uint known = sizeof next / sizeof(void *);
+    if (!target || !count_ret || !layer)
+        return CL_INVALID_VALUE;
+    *count_ret = count < known ? count : known;
+    /* Named twice, as under two launchers, we would come to call ourselves. */
+    *layer = is_layer ? &nothing : &hooked;
+    if (is_layer)
+        return CL_SUCCESS;
+    memcpy(&next, target, *count_ret * sizeof(void *));
+    is_layer = true;
+    restore_layers_variable();
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                                 const cl_icd_dispatch **layer, const cl_properties *properties)
+{
+    (void)properties;
+    collect_leave_exit_to_loader();
+    return clInitLayer(count, target, count_ret, layer);
+}
+
+cl_int clDeinitLayer(void)
+{
+    collect_for_the_last_time();
+    return CL_SUCCESS;
+}

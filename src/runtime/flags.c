@@ -1,0 +1,83 @@
+#include "runtime/flags.h"
+
+#include "base/files.h"
+#include "base/install.h"
+#include "base/text.h"
+#include "base/words.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add_preprocessor(json_t *request, const char *options, const char *flag, const char *value)
+{
+    json_array_append_new(json_object_get(request, "preprocessor"),
+                          json_pack("[so]", flag, text_pack(value, strlen(value))));
+    size_t name = strcspn(value, "=(");
+    if (flag[1] == 'D' && value[name] == '=' && (!strstr(options, value) || strchr(value, ' ')))
+        json_object_setn_new(json_object_get(request, "quoted"), value, name, json_true());
+}
+
+/* The twin is already preprocessed, and the user has seen its warnings on the original. */
+static void sort_words(char **words, const char *options, json_t *request, FILE *twin)
+{
+    for (char **word = words; *word; word++) {
+        const char flag[] = {'-', (*word)[**word == '-'], 0};
+        if (!fnmatch("-[DUI]*", *word, 0) && ((*word)[2] || word[1]))
+            add_preprocessor(request, options, flag, (*word)[2] ? *word + 2 : *++word);
+        else if (!strcmp(*word, "-include") && word[1])
+            add_preprocessor(request, options, "-include", *++word);
+        else if (fnmatch("-@(w|W*)", *word, FNM_EXTMATCH))
+            fprintf(twin, "%s ", *word);
+        if (!strcmp(*word, "-cl-single-precision-constant"))
+            json_object_set_new(request, "single_precision", json_true());
+    }
+    fputs("-w", twin);
+}
+
+const char *flags_read(const char *options, json_t *request)
+{
+    if (strcasestr(options, "-cl-std=CLC++"))
+        return "C++ for OpenCL is not supported";
+    char **words = words_split(options), *twin = NULL;
+    if (!words)
+        return "a quote in the build options is not closed";
+    json_object_set_new(request, "preprocessor", json_array());
+    json_object_set_new(request, "quoted", json_object());
+    size_t size;
+    FILE *out = open_memstream(&twin, &size);
+    if (out)
+        sort_words(words, options, request, out);
+    free(words);
+    if (!out || fclose(out))
+        return "there is not enough memory";
+    const char *probe = json_object_size(json_object_get(request, "quoted")) ? options : twin;
+    json_object_set_new(request, "twin_options", text_pack(twin, size));
+    json_object_set_new(request, "probe_options", text_pack(probe, strlen(probe)));
+    free(twin);
+    return NULL;
+}
+
+static char header_folder[PATH_MAX];
+
+/* Drivers agree on no way to quote a path, so an awkward one is reached through a descriptor. */
+static void find_header_folder(void)
+{
+    snprintf(header_folder, sizeof header_folder, "%s", install_path(INSTALLED_HEADER));
+    if (!strpbrk(dirname(header_folder), " \t\n\"'\\"))
+        return;
+    snprintf(header_folder, sizeof header_folder, "/proc/self/fd/%d",
+             file_lift(open(header_folder, O_PATH | O_DIRECTORY | O_CLOEXEC)));
+}
+
+char *flags_with_header(const char *options)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_header_folder);
+    return text_format("%s -I %s", options, header_folder);
+}

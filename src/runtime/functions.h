@@ -1,0 +1,140 @@
+/* Every OpenCL function that passes through us, as rows for the macros that the includer defines:
+ *
+ *   STATUS(name, parameters, arguments)              returns a status
+ *   OBJECT(type, name, parameters, arguments)        returns something else, and sets *status
+ *   COMMAND(name, blocks, parameters, arguments)     enqueues; the host waits for it if `blocks`
+ *   MAPPING(name, parameters, arguments)             enqueues, and returns a pointer
+ *   POINTER(name, parameters, arguments)             returns a pointer and no status
+ *   NOTHING(name, parameters, arguments)
+ *
+ * This file is included once for each use, so it has no guard. */
+
+#define INFO size_t size, void *value, size_t *size_ret
+#define INFO_ size, value, size_ret
+#define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
+#define EVENTS_ waits, wait_list, event
+#define QUEUE cl_command_queue queue
+#define DEVICES cl_uint count, const cl_device_id *devices
+#define ON_BUILD void(CL_CALLBACK * notify)(cl_program, void *), void *data
+#define ON_ERROR void(CL_CALLBACK * notify)(const char *, const void *, size_t, void *), void *data
+#define SIZES const size_t *
+
+/* clang-format off */
+STATUS(clGetPlatformIDs, (cl_uint room, cl_platform_id *found, cl_uint *count), (room, found, count))
+STATUS(clGetPlatformInfo, (cl_platform_id platform, cl_platform_info name, INFO), (platform, name, INFO_))
+STATUS(clGetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *found, cl_uint *count), (platform, type, room, found, count))
+STATUS(clGetDeviceInfo, (cl_device_id device, cl_device_info name, INFO), (device, name, INFO_))
+STATUS(clCreateSubDevices, (cl_device_id device, const cl_device_partition_property *how, cl_uint room, cl_device_id *made, cl_uint *count), (device, how, room, made, count))
+POINTER(clGetExtensionFunctionAddress, (const char *name), (name))
+POINTER(clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name), (platform, name))
+
+OBJECT(cl_context, clCreateContext, (const cl_context_properties *properties, DEVICES, ON_ERROR, cl_int *status), (properties, count, devices, notify, data, status))
+OBJECT(cl_context, clCreateContextFromType, (const cl_context_properties *properties, cl_device_type type, ON_ERROR, cl_int *status), (properties, type, notify, data, status))
+STATUS(clRetainContext, (cl_context context), (context))
+STATUS(clReleaseContext, (cl_context context), (context))
+STATUS(clGetContextInfo, (cl_context context, cl_context_info name, INFO), (context, name, INFO_))
+
+OBJECT(cl_command_queue, clCreateCommandQueue, (cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status), (context, device, properties, status))
+OBJECT(cl_command_queue, clCreateCommandQueueWithProperties, (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *status), (context, device, properties, status))
+STATUS(clRetainCommandQueue, (QUEUE), (queue))
+STATUS(clReleaseCommandQueue, (QUEUE), (queue))
+STATUS(clGetCommandQueueInfo, (QUEUE, cl_command_queue_info name, INFO), (queue, name, INFO_))
+STATUS(clFlush, (QUEUE), (queue))
+STATUS(clFinish, (QUEUE), (queue))
+
+OBJECT(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status), (context, flags, size, host, status))
+OBJECT(cl_mem, clCreateBufferWithProperties, (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *status), (context, properties, flags, size, host, status))
+OBJECT(cl_mem, clCreateSubBuffer, (cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type, const void *region, cl_int *status), (buffer, flags, type, region, status))
+OBJECT(cl_mem, clCreateImage, (cl_context context, cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *shape, void *host, cl_int *status), (context, flags, format, shape, host, status))
+OBJECT(cl_mem, clCreateImageWithProperties, (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *shape, void *host, cl_int *status), (context, properties, flags, format, shape, host, status))
+OBJECT(cl_mem, clCreateImage2D, (cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height, size_t row, void *host, cl_int *status), (context, flags, format, width, height, row, host, status))
+OBJECT(cl_mem, clCreateImage3D, (cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height, size_t depth, size_t row, size_t slice, void *host, cl_int *status), (context, flags, format, width, height, depth, row, slice, host, status))
+OBJECT(cl_mem, clCreatePipe, (cl_context context, cl_mem_flags flags, cl_uint size, cl_uint count, const cl_pipe_properties *properties, cl_int *status), (context, flags, size, count, properties, status))
+STATUS(clRetainMemObject, (cl_mem memory), (memory))
+STATUS(clReleaseMemObject, (cl_mem memory), (memory))
+STATUS(clGetMemObjectInfo, (cl_mem memory, cl_mem_info name, INFO), (memory, name, INFO_))
+STATUS(clGetImageInfo, (cl_mem image, cl_image_info name, INFO), (image, name, INFO_))
+STATUS(clGetSupportedImageFormats, (cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room, cl_image_format *found, cl_uint *count), (context, flags, type, room, found, count))
+POINTER(clSVMAlloc, (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment), (context, flags, size, alignment))
+NOTHING(clSVMFree, (cl_context context, void *pointer), (context, pointer))
+
+OBJECT(cl_sampler, clCreateSampler, (cl_context context, cl_bool normalised, cl_addressing_mode addressing, cl_filter_mode filter, cl_int *status), (context, normalised, addressing, filter, status))
+OBJECT(cl_sampler, clCreateSamplerWithProperties, (cl_context context, const cl_sampler_properties *properties, cl_int *status), (context, properties, status))
+STATUS(clRetainSampler, (cl_sampler sampler), (sampler))
+STATUS(clReleaseSampler, (cl_sampler sampler), (sampler))
+STATUS(clGetSamplerInfo, (cl_sampler sampler, cl_sampler_info name, INFO), (sampler, name, INFO_))
+
+OBJECT(cl_program, clCreateProgramWithSource, (cl_context context, cl_uint count, const char **strings, SIZES lengths, cl_int *status), (context, count, strings, lengths, status))
+OBJECT(cl_program, clCreateProgramWithBinary, (cl_context context, DEVICES, SIZES lengths, const unsigned char **binaries, cl_int *statuses, cl_int *status), (context, count, devices, lengths, binaries, statuses, status))
+OBJECT(cl_program, clCreateProgramWithIL, (cl_context context, const void *code, size_t size, cl_int *status), (context, code, size, status))
+OBJECT(cl_program, clCreateProgramWithBuiltInKernels, (cl_context context, DEVICES, const char *names, cl_int *status), (context, count, devices, names, status))
+STATUS(clRetainProgram, (cl_program program), (program))
+STATUS(clReleaseProgram, (cl_program program), (program))
+STATUS(clBuildProgram, (cl_program program, DEVICES, const char *options, ON_BUILD), (program, count, devices, options, notify, data))
+STATUS(clCompileProgram, (cl_program program, DEVICES, const char *options, cl_uint header_count, const cl_program *headers, const char **names, ON_BUILD), (program, count, devices, options, header_count, headers, names, notify, data))
+OBJECT(cl_program, clLinkProgram, (cl_context context, DEVICES, const char *options, cl_uint input_count, const cl_program *inputs, ON_BUILD, cl_int *status), (context, count, devices, options, input_count, inputs, notify, data, status))
+STATUS(clGetProgramInfo, (cl_program program, cl_program_info name, INFO), (program, name, INFO_))
+STATUS(clGetProgramBuildInfo, (cl_program program, cl_device_id device, cl_program_build_info name, INFO), (program, device, name, INFO_))
+
+OBJECT(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl_int *status), (program, name, status))
+STATUS(clCreateKernelsInProgram, (cl_program program, cl_uint room, cl_kernel *made, cl_uint *count), (program, room, made, count))
+OBJECT(cl_kernel, clCloneKernel, (cl_kernel kernel, cl_int *status), (kernel, status))
+STATUS(clRetainKernel, (cl_kernel kernel), (kernel))
+STATUS(clReleaseKernel, (cl_kernel kernel), (kernel))
+STATUS(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value), (kernel, index, size, value))
+STATUS(clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, const void *pointer), (kernel, index, pointer))
+STATUS(clSetKernelExecInfo, (cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value), (kernel, name, size, value))
+STATUS(clGetKernelInfo, (cl_kernel kernel, cl_kernel_info name, INFO), (kernel, name, INFO_))
+STATUS(clGetKernelArgInfo, (cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, INFO), (kernel, index, name, INFO_))
+STATUS(clGetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, INFO), (kernel, device, name, INFO_))
+
+OBJECT(cl_event, clCreateUserEvent, (cl_context context, cl_int *status), (context, status))
+STATUS(clSetUserEventStatus, (cl_event event, cl_int state), (event, state))
+STATUS(clSetEventCallback, (cl_event event, cl_int state, void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data), (event, state, notify, data))
+STATUS(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
+STATUS(clRetainEvent, (cl_event event), (event))
+STATUS(clReleaseEvent, (cl_event event), (event))
+STATUS(clGetEventInfo, (cl_event event, cl_event_info name, INFO), (event, name, INFO_))
+STATUS(clGetEventProfilingInfo, (cl_event event, cl_profiling_info name, INFO), (event, name, INFO_))
+
+STATUS(clEnqueueNDRangeKernel, (QUEUE, cl_kernel kernel, cl_uint dimensions, SIZES offset, SIZES global, SIZES local, EVENTS), (queue, kernel, dimensions, offset, global, local, EVENTS_))
+STATUS(clEnqueueTask, (QUEUE, cl_kernel kernel, EVENTS), (queue, kernel, EVENTS_))
+STATUS(clEnqueueMarker, (QUEUE, cl_event *event), (queue, event))
+STATUS(clEnqueueBarrier, (QUEUE), (queue))
+STATUS(clEnqueueWaitForEvents, (QUEUE, cl_uint count, const cl_event *events), (queue, count, events))
+COMMAND(clEnqueueMarkerWithWaitList, false, (QUEUE, EVENTS), (queue, EVENTS_))
+COMMAND(clEnqueueBarrierWithWaitList, false, (QUEUE, EVENTS), (queue, EVENTS_))
+COMMAND(clEnqueueNativeKernel, false, (QUEUE, void(CL_CALLBACK *function)(void *), void *block, size_t size, cl_uint count, const cl_mem *buffers, const void **places, EVENTS), (queue, function, block, size, count, buffers, places, EVENTS_))
+COMMAND(clEnqueueReadBuffer, blocks, (QUEUE, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void *host, EVENTS), (queue, buffer, blocks, offset, size, host, EVENTS_))
+COMMAND(clEnqueueWriteBuffer, blocks, (QUEUE, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, const void *host, EVENTS), (queue, buffer, blocks, offset, size, host, EVENTS_))
+COMMAND(clEnqueueReadBufferRect, blocks, (QUEUE, cl_mem buffer, cl_bool blocks, SIZES at, SIZES host_at, SIZES region, size_t row, size_t slice, size_t host_row, size_t host_slice, void *host, EVENTS), (queue, buffer, blocks, at, host_at, region, row, slice, host_row, host_slice, host, EVENTS_))
+COMMAND(clEnqueueWriteBufferRect, blocks, (QUEUE, cl_mem buffer, cl_bool blocks, SIZES at, SIZES host_at, SIZES region, size_t row, size_t slice, size_t host_row, size_t host_slice, const void *host, EVENTS), (queue, buffer, blocks, at, host_at, region, row, slice, host_row, host_slice, host, EVENTS_))
+COMMAND(clEnqueueReadImage, blocks, (QUEUE, cl_mem image, cl_bool blocks, SIZES at, SIZES region, size_t row, size_t slice, void *host, EVENTS), (queue, image, blocks, at, region, row, slice, host, EVENTS_))
+COMMAND(clEnqueueWriteImage, blocks, (QUEUE, cl_mem image, cl_bool blocks, SIZES at, SIZES region, size_t row, size_t slice, const void *host, EVENTS), (queue, image, blocks, at, region, row, slice, host, EVENTS_))
+COMMAND(clEnqueueFillBuffer, false, (QUEUE, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, EVENTS), (queue, buffer, pattern, pattern_size, offset, size, EVENTS_))
+COMMAND(clEnqueueFillImage, false, (QUEUE, cl_mem image, const void *colour, SIZES at, SIZES region, EVENTS), (queue, image, colour, at, region, EVENTS_))
+COMMAND(clEnqueueCopyBuffer, false, (QUEUE, cl_mem from, cl_mem to, size_t from_at, size_t to_at, size_t size, EVENTS), (queue, from, to, from_at, to_at, size, EVENTS_))
+COMMAND(clEnqueueCopyBufferRect, false, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES to_at, SIZES region, size_t from_row, size_t from_slice, size_t to_row, size_t to_slice, EVENTS), (queue, from, to, from_at, to_at, region, from_row, from_slice, to_row, to_slice, EVENTS_))
+COMMAND(clEnqueueCopyImage, false, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES to_at, SIZES region, EVENTS), (queue, from, to, from_at, to_at, region, EVENTS_))
+COMMAND(clEnqueueCopyImageToBuffer, false, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES region, size_t to_at, EVENTS), (queue, from, to, from_at, region, to_at, EVENTS_))
+COMMAND(clEnqueueCopyBufferToImage, false, (QUEUE, cl_mem from, cl_mem to, size_t from_at, SIZES to_at, SIZES region, EVENTS), (queue, from, to, from_at, to_at, region, EVENTS_))
+MAPPING(clEnqueueMapBuffer, (QUEUE, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset, size_t size, EVENTS, cl_int *status), (queue, buffer, blocks, flags, offset, size, EVENTS_, status))
+MAPPING(clEnqueueMapImage, (QUEUE, cl_mem image, cl_bool blocks, cl_map_flags flags, SIZES at, SIZES region, size_t *row, size_t *slice, EVENTS, cl_int *status), (queue, image, blocks, flags, at, region, row, slice, EVENTS_, status))
+COMMAND(clEnqueueUnmapMemObject, false, (QUEUE, cl_mem memory, void *host, EVENTS), (queue, memory, host, EVENTS_))
+COMMAND(clEnqueueMigrateMemObjects, false, (QUEUE, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, EVENTS), (queue, count, objects, flags, EVENTS_))
+COMMAND(clEnqueueAcquireGLObjects, false, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_))
+COMMAND(clEnqueueReleaseGLObjects, false, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_))
+COMMAND(clEnqueueSVMFree, false, (QUEUE, cl_uint count, void *pointers[], void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[], void *), void *data, EVENTS), (queue, count, pointers, release, data, EVENTS_))
+COMMAND(clEnqueueSVMMemcpy, blocks, (QUEUE, cl_bool blocks, void *to, const void *from, size_t size, EVENTS), (queue, blocks, to, from, size, EVENTS_))
+COMMAND(clEnqueueSVMMemFill, false, (QUEUE, void *to, const void *pattern, size_t pattern_size, size_t size, EVENTS), (queue, to, pattern, pattern_size, size, EVENTS_))
+COMMAND(clEnqueueSVMMap, blocks, (QUEUE, cl_bool blocks, cl_map_flags flags, void *pointer, size_t size, EVENTS), (queue, blocks, flags, pointer, size, EVENTS_))
+COMMAND(clEnqueueSVMUnmap, false, (QUEUE, void *pointer, EVENTS), (queue, pointer, EVENTS_))
+COMMAND(clEnqueueSVMMigrateMem, false, (QUEUE, cl_uint count, const void **pointers, SIZES sizes, cl_mem_migration_flags flags, EVENTS), (queue, count, pointers, sizes, flags, EVENTS_))
+/* clang-format on */
+
+#undef STATUS
+#undef OBJECT
+#undef COMMAND
+#undef MAPPING
+#undef POINTER
+#undef NOTHING

@@ -1,0 +1,104 @@
+#include "runtime/gates.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <uthash.h>
+
+/* A user event that is not set. Its handle is only compared, so it needs no reference. */
+struct gate {
+    cl_event event;
+    bool awaited;
+    UT_hash_handle hh;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct gate *gates;
+static atomic_uint unset, closed;
+static atomic_bool failed;
+
+static bool is_user_event(cl_event event)
+{
+    cl_command_type type = 0;
+    next.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    return type == CL_COMMAND_USER;
+}
+
+static struct gate *find(cl_event event)
+{
+    struct gate *gate;
+    HASH_FIND_PTR(gates, &event, gate);
+    return gate;
+}
+
+static void forget(cl_event event)
+{
+    pthread_mutex_lock(&lock);
+    struct gate *gate = find(event);
+    if (gate) {
+        HASH_DEL(gates, gate);
+        unset--;
+        closed -= gate->awaited;
+    }
+    pthread_mutex_unlock(&lock);
+    free(gate);
+}
+
+void gates_note(cl_uint count, const cl_event *events)
+{
+    for (cl_uint i = 0; unset && events && i < count; i++) {
+        pthread_mutex_lock(&lock);
+        struct gate *gate = find(events[i]);
+        bool newly = gate && !gate->awaited;
+        if (newly) {
+            gate->awaited = true;
+            closed++;
+        }
+        pthread_mutex_unlock(&lock);
+        /* The host may have released it unset, and the driver reused the handle. */
+        if (newly && !is_user_event(events[i]))
+            forget(events[i]);
+    }
+}
+
+bool gates_closed(void)
+{
+    return closed;
+}
+
+bool gates_failed(void)
+{
+    return failed;
+}
+
+bool event_has_ended(cl_event event)
+{
+    cl_int state = CL_COMPLETE;
+    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
+}
+
+cl_event hook_create_user_event(cl_context context, cl_int *status)
+{
+    cl_event event = next.clCreateUserEvent(context, status);
+    struct gate *gate = event ? calloc(1, sizeof *gate) : NULL;
+    if (!gate)
+        return event;
+    forget(event);
+    gate->event = event;
+    pthread_mutex_lock(&lock);
+    HASH_ADD_PTR(gates, event, gate);
+    unset++;
+    pthread_mutex_unlock(&lock);
+    return event;
+}
+
+cl_int hook_set_user_event_status(cl_event event, cl_int state)
+{
+    if (state < CL_COMPLETE)
+        failed = true;
+    /* First, because a thread that this wakes may look at once. */
+    if (state <= CL_COMPLETE)
+        forget(event);
+    return next.clSetUserEventStatus(event, state);
+}

@@ -1,0 +1,22 @@
+/* User events. While a command waits for one that is not set, any queue may be blocked until the host
+ * does more, so we must not wait for anything that the host has not waited for itself. */
+#ifndef CLASSERT_RUNTIME_GATES_H
+#define CLASSERT_RUNTIME_GATES_H
+
+#include "runtime/driver.h"
+
+/* Call this before a command with this wait list is enqueued. */
+void gates_note(cl_uint count, const cl_event *events);
+
+bool gates_closed(void);
+
+/* Whether the host has ever failed a user event, which fails what waits for it on purpose. */
+bool gates_failed(void);
+
+/* Whether an event has completed or failed. */
+bool event_has_ended(cl_event event);
+
+cl_event hook_create_user_event(cl_context context, cl_int *status);
+cl_int hook_set_user_event_status(cl_event event, cl_int state);
+
+#endif

@@ -1,0 +1,270 @@
+#include "runtime/kernels.h"
+
+#include "runtime/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct kernel *kernels;
+
+struct kernel *kernel_find(cl_kernel handle)
+{
+    struct kernel *kernel;
+    pthread_mutex_lock(&lock);
+    HASH_FIND_PTR(kernels, &handle, kernel);
+    pthread_mutex_unlock(&lock);
+    return kernel;
+}
+
+static void kernel_free(struct kernel *kernel)
+{
+    struct instance *instance, *next_instance;
+    struct binding *binding, *next_binding;
+    struct setting *setting, *next_setting;
+    LL_FOREACH_SAFE (kernel->instances, instance, next_instance) {
+        next.clReleaseKernel(instance->handle);
+        free(instance);
+    }
+    LL_FOREACH_SAFE (kernel->bindings, binding, next_binding)
+        free(binding);
+    LL_FOREACH_SAFE (kernel->settings, setting, next_setting)
+        free(setting);
+    for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++)
+        free(kernel->arguments[i].bytes);
+    if (kernel->program) {
+        kernel->program->kernels--;
+        program_drop(kernel->program);
+    }
+    pthread_mutex_destroy(&kernel->lock);
+    free(kernel->arguments);
+    free(kernel->name);
+    free(kernel);
+}
+
+static struct kernel *kernel_add(cl_kernel handle, struct program *program)
+{
+    size_t size = 0;
+    struct kernel *kernel = handle ? calloc(1, sizeof *kernel) : NULL;
+    if (!kernel)
+        return NULL;
+    *kernel = (struct kernel){.handle = handle, .references = 1, .facts_version = 1};
+    lock_init_recursive(&kernel->lock);
+    next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
+    kernel->name = calloc(size + 1, 1);
+    if (!kernel->name || next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, size, kernel->name, NULL) ||
+        next.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof(cl_uint), &kernel->argument_count, NULL) ||
+        !(kernel->arguments = calloc(kernel->argument_count + 1, sizeof *kernel->arguments))) {
+        kernel_free(kernel);
+        return NULL;
+    }
+    kernel->selected = options_select_kernel(&options, kernel->name);
+    if ((kernel->program = program)) {
+        program_hold(program);
+        program->kernels++;
+    }
+    for (const struct twin *twin = program ? program->twins : NULL; twin && !kernel->plan; twin = twin->next) {
+        const struct plan *plan = twin_plan(twin, kernel->name);
+        kernel->plan = plan && plan->parameter_count == kernel->argument_count ? plan : NULL;
+    }
+    pthread_mutex_lock(&lock);
+    HASH_ADD_PTR(kernels, handle, kernel);
+    pthread_mutex_unlock(&lock);
+    return kernel;
+}
+
+static bool is_part_of(cl_device_id device, cl_device_id whole)
+{
+    while (device && device != whole)
+        if (next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &device, NULL))
+            return false;
+    return device;
+}
+
+/* Twin and original each have their own program-scope variables, so they must not take turns. */
+static bool would_split_state(const struct program *program)
+{
+    bool stateful = false, any_original = false;
+    const struct twin *twin;
+    LL_FOREACH (program->twins, twin) {
+        stateful |= table_flag(twin->table, "stateful");
+        any_original |= !twin->table;
+        for (const struct plan *plan = twin->plans; plan < twin->plans + twin->plan_count; plan++)
+            any_original |= plan->obstacle || !options_select_kernel(&options, plan->name);
+    }
+    return stateful && any_original;
+}
+
+static bool takes_the_same(const struct plan *plan, const struct plan *other)
+{
+    bool same = other && plan->parameter_count == other->parameter_count;
+    for (size_t i = 0; same && i < plan->parameter_count; i++)
+        same = plan->parameters[i].takes == other->parameters[i].takes;
+    return same;
+}
+
+static struct binding bind(const struct kernel *kernel, cl_device_id device)
+{
+    struct binding binding = {.device = device, .whole_program = true};
+    binding.obstacle = kernel->program ? kernel->program->obstacle : "it was not made from source";
+    for (struct twin *twin = kernel->program ? kernel->program->twins : NULL; twin; twin = twin->next) {
+        if (!is_part_of(device, twin->device))
+            continue;
+        if (!twin->table)
+            binding.obstacle = table_text(twin->answer, "error");
+        struct plan *plan = twin_plan(twin, kernel->name);
+        if (!plan)
+            continue;
+        binding.twin = twin;
+        binding.plan = plan;
+        binding.whole_program = false;
+        binding.obstacle = plan->obstacle;
+        if (!takes_the_same(plan, kernel->plan))
+            binding.obstacle = "Clang and the driver disagree on its parameters";
+        else if (!plan->obstacle && table_flag(twin->table, "stateful") && would_split_state(kernel->program))
+            binding.obstacle = "it shares program-scope variables with a kernel that is not checked";
+        break;
+    }
+    return binding;
+}
+
+struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
+{
+    struct binding *binding;
+    LL_SEARCH_SCALAR(kernel->bindings, binding, device, device);
+    if (binding)
+        return binding;
+    struct binding found = bind(kernel, device);
+    binding = calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
+    if (binding) {
+        *binding = found;
+        LL_PREPEND(kernel->bindings, binding);
+    }
+    return binding;
+}
+
+struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant, cl_int *status)
+{
+    struct instance *instance;
+    LL_SEARCH_SCALAR(kernel->instances, instance, variant, variant);
+    *status = instance ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    if (instance || !(instance = calloc(1, sizeof *instance)))
+        return instance;
+    instance->variant = variant;
+    instance->handle = next.clCreateKernel(variant->program, kernel->name, status);
+    if (!instance->handle) {
+        free(instance);
+        return NULL;
+    }
+    LL_PREPEND(kernel->instances, instance);
+    return instance;
+}
+
+json_t *kernel_record(const struct kernel *kernel, enum kind kind)
+{
+    const struct program *program = kernel->program;
+    const json_t *place = kernel->plan ? json_object_get(kernel->plan->entry, "place") : NULL;
+    const char *file = !program ? "" : program->title && !place ? program->title : program->name;
+    return record_new(kind, file, place, kernel->name);
+}
+
+cl_kernel hook_create_kernel(cl_program program, const char *name, cl_int *status)
+{
+    cl_kernel handle = next.clCreateKernel(program, name, status);
+    kernel_add(handle, program_find(program));
+    return handle;
+}
+
+cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kernel *made, cl_uint *count)
+{
+    cl_uint own_count = 0;
+    count = count || !made ? count : &own_count;
+    cl_int status = next.clCreateKernelsInProgram(program, room, made, count);
+    for (cl_uint i = 0; !status && made && i < *count && i < room; i++)
+        kernel_add(made[i], program_find(program));
+    return status;
+}
+
+static void *copy_of(const void *bytes, size_t size)
+{
+    void *copy = malloc(size);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status)
+{
+    cl_kernel cloned = next.clCloneKernel(handle, status);
+    struct kernel *from = kernel_find(handle), *to = from ? kernel_add(cloned, from->program) : NULL;
+    if (!to)
+        return cloned;
+    pthread_mutex_lock(&from->lock);
+    to->version = from->version;
+    for (cl_uint i = 0; i < to->argument_count; i++) {
+        struct argument *argument = &to->arguments[i];
+        *argument = from->arguments[i];
+        argument->bytes = argument->has_bytes ? copy_of(argument->bytes, argument->size) : NULL;
+        if (argument->has_bytes && !argument->bytes)
+            *argument = (struct argument){.state = ARGUMENT_FOREIGN};
+    }
+    struct setting *setting;
+    LL_FOREACH (from->settings, setting) {
+        struct setting *copy = copy_of(setting, sizeof *setting + setting->size);
+        if (copy)
+            LL_APPEND(to->settings, copy);
+    }
+    pthread_mutex_unlock(&from->lock);
+    return cloned;
+}
+
+/* Returns the kernel if the host has let go of it. */
+static struct kernel *count_reference(cl_kernel handle, int change)
+{
+    struct kernel *kernel;
+    pthread_mutex_lock(&lock);
+    HASH_FIND_PTR(kernels, &handle, kernel);
+    bool last = kernel && !(kernel->references += (unsigned)change);
+    if (last)
+        HASH_DEL(kernels, kernel);
+    pthread_mutex_unlock(&lock);
+    return last ? kernel : NULL;
+}
+
+cl_int hook_retain_kernel(cl_kernel handle)
+{
+    count_reference(handle, 1);
+    return next.clRetainKernel(handle);
+}
+
+cl_int hook_release_kernel(cl_kernel handle)
+{
+    struct kernel *kernel = count_reference(handle, -1);
+    if (kernel)
+        kernel_free(kernel);
+    return next.clReleaseKernel(handle);
+}
+
+/* A host that asks for the largest work-group gets one that the twin can run too. */
+cl_int hook_get_kernel_work_group_info(cl_kernel handle, cl_device_id device,
+                                       cl_kernel_work_group_info name, size_t size, void *value,
+                                       size_t *size_ret)
+{
+    cl_int status = next.clGetKernelWorkGroupInfo(handle, device, name, size, value, size_ret);
+    struct kernel *kernel =
+        !status && value && name == CL_KERNEL_WORK_GROUP_SIZE ? kernel_find(handle) : NULL;
+    if (!kernel || !kernel->selected || !kernel->plan)
+        return status;
+    pthread_mutex_lock(&kernel->lock);
+    const struct binding *binding = kernel_binding(kernel, device ? device : kernel->program->twins->device);
+    const struct variant *full = binding && !binding->obstacle && binding->plan->guard_count
+                                     ? twin_full(binding->twin)
+                                     : NULL;
+    cl_int problem;
+    const struct instance *instance = full && full->program ? kernel_instance(kernel, full, &problem) : NULL;
+    size_t *limit = value, twins = *limit;
+    if (instance)
+        next.clGetKernelWorkGroupInfo(instance->handle, binding->device, name, sizeof twins, &twins, NULL);
+    *limit = twins && twins < *limit ? twins : *limit;
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}

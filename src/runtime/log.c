@@ -1,0 +1,150 @@
+#include "runtime/log.h"
+
+#include "runtime/contexts.h"
+#include "sites/layout.h"
+#include "sites/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_SLOTS = 16384 };
+
+static size_t bytes_before_lines(size_t slots)
+{
+    return (CLASSERT_COUNTS + 2 * slots) * sizeof(uint32_t);
+}
+
+struct log *log_new(cl_context context, const struct need *need, cl_int *status)
+{
+    size_t slots = need->slots > USUAL_SLOTS ? need->slots : USUAL_SLOTS;
+    size_t size = bytes_before_lines(slots) + need->line_words * sizeof(uint64_t);
+    struct log *log = calloc(1, sizeof *log);
+    void *zeros = calloc(size, 1);
+    *status = CL_OUT_OF_HOST_MEMORY;
+    cl_mem buffer = log && zeros ? next.clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, zeros, status)
+                                 : NULL;
+    free(zeros);
+    if (!buffer) {
+        free(log);
+        return NULL;
+    }
+    context_count_own(context, 1);
+    *log = (struct log){.context = context, .buffer = buffer, .slot_room = slots, .line_room = need->line_words};
+    return log;
+}
+
+static void replace_event(cl_event *held, cl_event event)
+{
+    if (event)
+        next.clRetainEvent(event);
+    if (*held)
+        next.clReleaseEvent(*held);
+    *held = event;
+}
+
+void log_set_first(struct log *log, cl_event event)
+{
+    if (!log->first)
+        replace_event(&log->first, event);
+}
+
+void log_set_end(struct log *log, cl_event event)
+{
+    replace_event(&log->end, event);
+    log_set_first(log, event);
+}
+
+void log_forget_launches(struct log *log)
+{
+    replace_event(&log->first, NULL);
+    replace_event(&log->end, NULL);
+    while (log->region_count)
+        json_decref(log->regions[--log->region_count].table);
+    log->slots_used = 0;
+    log->last = log->fetched = 0;
+    log->abandoned = false;
+}
+
+void log_free(struct log *log)
+{
+    log_forget_launches(log);
+    next.clReleaseMemObject(log->buffer);
+    context_count_own(log->context, -1);
+    free(log->regions);
+    free(log);
+}
+
+static const struct region *region_of(const struct log *log, const struct need *need)
+{
+    for (size_t i = log->region_count; i--;)
+        if (log->regions[i].kernel == need->kernel)
+            return &log->regions[i];
+    return NULL;
+}
+
+bool log_fits(const struct log *log, const struct need *need)
+{
+    return need->line_words <= log->line_room &&
+           (need->slots <= log->slot_room - log->slots_used || region_of(log, need));
+}
+
+bool log_admit(struct log *log, const struct need *need, cl_ulong *launch_words)
+{
+    const struct region *region = region_of(log, need);
+    if (!region) {
+        struct region *regions = reallocarray(log->regions, log->region_count + 1, sizeof *regions);
+        if (!regions)
+            return false;
+        log->regions = regions;
+        regions[log->region_count] = (struct region){json_incref(need->table), need->kernel, (uint32_t)log->slots_used};
+        region = &regions[log->region_count++];
+        log->slots_used += need->slots;
+    }
+    launch_words[CLASSERT_FIRST_SLOT] = region->first_slot;
+    launch_words[CLASSERT_LINES_START] = bytes_before_lines(log->slot_room) / sizeof(uint64_t);
+    launch_words[CLASSERT_LINES_ROOM] = log->line_room;
+    return true;
+}
+
+static cl_int fetch(const struct log *log, cl_command_queue reader, size_t offset, size_t size, void *to)
+{
+    return size ? next.clEnqueueReadBuffer(reader, log->buffer, CL_TRUE, offset, size, to, 0, NULL, NULL)
+                : CL_SUCCESS;
+}
+
+static cl_int read_records(const struct log *log, cl_command_queue reader, const uint32_t *header,
+                           struct batch *batch)
+{
+    size_t size = bytes_before_lines(log->slots_used), line_words = header[CLASSERT_LINES_USED];
+    line_words = line_words < log->line_room ? line_words : log->line_room;
+    uint32_t *words = malloc(size);
+    uint64_t *lines = malloc((line_words + 1) * sizeof *lines);
+    cl_int status = words && lines ? fetch(log, reader, 0, size, words) : CL_OUT_OF_HOST_MEMORY;
+    if (!status)
+        status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines, lines);
+    if (!status) {
+        batch_add_log(batch, &(struct log_copy){words, lines, line_words, log->regions, log->region_count});
+        memset(words, 0, size);
+        status = next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL, NULL);
+    }
+    /* A blocking write may return as soon as it has its own copy. */
+    if (!status)
+        status = next.clFinish(reader);
+    free(words);
+    free(lines);
+    return status;
+}
+
+cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
+{
+    static const uint32_t clean[CLASSERT_HEADER_WORDS];
+    uint32_t header[CLASSERT_HEADER_WORDS];
+    cl_int status = CL_SUCCESS;
+    if (log->fetched && log->fetched == log->last)
+        memcpy(header, log->header, sizeof header);
+    else
+        status = fetch(log, reader, 0, sizeof header, header);
+    if (!status && log->region_count && memcmp(header, clean, sizeof header) != 0)
+        status = read_records(log, reader, header, batch);
+    return status;
+}

@@ -1,0 +1,135 @@
+#include "runtime/programs.h"
+
+#include "base/text.h"
+#include "runtime/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct program *programs;
+static unsigned created;
+
+struct program *program_add(cl_program handle, cl_context context, const char *obstacle)
+{
+    struct program *program = handle ? calloc(1, sizeof *program) : NULL;
+    if (!program)
+        return NULL;
+    *program = (struct program){.handle = handle, .context = context, .references = 1, .obstacle = obstacle};
+    tally->programs++;
+    pthread_mutex_lock(&lock);
+    snprintf(program->name, sizeof program->name, "<program %u>", ++created);
+    HASH_ADD_PTR(programs, handle, program);
+    pthread_mutex_unlock(&lock);
+    return program;
+}
+
+struct program *program_find(cl_program handle)
+{
+    struct program *program;
+    pthread_mutex_lock(&lock);
+    HASH_FIND_PTR(programs, &handle, program);
+    pthread_mutex_unlock(&lock);
+    return program;
+}
+
+void program_hold(struct program *program)
+{
+    pthread_mutex_lock(&lock);
+    program->references++;
+    pthread_mutex_unlock(&lock);
+}
+
+void program_drop(struct program *program)
+{
+    pthread_mutex_lock(&lock);
+    bool last = !--program->references;
+    if (last)
+        HASH_DEL(programs, program);
+    pthread_mutex_unlock(&lock);
+    if (!last)
+        return;
+    program_drop_twins(program, NULL);
+    json_decref(program->source);
+    free(program->title);
+    free(program->options);
+    free(program);
+}
+
+void program_add_twin(struct program *program, cl_device_id device, json_t *answer,
+                      const char *link_options)
+{
+    struct twin *twin = twin_new(program->context, device, answer, program->name, link_options);
+    if (twin)
+        LL_APPEND(program->twins, twin);
+}
+
+void program_drop_twins(struct program *program, cl_device_id device)
+{
+    struct twin *twin, *following;
+    LL_FOREACH_SAFE (program->twins, twin, following)
+        if (!device || twin->device == device) {
+            LL_DELETE(program->twins, twin);
+            twin_free(twin);
+        }
+}
+
+cl_device_id *program_devices(cl_program handle, cl_uint *count)
+{
+    *count = 0;
+    next.clGetProgramInfo(handle, CL_PROGRAM_NUM_DEVICES, sizeof *count, count, NULL);
+    cl_device_id *devices = calloc(*count + 1, sizeof(cl_device_id));
+    if (!devices || next.clGetProgramInfo(handle, CL_PROGRAM_DEVICES, *count * sizeof(cl_device_id),
+                                          devices, NULL))
+        *count = 0;
+    return devices;
+}
+
+cl_program hook_create_program_with_source(cl_context context, cl_uint count, const char **strings,
+                                           const size_t *lengths, cl_int *status)
+{
+    cl_program handle = next.clCreateProgramWithSource(context, count, strings, lengths, status);
+    struct program *program = program_add(handle, context, "the instrumenter did not find it");
+    char *source;
+    size_t size;
+    FILE *out = program ? open_memstream(&source, &size) : NULL;
+    if (!out)
+        return handle;
+    /* Some hosts count the terminator in a length. */
+    for (cl_uint i = 0; i < count; i++)
+        fwrite(strings[i], 1, strnlen(strings[i], lengths && lengths[i] ? lengths[i] : SIZE_MAX), out);
+    if (fclose(out))
+        return handle;
+    unsigned long line;
+    text_line_directive(text_after_mark(source), &line, &program->title);
+    program->source = text_pack(source, size);
+    free(source);
+    return handle;
+}
+
+cl_program hook_create_program_with_il(cl_context context, const void *code, size_t size,
+                                       cl_int *status)
+{
+    cl_program handle = next.clCreateProgramWithIL(context, code, size, status);
+    program_add(handle, context, "it was made from SPIR-V, not from source");
+    return handle;
+}
+
+cl_int hook_retain_program(cl_program handle)
+{
+    cl_int status = next.clRetainProgram(handle);
+    struct program *program = status ? NULL : program_find(handle);
+    if (program)
+        program_hold(program);
+    return status;
+}
+
+/* Ours goes first, because another thread may get the same handle as soon as the driver's has gone. */
+cl_int hook_release_program(cl_program handle)
+{
+    struct program *program = program_find(handle);
+    if (program)
+        program_drop(program);
+    return next.clReleaseProgram(handle);
+}

@@ -1,0 +1,46 @@
+/* The host's programs, and the twins that stand beside them. */
+#ifndef CLASSERT_RUNTIME_PROGRAMS_H
+#define CLASSERT_RUNTIME_PROGRAMS_H
+
+#include "runtime/twin.h"
+
+#include <stdatomic.h>
+#include <uthash.h>
+
+struct program {
+    cl_program handle;
+    cl_context context;
+    unsigned references;  /* the host's, and one for each kernel */
+    atomic_uint kernels;
+    char name[32];        /* for source that has no #line */
+    char *title;          /* the file that it starts with, or the name */
+    json_t *source;       /* packed; NULL if it was not made from source */
+    char *options;        /* the host's, where the driver got others */
+    const char *obstacle; /* why a kernel with no twin is not checked */
+    struct twin *twins;   /* one for each unit and device; fixed while there are kernels */
+    atomic_bool counted;
+    UT_hash_handle hh;
+};
+
+/* Returns NULL for a NULL handle. The host's reference keeps the result alive. */
+struct program *program_add(cl_program handle, cl_context context, const char *obstacle);
+struct program *program_find(cl_program handle);
+void program_hold(struct program *program);
+void program_drop(struct program *program);
+
+/* Takes over the answer. */
+void program_add_twin(struct program *program, cl_device_id device, json_t *answer,
+                      const char *link_options);
+void program_drop_twins(struct program *program, cl_device_id device);
+
+/* All of a program's devices, to free. */
+cl_device_id *program_devices(cl_program handle, cl_uint *count);
+
+cl_program hook_create_program_with_source(cl_context context, cl_uint count, const char **strings,
+                                           const size_t *lengths, cl_int *status);
+cl_program hook_create_program_with_il(cl_context context, const void *code, size_t size,
+                                       cl_int *status);
+cl_int hook_retain_program(cl_program handle);
+cl_int hook_release_program(cl_program handle);
+
+#endif

@@ -1,0 +1,70 @@
+#include "runtime/session.h"
+
+#include "report/output.h"
+#include "report/report.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+struct options options;
+struct tally *tally;
+_Thread_local int must_not_block;
+
+static struct tally own_tally;
+static pid_t owner;
+
+void lock_init_recursive(pthread_mutex_t *lock)
+{
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(lock, &recursive);
+    pthread_mutexattr_destroy(&recursive);
+}
+
+/* Without the launcher, the summary and the exit status fall to us. */
+static void finish_alone(int status, void *unused)
+{
+    (void)unused;
+    if (getpid() != owner)
+        return;
+    if (tally->faults || options.verbose)
+        report_summary();
+    if (tally_has_failed(tally, options.strict) && !status && options.error_exitcode > 0) {
+        fflush(NULL);
+        _exit(options.error_exitcode);
+    }
+}
+
+static void start(void)
+{
+    const char *shared = secure_getenv(TALLY_VARIABLE), *text = secure_getenv("CLASSERT_OPTIONS");
+    tally = shared ? tally_map(shared, false) : NULL;
+    if (!tally) {
+        tally = &own_tally;
+        owner = getpid();
+        if (!getcwd(tally->folder, sizeof tally->folder))
+            *tally->folder = '.';
+        on_exit(finish_alone, NULL);
+    }
+    options_start(&options, tally->folder);
+    report_start(&options, tally);
+    pthread_atfork(NULL, NULL, report_reset_lock);
+    char *error = options_parse_text(&options, text ? text : "");
+    if (error) {
+        options_free(&options);
+        options_start(&options, tally->folder);
+        report_remark("CLASSERT_OPTIONS is ignored: %s", error);
+        free(error);
+    }
+    /* A process that has outlived the launcher still must not empty the run's files. */
+    if ((error = output_start(&options, !shared)))
+        report_remark("%s", error);
+    free(error);
+}
+
+void session_start(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+}

@@ -1,0 +1,23 @@
+/* What one process has once: its options, its tally, and its start and end. */
+#ifndef CLASSERT_RUNTIME_SESSION_H
+#define CLASSERT_RUNTIME_SESSION_H
+
+#include "report/tally.h"
+#include "settings/options.h"
+
+#include <pthread.h>
+
+extern struct options options;
+extern struct tally *tally;
+
+/* Runs at the first OpenCL call, and not at load time: the launcher preloads us into every shell and
+ * tool that the program starts. */
+void session_start(void);
+
+/* Whether this thread is inside a host's callback or our own collection, where nothing may block. */
+extern _Thread_local int must_not_block;
+
+/* A driver may run a host's callback, and so our hooks, inside any call that we make. */
+void lock_init_recursive(pthread_mutex_t *lock);
+
+#endif

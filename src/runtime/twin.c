@@ -1,0 +1,232 @@
+#include "runtime/twin.h"
+
+#include "base/text.h"
+#include "classert.h"
+#include "runtime/contexts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+/* A build costs about as much as 10^8 tests. One large launch is seldom the last of its kind, so it
+ * earns a variant much sooner than that. */
+static const double large_launch = 1 << 20, many_launches = 1 << 30;
+enum { MOST_VARIANTS = 8 };
+
+struct twin *twin_new(cl_context context, cl_device_id device, json_t *answer, const char *program,
+                      const char *link_options)
+{
+    struct twin *twin = calloc(1, sizeof *twin);
+    if (!twin) {
+        json_decref(answer);
+        return NULL;
+    }
+    twin->context = context;
+    twin->device = device;
+    twin->answer = answer;
+    twin->table = json_object_get(answer, "table");
+    twin->link_options = link_options ? strdup(link_options) : NULL;
+    twin->proof_words = (size_t)(table_number(twin->table, "proofs") + 31) / 32;
+    twin->site_count = table_count(twin->table, "sites");
+    pthread_mutex_init(&twin->lock, NULL);
+    if (twin->table && !json_object_get(twin->table, "program"))
+        json_object_set_new(twin->table, "program", text_json(program));
+    size_t count = table_count(twin->table, "kernels");
+    twin->plans = calloc(count + 1, sizeof *twin->plans);
+    bool whole = twin->plans;
+    for (; whole && twin->plan_count < count; twin->plan_count++)
+        whole = plan_read(&twin->plans[twin->plan_count],
+                          table_row(twin->table, "kernels", twin->plan_count));
+    if (whole)
+        return twin;
+    twin_free(twin);
+    return NULL;
+}
+
+void twin_free(struct twin *twin)
+{
+    struct variant *variant, *following;
+    LL_FOREACH_SAFE (twin->variants, variant, following) {
+        if (variant->program) {
+            next.clReleaseProgram(variant->program);
+            context_count_own(twin->context, -1);
+        }
+        free(variant->refusal);
+        free(variant);
+    }
+    for (size_t i = 0; i < twin->plan_count; i++)
+        plan_free(&twin->plans[i]);
+    pthread_mutex_destroy(&twin->lock);
+    json_decref(twin->answer);
+    free(twin->plans);
+    free(twin->link_options);
+    free(twin);
+}
+
+struct plan *twin_plan(const struct twin *twin, const char *kernel)
+{
+    for (size_t i = 0; i < twin->plan_count; i++)
+        if (!strcmp(twin->plans[i].name, kernel))
+            return &twin->plans[i];
+    return NULL;
+}
+
+static char *source_of(const struct twin *twin, const struct variant *variant)
+{
+    char *source, *body = text_unpack(json_object_get(twin->answer, "twin"), NULL);
+    size_t size;
+    FILE *out = body ? open_memstream(&source, &size) : NULL;
+    if (out && variant->plan) {
+        fprintf(out, "#define CLASSERT_VARIANT %td\n", variant->plan - twin->plans);
+        for (size_t word = 0; word < twin->proof_words; word++)
+            fprintf(out, "#define CLASSERT_PROOFS_%zu %#xu\n", word, variant->proofs[word]);
+    }
+    if (out)
+        fputs(body, out);
+    free(body);
+    return out && !fclose(out) ? source : NULL;
+}
+
+static char *refusal_of(cl_program program, cl_device_id device, cl_int status)
+{
+    size_t size = 0;
+    if (program)
+        next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log && size)
+        next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *error = log ? strcasestr(log, "error") : NULL;
+    char *refusal = text_format("the driver cannot build its instrumented twin: %s%s%.*s",
+                                classert_error_name(status), error ? ", " : "",
+                                error ? (int)strcspn(error, "\n") : 0, error ? error : "");
+    free(log);
+    return refusal;
+}
+
+/* As the host did it, since a driver may optimise otherwise across a link. */
+static cl_int compile(const struct twin *twin, cl_program *program, const char *options)
+{
+    if (!twin->link_options)
+        return next.clBuildProgram(*program, 1, &twin->device, options, NULL, NULL);
+    cl_int status = next.clCompileProgram(*program, 1, &twin->device, options, 0, NULL, NULL, NULL, NULL);
+    cl_program linked = status ? NULL
+                               : next.clLinkProgram(twin->context, 1, &twin->device, twin->link_options,
+                                                    1, program, NULL, NULL, &status);
+    if (linked) {
+        next.clReleaseProgram(*program);
+        *program = linked;
+    }
+    return status;
+}
+
+static void build(const struct twin *twin, struct variant *variant)
+{
+    char *source = source_of(twin, variant);
+    char *given = text_unpack(json_object_get(twin->answer, "twin_options"), NULL);
+    char *options = given ? text_format(variant->registers ? "%s -cl-nv-maxrregcount=%u" : "%s", given,
+                                        variant->registers)
+                          : NULL;
+    cl_int status = CL_OUT_OF_HOST_MEMORY;
+    cl_program program = NULL;
+    if (source && options)
+        program = next.clCreateProgramWithSource(twin->context, 1, (const char **)&source, NULL, &status);
+    if (program)
+        status = compile(twin, &program, options);
+    if (status) {
+        variant->refusal = refusal_of(program, twin->device, status);
+        if (program)
+            next.clReleaseProgram(program);
+    } else {
+        variant->program = program;
+        context_count_own(twin->context, 1);
+    }
+    free(source);
+    free(given);
+    free(options);
+}
+
+static struct variant *find(const struct twin *twin, const struct plan *plan, const uint32_t *proofs,
+                            unsigned registers)
+{
+    struct variant *variant;
+    LL_FOREACH (twin->variants, variant)
+        if (variant->plan == plan && variant->registers == registers &&
+            (!plan || !memcmp(variant->proofs, proofs, twin->proof_words * sizeof *proofs)))
+            return variant;
+    return NULL;
+}
+
+static struct variant *find_or_build(struct twin *twin, const struct plan *plan,
+                                     const uint32_t *proofs, unsigned registers)
+{
+    size_t size = twin->proof_words * sizeof *proofs;
+    struct variant *variant = find(twin, plan, proofs, registers);
+    if (variant || !(variant = calloc(1, sizeof *variant + size)))
+        return variant;
+    variant->plan = plan;
+    variant->registers = registers;
+    if (plan)
+        memcpy(variant->proofs, proofs, size);
+    build(twin, variant);
+    LL_PREPEND(twin->variants, variant);
+    return variant;
+}
+
+const struct variant *twin_limited(struct twin *twin, const struct plan *plan,
+                                   const uint32_t *proofs, unsigned registers)
+{
+    pthread_mutex_lock(&twin->lock);
+    const struct variant *variant = find_or_build(twin, plan, proofs, registers);
+    pthread_mutex_unlock(&twin->lock);
+    return variant;
+}
+
+const struct variant *twin_full(struct twin *twin)
+{
+    return twin_limited(twin, NULL, NULL, 0);
+}
+
+/* Of the variants that drop only what is proved, the one that drops most. */
+static struct variant *leanest_safe(const struct twin *twin, const struct plan *plan,
+                                    const uint32_t *proofs)
+{
+    struct variant *variant, *best = NULL;
+    int most = -1;
+    LL_FOREACH (twin->variants, variant) {
+        bool safe = variant->plan == plan && variant->program && !variant->registers;
+        int dropped = 0;
+        for (size_t word = 0; safe && word < twin->proof_words; word++) {
+            safe = !(variant->proofs[word] & ~proofs[word]);
+            dropped += __builtin_popcount(variant->proofs[word]);
+        }
+        if (safe && dropped > most) {
+            best = variant;
+            most = dropped;
+        }
+    }
+    return best;
+}
+
+const struct variant *twin_choose(struct twin *twin, struct plan *plan, const uint32_t *proofs,
+                                  double work, bool *settled)
+{
+    pthread_mutex_lock(&twin->lock);
+    struct variant *variant = find(twin, plan, proofs, 0);
+    bool may_build = work > 0 && (plan->variants < MOST_VARIANTS || isinf(work));
+    /* With one kernel and nothing built yet, the lean variant costs no more than the full one. */
+    if (!variant && may_build &&
+        (work >= large_launch || (plan->work_wasted += work) >= many_launches ||
+         (twin->plan_count == 1 && !twin->variants))) {
+        variant = find_or_build(twin, plan, proofs, 0);
+        plan->variants++;
+        plan->work_wasted = 0;
+    }
+    *settled = variant || !may_build;
+    if (!variant || !variant->program)
+        variant = leanest_safe(twin, plan, proofs);
+    if (!variant)
+        variant = find_or_build(twin, NULL, NULL, 0);
+    pthread_mutex_unlock(&twin->lock);
+    return variant;
+}

@@ -1,0 +1,295 @@
+#include "settings/options.h"
+
+#include "base/text.h"
+#include "base/words.h"
+#include "settings/suppressions.h"
+#include "sites/kinds.h"
+
+#include <argp.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <utlist.h>
+
+enum { USUAL_PRINT_BUFFER = 2 << 20, LEAST_PRINT_BUFFER = 64, MOST_PRINT_BUFFER = 1 << 30 };
+
+enum key {
+    CHECKS = 256,
+    JSON,
+    LOG,
+    ERROR_EXITCODE,
+    STRICT,
+    SYNC,
+    HALT,
+    KERNEL,
+    SKIP_KERNEL,
+    SUPPRESSIONS,
+    PRINT_BUFFER,
+    PROVE,
+    VERBOSE,
+    HELP,
+};
+
+static const struct argp_option table[] = {
+    {"checks", CHECKS, "LIST", 0,
+     "exactly these of assert, bounds, access, division, nan and api; or all, or none; +KIND and "
+     "-KIND change the default, which is all but nan",
+     0},
+    {"json", JSON, "FILE", 0, "also write JSON Lines; %p is the process id", 0},
+    {"log", LOG, "FILE", 0, "write text here, not to standard error", 0},
+    {"error-exitcode", ERROR_EXITCODE, "N", 0,
+     "the status after a fault, if the program exits 0 (default 1)", 0},
+    {"strict", STRICT, NULL, 0, "treat unchecked code, or no OpenCL program at all, as a fault", 0},
+    {"sync", SYNC, NULL, 0, "wait for each launch and report it at once", 0},
+    {"halt", HALT, NULL, 0, "--sync, and abort at the first fault, for a debugger", 0},
+    {"kernel", KERNEL, "REGEX", 0, "check only the kernels that match", 0},
+    {"skip-kernel", SKIP_KERNEL, "REGEX", 0, "do not check the kernels that match", 0},
+    {"suppressions", SUPPRESSIONS, "FILE", 0, "known faults to keep quiet about", 0},
+    {"print-buffer", PRINT_BUFFER, "SIZE", 0,
+     "room for PRINT between two synchronisations, such as 64K (default 2M)", 0},
+    {"prove", PROVE, "WHEN", 0,
+     "drop the checks that a launch proves needless: auto (where it pays), always or never", 0},
+    {"verbose", VERBOSE, NULL, 0, "also name each checked program and each failing host call", 0},
+    {"help", HELP, NULL, 0, "show this help", 0},
+    {0},
+};
+
+struct parsing {
+    struct options *options;
+    char *error;
+    int next; /* the word after the last that was understood */
+};
+
+static unsigned checks_where(bool only_default)
+{
+    unsigned mask = 0;
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (only_default ? kinds[kind].by_default : kinds[kind].is_check)
+            mask |= kind_bit(kind);
+    return mask;
+}
+
+char *options_set_checks(struct options *options, const char *list)
+{
+    unsigned checks = *list == '+' || *list == '-' ? options->checks : 0;
+    do {
+        bool removes = *list == '-';
+        list += removes || *list == '+';
+        int length = (int)strcspn(list, ",");
+        char name[16];
+        snprintf(name, sizeof name, "%.*s", length, list);
+        unsigned mask = !strcmp(name, "all") ? checks_where(false)
+                                             : kind_bit(kind_named(name)) & checks_where(false);
+        if (!mask && strcmp(name, "none") != 0)
+            return text_format("--checks: unknown kind \"%.*s\"; the kinds are assert, bounds, "
+                               "access, division, nan and api",
+                               length, list);
+        checks = removes ? checks & ~mask : checks | mask;
+        list += length;
+    } while (*list++);
+    options->checks = checks;
+    return NULL;
+}
+
+static char *absolute(const struct options *options, const char *path)
+{
+    return *path == '/' ? strdup(path) : text_format("%s/%s", options->folder, path);
+}
+
+static char *set_path(const struct options *options, char **path, const char *text)
+{
+    free(*path);
+    *path = *text ? absolute(options, text) : NULL;
+    return *text ? NULL : strdup("--json and --log need a file name");
+}
+
+static char *add_pattern(struct options *options, const char *text, bool skips)
+{
+    struct pattern *pattern = calloc(1, sizeof *pattern);
+    if (!pattern)
+        return strdup(strerror(errno));
+    int problem = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
+    if (problem) {
+        char cause[128];
+        regerror(problem, &pattern->regex, cause, sizeof cause);
+        free(pattern);
+        return text_format("--%skernel: bad pattern \"%s\": %s", skips ? "skip-" : "", text, cause);
+    }
+    pattern->skips = skips;
+    LL_PREPEND(options->patterns, pattern);
+    return NULL;
+}
+
+static char *add_suppressions(struct options *options, const char *text)
+{
+    char *path = absolute(options, text);
+    char *error = suppressions_load(options->suppressions, path ? path : text);
+    free(path);
+    return error;
+}
+
+static char *set_exitcode(struct options *options, const char *text)
+{
+    char *end;
+    unsigned long code = strtoul(text, &end, 10);
+    if (end == text || *end || code > 255)
+        return text_format("--error-exitcode: \"%s\" is not a number from 0 to 255", text);
+    options->error_exitcode = (int)code;
+    return NULL;
+}
+
+static char *set_print_buffer(struct options *options, const char *text)
+{
+    static const char units[] = "kKmMgG";
+    char *end;
+    unsigned long long size = strtoull(text, &end, 10);
+    const char *unit = *end ? strchr(units, *end) : NULL;
+    int shift = unit ? 10 * (1 + (int)(unit - units) / 2) : 0;
+    end += unit != NULL;
+    if ((*end && strcasecmp(end, "B") != 0 && strcasecmp(end, "iB") != 0) ||
+        size > (unsigned)MOST_PRINT_BUFFER >> shift || size << shift < LEAST_PRINT_BUFFER)
+        return text_format("--print-buffer: \"%s\" is not a size from %d to 1G", text,
+                           LEAST_PRINT_BUFFER);
+    options->print_buffer = size << shift;
+    return NULL;
+}
+
+static char *set_prove(struct options *options, const char *text)
+{
+    static const char *const names[] = {"auto", "always", "never"};
+    for (enum prove prove = PROVE_AUTO; prove <= PROVE_NEVER; prove++)
+        if (!strcmp(text, names[prove])) {
+            options->prove = prove;
+            return NULL;
+        }
+    return text_format("--prove: \"%s\" is none of auto, always and never", text);
+}
+
+static char *apply(struct options *options, int key, const char *text)
+{
+    switch (key) {
+    case CHECKS:
+        return options_set_checks(options, text);
+    case JSON:
+    case LOG:
+        return set_path(options, key == JSON ? &options->json : &options->log, text);
+    case ERROR_EXITCODE:
+        return set_exitcode(options, text);
+    case KERNEL:
+    case SKIP_KERNEL:
+        return add_pattern(options, text, key == SKIP_KERNEL);
+    case SUPPRESSIONS:
+        return add_suppressions(options, text);
+    case PRINT_BUFFER:
+        return set_print_buffer(options, text);
+    case PROVE:
+        return set_prove(options, text);
+    default:
+        options->strict |= key == STRICT;
+        options->halt |= key == HALT;
+        options->sync |= key == SYNC || key == HALT;
+        options->verbose |= key == VERBOSE;
+        options->help |= key == HELP;
+        return NULL;
+    }
+}
+
+static error_t parse_one(int key, char *text, struct argp_state *state)
+{
+    struct parsing *parsing = state->input;
+    if (key < CHECKS || key > HELP)
+        return ARGP_ERR_UNKNOWN;
+    parsing->error = apply(parsing->options, key, text);
+    parsing->next = state->next;
+    return parsing->error ? EINVAL : 0;
+}
+
+/* Unlike getopt, argp has no global state, which in the library would be the host's. */
+static const struct argp parser = {.options = table, .parser = parse_one};
+
+void options_start(struct options *options, const char *folder)
+{
+    *options = (struct options){.folder = folder,
+                                .checks = checks_where(true),
+                                .error_exitcode = -1,
+                                .print_buffer = USUAL_PRINT_BUFFER,
+                                .suppressions = json_array()};
+}
+
+void options_free(struct options *options)
+{
+    struct pattern *pattern, *next;
+    LL_FOREACH_SAFE (options->patterns, pattern, next) {
+        regfree(&pattern->regex);
+        free(pattern);
+    }
+    free(options->json);
+    free(options->log);
+    json_decref(options->suppressions);
+}
+
+char *options_parse(struct options *options, char **words, int *used)
+{
+    int count = 0;
+    while (words[count])
+        count++;
+    char **line = calloc((size_t)count + 2, sizeof *line), name[] = "classert";
+    if (!line)
+        return strdup(strerror(errno));
+    line[0] = name;
+    memcpy(line + 1, words, (size_t)count * sizeof *line);
+    struct parsing parsing = {options, NULL, 1};
+    *used = count + 1;
+    if (argp_parse(&parser, count + 1, line, ARGP_SILENT | ARGP_IN_ORDER, used, &parsing) &&
+        !parsing.error)
+        parsing.error = text_format("unknown option, or one with a wrong or missing value: %s",
+                                    line[parsing.next] ? line[parsing.next] : "");
+    --*used;
+    free(line);
+    return parsing.error;
+}
+
+char *options_parse_text(struct options *options, const char *text)
+{
+    char **words = words_split(text);
+    if (!words)
+        return strdup("a quote is not closed");
+    int used = 0;
+    char *error = options_parse(options, words, &used);
+    if (!error && words[used])
+        error = text_format("\"%s\" is no option", words[used]);
+    free(words);
+    return error;
+}
+
+void options_explain(FILE *out)
+{
+    char name[] = "classert";
+    argp_help(&parser, out, ARGP_HELP_LONG, name);
+}
+
+bool options_select_kernel(const struct options *options, const char *kernel)
+{
+    bool restricted = false, chosen = false;
+    const struct pattern *pattern;
+    LL_FOREACH (options->patterns, pattern) {
+        bool matches = !regexec(&pattern->regex, kernel, 0, NULL, 0);
+        if (matches && pattern->skips)
+            return false;
+        restricted |= !pattern->skips;
+        chosen |= matches;
+    }
+    return chosen || !restricted;
+}
+
+char *options_expand_path(const char *path)
+{
+    const char *mark = strstr(path, "%p");
+    if (!mark)
+        return strdup(path);
+    char *rest = options_expand_path(mark + 2);
+    char *whole = rest ? text_format("%.*s%d%s", (int)(mark - path), path, getpid(), rest) : NULL;
+    free(rest);
+    return whole;
+}

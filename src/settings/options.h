@@ -1,0 +1,46 @@
+/* The options of `classert run`, which the library reads from CLASSERT_OPTIONS. */
+#ifndef CLASSERT_SETTINGS_OPTIONS_H
+#define CLASSERT_SETTINGS_OPTIONS_H
+
+#include <jansson.h>
+#include <regex.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum prove { PROVE_AUTO, PROVE_ALWAYS, PROVE_NEVER };
+
+struct pattern {
+    regex_t regex;
+    bool skips;
+    struct pattern *next;
+};
+
+struct options {
+    const char *folder; /* what relative paths start from */
+    unsigned checks;    /* a mask of kinds */
+    char *json, *log;   /* absolute, or NULL */
+    int error_exitcode; /* -1 if it was not given */
+    bool strict, sync, halt, verbose, help;
+    enum prove prove;
+    size_t print_buffer;
+    struct pattern *patterns;
+    json_t *suppressions;
+};
+
+void options_start(struct options *options, const char *folder);
+void options_free(struct options *options);
+
+/* These return NULL, or a message to free. options_parse stops at the first word that is no option,
+ * or after "--", and sets *used to the number of words before that. */
+char *options_parse(struct options *options, char **words, int *used);
+char *options_parse_text(struct options *options, const char *text);
+char *options_set_checks(struct options *options, const char *list);
+
+void options_explain(FILE *out);
+
+bool options_select_kernel(const struct options *options, const char *kernel);
+
+/* The path with this process's id for %p, to free. */
+char *options_expand_path(const char *path);
+
+#endif

@@ -1,0 +1,33 @@
+# make check [CLASSERT_DEVICE=P:D]
+
+TEST_EXTENSIONS = .test
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+TEST_LOG_DRIVER = $(LOG_DRIVER)
+# Each test has caches of its own: a user's stay untouched, and PoCL's is not safe to share.
+AM_TESTS_ENVIRONMENT = \
+	export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' PYTHON='$(PYTHON)' \
+	       CC='$(CC)' CLANG='$(CLANG)' PYTHONDONTWRITEBYTECODE=1 \
+	       XDG_CACHE_HOME="$(abs_top_builddir)/tests/cache/$${f\#\#*/}"; \
+	$(MKDIR_P) "$$XDG_CACHE_HOME"; unset CLASSERT_OPTIONS;
+
+# Some tests need an installed tree.
+check_DATA = tests/prefix/installed
+tests/prefix/installed: $(bin_PROGRAMS) $(pkglibexec_PROGRAMS) $(lib_LTLIBRARIES) $(DATA_FOR_PREFIX)
+	$(AM_V_GEN)rm -rf tests/prefix tests/staged && \
+	$(MAKE) $(AM_MAKEFLAGS) -s install-exec-am install-data-am \
+		DESTDIR='$(abs_top_builddir)/tests/staged' >tests/install.log 2>&1 && \
+	mv 'tests/staged$(prefix)' tests/prefix && rm -rf tests/staged && touch $@
+DATA_FOR_PREFIX = $(dist_pkgdata_DATA) $(include_HEADERS) $(pkgconfig_DATA) \
+	$(dist_cmakepackage_DATA) $(nodist_cmakepackage_DATA)
+
+clean-local:
+	rm -rf tests/prefix tests/staged tests/cache tests/install.log
+
+check_PROGRAMS += tests/hosts/launch
+tests_hosts_launch_SOURCES = tests/hosts/launch.c tests/hosts/host.c tests/hosts/host.h
+tests_hosts_launch_LDADD = $(OPENCL_LIBS)
+
+EXTRA_DIST += tests/tap.sh
+
+include tests/unit/local.mk
+include tests/differential/local.mk
