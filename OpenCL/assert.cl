@@ -16,11 +16,11 @@
 #define CLASSERT_FUNCTION static inline __attribute__((overloadable, unused))
 #else
 #define CLASSERT_PRINTF(...) CLASSERT_EVALUATE(__VA_ARGS__)
-#define CLASSERT_EVALUATE(...)                                                           \
-    ({                                                                                   \
-        _Pragma("clang diagnostic push")                                                 \
+#define CLASSERT_EVALUATE(...)                                                         \
+    ({                                                                                 \
+        _Pragma("clang diagnostic push")                                               \
             _Pragma("clang diagnostic ignored \"-Wunused-value\"")(void)(__VA_ARGS__); \
-        _Pragma("clang diagnostic pop")                                                  \
+        _Pragma("clang diagnostic pop")                                                \
     })
 #define CLASSERT_FUNCTION inline __attribute__((overloadable, always_inline))
 #endif
@@ -47,10 +47,10 @@
 
 /* !c is an int for a scalar or pointer, and a vector of signed integers for a vector. */
 #define CLASSERT_FAILS(condition) classert_any(!(condition))
-#define CLASSERT_ANY(type)                         \
+#define CLASSERT_ANY(type)                                  \
     CLASSERT_FUNCTION int classert_any(type classert_lanes) \
-    {                                              \
-        return any(classert_lanes);                \
+    {                                                       \
+        return any(classert_lanes);                         \
     }
 #define CLASSERT_ANY_WIDTH(n) \
     CLASSERT_ANY(char##n) CLASSERT_ANY(short##n) CLASSERT_ANY(int##n) CLASSERT_ANY(long##n)
@@ -67,20 +67,20 @@ CLASSERT_FUNCTION int classert_any(int classert_lane)
 
 /* ASSERT_PARAMS shadows these two enumerators, so overloads can tell whether it is in scope. */
 enum { classert_words = 1, classert_real };
-#define ASSERT_PARAMS                                        \
+#define ASSERT_PARAMS                                         \
     , __global ulong *classert_words __attribute__((unused)), \
         __global float *classert_real __attribute__((unused))
 #define ASSERT_ARGS , classert_pass_words(classert_words), classert_pass_real(classert_real)
 
-#define CLASSERT_PASS(name, type)                                           \
-    CLASSERT_FUNCTION __global type *name(__global type *classert_buffer)   \
-    {                                                                       \
-        return classert_buffer;                                             \
-    }                                                                       \
-    CLASSERT_FUNCTION __global type *name(int classert_absent)              \
-    {                                                                       \
-        (void)classert_absent;                                              \
-        return 0;                                                           \
+#define CLASSERT_PASS(name, type)                                         \
+    CLASSERT_FUNCTION __global type *name(__global type *classert_buffer) \
+    {                                                                     \
+        return classert_buffer;                                           \
+    }                                                                     \
+    CLASSERT_FUNCTION __global type *name(int classert_absent)            \
+    {                                                                     \
+        (void)classert_absent;                                            \
+        return 0;                                                         \
     }
 CLASSERT_PASS(classert_pass_words, ulong)
 CLASSERT_PASS(classert_pass_real, float)
@@ -118,33 +118,34 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
 #else
 
 /* One printf a line, and the user's own text never as its format. */
-#define CLASSERT_LINE(format, ...)                                                        \
-    CLASSERT_PRINTF("%s:%d: work-item (%lu, %lu, %lu): " format, __FILE__, __LINE__,      \
+#define CLASSERT_LINE(format, ...)                                                             \
+    CLASSERT_PRINTF("%s:%d: work-item (%lu, %lu, %lu): " format, __FILE__, __LINE__,           \
                     (ulong)get_global_id(0), (ulong)get_global_id(1), (ulong)get_global_id(2), \
                     ##__VA_ARGS__)
-#define CLASSERT_WHOLE_LINE(format, ...)                                                 \
-    ((format)[sizeof(format) > 1 ? sizeof(format) - 2 : 0] == '\n'                       \
-         ? CLASSERT_LINE(format, ##__VA_ARGS__)                                          \
+#define CLASSERT_WHOLE_LINE(format, ...)                           \
+    ((format)[sizeof(format) > 1 ? sizeof(format) - 2 : 0] == '\n' \
+         ? CLASSERT_LINE(format, ##__VA_ARGS__)                    \
          : CLASSERT_LINE(format "\n", ##__VA_ARGS__))
 #define CLASSERT_STORE(integer, real) classert_store(__LINE__, integer, real ASSERT_ARGS)
 
-#define CLASSERT_PLAIN(text, condition)                   \
+#define CLASSERT_PLAIN(text, condition)                    \
     (CLASSERT_FAILS(condition) && !CLASSERT_STORE(0, 0.0f) \
-         ? CLASSERT_LINE("assertion failed: %s\n", text)  \
+         ? CLASSERT_LINE("assertion failed: %s\n", text)   \
          : (void)0)
-#define CLASSERT_VALUE(text, condition, type, format, label, value, integer, real)               \
-    (CLASSERT_FAILS(condition) ? ({                                                              \
-        type classert_value = (type)(value);                                                     \
-        if (!CLASSERT_STORE(integer, real))                                                      \
-            CLASSERT_LINE("assertion failed: %s, with %s = " format "\n", text, label, classert_value); \
-    })                                                                                           \
+#define CLASSERT_VALUE(text, condition, type, format, label, value, integer, real)     \
+    (CLASSERT_FAILS(condition) ? ({                                                    \
+        type classert_value = (type)(value);                                           \
+        if (!CLASSERT_STORE(integer, real))                                            \
+            CLASSERT_LINE("assertion failed: %s, with %s = " format "\n", text, label, \
+                          classert_value);                                             \
+    })                                                                                 \
                                : (void)0)
 #define CLASSERT_SHOWING(text, condition, ...) CLASSERT_PLAIN(text, condition)
 /* The two buffers have no room for a message, so it is printed in either case. */
-#define CLASSERT_MESSAGE(text, condition, format, ...)                                   \
-    (CLASSERT_FAILS(condition)                                                           \
-         ? ((void)CLASSERT_STORE(0, 0.0f),                                               \
-            CLASSERT_WHOLE_LINE("assertion failed: %s: " format, text, ##__VA_ARGS__))   \
+#define CLASSERT_MESSAGE(text, condition, format, ...)                                 \
+    (CLASSERT_FAILS(condition)                                                         \
+         ? ((void)CLASSERT_STORE(0, 0.0f),                                             \
+            CLASSERT_WHOLE_LINE("assertion failed: %s: " format, text, ##__VA_ARGS__)) \
          : (void)0)
 #define PRINT(...) CLASSERT_WHOLE_LINE(__VA_ARGS__)
 
@@ -160,21 +161,21 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
 #define assert_msg(condition, ...) CLASSERT_MESSAGE(#condition, condition, __VA_ARGS__)
 
 /* Equal infinities are near each other, although their difference is NaN. */
-#define assert_near(a, b, tolerance)                                                              \
-    ({                                                                                            \
-        __auto_type classert_a = (a);                                                             \
-        __auto_type classert_b = (b);                                                             \
-        __auto_type classert_t = (tolerance);                                                     \
-        CLASSERT_SHOWING(#a " is within " #tolerance " of " #b,                                   \
-                         (classert_a == classert_b) |                                             \
-                             (fabs(classert_a - classert_b) <=                                    \
-                              (__typeof__(classert_a - classert_b))(classert_t)),                 \
-                         #a, classert_a, #b, classert_b, #tolerance, classert_t);                 \
+#define assert_near(a, b, tolerance)                                              \
+    ({                                                                            \
+        __auto_type classert_a = (a);                                             \
+        __auto_type classert_b = (b);                                             \
+        __auto_type classert_t = (tolerance);                                     \
+        CLASSERT_SHOWING(#a " is within " #tolerance " of " #b,                   \
+                         (classert_a == classert_b) |                             \
+                             (fabs(classert_a - classert_b) <=                    \
+                              (__typeof__(classert_a - classert_b))(classert_t)), \
+                         #a, classert_a, #b, classert_b, #tolerance, classert_t); \
     })
-#define assert_finite(x)                                                             \
-    ({                                                                               \
-        __auto_type classert_a = (x);                                                \
-        CLASSERT_SHOWING(#x " is finite", isfinite(classert_a), #x, classert_a);     \
+#define assert_finite(x)                                                         \
+    ({                                                                           \
+        __auto_type classert_a = (x);                                            \
+        CLASSERT_SHOWING(#x " is finite", isfinite(classert_a), #x, classert_a); \
     })
 
 #define PRINT_IF(condition, ...) (CLASSERT_FAILS(condition) ? (void)0 : PRINT(__VA_ARGS__))

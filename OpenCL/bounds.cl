@@ -8,10 +8,11 @@
 #else
 #define CLASSERT_NUMBER(pointer) ((ulong)(pointer))
 #endif
-#define CLASSERT_ADDRESS(space, number)                                                     \
-    CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address(const volatile space void *pointer) \
-    {                                                                                       \
-        return number(pointer);                                                             \
+#define CLASSERT_ADDRESS(space, number)                                   \
+    CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address( \
+        const volatile space void *pointer)                               \
+    {                                                                     \
+        return number(pointer);                                           \
     }
 CLASSERT_ADDRESS(__global, CLASSERT_NUMBER)
 CLASSERT_ADDRESS(__local, CLASSERT_NUMBER)
@@ -153,10 +154,10 @@ CLASSERT_INLINE int classert_check(classert_context *cx, uint site, uint path,
         misaligned || object.id & forbidden || object.size < bytes ? 0 : object.size - bytes + 1;
     ulong count = start < room ? (room - start - 1) / stride + 1 : 0;
     int quick = form == CLASSERT_BY_INT_COUNT ? (uint)index < (count >> 31 ? 1u << 31 : (uint)count)
-                : form == CLASSERT_BY_COUNT   ? (ulong)index < count
-                                              : (start + (ulong)index * stride < room) &
-                                                  (form == CLASSERT_BY_OFFSET ||
-                                                   classert_is_near(index, stride));
+                : form == CLASSERT_BY_COUNT
+                    ? (ulong)index < count
+                    : (start + (ulong)index * stride < room) &
+                          (form == CLASSERT_BY_OFFSET || classert_is_near(index, stride));
     if (!CLASSERT_RARELY(!quick))
         return 1;
     uint verdict = classert_judge(cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state, site, path,

@@ -8,7 +8,8 @@
 #ifdef CLASSERT_ANY_DEFINED
 __kernel void classert_probe(__global char *classert_out, uint classert_room)
 {
-    for (uint classert_i = 0; classert_i < sizeof classert_text && classert_i < classert_room; classert_i++)
+    for (uint classert_i = 0; classert_i < sizeof classert_text && classert_i < classert_room;
+         classert_i++)
         classert_out[classert_i] = classert_text[classert_i];
 }
 #else

@@ -62,7 +62,8 @@ CLASSERT_INLINE uint classert_increment(volatile __global uint *count)
 CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
 {
     volatile __global uint *flood =
-        log + CLASSERT_FLOODS + (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
+        log + CLASSERT_FLOODS +
+        (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
     uint owner = flood[0];
     if (owner == slot + 1) {
         classert_increment(flood + 1);
@@ -126,8 +127,8 @@ CLASSERT_INLINE int classert_fail(classert_context *cx, uint site, uint path, ui
                                   ulong b, ulong c)
 {
     uint before = cx->state;
-    cx->state = classert_record(cx->log, cx->first_slot, CLASSERT_SPREAD, before, site, path, values,
-                                a, b, c);
+    cx->state = classert_record(cx->log, cx->first_slot, CLASSERT_SPREAD, before, site, path,
+                                values, a, b, c);
     return ((before ^ cx->state) & CLASSERT_CLAIMED) != 0;
 }
 
@@ -179,9 +180,10 @@ CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, u
 }
 
 /* The first lines of a kernel, whose hidden arguments are classert_log and classert_launch. */
-#define CLASSERT_ENTER \
-    classert_context classert_own, *classert_cx = &classert_own; \
-    const uint classert_path = 0; \
+#define CLASSERT_ENTER                                                                      \
+    classert_context classert_own, *classert_cx = &classert_own;                            \
+    const uint classert_path = 0;                                                           \
     classert_enter(classert_cx, classert_log, classert_launch.word[CLASSERT_LAUNCH_NUMBER], \
-                   classert_launch.word[CLASSERT_FIRST_SLOT], classert_launch.word[CLASSERT_LINES_START], \
+                   classert_launch.word[CLASSERT_FIRST_SLOT],                               \
+                   classert_launch.word[CLASSERT_LINES_START],                              \
                    classert_launch.word[CLASSERT_LINES_ROOM])

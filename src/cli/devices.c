@@ -28,7 +28,8 @@ static void describe(const char *choice, cl_device_id device)
     char platform_name[256] = "";
     cl_platform_id platform;
     if (!clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL))
-        clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+        clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name,
+                          NULL);
     fputs(choice, stdout);
     put_fact("  ", device, CL_DEVICE_NAME);
     printf(" (%s)\n", platform_name);
@@ -66,7 +67,8 @@ int command_devices(char **words)
     if (loader && !loader_has_layers(loader)) {
         char *other = loader_with_layers();
         printf("%s has no layers, so %s%s\n", loader,
-               other ? "classert run uses " : "hosts that dlopen OpenCL are missed; install ocl-icd",
+               other ? "classert run uses "
+                     : "hosts that dlopen OpenCL are missed; install ocl-icd",
                other ? other : "");
         free(other);
     }

@@ -29,7 +29,8 @@ void environment_clean_up(void)
 static void make_folder(void)
 {
     const char *base = getenv("TMPDIR");
-    const char *places[] = {base && *base == '/' && !strpbrk(base, separators) ? base : "/tmp", "/tmp", "/dev/shm"};
+    const char *places[] = {base && *base == '/' && !strpbrk(base, separators) ? base : "/tmp",
+                            "/tmp", "/dev/shm"};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         snprintf(folder, sizeof folder, "%s/classert-XXXXXX", places[i]);
         if (!mkdtemp(folder))
@@ -53,7 +54,8 @@ static void extend(const char *variable, const char *separator, const char *item
 {
     const char *now = getenv(variable);
     char *joined = !now || !*now ? strdup(item)
-                                 : text_format("%s%s%s", in_front ? item : now, separator, in_front ? now : item);
+                                 : text_format("%s%s%s", in_front ? item : now, separator,
+                                               in_front ? now : item);
     if (!joined || setenv(variable, joined, 1))
         refuse(EXIT_USAGE, "cannot set %s: %s", variable, strerror(errno));
     free(joined);

@@ -16,7 +16,8 @@ int command_error(char **words)
         /* Logs often lose the sign, and no error code is positive. */
         cl_int code = (cl_int)(number > 0 ? -number : number);
         bool is_number = end != *words && !*end && number >= -CL_INT_MAX && number <= CL_INT_MAX;
-        if (is_number ? !strcmp(classert_error_name(code), "unknown") : !error_from_name(*words, &code))
+        if (is_number ? !strcmp(classert_error_name(code), "unknown")
+                      : !error_from_name(*words, &code))
             refuse(EXIT_FAILURE, "unknown OpenCL error \"%s\"", *words);
         printf("%s (%d): %s\n", classert_error_name(code), code, classert_error_explanation(code));
     }

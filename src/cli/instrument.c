@@ -94,7 +94,8 @@ static void put_unchecked(const json_t *rows, const char *file, const char *fiel
     json_array_foreach (rows, i, row) {
         if (!json_object_get(row, field))
             continue;
-        json_t *record = record_new(KIND_UNCHECKED, file, json_object_get(row, "place"), table_text(row, "name"));
+        json_t *record = record_new(KIND_UNCHECKED, file, json_object_get(row, "place"),
+                                    table_text(row, "name"));
         record_say(record, "%s", table_text(row, field));
         render(stderr, record, false);
         json_decref(record);
@@ -103,10 +104,12 @@ static void put_unchecked(const json_t *rows, const char *file, const char *fiel
 
 static void put_stats(const json_t *accesses)
 {
-    json_int_t checked = table_number(accesses, "checked"), proved = table_number(accesses, "proved");
+    json_int_t checked = table_number(accesses, "checked"),
+               proved = table_number(accesses, "proved");
     json_int_t unknown = table_number(accesses, "unknown");
     printf("%lld accesses\n", checked + proved + unknown);
-    printf("%lld checked, of which a launch may prove %lld\n", checked, table_number(accesses, "at_launch"));
+    printf("%lld checked, of which a launch may prove %lld\n", checked,
+           table_number(accesses, "at_launch"));
     printf("%lld proved safe\n%lld of unknown origin\n", proved, unknown);
 }
 

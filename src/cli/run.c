@@ -35,7 +35,8 @@ static void start_files(void)
     if (error)
         refuse(EXIT_USAGE, "%s", error);
     /* That only tried the path: each process that uses OpenCL makes its own. */
-    char *own = options.json && strstr(options.json, "%p") ? options_expand_path(options.json) : NULL;
+    char *own =
+        options.json && strstr(options.json, "%p") ? options_expand_path(options.json) : NULL;
     if (own)
         unlink(own);
     free(own);
@@ -60,14 +61,16 @@ static pid_t start_program(char **command, const sigset_t *handled)
     }
     close(report[1]);
     if (read(report[0], &cause, sizeof cause) > 0)
-        refuse(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %s", *command, strerror(cause));
+        refuse(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %s", *command,
+               strerror(cause));
     close(report[0]);
     return child;
 }
 
 static int run_program(char **command)
 {
-    static const int signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+    static const int signals[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
+                                  SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     sigset_t handled;
     sigemptyset(&handled);
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)

@@ -27,9 +27,9 @@ struct list {
 void list_add(struct list *list, const void *item);
 
 /* Items are never NULL. The list may grow meanwhile. */
-#define EACH(type, item, list)                                                            \
-    for (size_t item##_at = 0, item##_on = 1; item##_on; item##_on = 0)                   \
-        for (__typeof__(type) *item;                                                      \
+#define EACH(type, item, list)                                          \
+    for (size_t item##_at = 0, item##_on = 1; item##_on; item##_on = 0) \
+        for (__typeof__(type) *item;                                    \
              item##_at < (list).count && ((item) = (list).items[item##_at]); item##_at++)
 
 /* A string that is written as a stream. */

@@ -138,8 +138,8 @@ static void close_parens(const char *text, struct node *node)
     int open = 0;
     unsigned at = node->start;
     EACH (struct node, piece, node->pieces) {
-        open += count_between(text, at, piece->start, '(') -
-                count_between(text, at, piece->start, ')');
+        open +=
+            count_between(text, at, piece->start, '(') - count_between(text, at, piece->start, ')');
         at = piece->end;
     }
     open += count_between(text, at, node->end, '(') - count_between(text, at, node->end, ')');
@@ -294,7 +294,8 @@ static void finish(struct builder *builder, struct node *node, CXCursor cursor)
     switch (node->form) {
     case NODE_OTHER:
         if (cursor.kind == CXCursor_BlockExpr)
-            give_up("%s: blocks are not supported", unit_where(builder->program->unit, node->start));
+            give_up("%s: blocks are not supported",
+                    unit_where(builder->program->unit, node->start));
         if (cursor.kind == CXCursor_UnexposedExpr)
             finish_unexposed(builder->text, node, cursor);
         /* The controlling expression of _Generic is not evaluated. */

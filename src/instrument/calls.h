@@ -1,14 +1,14 @@
 /* Which functions the kernels reach, and by which chains of calls.
  *
- * OpenCL C has no recursion, so the chains that lead to a function can be numbered. Each call adds a
- * constant to its caller's number, and a record needs only that sum to name the whole chain. */
+ * OpenCL C has no recursion, so the chains that lead to a function can be numbered. Each call adds
+ * a constant to its caller's number, and a record needs only that sum to name the whole chain. */
 #ifndef CLASSERT_INSTRUMENT_CALLS_H
 #define CLASSERT_INSTRUMENT_CALLS_H
 
 #include "instrument/tree.h"
 
-/* Builds the bodies that kernels reach, gives an obstacle to each kernel that cannot be checked, and
- * fills in program->reached for the others. */
+/* Builds the bodies that kernels reach, gives an obstacle to each kernel that cannot be checked,
+ * and fills in program->reached for the others. */
 void calls_trace(struct program *program, long long argument_room);
 
 /* The function and all that it reaches, callees first. */

@@ -9,11 +9,10 @@ int object_add(struct program *program, const char *name, const char *role,
 {
     json_t *objects = json_object_get(program->table, "objects");
     bool sized = element->size > 0 && element->category != TYPE_VOID;
-    json_array_append_new(objects,
-                          json_pack("{so so so sI}", "name", text_json(name), "role",
-                                    text_json(role), "element",
-                                    text_json(sized ? type_bare_name(element) : "byte"),
-                                    "element_size", (json_int_t)(sized ? element->size : 1)));
+    json_array_append_new(
+        objects, json_pack("{so so so sI}", "name", text_json(name), "role", text_json(role),
+                           "element", text_json(sized ? type_bare_name(element) : "byte"),
+                           "element_size", (json_int_t)(sized ? element->size : 1)));
     return (int)json_array_size(objects) - 1 + CLASSERT_FIRST_OBJECT;
 }
 

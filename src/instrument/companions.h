@@ -9,7 +9,8 @@
 const char *companion_name(const struct variable *variable);
 const char *companion_new(struct writer *writer);
 
-/* Call this before `pointer` is written. The result names its object, once it has been evaluated. */
+/* Call this before `pointer` is written. The result names its object, once it has been evaluated.
+ */
 const char *companion_for(struct writer *writer, struct node *pointer);
 
 /* Writes a node that has to deliver its object, or that moves a pointer into a variable or out of

@@ -7,8 +7,8 @@
 /* Clang finds a program's embedded headers in this folder, which exists only in its memory. */
 #define EMBEDDED_FOLDER "/classert-embedded/"
 
-/* Sets the unit's text, names and lines. Adds to the set `entered` the packed path of each file that
- * was included. */
+/* Sets the unit's text, names and lines. Adds to the set `entered` the packed path of each file
+ * that was included. */
 void expanded_read(const char *output, json_t *unit, json_t *entered);
 
 #endif

@@ -7,8 +7,12 @@ struct guard *guard_add(struct function *function, struct node *node, const stru
                         void *data)
 {
     struct guard *guard = arena_new(sizeof *guard);
-    *guard = (struct guard){
-        .method = method, .node = node, .function = function, .data = data, .proof = -1, .site = -1};
+    *guard = (struct guard){.method = method,
+                            .node = node,
+                            .function = function,
+                            .data = data,
+                            .proof = -1,
+                            .site = -1};
     *(method->on_memory ? &node->memory_guard : &node->value_guard) = guard;
     list_add(&function->guards, guard);
     return guard;

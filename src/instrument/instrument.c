@@ -42,17 +42,17 @@ static json_t *describe_kernel(const struct program *program, const struct funct
     const char *last = "";
     EACH (struct variable, parameter, kernel->parameters) {
         const struct type *type = parameter->type;
-        json_array_append_new(
-            parameters, json_pack("{so so si sI si}", "name", text_json(parameter->name), "type",
-                                  text_json(type_full_name(type)), "takes", takes_of(type), "size",
-                                  (json_int_t)type->size, "integer",
-                                  type_is_scalar_integer(type) ? type_code(type) : 0));
+        json_array_append_new(parameters,
+                              json_pack("{so so si sI si}", "name", text_json(parameter->name),
+                                        "type", text_json(type_full_name(type)), "takes",
+                                        takes_of(type), "size", (json_int_t)type->size, "integer",
+                                        type_is_scalar_integer(type) ? type_code(type) : 0));
         last = parameter->name;
     }
     return json_pack("{so sI so so sb so*}", "name", text_json(kernel->name), "number",
-                     (json_int_t)number, "place", unit_place(program->unit, kernel->at), "parameters",
-                     parameters, "protocol", !strcmp(last, "classert_real"), "unchecked",
-                     kernel->obstacle ? text_json(kernel->obstacle) : NULL);
+                     (json_int_t)number, "place", unit_place(program->unit, kernel->at),
+                     "parameters", parameters, "protocol", !strcmp(last, "classert_real"),
+                     "unchecked", kernel->obstacle ? text_json(kernel->obstacle) : NULL);
 }
 
 /* Numbers the sites of the guards that remain, and finds what the twin must carry for them. */
@@ -81,7 +81,8 @@ static void spread_needs(const struct program *program)
 {
     bool *has_marker = arena_new(program->functions.count);
     EACH (struct function, function, program->reached) {
-        function->needs_context |= program->tracks_pointers && type_is_pointer(function->result.type);
+        function->needs_context |=
+            program->tracks_pointers && type_is_pointer(function->result.type);
         EACH (struct guard, guard, function->guards)
             has_marker[function->number] |= guard->method->is_marker;
         EACH (struct node, call, function->calls) {

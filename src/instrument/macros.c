@@ -5,9 +5,11 @@
 #include <string.h>
 
 /* Asked of every device, so that most programs need no probe of their own. */
-static const char *const usual[] = {
-    "__OPENCL_VERSION__", "__OPENCL_C_VERSION__", "__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__",
-    "__FAST_RELAXED_MATH__", "NDEBUG", "cl_khr_fp16", "cl_khr_fp64", "cl_amd_fp64", NULL};
+static const char *const usual[] = {"__OPENCL_VERSION__",    "__OPENCL_C_VERSION__",
+                                    "__ENDIAN_LITTLE__",     "__IMAGE_SUPPORT__",
+                                    "__FAST_RELAXED_MATH__", "NDEBUG",
+                                    "cl_khr_fp16",           "cl_khr_fp64",
+                                    "cl_amd_fp64",           NULL};
 static const char *const features[] = {"__opencl_c_3d_image_writes",
                                        "__opencl_c_atomic_order_acq_rel",
                                        "__opencl_c_atomic_order_seq_cst",
@@ -22,13 +24,18 @@ static const char *const features[] = {"__opencl_c_3d_image_writes",
                                        NULL};
 
 /* Patterns. These matter wherever they stand, not only in conditions. */
-static const char *const predefined[] = {"__[A-Z]*",    "__clang*",   "__opencl_c_*", "cl_khr_*",
-                                         "CL_VERSION_*", "FP_FAST_FMA*", NULL};
-static const char *const preprocessors_own[] = {
-    "defined",      "_Pragma",      "__has_*",     "__is_identifier", "__FILE__",
-    "__FILE_NAME__", "__BASE_FILE__", "__LINE__",   "__COUNTER__",     "__INCLUDE_LEVEL__",
-    "__VA_ARGS__",  "__VA_OPT__",   "__FUNCTION__", "__PRETTY_FUNCTION__", "__DATE__",
-    "__TIME__",     "__TIMESTAMP__", "CLASSERT_*",  "[0-9]*", NULL};
+static const char *const predefined[] = {
+    "__[A-Z]*", "__clang*", "__opencl_c_*", "cl_khr_*", "CL_VERSION_*", "FP_FAST_FMA*", NULL};
+static const char *const preprocessors_own[] = {"defined",       "_Pragma",
+                                                "__has_*",       "__is_identifier",
+                                                "__FILE__",      "__FILE_NAME__",
+                                                "__BASE_FILE__", "__LINE__",
+                                                "__COUNTER__",   "__INCLUDE_LEVEL__",
+                                                "__VA_ARGS__",   "__VA_OPT__",
+                                                "__FUNCTION__",  "__PRETTY_FUNCTION__",
+                                                "__DATE__",      "__TIME__",
+                                                "__TIMESTAMP__", "CLASSERT_*",
+                                                "[0-9]*",        NULL};
 static const char *const changing[] = {"__has_include*", "__DATE__", "__TIME*__", NULL};
 /* The specification leaves these values to the implementation. */
 static const char *const drivers_own[] = {"CLK_*", "NAN", "NULL", "FP_ILOGB*", NULL};
@@ -60,7 +67,8 @@ size_t word_length(const char *text)
 
 void macros_start(struct macros *macros, const json_t *known, const json_t *extensions)
 {
-    *macros = (struct macros){known, json_object(), json_object(), json_object(), json_object(), false};
+    *macros =
+        (struct macros){known, json_object(), json_object(), json_object(), json_object(), false};
     for (const char *const *name = usual; *name; name++)
         add(macros->tested, *name);
     for (const char *const *name = features; *name; name++)

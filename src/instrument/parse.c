@@ -178,11 +178,8 @@ static const char *first_error(const struct unit *unit, CXTranslationUnit parsed
 static CXTranslationUnit run_libclang(const struct unit *unit, bool every_builtin)
 {
     /* Drivers built on older Clangs accept what newer ones make errors of by default. */
-    static const char *const always[] = {"-resource-dir",
-                                         CLANG_RESOURCE_DIR,
-                                         "-Wno-everything",
-                                         "-fbracket-depth=1000",
-                                         "-include",
+    static const char *const always[] = {"-isystem" CLANG_RESOURCE_DIR "/include",
+                                         "-Wno-everything", "-fbracket-depth=1000", "-include",
                                          "/classert/markers.h"};
     struct list options = {0};
     const json_t *language = json_object_get(unit->json, "language");

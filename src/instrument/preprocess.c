@@ -196,9 +196,8 @@ static bool ask(struct job *job, json_t *answer)
 
 static json_t *language_of(struct job *job)
 {
-    json_t *language =
-        macros_language(&job->macros, json_object_get(job->request, "extensions"),
-                        (int)table_number(job->request, "address_bits"));
+    json_t *language = macros_language(&job->macros, json_object_get(job->request, "extensions"),
+                                       (int)table_number(job->request, "address_bits"));
     if (table_flag(job->request, "single_precision"))
         json_array_append_new(language, json_string("-cl-single-precision-constant"));
     return language;

@@ -1,5 +1,5 @@
-/* The program as the checks see it: libclang's tree with its quirks ironed out. Every node knows its
- * stretch of the unit's text, which is what the twin is made of. */
+/* The program as the checks see it: libclang's tree with its quirks ironed out. Every node knows
+ * its stretch of the unit's text, which is what the twin is made of. */
 #ifndef CLASSERT_INSTRUMENT_TREE_H
 #define CLASSERT_INSTRUMENT_TREE_H
 
@@ -117,8 +117,8 @@ struct function {
     bool is_kernel;
     bool has_labels; /* or cases that are not directly in their switch */
     bool has_barrier;
-    bool reached;       /* by a kernel that is checked */
-    bool needs_context; /* it takes hidden parameters */
+    bool reached;         /* by a kernel that is checked */
+    bool needs_context;   /* it takes hidden parameters */
     const char *obstacle; /* why a kernel that reaches it cannot be checked */
     json_t *entry;        /* a kernel's, in the site table */
 };
@@ -136,7 +136,7 @@ struct program {
     unsigned checks;
     bool separate; /* it is compiled to be linked with others */
     struct list declarations, functions, kernels;
-    struct list reached; /* callees before their callers */
+    struct list reached;    /* callees before their callers */
     struct list prototyped; /* names that the user declares and does not define */
     bool stateful, open, generic;
     bool tracks_pointers, resolves_strays;

@@ -69,9 +69,10 @@ static void put_call(struct writer *writer, struct node *call)
         hidden = real ? written(writer, "classert_cx, classert_path + %lu", call->number) : "0, 0";
         EACH (struct variable, parameter, callee->parameters)
             if (writer->program->tracks_pointers && type_is_pointer(parameter->type))
-                hidden = written(writer, "%s, %s", hidden,
-                                 real ? companion_for(writer, operand(call, (size_t)parameter->parameter))
-                                      : "classert_unknown()");
+                hidden = written(
+                    writer, "%s, %s", hidden,
+                    real ? companion_for(writer, operand(call, (size_t)parameter->parameter))
+                         : "classert_unknown()");
         if (returns_companion(writer->program, callee))
             hidden = written(writer, "%s, &%s", hidden, result ? result : companion_new(writer));
     }
@@ -116,7 +117,8 @@ static size_t buffer_count(const struct function *kernel)
 {
     size_t count = 0;
     EACH (struct variable, parameter, kernel->parameters)
-        count += type_is_pointer(parameter->type) && parameter->type->element->space == SPACE_GLOBAL;
+        count +=
+            type_is_pointer(parameter->type) && parameter->type->element->space == SPACE_GLOBAL;
     return count;
 }
 
@@ -130,7 +132,8 @@ static void put_argument_objects(struct writer *writer)
         int id = object_add(writer->program, parameter->name,
                             arena_format("argument %d", parameter->parameter), element);
         put(writer,
-            "classert_object %s = classert_argument(classert_address(%s), classert_launch.word[%d], "
+            "classert_object %s = classert_argument(classert_address(%s), "
+            "classert_launch.word[%d], "
             "classert_launch.word[%d], %d);\n",
             companion_name(parameter), parameter->name, word, word + 1,
             id | (element->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
@@ -179,7 +182,9 @@ static void put_body(struct writer *writer, const struct function *function, boo
         put_prologue(writer);
     put(writer, "%s", buffer_close(&top));
     fwrite(body + 1, 1, strlen(body) - 2, writer->out);
-    put(writer, as_kernel && function->needs_context ? "classert_exit: classert_leave(classert_cx); }" : "}");
+    put(writer, as_kernel && function->needs_context
+                    ? "classert_exit: classert_leave(classert_cx); }"
+                    : "}");
 }
 
 static void put_called_copy(struct writer *writer, const struct declaration *declaration)

@@ -52,8 +52,9 @@ static json_t *start_record(struct slot slot)
 
 static void set_ids(json_t *record, const char *field, const uint64_t *ids)
 {
-    json_object_set_new(record, field,
-                        json_pack("[III]", (json_int_t)ids[0], (json_int_t)ids[1], (json_int_t)ids[2]));
+    json_object_set_new(
+        record, field,
+        json_pack("[III]", (json_int_t)ids[0], (json_int_t)ids[1], (json_int_t)ids[2]));
 }
 
 static void sign(json_t *record, const uint64_t *words, uint64_t dimensions)
@@ -77,9 +78,10 @@ static json_t *chain_of(struct slot slot, uint32_t path)
         const json_t *place = json_object_get(call, "place");
         path -= (uint32_t)table_number(call, "first_path");
         function = function_of(slot, call, "caller");
-        json_array_append_new(chain, json_pack("{ss ss sI}", "function", table_text(function, "name"),
-                                               "file", place_file(program_of(slot), place), "line",
-                                               table_number(place, "line")));
+        json_array_append_new(chain,
+                              json_pack("{ss ss sI}", "function", table_text(function, "name"),
+                                        "file", place_file(program_of(slot), place), "line",
+                                        table_number(place, "line")));
     }
 }
 
@@ -224,7 +226,8 @@ struct ordered {
 
 static int by_keys(const void *a, const void *b)
 {
-    const uint64_t *left = ((const struct ordered *)a)->keys, *right = ((const struct ordered *)b)->keys;
+    const uint64_t *left = ((const struct ordered *)a)->keys,
+                   *right = ((const struct ordered *)b)->keys;
     for (int i = 0; i < KEYS; i++)
         if (left[i] != right[i])
             return left[i] < right[i] ? -1 : 1;
@@ -242,10 +245,11 @@ json_t *batch_finish(struct batch *batch)
         json_t *record = json_incref(json_array_get(batch->records, i));
         bool is_line = kind_named(table_text(record, "kind")) == KIND_PRINT;
         /* Records with no launch come last. */
-        order[i] = (struct ordered){{(uint64_t)table_number(record, "launch") - 1, !is_line, 0, 0, 0, i},
-                                    record};
+        order[i] = (struct ordered){
+            {(uint64_t)table_number(record, "launch") - 1, !is_line, 0, 0, 0, i}, record};
         for (size_t axis = 0; is_line && axis < 3; axis++)
-            order[i].keys[4 - axis] = (uint64_t)table_cell(json_object_get(record, "global_id"), axis);
+            order[i].keys[4 - axis] =
+                (uint64_t)table_cell(json_object_get(record, "global_id"), axis);
     }
     qsort(order, count, sizeof *order, by_keys);
     for (size_t i = 0; i < count; i++)

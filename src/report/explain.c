@@ -38,9 +38,9 @@ static void explain_object(json_t *record, const struct touch *touch, const char
         record_say(record, "%s: %s at byte offset %lld", heading, name, offset);
     else
         record_say(record, "%s: %s at index %lld", heading, name, index);
-    record_note(record, "%s is %s: %llu x %s (%llu byte%s)", name, table_text(touch->object, "role"),
-                touch->size / (unsigned long long)element, table_text(touch->object, "element"),
-                touch->size, plural(touch->size));
+    record_note(record, "%s is %s: %llu x %s (%llu byte%s)", name,
+                table_text(touch->object, "role"), touch->size / (unsigned long long)element,
+                table_text(touch->object, "element"), touch->size, plural(touch->size));
     size_t length = strlen(name);
     bool plain = whole && (long long)touch->bytes == element &&
                  !strncmp(touch->expression, name, length) && touch->expression[length] == '[';
@@ -69,12 +69,13 @@ static void explain_touch(json_t *record, const json_t *table, const json_t *sit
     bool access = kind_named(table_text(site, "kind")) == KIND_ACCESS;
     char heading[64];
     if (access)
-        strcpy(heading,
-               id & CLASSERT_NO_WRITE ? "write to a read-only buffer" : "read of a write-only buffer");
+        strcpy(heading, id & CLASSERT_NO_WRITE ? "write to a read-only buffer"
+                                               : "read of a write-only buffer");
     else
         snprintf(heading, sizeof heading, "%s %s",
                  id & CLASSERT_MISALIGNED ? "misaligned" : "out-of-bounds", touch.verb);
-    bool near_zero = number == CLASSERT_UNKNOWN && !(id & (CLASSERT_MISALIGNED | CLASSERT_BY_INDEX));
+    bool near_zero =
+        number == CLASSERT_UNKNOWN && !(id & (CLASSERT_MISALIGNED | CLASSERT_BY_INDEX));
     if (id & CLASSERT_NULL_ARGUMENT || number == CLASSERT_NULL || near_zero ||
         (number == CLASSERT_STRAY && words[CLASSERT_OFFSET] < 4096)) {
         record_say(record, "%s through NULL: %s", touch.verb, touch.expression);
@@ -107,7 +108,8 @@ void explain(json_t *record, const json_t *table, const json_t *site, const uint
         record_say(record, "out-of-bounds %s of the image %s", table_text(site, "verb"), text);
     } else if (kind == KIND_DIVISION) {
         record_say(record, "%s: %s",
-                   values_last_has_zero(site, words) ? "division by zero" : "division overflows", text);
+                   values_last_has_zero(site, words) ? "division by zero" : "division overflows",
+                   text);
     } else if (kind == KIND_NAN) {
         record_say(record, "%s from finite operands: %s",
                    values_last_has_nan(site, words) ? "NaN" : "infinity", text);

@@ -14,11 +14,10 @@ const char *place_file(const char *program, const json_t *place)
 
 json_t *record_new(enum kind kind, const char *program, const json_t *place, const char *kernel)
 {
-    json_t *record = json_pack("{ss so sI ss so si si s[iii] ss}", "kind", kinds[kind].name, "file",
-                               text_json(place_file(program, place)), "line",
-                               table_number(place, "line"), "function", "", "kernel",
-                               text_json(kernel), "launch", 0, "count", 1, "global_id", 0, 0, 0,
-                               "message", "");
+    json_t *record = json_pack(
+        "{ss so sI ss so si si s[iii] ss}", "kind", kinds[kind].name, "file",
+        text_json(place_file(program, place)), "line", table_number(place, "line"), "function", "",
+        "kernel", text_json(kernel), "launch", 0, "count", 1, "global_id", 0, 0, 0, "message", "");
     if (*table_text(place, "source"))
         json_object_set(record, "source", json_object_get(place, "source"));
     return record;

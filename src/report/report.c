@@ -94,10 +94,11 @@ static bool is_expected(const json_t *record)
 /* Returns whether this is the first time, since a fault that repeats is printed only once. */
 static bool count_fault(const json_t *record)
 {
-    const char *what = table_text(record, json_object_get(record, "expression") ? "expression" : "message");
-    char *label = text_format("%s:%lld: the %s check of %s in kernel %s", table_text(record, "file"),
-                              table_number(record, "line"), table_text(record, "kind"), what,
-                              table_text(record, "kernel"));
+    const char *what =
+        table_text(record, json_object_get(record, "expression") ? "expression" : "message");
+    char *label = text_format("%s:%lld: the %s check of %s in kernel %s",
+                              table_text(record, "file"), table_number(record, "line"),
+                              table_text(record, "kind"), what, table_text(record, "kernel"));
     char *key = label ? text_format("%s %s", label, table_text(record, "access")) : NULL;
     const json_t *known = key ? json_object_get(printed, key) : NULL;
     json_int_t number = known ? json_integer_value(known) : (json_int_t)tally->faults++;

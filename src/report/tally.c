@@ -15,9 +15,9 @@ struct tally *tally_map(const char *path, bool create)
         return NULL;
     /* Room is claimed now, since a full disk would otherwise end in SIGBUS. */
     errno = posix_fallocate(descriptor, 0, sizeof(struct tally));
-    void *tally = errno ? MAP_FAILED
-                        : mmap(NULL, sizeof(struct tally), PROT_READ | PROT_WRITE, MAP_SHARED,
-                               descriptor, 0);
+    void *tally =
+        errno ? MAP_FAILED
+              : mmap(NULL, sizeof(struct tally), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     close(descriptor);
     return tally == MAP_FAILED ? NULL : tally;
 }

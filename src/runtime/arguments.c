@@ -30,9 +30,11 @@ static void keep(struct kernel *kernel, cl_uint index, bool svm, size_t size, co
     else if (parameter && parameter->takes == TAKES_LOCAL)
         extent.size = size;
     else if (parameter && parameter->takes == TAKES_BUFFER)
-        known = (!value || size == sizeof(cl_mem)) && extent_of_buffer(value ? *(const cl_mem *)value : NULL, &extent);
+        known = (!value || size == sizeof(cl_mem)) &&
+                extent_of_buffer(value ? *(const cl_mem *)value : NULL, &extent);
     bool new_number = parameter && parameter->integer &&
-                      (!value || !argument->has_bytes || size != argument->size || memcmp(value, argument->bytes, size) != 0);
+                      (!value || !argument->has_bytes || size != argument->size ||
+                       memcmp(value, argument->bytes, size) != 0);
     kernel->facts_version += new_number || memcmp(&extent, &argument->extent, sizeof extent) != 0;
     argument->extent = extent;
     argument->version = ++kernel->version;
@@ -60,7 +62,8 @@ static cl_int note_set(cl_kernel handle, cl_uint index, bool svm, size_t size, c
 
 cl_int hook_set_kernel_arg(cl_kernel handle, cl_uint index, size_t size, const void *value)
 {
-    return note_set(handle, index, false, size, value, next.clSetKernelArg(handle, index, size, value));
+    return note_set(handle, index, false, size, value,
+                    next.clSetKernelArg(handle, index, size, value));
 }
 
 cl_int hook_set_kernel_arg_svm_pointer(cl_kernel handle, cl_uint index, const void *pointer)
@@ -113,7 +116,8 @@ static bool has_protocol(const struct kernel *kernel)
     if (status != CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
         return !strcmp(name, "classert_real");
     const struct program *program = kernel->program;
-    return program && program->source && strstr(json_string_value(program->source), "ASSERT_PARAMS") &&
+    return program && program->source &&
+           strstr(json_string_value(program->source), "ASSERT_PARAMS") &&
            !(program->options && strstr(program->options, "NDEBUG"));
 }
 
@@ -141,7 +145,8 @@ cl_int arguments_pass(const struct kernel *kernel, struct instance *instance)
     const struct setting *setting;
     LL_FOREACH (kernel->settings, setting)
         if (!status && setting->version > instance->version)
-            status = next.clSetKernelExecInfo(instance->handle, setting->name, setting->size, setting->bytes);
+            status = next.clSetKernelExecInfo(instance->handle, setting->name, setting->size,
+                                              setting->bytes);
     if (!status)
         instance->version = kernel->version;
     return status;

@@ -61,7 +61,8 @@ cl_int hook_get_program_info(cl_program handle, cl_program_info name, size_t siz
     cl_uint count;
     cl_device_id *devices = program_devices(handle, &count);
     size_t *sizes = calloc(count + 1, sizeof *sizes);
-    if (sizes && !next.clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL))
+    if (sizes &&
+        !next.clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL))
         for (cl_uint i = 0; i < count && i < size / sizeof *binaries; i++)
             if (binaries[i] && sizes[i])
                 remember(program, devices[i], binaries[i], sizes[i]);
@@ -75,8 +76,8 @@ cl_program hook_create_program_with_binary(cl_context context, cl_uint count,
                                            const unsigned char **binaries, cl_int *statuses,
                                            cl_int *status)
 {
-    cl_program handle =
-        next.clCreateProgramWithBinary(context, count, devices, lengths, binaries, statuses, status);
+    cl_program handle = next.clCreateProgramWithBinary(context, count, devices, lengths, binaries,
+                                                       statuses, status);
     struct program *program =
         program_add(handle, context,
                     "it was made from a binary whose source is unknown; if the host caches its "

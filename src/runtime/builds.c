@@ -33,7 +33,8 @@ static void report_problems(const struct program *program, const json_t *table)
     size_t i;
     json_t *problem;
     json_array_foreach (json_object_get(table, "problems"), i, problem) {
-        json_t *record = record_new(KIND_UNCHECKED, program->name, json_object_get(problem, "place"), "");
+        json_t *record =
+            record_new(KIND_UNCHECKED, program->name, json_object_get(problem, "place"), "");
         record_say(record, "%s", table_text(problem, "message"));
         report(record);
     }
@@ -73,7 +74,8 @@ static void supply_header(struct build *build, const json_t *headers)
     }
 }
 
-/* A callback may launch a kernel before the driver returns, so then the twin has to be there first. */
+/* A callback may launch a kernel before the driver returns, so then the twin has to be there first.
+ */
 static struct build build_begin(cl_program handle, cl_uint count, const cl_device_id *devices,
                                 const char *flags, json_t *headers, bool has_callback)
 {
@@ -122,13 +124,14 @@ cl_int hook_compile_program(cl_program handle, cl_uint count, const cl_device_id
     for (cl_uint i = header_count; headers && names && i--;) {
         const struct program *header = program_find(headers[i]);
         if (header && header->source && names[i])
-            json_array_append_new(embedded, json_pack("{so sO}", "name", text_pack(names[i], strlen(names[i])),
-                                                      "text", header->source));
+            json_array_append_new(embedded, json_pack("{so sO}", "name",
+                                                      text_pack(names[i], strlen(names[i])), "text",
+                                                      header->source));
     }
     struct build build = build_begin(handle, count, devices, flags, embedded, notify);
     json_decref(embedded);
-    cl_int status = next.clCompileProgram(handle, count, devices, build.flags, header_count, headers,
-                                          names, notify, data);
+    cl_int status = next.clCompileProgram(handle, count, devices, build.flags, header_count,
+                                          headers, names, notify, data);
     build_end(&build, !status);
     free(build.longer_flags);
     return status;
@@ -149,7 +152,8 @@ struct link {
 static void link_adopt(struct link *link, cl_program handle, int users)
 {
     pthread_mutex_lock(&link->lock);
-    struct program *program = link->adopted ? NULL : program_add(handle, link->context, link->obstacle);
+    struct program *program =
+        link->adopted ? NULL : program_add(handle, link->context, link->obstacle);
     if (program) {
         program->twins = link->twins;
         link->twins = NULL;
@@ -197,7 +201,8 @@ cl_program hook_link_program(cl_context context, cl_uint count, const cl_device_
 {
     struct link *link = !notify && data ? NULL : malloc(sizeof *link);
     if (!link)
-        return next.clLinkProgram(context, count, devices, flags, input_count, inputs, notify, data, status);
+        return next.clLinkProgram(context, count, devices, flags, input_count, inputs, notify, data,
+                                  status);
     *link = (struct link){.lock = PTHREAD_MUTEX_INITIALIZER,
                           .users = notify ? 2 : 1,
                           .context = context,

@@ -29,7 +29,9 @@ static unsigned hash(const void *bytes, size_t size)
 static int open_folder(void)
 {
     const char *base = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
-    char *parent = base && *base == '/' ? strdup(base) : home ? text_format("%s/.cache", home) : NULL;
+    char *parent = base && *base == '/' ? strdup(base)
+                   : home               ? text_format("%s/.cache", home)
+                                        : NULL;
     char *path = parent ? text_format("%s/classert", parent) : NULL;
     int folder = -1;
     if (path) {
@@ -137,7 +139,8 @@ static void trim(int folder)
 }
 
 /* An entry appears by a rename, so that another process never sees half of one. */
-static void write_entry(int folder, const char *name, const void *key, size_t size, const char *text)
+static void write_entry(int folder, const char *name, const void *key, size_t size,
+                        const char *text)
 {
     char draft[32];
     snprintf(draft, sizeof draft, "draft-%d", gettid());

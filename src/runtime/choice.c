@@ -9,7 +9,8 @@
 static void describe_axis(struct range *inputs, const struct geometry_of_launch *geometry, int axis,
                           size_t largest_group)
 {
-    wide offset = geometry->offset[axis], global = geometry->global[axis], local = geometry->local[axis];
+    wide offset = geometry->offset[axis], global = geometry->global[axis],
+         local = geometry->local[axis];
     wide most = local ? local : global < (wide)largest_group ? global : (wide)largest_group;
     wide least = local ? local : 1;
     most += !most;
@@ -20,7 +21,8 @@ static void describe_axis(struct range *inputs, const struct geometry_of_launch 
     inputs[input_of_geometry(GROUP_ID, axis)] = range_between(0, most_groups - 1);
     inputs[input_of_geometry(GLOBAL_SIZE, axis)] = range_point(global);
     inputs[input_of_geometry(LOCAL_SIZE, axis)] = range_between(global % least ? 1 : least, most);
-    inputs[input_of_geometry(GROUP_COUNT, axis)] = range_between((global + most - 1) / most, most_groups);
+    inputs[input_of_geometry(GROUP_COUNT, axis)] =
+        range_between((global + most - 1) / most, most_groups);
     inputs[input_of_geometry(GLOBAL_OFFSET, axis)] = range_point(offset);
 }
 
@@ -36,7 +38,10 @@ static struct range integer_of(const struct argument *argument, const struct par
     if (!argument->has_bytes || argument->size != size || size > sizeof bits)
         return range_of_type(parameter->integer);
     memcpy(&bits, argument->bytes, size);
-    return range_convert(range_point(size == 1 ? bits.u8 : size == 2 ? bits.u16 : size == 4 ? bits.u32 : bits.u64),
+    return range_convert(range_point(size == 1   ? bits.u8
+                                     : size == 2 ? bits.u16
+                                     : size == 4 ? bits.u32
+                                                 : bits.u64),
                          parameter->integer);
 }
 
@@ -58,7 +63,8 @@ static struct range *describe_launch(const struct kernel *kernel, const struct b
         struct range address = range_of_type(64);
         address.zeros = extent->zeros;
         inputs[input_of_parameter(i, TRAIT_VALUE)] =
-            parameter->integer ? integer_of(&kernel->arguments[i], parameter) : range_point(extent->offset);
+            parameter->integer ? integer_of(&kernel->arguments[i], parameter)
+                               : range_point(extent->offset);
         inputs[input_of_parameter(i, TRAIT_SIZE)] = range_point(extent->size);
         inputs[input_of_parameter(i, TRAIT_ADDRESS)] = address;
         inputs[input_of_parameter(i, TRAIT_FLAGS)] = range_point(extent->flags);

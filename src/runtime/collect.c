@@ -20,7 +20,8 @@ static atomic_bool due, loader_will_call;
 
 static void report_lost(const struct log *log, const char *why, const char *detail)
 {
-    for (const struct region *region = log->regions; region < log->regions + log->region_count; region++) {
+    for (const struct region *region = log->regions; region < log->regions + log->region_count;
+         region++) {
         json_t *record = record_new(KIND_UNCHECKED, table_text(region->table, "program"),
                                     json_object_get(region->kernel, "place"),
                                     table_text(region->kernel, "name"));
@@ -71,7 +72,8 @@ static bool collect_queue(struct queue *queue, struct batch *batch)
         enum readiness readiness = readiness_of(queue, log);
         if (readiness == NOT_YET)
             continue;
-        /* A header that was asked for has arrived only if the queue is known to have got that far. */
+        /* A header that was asked for has arrived only if the queue is known to have got that far.
+         */
         if (log->last > queue->ended)
             log->fetched = 0;
         log->still_running = readiness == WORTH_WAITING;
@@ -140,7 +142,8 @@ void collect_for_the_last_time(void)
 {
     if (must_not_block)
         return;
-    for (int waited = 0; any_in_flight(false) && !gates_closed() && waited < EXIT_PATIENCE_MS; waited++)
+    for (int waited = 0; any_in_flight(false) && !gates_closed() && waited < EXIT_PATIENCE_MS;
+         waited++)
         usleep(1000);
     any_in_flight(true);
     collect();
@@ -176,8 +179,8 @@ static void register_handlers(void)
 }
 
 /* glibc's hook for C++ thread_local objects. */
-extern int register_thread_destructor(void (*destructor)(void *), void *object, void *library)
-    __asm__("__cxa_thread_atexit_impl");
+extern int register_thread_destructor(void (*destructor)(void *), void *object,
+                                      void *library) __asm__("__cxa_thread_atexit_impl");
 
 /* exit() runs the calling thread's destructors before any atexit handler. That is before a driver
  * takes its compiler apart, which a launch in flight may still need. */

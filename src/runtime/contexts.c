@@ -40,8 +40,11 @@ cl_int hook_get_context_info(cl_context context, cl_context_info name, size_t si
                              size_t *size_ret)
 {
     cl_int status = next.clGetContextInfo(context, name, size, value, size_ret);
-    cl_uint own = !status && value && name == CL_CONTEXT_REFERENCE_COUNT ? (cl_uint)change_share(context, 0) : 0;
-    /* Some drivers count a context's objects as references, and some do not. One more shows which. */
+    cl_uint own = !status && value && name == CL_CONTEXT_REFERENCE_COUNT
+                      ? (cl_uint)change_share(context, 0)
+                      : 0;
+    /* Some drivers count a context's objects as references, and some do not. One more shows which.
+     */
     cl_mem trial = own ? next.clCreateBuffer(context, CL_MEM_READ_WRITE, 1, NULL, NULL) : NULL;
     if (trial) {
         cl_uint *count = value, with_trial = *count;

@@ -1,6 +1,6 @@
 /* The two ways in: exported cl* symbols, for hosts that link or preload us, and the loader's layer
- * interface, for hosts that open OpenCL themselves. Once the loader has made us a layer, the symbols
- * only forward to it, so that no call is handled twice. */
+ * interface, for hosts that open OpenCL themselves. Once the loader has made us a layer, the
+ * symbols only forward to it, so that no call is handled twice. */
 #pragma GCC visibility push(default)
 #include <CL/cl_layer.h>
 cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
@@ -21,30 +21,30 @@ static char *layers_variable;
 /* A loader from before a function was specified does not have it. */
 #define ENTRANCE(name) (driver_loader()->name && !is_layer ? hooked.name : driver_loader()->name)
 
-#define STATUS(name, parameters, arguments) \
-    cl_int name parameters \
-    { \
+#define STATUS(name, parameters, arguments)                                      \
+    cl_int name parameters                                                       \
+    {                                                                            \
         return ENTRANCE(name) ? ENTRANCE(name) arguments : CL_INVALID_OPERATION; \
     }
-#define OBJECT(type, name, parameters, arguments) \
-    type name parameters \
-    { \
-        if (!ENTRANCE(name) && status) \
-            *status = CL_INVALID_OPERATION; \
+#define OBJECT(type, name, parameters, arguments)                \
+    type name parameters                                         \
+    {                                                            \
+        if (!ENTRANCE(name) && status)                           \
+            *status = CL_INVALID_OPERATION;                      \
         return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
     }
 #define COMMAND(name, blocks, parameters, arguments) STATUS(name, parameters, arguments)
 #define MAPPING(name, parameters, arguments) OBJECT(void *, name, parameters, arguments)
-#define POINTER(name, parameters, arguments) \
-    void *name parameters \
-    { \
+#define POINTER(name, parameters, arguments)                     \
+    void *name parameters                                        \
+    {                                                            \
         return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
     }
 #define NOTHING(name, parameters, arguments) \
-    void name parameters \
-    { \
-        if (ENTRANCE(name)) \
-            ENTRANCE(name) arguments; \
+    void name parameters                     \
+    {                                        \
+        if (ENTRANCE(name))                  \
+            ENTRANCE(name) arguments;        \
     }
 #include "runtime/functions.h"
 

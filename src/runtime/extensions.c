@@ -15,7 +15,8 @@ static void *real_function(cl_kernel kernel, const char *name)
     if (next.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL))
         return NULL;
     cl_device_id *devices = program_devices(program, &count);
-    bool found = count && !next.clGetDeviceInfo(*devices, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    bool found = count && !next.clGetDeviceInfo(*devices, CL_DEVICE_PLATFORM,
+                                                sizeof(cl_platform_id), &platform, NULL);
     free(devices);
     return found ? next.clGetExtensionFunctionAddressForPlatform(platform, name) : NULL;
 }
@@ -46,10 +47,10 @@ static cl_int set_device_pointer(cl_kernel kernel, cl_uint index, const void *ad
 }
 
 /* The extension is provisional and its types have changed, but they have all stayed pointers. */
-static cl_int record_launch(void *buffer, cl_command_queue queue, const void *properties, cl_kernel handle,
-                            cl_uint dimensions, const size_t *offset, const size_t *global,
-                            const size_t *local, cl_uint waits, const void *wait_list, void *point,
-                            void *command)
+static cl_int record_launch(void *buffer, cl_command_queue queue, const void *properties,
+                            cl_kernel handle, cl_uint dimensions, const size_t *offset,
+                            const size_t *global, const size_t *local, cl_uint waits,
+                            const void *wait_list, void *point, void *command)
 {
     __typeof__(record_launch) *real;
     *(void **)&real = real_function(handle, "clCommandNDRangeKernelKHR");
@@ -59,8 +60,8 @@ static cl_int record_launch(void *buffer, cl_command_queue queue, const void *pr
         arguments_supply_protocol(kernel);
         pthread_mutex_unlock(&kernel->lock);
     }
-    cl_int status = real ? real(buffer, queue, properties, handle, dimensions, offset, global, local,
-                                waits, wait_list, point, command)
+    cl_int status = real ? real(buffer, queue, properties, handle, dimensions, offset, global,
+                                local, waits, wait_list, point, command)
                          : CL_INVALID_KERNEL;
     if (!status && kernel && kernel->selected)
         unchecked_kernel(kernel, false, 0, "it was recorded into a command buffer");

@@ -14,7 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static void add_preprocessor(json_t *request, const char *options, const char *flag, const char *value)
+static void add_preprocessor(json_t *request, const char *options, const char *flag,
+                             const char *value)
 {
     json_array_append_new(json_object_get(request, "preprocessor"),
                           json_pack("[so]", flag, text_pack(value, strlen(value))));

@@ -1,5 +1,5 @@
-/* User events. While a command waits for one that is not set, any queue may be blocked until the host
- * does more, so we must not wait for anything that the host has not waited for itself. */
+/* User events. While a command waits for one that is not set, any queue may be blocked until the
+ * host does more, so we must not wait for anything that the host has not waited for itself. */
 #ifndef CLASSERT_RUNTIME_GATES_H
 #define CLASSERT_RUNTIME_GATES_H
 

@@ -82,45 +82,45 @@ static cl_int leave_command(const struct command *command, const char *call, cl_
 
 #define CALL(name) (enter(), special.name ? special.name : next.name)
 
-#define STATUS(name, parameters, arguments) \
-    static cl_int hooked_##name parameters \
-    { \
+#define STATUS(name, parameters, arguments)        \
+    static cl_int hooked_##name parameters         \
+    {                                              \
         return leave(#name, CALL(name) arguments); \
     }
 #define OBJECT(type, name, parameters, arguments) \
-    static type hooked_##name parameters \
-    { \
-        cl_int own_status = CL_SUCCESS; \
-        status = status ? status : &own_status; \
-        type object = CALL(name) arguments; \
-        leave(#name, *status); \
-        return object; \
+    static type hooked_##name parameters          \
+    {                                             \
+        cl_int own_status = CL_SUCCESS;           \
+        status = status ? status : &own_status;   \
+        type object = CALL(name) arguments;       \
+        leave(#name, *status);                    \
+        return object;                            \
     }
-#define COMMAND(name, blocking, parameters, arguments) \
-    static cl_int hooked_##name parameters \
-    { \
+#define COMMAND(name, blocking, parameters, arguments)                             \
+    static cl_int hooked_##name parameters                                         \
+    {                                                                              \
         struct command command = command_begin(queue, blocking, waits, wait_list); \
-        return leave_command(&command, #name, CALL(name) arguments, event); \
+        return leave_command(&command, #name, CALL(name) arguments, event);        \
     }
-#define MAPPING(name, parameters, arguments) \
-    static void *hooked_##name parameters \
-    { \
-        cl_int own_status = CL_SUCCESS; \
-        status = status ? status : &own_status; \
+#define MAPPING(name, parameters, arguments)                                     \
+    static void *hooked_##name parameters                                        \
+    {                                                                            \
+        cl_int own_status = CL_SUCCESS;                                          \
+        status = status ? status : &own_status;                                  \
         struct command command = command_begin(queue, blocks, waits, wait_list); \
-        void *mapped = CALL(name) arguments; \
-        leave_command(&command, #name, *status, event); \
-        return mapped; \
+        void *mapped = CALL(name) arguments;                                     \
+        leave_command(&command, #name, *status, event);                          \
+        return mapped;                                                           \
     }
 #define POINTER(name, parameters, arguments) \
-    static void *hooked_##name parameters \
-    { \
-        return CALL(name) arguments; \
+    static void *hooked_##name parameters    \
+    {                                        \
+        return CALL(name) arguments;         \
     }
 #define NOTHING(name, parameters, arguments) \
-    static void hooked_##name parameters \
-    { \
-        CALL(name) arguments; \
+    static void hooked_##name parameters     \
+    {                                        \
+        CALL(name) arguments;                \
     }
 #include "runtime/functions.h"
 

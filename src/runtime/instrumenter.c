@@ -132,12 +132,13 @@ void job_start(struct job *job, json_t *source, const char *options, json_t *hea
 {
     const char *header = install_path(INSTALLED_HEADER);
     cl_uint address_bits = 64;
-    next.clGetDeviceInfo(job->device, CL_DEVICE_ADDRESS_BITS, sizeof address_bits, &address_bits, NULL);
+    next.clGetDeviceInfo(job->device, CL_DEVICE_ADDRESS_BITS, sizeof address_bits, &address_bits,
+                         NULL);
     job->request = new_request(job);
-    json_object_update_new(job->request,
-                           json_pack("{sO sO* so so si}", "source", source, "headers", headers,
-                                     "header", text_pack(header, strlen(header)), "extensions",
-                                     extensions_of(job->device), "address_bits", (int)address_bits));
+    json_object_update_new(
+        job->request, json_pack("{sO sO* so so si}", "source", source, "headers", headers, "header",
+                                text_pack(header, strlen(header)), "extensions",
+                                extensions_of(job->device), "address_bits", (int)address_bits));
     const char *obstacle = flags_read(options, job->request);
     job->probe_options = text_unpack(json_object_get(job->request, "probe_options"), NULL);
     job->identity = job->probe_options ? probe_identity(job->device, job->probe_options) : NULL;
@@ -161,9 +162,9 @@ void job_restart(struct job *job, const json_t *earlier)
 
 static void probe_and_respawn(struct job *job)
 {
-    cl_int status = probe_macros(job->context, job->device, job->probe_options, job->identity,
-                                 json_object_get(job->answer, "need"),
-                                 json_object_get(job->request, "macros"));
+    cl_int status =
+        probe_macros(job->context, job->device, job->probe_options, job->identity,
+                     json_object_get(job->answer, "need"), json_object_get(job->request, "macros"));
     json_decref(job->answer);
     job->answer = NULL;
     if (status)

@@ -53,8 +53,10 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
     lock_init_recursive(&kernel->lock);
     next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
     kernel->name = calloc(size + 1, 1);
-    if (!kernel->name || next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, size, kernel->name, NULL) ||
-        next.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof(cl_uint), &kernel->argument_count, NULL) ||
+    if (!kernel->name ||
+        next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, size, kernel->name, NULL) ||
+        next.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof(cl_uint), &kernel->argument_count,
+                             NULL) ||
         !(kernel->arguments = calloc(kernel->argument_count + 1, sizeof *kernel->arguments))) {
         kernel_free(kernel);
         return NULL;
@@ -64,7 +66,8 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
         program_hold(program);
         program->kernels++;
     }
-    for (const struct twin *twin = program ? program->twins : NULL; twin && !kernel->plan; twin = twin->next) {
+    for (const struct twin *twin = program ? program->twins : NULL; twin && !kernel->plan;
+         twin = twin->next) {
         const struct plan *plan = twin_plan(twin, kernel->name);
         kernel->plan = plan && plan->parameter_count == kernel->argument_count ? plan : NULL;
     }
@@ -77,7 +80,8 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
 static bool is_part_of(cl_device_id device, cl_device_id whole)
 {
     while (device && device != whole)
-        if (next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &device, NULL))
+        if (next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &device,
+                                 NULL))
             return false;
     return device;
 }
@@ -108,7 +112,8 @@ static struct binding bind(const struct kernel *kernel, cl_device_id device)
 {
     struct binding binding = {.device = device, .whole_program = true};
     binding.obstacle = kernel->program ? kernel->program->obstacle : "it was not made from source";
-    for (struct twin *twin = kernel->program ? kernel->program->twins : NULL; twin; twin = twin->next) {
+    for (struct twin *twin = kernel->program ? kernel->program->twins : NULL; twin;
+         twin = twin->next) {
         if (!is_part_of(device, twin->device))
             continue;
         if (!twin->table)
@@ -122,8 +127,10 @@ static struct binding bind(const struct kernel *kernel, cl_device_id device)
         binding.obstacle = plan->obstacle;
         if (!takes_the_same(plan, kernel->plan))
             binding.obstacle = "Clang and the driver disagree on its parameters";
-        else if (!plan->obstacle && table_flag(twin->table, "stateful") && would_split_state(kernel->program))
-            binding.obstacle = "it shares program-scope variables with a kernel that is not checked";
+        else if (!plan->obstacle && table_flag(twin->table, "stateful") &&
+                 would_split_state(kernel->program))
+            binding.obstacle =
+                "it shares program-scope variables with a kernel that is not checked";
         break;
     }
     return binding;
@@ -136,7 +143,8 @@ struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
     if (binding)
         return binding;
     struct binding found = bind(kernel, device);
-    binding = calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
+    binding =
+        calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
     if (binding) {
         *binding = found;
         LL_PREPEND(kernel->bindings, binding);
@@ -144,7 +152,8 @@ struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
     return binding;
 }
 
-struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant, cl_int *status)
+struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,
+                                 cl_int *status)
 {
     struct instance *instance;
     LL_SEARCH_SCALAR(kernel->instances, instance, variant, variant);
@@ -176,7 +185,8 @@ cl_kernel hook_create_kernel(cl_program program, const char *name, cl_int *statu
     return handle;
 }
 
-cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kernel *made, cl_uint *count)
+cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kernel *made,
+                                      cl_uint *count)
 {
     cl_uint own_count = 0;
     count = count || !made ? count : &own_count;
@@ -195,7 +205,8 @@ static void *copy_of(const void *bytes, size_t size)
 cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status)
 {
     cl_kernel cloned = next.clCloneKernel(handle, status);
-    struct kernel *from = kernel_find(handle), *to = from ? kernel_add(cloned, from->program) : NULL;
+    struct kernel *from = kernel_find(handle),
+                  *to = from ? kernel_add(cloned, from->program) : NULL;
     if (!to)
         return cloned;
     pthread_mutex_lock(&from->lock);
@@ -255,15 +266,18 @@ cl_int hook_get_kernel_work_group_info(cl_kernel handle, cl_device_id device,
     if (!kernel || !kernel->selected || !kernel->plan)
         return status;
     pthread_mutex_lock(&kernel->lock);
-    const struct binding *binding = kernel_binding(kernel, device ? device : kernel->program->twins->device);
+    const struct binding *binding =
+        kernel_binding(kernel, device ? device : kernel->program->twins->device);
     const struct variant *full = binding && !binding->obstacle && binding->plan->guard_count
                                      ? twin_full(binding->twin)
                                      : NULL;
     cl_int problem;
-    const struct instance *instance = full && full->program ? kernel_instance(kernel, full, &problem) : NULL;
+    const struct instance *instance =
+        full && full->program ? kernel_instance(kernel, full, &problem) : NULL;
     size_t *limit = value, twins = *limit;
     if (instance)
-        next.clGetKernelWorkGroupInfo(instance->handle, binding->device, name, sizeof twins, &twins, NULL);
+        next.clGetKernelWorkGroupInfo(instance->handle, binding->device, name, sizeof twins, &twins,
+                                      NULL);
     *limit = twins && twins < *limit ? twins : *limit;
     pthread_mutex_unlock(&kernel->lock);
     return status;

@@ -66,8 +66,8 @@ struct kernel {
     char *name;
     bool selected;
 
-    pthread_mutex_t lock; /* setting the hidden arguments and enqueueing is one step */
-    uint64_t version;     /* counts every setting */
+    pthread_mutex_t lock;   /* setting the hidden arguments and enqueueing is one step */
+    uint64_t version;       /* counts every setting */
     uint64_t facts_version; /* counts those that a proof could notice */
     struct argument *arguments;
     cl_uint argument_count;
@@ -82,13 +82,15 @@ struct kernel *kernel_find(cl_kernel handle);
 
 /* These need the kernel's lock, and return NULL on failure. */
 struct binding *kernel_binding(struct kernel *kernel, cl_device_id device);
-struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant, cl_int *status);
+struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,
+                                 cl_int *status);
 
 /* A record whose place is the kernel's name in its source. */
 json_t *kernel_record(const struct kernel *kernel, enum kind kind);
 
 cl_kernel hook_create_kernel(cl_program program, const char *name, cl_int *status);
-cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kernel *made, cl_uint *count);
+cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kernel *made,
+                                      cl_uint *count);
 cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status);
 cl_int hook_retain_kernel(cl_kernel handle);
 cl_int hook_release_kernel(cl_kernel handle);

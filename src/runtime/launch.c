@@ -42,9 +42,11 @@ static atomic_uint_least64_t launches;
 static cl_int enqueue(const struct call *call)
 {
     if (call->is_task)
-        return next.clEnqueueTask(call->queue, call->kernel, call->waits, call->wait_list, call->event);
+        return next.clEnqueueTask(call->queue, call->kernel, call->waits, call->wait_list,
+                                  call->event);
     return next.clEnqueueNDRangeKernel(call->queue, call->kernel, call->dimensions, call->offset,
-                                       call->global, call->local, call->waits, call->wait_list, call->event);
+                                       call->global, call->local, call->waits, call->wait_list,
+                                       call->event);
 }
 
 /* With one more event to wait for. */
@@ -62,7 +64,8 @@ static cl_int enqueue_after(struct call call, cl_event earlier)
     return status;
 }
 
-static cl_int set_hidden(const struct launch *launch, cl_kernel handle, struct log *log, const struct need *need)
+static cl_int set_hidden(const struct launch *launch, cl_kernel handle, struct log *log,
+                         const struct need *need)
 {
     const struct kernel *kernel = launch->kernel;
     cl_ulong words[CLASSERT_LAUNCH_WORDS + 2 * (size_t)kernel->argument_count];
@@ -79,8 +82,11 @@ static cl_int set_hidden(const struct launch *launch, cl_kernel handle, struct l
         words[count++] = extent->size;
         words[count++] = extent->offset << 8 | extent->flags >> CLASSERT_FLAG_SHIFT;
     }
-    cl_int status = next.clSetKernelArg(handle, kernel->argument_count, sizeof(cl_mem), &log->buffer);
-    return status ? status : next.clSetKernelArg(handle, kernel->argument_count + 1, count * sizeof *words, words);
+    cl_int status =
+        next.clSetKernelArg(handle, kernel->argument_count, sizeof(cl_mem), &log->buffer);
+    return status ? status
+                  : next.clSetKernelArg(handle, kernel->argument_count + 1, count * sizeof *words,
+                                        words);
 }
 
 static cl_int enqueue_variant(struct launch *launch, const struct variant *variant)
@@ -105,7 +111,8 @@ static cl_int enqueue_variant(struct launch *launch, const struct variant *varia
     if (log && !status)
         status = queue->out_of_order && log->end ? enqueue_after(call, log->end) : enqueue(&call);
     if (!status)
-        queue_add_launch(queue, log, call.event ? *call.event : NULL, launch->kernel->name, launch->number);
+        queue_add_launch(queue, log, call.event ? *call.event : NULL, launch->kernel->name,
+                         launch->number);
     pthread_mutex_unlock(&queue->lock);
     if (own_event)
         next.clReleaseEvent(own_event);
@@ -118,19 +125,23 @@ static const struct variant *with_fewer_registers(const struct launch *launch)
     enum { REGISTERS_PER_BLOCK_NV = 0x4002, WARP = 32, MOST_REGISTERS = 255 };
     const struct binding *binding = launch->binding;
     const size_t *local = binding->geometry.local;
-    size_t items = (local[0] * local[1] * local[2] + 4 * (size_t)WARP - 1) / (4 * (size_t)WARP) * 4 * WARP;
+    size_t items =
+        (local[0] * local[1] * local[2] + 4 * (size_t)WARP - 1) / (4 * (size_t)WARP) * 4 * WARP;
     cl_uint registers;
     if (!items || table_flag(binding->twin->table, "stateful") ||
-        next.clGetDeviceInfo(binding->device, REGISTERS_PER_BLOCK_NV, sizeof registers, &registers, NULL) ||
+        next.clGetDeviceInfo(binding->device, REGISTERS_PER_BLOCK_NV, sizeof registers, &registers,
+                             NULL) ||
         registers / items > MOST_REGISTERS || registers / items < WARP)
         return NULL;
-    return twin_limited(binding->twin, binding->plan, binding->proofs, (unsigned)(registers / items) & ~7U);
+    return twin_limited(binding->twin, binding->plan, binding->proofs,
+                        (unsigned)(registers / items) & ~7U);
 }
 
 static bool run_twin(struct launch *launch, const struct variant *variant)
 {
     if (variant && !variant->program) {
-        snprintf(launch->excuse, sizeof launch->excuse, "%s", variant->refusal ? variant->refusal : "?");
+        snprintf(launch->excuse, sizeof launch->excuse, "%s",
+                 variant->refusal ? variant->refusal : "?");
         return false;
     }
     cl_int status = variant ? enqueue_variant(launch, variant) : CL_OUT_OF_HOST_MEMORY;
@@ -140,8 +151,8 @@ static bool run_twin(struct launch *launch, const struct variant *variant)
         status = enqueue_variant(launch, variant);
     }
     if (status)
-        snprintf(launch->excuse, sizeof launch->excuse, "its instrumented twin could not be launched: %s",
-                 classert_error_name(status));
+        snprintf(launch->excuse, sizeof launch->excuse,
+                 "its instrumented twin could not be launched: %s", classert_error_name(status));
     return !status;
 }
 
@@ -164,7 +175,8 @@ static const char *obstacle_of(const struct launch *launch)
     if (launch->binding->obstacle)
         return launch->binding->obstacle;
     for (cl_uint i = 0; i < kernel->argument_count; i++)
-        if (kernel->arguments[i].state != ARGUMENT_VALUE && kernel->arguments[i].state != ARGUMENT_SVM)
+        if (kernel->arguments[i].state != ARGUMENT_VALUE &&
+            kernel->arguments[i].state != ARGUMENT_SVM)
             return "an argument is unset, or is neither a buffer nor inside an SVM allocation";
     return NULL;
 }
@@ -179,7 +191,8 @@ static bool try_twin(struct launch *launch)
     }
     struct geometry_of_launch geometry = geometry_of(&launch->call);
     const struct variant *variant;
-    return choose_variant(launch->kernel, launch->binding, &geometry, &variant) && run_twin(launch, variant);
+    return choose_variant(launch->kernel, launch->binding, &geometry, &variant) &&
+           run_twin(launch, variant);
 }
 
 /* This also gives the host the driver's own error for a launch that is wrong. */
@@ -200,12 +213,14 @@ static void count_checked(const struct launch *launch)
     if (program->counted || atomic_exchange(&program->counted, true))
         return;
     tally->checked_programs++;
-    const json_t *table = launch->binding->twin->table, *accesses = json_object_get(table, "accesses");
+    const json_t *table = launch->binding->twin->table,
+                 *accesses = json_object_get(table, "accesses");
     if (options.verbose)
-        report_remark("checking %s: %lld accesses checked, %lld proved safe, %lld of unknown origin",
-                      program->title ? program->title : table_text(table, "program"),
-                      table_number(accesses, "checked"), table_number(accesses, "proved"),
-                      table_number(accesses, "unknown"));
+        report_remark(
+            "checking %s: %lld accesses checked, %lld proved safe, %lld of unknown origin",
+            program->title ? program->title : table_text(table, "program"),
+            table_number(accesses, "checked"), table_number(accesses, "proved"),
+            table_number(accesses, "unknown"));
 }
 
 static cl_int launch_known(struct launch *launch)
@@ -230,7 +245,8 @@ static cl_int launch_known(struct launch *launch)
         tally->proved_launches += !twin_ran && options.checks;
         count_checked(launch);
     } else {
-        unchecked_kernel(kernel, launch->binding && launch->binding->whole_program, launch->number, launch->excuse);
+        unchecked_kernel(kernel, launch->binding && launch->binding->whole_program, launch->number,
+                         launch->excuse);
     }
     return status;
 }
@@ -261,12 +277,14 @@ cl_int hook_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel, cl
                                     const size_t *offset, const size_t *global, const size_t *local,
                                     cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
-    return launch(&(struct call){queue, kernel, false, dimensions, offset, global, local, waits, wait_list, event});
+    return launch(&(struct call){queue, kernel, false, dimensions, offset, global, local, waits,
+                                 wait_list, event});
 }
 
 cl_int hook_enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
                          const cl_event *wait_list, cl_event *event)
 {
     const size_t one = 1;
-    return launch(&(struct call){queue, kernel, true, 1, NULL, &one, &one, waits, wait_list, event});
+    return launch(
+        &(struct call){queue, kernel, true, 1, NULL, &one, &one, waits, wait_list, event});
 }

@@ -1,4 +1,5 @@
-/* Launches a kernel's twin in its place, or the original where that is right or all that is left. */
+/* Launches a kernel's twin in its place, or the original where that is right or all that is left.
+ */
 #ifndef CLASSERT_RUNTIME_LAUNCH_H
 #define CLASSERT_RUNTIME_LAUNCH_H
 

@@ -21,15 +21,18 @@ struct log *log_new(cl_context context, const struct need *need, cl_int *status)
     struct log *log = calloc(1, sizeof *log);
     void *zeros = calloc(size, 1);
     *status = CL_OUT_OF_HOST_MEMORY;
-    cl_mem buffer = log && zeros ? next.clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, zeros, status)
-                                 : NULL;
+    cl_mem buffer = log && zeros
+                        ? next.clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                              size, zeros, status)
+                        : NULL;
     free(zeros);
     if (!buffer) {
         free(log);
         return NULL;
     }
     context_count_own(context, 1);
-    *log = (struct log){.context = context, .buffer = buffer, .slot_room = slots, .line_room = need->line_words};
+    *log = (struct log){
+        .context = context, .buffer = buffer, .slot_room = slots, .line_room = need->line_words};
     return log;
 }
 
@@ -96,7 +99,8 @@ bool log_admit(struct log *log, const struct need *need, cl_ulong *launch_words)
         if (!regions)
             return false;
         log->regions = regions;
-        regions[log->region_count] = (struct region){json_incref(need->table), need->kernel, (uint32_t)log->slots_used};
+        regions[log->region_count] =
+            (struct region){json_incref(need->table), need->kernel, (uint32_t)log->slots_used};
         region = &regions[log->region_count++];
         log->slots_used += need->slots;
     }
@@ -106,9 +110,11 @@ bool log_admit(struct log *log, const struct need *need, cl_ulong *launch_words)
     return true;
 }
 
-static cl_int fetch(const struct log *log, cl_command_queue reader, size_t offset, size_t size, void *to)
+static cl_int fetch(const struct log *log, cl_command_queue reader, size_t offset, size_t size,
+                    void *to)
 {
-    return size ? next.clEnqueueReadBuffer(reader, log->buffer, CL_TRUE, offset, size, to, 0, NULL, NULL)
+    return size ? next.clEnqueueReadBuffer(reader, log->buffer, CL_TRUE, offset, size, to, 0, NULL,
+                                           NULL)
                 : CL_SUCCESS;
 }
 
@@ -121,11 +127,14 @@ static cl_int read_records(const struct log *log, cl_command_queue reader, const
     uint64_t *lines = malloc((line_words + 1) * sizeof *lines);
     cl_int status = words && lines ? fetch(log, reader, 0, size, words) : CL_OUT_OF_HOST_MEMORY;
     if (!status)
-        status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines, lines);
+        status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines,
+                       lines);
     if (!status) {
-        batch_add_log(batch, &(struct log_copy){words, lines, line_words, log->regions, log->region_count});
+        batch_add_log(
+            batch, &(struct log_copy){words, lines, line_words, log->regions, log->region_count});
         memset(words, 0, size);
-        status = next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL, NULL);
+        status =
+            next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL, NULL);
     }
     /* A blocking write may return as soon as it has its own copy. */
     if (!status)

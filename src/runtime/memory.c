@@ -17,7 +17,8 @@ struct allocation {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *allocations;
 
-static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags flags, uintptr_t address)
+static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags flags,
+                                 uintptr_t address)
 {
     return (struct extent){size, offset,
                            (flags & CL_MEM_READ_ONLY ? CLASSERT_NO_WRITE : 0) |
@@ -48,7 +49,8 @@ bool extent_of_buffer(cl_mem buffer, struct extent *extent)
     flags |= flags & access ? inherited & ~access : inherited;
     /* A CPU device may use the host's memory where it lies. */
     if (flags & CL_MEM_USE_HOST_PTR)
-        next.clGetMemObjectInfo(parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
+        next.clGetMemObjectInfo(parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof host, &host,
+                                NULL);
     *extent = extent_from(size, 0, flags, (uintptr_t)host | offset);
     return true;
 }
@@ -124,7 +126,8 @@ void hook_svm_free(cl_context context, void *pointer)
 }
 
 cl_int hook_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
-                             void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[], void *),
+                             void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[],
+                                                        void *),
                              void *data, cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
     /* With a callback, the freeing is the host's own. */

@@ -19,9 +19,9 @@ bool plan_read(struct plan *plan, const json_t *entry)
         return false;
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const json_t *row = table_row(entry, "parameters", i);
-        plan->parameters[i] = (struct parameter){table_number(row, "takes"),
-                                                 (int)table_number(row, "integer"),
-                                                 (size_t)table_number(row, "size")};
+        plan->parameters[i] =
+            (struct parameter){table_number(row, "takes"), (int)table_number(row, "integer"),
+                               (size_t)table_number(row, "size")};
     }
     for (size_t i = 0; i < plan->term_count; i++) {
         plan->terms[i].op = (uint32_t)table_cell(terms, i * TERM_CELLS);
@@ -66,8 +66,8 @@ struct verdict plan_prove(const struct plan *plan, const struct range *inputs, u
     bool suppresses = false;
     /* Loops come second: none can run away if nothing is left to suppress a result. */
     for (int loops = 0; ranges && loops < 2; loops++)
-        for (const struct plan_guard *guard = plan->guards; guard < plan->guards + plan->guard_count;
-             guard++) {
+        for (const struct plan_guard *guard = plan->guards;
+             guard < plan->guards + plan->guard_count; guard++) {
             if ((guard->role == ROLE_ENDS_LOOP) != loops)
                 continue;
             if ((loops && !suppresses) || (guard->term >= 0 && term_holds(ranges[guard->term]))) {

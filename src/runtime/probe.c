@@ -17,7 +17,7 @@ static json_t *remembered;
 
 char *probe_identity(cl_device_id device, const char *options)
 {
-    static const cl_device_info facts[] = {CL_DEVICE_NAME,   CL_DEVICE_VENDOR,
+    static const cl_device_info facts[] = {CL_DEVICE_NAME,    CL_DEVICE_VENDOR,
                                            CL_DEVICE_VERSION, CL_DEVICE_OPENCL_C_VERSION,
                                            CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS};
     char *identity, platform_version[512] = "";
@@ -74,7 +74,8 @@ static char *write_source(const json_t *names)
           "#define CLASSERT_TEXT(...) CLASSERT_QUOTE(__VA_ARGS__)\n",
           out);
     for (size_t i = 0; i < count; i++)
-        put_if_defined(out, json_string_value(json_array_get(names, i)), "#define CLASSERT_ANY_DEFINED");
+        put_if_defined(out, json_string_value(json_array_get(names, i)),
+                       "#define CLASSERT_ANY_DEFINED");
     fputs("__constant char classert_text[] = \"\"\n", out);
     for (size_t i = 0; i < count; i++)
         put_if_defined(out, json_string_value(json_array_get(names, i)), NULL);

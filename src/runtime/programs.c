@@ -16,7 +16,8 @@ struct program *program_add(cl_program handle, cl_context context, const char *o
     struct program *program = handle ? calloc(1, sizeof *program) : NULL;
     if (!program)
         return NULL;
-    *program = (struct program){.handle = handle, .context = context, .references = 1, .obstacle = obstacle};
+    *program = (struct program){
+        .handle = handle, .context = context, .references = 1, .obstacle = obstacle};
     tally->programs++;
     pthread_mutex_lock(&lock);
     snprintf(program->name, sizeof program->name, "<program %u>", ++created);
@@ -98,7 +99,8 @@ cl_program hook_create_program_with_source(cl_context context, cl_uint count, co
         return handle;
     /* Some hosts count the terminator in a length. */
     for (cl_uint i = 0; i < count; i++)
-        fwrite(strings[i], 1, strnlen(strings[i], lengths && lengths[i] ? lengths[i] : SIZE_MAX), out);
+        fwrite(strings[i], 1, strnlen(strings[i], lengths && lengths[i] ? lengths[i] : SIZE_MAX),
+               out);
     if (fclose(out))
         return handle;
     unsigned long line;
@@ -125,7 +127,8 @@ cl_int hook_retain_program(cl_program handle)
     return status;
 }
 
-/* Ours goes first, because another thread may get the same handle as soon as the driver's has gone. */
+/* Ours goes first, because another thread may get the same handle as soon as the driver's has gone.
+ */
 cl_int hook_release_program(cl_program handle)
 {
     struct program *program = program_find(handle);

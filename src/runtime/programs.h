@@ -10,7 +10,7 @@
 struct program {
     cl_program handle;
     cl_context context;
-    unsigned references;  /* the host's, and one for each kernel */
+    unsigned references; /* the host's, and one for each kernel */
     atomic_uint kernels;
     char name[32];        /* for source that has no #line */
     char *title;          /* the file that it starts with, or the name */

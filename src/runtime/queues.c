@@ -29,9 +29,12 @@ struct queue *queue_get(cl_command_queue handle)
     struct queue *queue = queue_find(handle), *rival, made = {.handle = handle, .references = 1};
     cl_command_queue_properties properties;
     if (queue || !handle ||
-        next.clGetCommandQueueInfo(handle, CL_QUEUE_CONTEXT, sizeof(cl_context), &made.context, NULL) ||
-        next.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &made.device, NULL) ||
-        next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL) ||
+        next.clGetCommandQueueInfo(handle, CL_QUEUE_CONTEXT, sizeof(cl_context), &made.context,
+                                   NULL) ||
+        next.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &made.device,
+                                   NULL) ||
+        next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                                   NULL) ||
         !(queue = malloc(sizeof *queue)))
         return queue;
     *queue = made;
@@ -105,7 +108,8 @@ static bool can_join(const struct queue *queue, const struct log *log, const str
     return (!log->last || log->last > queue->awaited) && log_fits(log, need);
 }
 
-/* A log that no launch has entered yet, or that the host cannot learn of before it learns of all. */
+/* A log that no launch has entered yet, or that the host cannot learn of before it learns of all.
+ */
 static bool is_open(const struct queue *queue, const struct log *log)
 {
     return !log->last || (!queue->out_of_order && !log->first);
@@ -205,7 +209,8 @@ void queue_end_logs(struct queue *queue)
 cl_command_queue queue_reader(struct queue *queue, cl_int *status)
 {
     *status = CL_SUCCESS;
-    if (!queue->reader && (queue->reader = next.clCreateCommandQueue(queue->context, queue->device, 0, status)))
+    if (!queue->reader &&
+        (queue->reader = next.clCreateCommandQueue(queue->context, queue->device, 0, status)))
         context_count_own(queue->context, 1);
     return queue->reader;
 }
@@ -216,10 +221,12 @@ static void pin(struct queue *queue)
     size_t size = sizeof(uint32_t) * MOST_LOGS * CLASSERT_HEADER_WORDS;
     cl_int status;
     cl_command_queue reader = queue_reader(queue, &status);
-    cl_mem pinned = reader ? next.clCreateBuffer(queue->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, NULL) : NULL;
+    cl_mem pinned =
+        reader ? next.clCreateBuffer(queue->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, NULL)
+               : NULL;
     if (pinned)
-        queue->headers = next.clEnqueueMapBuffer(reader, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                                 size, 0, NULL, NULL, NULL);
+        queue->headers = next.clEnqueueMapBuffer(
+            reader, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, NULL);
     queue->cannot_pin = !queue->headers;
     if (queue->headers) {
         queue->pinned = pinned;
@@ -238,6 +245,7 @@ void queue_prefetch(struct queue *queue, struct log *log)
     if (!log->header && queue->headers && queue->headers_given < MOST_LOGS)
         log->header = queue->headers + (size_t)CLASSERT_HEADER_WORDS * queue->headers_given++;
     if (log->header && !next.clEnqueueReadBuffer(queue->handle, log->buffer, CL_FALSE, 0,
-                                                 sizeof(uint32_t) * CLASSERT_HEADER_WORDS, log->header, 0, NULL, NULL))
+                                                 sizeof(uint32_t) * CLASSERT_HEADER_WORDS,
+                                                 log->header, 0, NULL, NULL))
         log->fetched = log->last;
 }

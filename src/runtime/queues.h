@@ -1,8 +1,9 @@
 /* The host's queues, each with its own logs.
  *
  * Launches on an in-order queue share a log until the host gets an event by which it could learn of
- * one of them alone. Later ones take another, so that the first can be read while they run. When the
- * logs run out they are shared after all: on an out-of-order queue, by launches made to take turns. */
+ * one of them alone. Later ones take another, so that the first can be read while they run. When
+ * the logs run out they are shared after all: on an out-of-order queue, by launches made to take
+ * turns. */
 #ifndef CLASSERT_RUNTIME_QUEUES_H
 #define CLASSERT_RUNTIME_QUEUES_H
 

@@ -10,11 +10,12 @@
 extern struct options options;
 extern struct tally *tally;
 
-/* Runs at the first OpenCL call, and not at load time: the launcher preloads us into every shell and
- * tool that the program starts. */
+/* Runs at the first OpenCL call, and not at load time: the launcher preloads us into every shell
+ * and tool that the program starts. */
 void session_start(void);
 
-/* Whether this thread is inside a host's callback or our own collection, where nothing may block. */
+/* Whether this thread is inside a host's callback or our own collection, where nothing may block.
+ */
 extern _Thread_local int must_not_block;
 
 /* A driver may run a host's callback, and so our hooks, inside any call that we make. */

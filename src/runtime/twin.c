@@ -109,10 +109,12 @@ static cl_int compile(const struct twin *twin, cl_program *program, const char *
 {
     if (!twin->link_options)
         return next.clBuildProgram(*program, 1, &twin->device, options, NULL, NULL);
-    cl_int status = next.clCompileProgram(*program, 1, &twin->device, options, 0, NULL, NULL, NULL, NULL);
-    cl_program linked = status ? NULL
-                               : next.clLinkProgram(twin->context, 1, &twin->device, twin->link_options,
-                                                    1, program, NULL, NULL, &status);
+    cl_int status =
+        next.clCompileProgram(*program, 1, &twin->device, options, 0, NULL, NULL, NULL, NULL);
+    cl_program linked =
+        status ? NULL
+               : next.clLinkProgram(twin->context, 1, &twin->device, twin->link_options, 1, program,
+                                    NULL, NULL, &status);
     if (linked) {
         next.clReleaseProgram(*program);
         *program = linked;
@@ -124,13 +126,14 @@ static void build(const struct twin *twin, struct variant *variant)
 {
     char *source = source_of(twin, variant);
     char *given = text_unpack(json_object_get(twin->answer, "twin_options"), NULL);
-    char *options = given ? text_format(variant->registers ? "%s -cl-nv-maxrregcount=%u" : "%s", given,
-                                        variant->registers)
+    char *options = given ? text_format(variant->registers ? "%s -cl-nv-maxrregcount=%u" : "%s",
+                                        given, variant->registers)
                           : NULL;
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     cl_program program = NULL;
     if (source && options)
-        program = next.clCreateProgramWithSource(twin->context, 1, (const char **)&source, NULL, &status);
+        program =
+            next.clCreateProgramWithSource(twin->context, 1, (const char **)&source, NULL, &status);
     if (program)
         status = compile(twin, &program, options);
     if (status) {
@@ -146,8 +149,8 @@ static void build(const struct twin *twin, struct variant *variant)
     free(options);
 }
 
-static struct variant *find(const struct twin *twin, const struct plan *plan, const uint32_t *proofs,
-                            unsigned registers)
+static struct variant *find(const struct twin *twin, const struct plan *plan,
+                            const uint32_t *proofs, unsigned registers)
 {
     struct variant *variant;
     LL_FOREACH (twin->variants, variant)

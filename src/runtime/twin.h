@@ -1,5 +1,6 @@
 /* The instrumented twin of one compiled unit on one device. The driver builds it only when a launch
- * needs it, in variants: the full one, and lean ones without the guards that launches have proved. */
+ * needs it, in variants: the full one, and lean ones without the guards that launches have proved.
+ */
 #ifndef CLASSERT_RUNTIME_TWIN_H
 #define CLASSERT_RUNTIME_TWIN_H
 

@@ -22,9 +22,11 @@ static bool is_news(const char *program, const char *kernel, const char *reason)
     return news && options.checks;
 }
 
-void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch, const char *reason)
+void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
+                      const char *reason)
 {
-    if (!is_news(kernel->program ? kernel->program->name : "", whole_program ? "" : kernel->name, reason))
+    if (!is_news(kernel->program ? kernel->program->name : "", whole_program ? "" : kernel->name,
+                 reason))
         return;
     json_t *record = kernel_record(kernel, KIND_UNCHECKED);
     record_set_number(record, "launch", launch);

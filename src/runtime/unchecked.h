@@ -5,7 +5,8 @@
 #include "runtime/kernels.h"
 
 /* Once for each reason, and for each kernel's name or for the `whole_program`. */
-void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch, const char *reason);
+void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
+                      const char *reason);
 void unchecked_unknown(const char *reason);
 
 #endif

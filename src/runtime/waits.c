@@ -114,7 +114,8 @@ static void note_waited(cl_event event, cl_int status)
     if (!queue || status || queue->out_of_order)
         return;
     pthread_mutex_lock(&queue->lock);
-    for (uint64_t at = queue->launches; at > queue->waited && queue->launches - at < RECENT_LAUNCHES; at--)
+    for (uint64_t at = queue->launches;
+         at > queue->waited && queue->launches - at < RECENT_LAUNCHES; at--)
         if (queue->recent[(at - 1) % RECENT_LAUNCHES].event == event)
             queue->waited = at;
     pthread_mutex_unlock(&queue->lock);
@@ -133,7 +134,8 @@ cl_int hook_get_event_info(cl_event event, cl_event_info name, size_t size, void
                            size_t *size_ret)
 {
     cl_int status = next.clGetEventInfo(event, name, size, value, size_ret);
-    if (!status && value && name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE)
+    if (!status && value && name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+        *(cl_int *)value <= CL_COMPLETE)
         collect();
     return status;
 }
@@ -201,7 +203,8 @@ static void let_go(struct queue *queue, bool alive)
     pthread_mutex_unlock(&queue->lock);
 }
 
-/* A record can outlast its queue if the host took a reference from an event after its last release. */
+/* A record can outlast its queue if the host took a reference from an event after its last release.
+ */
 static cl_command_queue created(cl_command_queue handle)
 {
     while (queue_find(handle)) {

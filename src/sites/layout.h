@@ -12,9 +12,9 @@
 
 /* Positions in a log, in 32-bit words. */
 enum {
-    CLASSERT_RECORDS_USED,  /* in 64-bit words; may pass the room */
-    CLASSERT_LINES_USED,    /* likewise */
-    CLASSERT_CUT_LOOP,      /* 1 + the slot of a loop that was cut short */
+    CLASSERT_RECORDS_USED,   /* in 64-bit words; may pass the room */
+    CLASSERT_LINES_USED,     /* likewise */
+    CLASSERT_CUT_LOOP,       /* 1 + the slot of a loop that was cut short */
     CLASSERT_ANY_SUPPRESSED, /* some operation gave zero in place of its result */
     CLASSERT_HEADER_WORDS,
 

@@ -76,10 +76,10 @@ static void capture_operands(struct writer *writer, const struct list *values)
         const char *operand_name = new_name(writer);
         value->text = new_name(writer);
         put(writer, "%s %s = 0; ", type, value->text);
-        value->node->alias =
-            written(writer, "({ __auto_type %s = ((void)0, %N); %s = (%s)%s; %s |= 1u << %d; %s; })",
-                    operand_name, value->node, value->text, type, operand_name, seen, value->seen,
-                    operand_name);
+        value->node->alias = written(
+            writer, "({ __auto_type %s = ((void)0, %N); %s = (%s)%s; %s |= 1u << %d; %s; })",
+            operand_name, value->node, value->text, type, operand_name, seen, value->seen,
+            operand_name);
     }
 }
 

@@ -1,5 +1,5 @@
-/* async_work_group_copy(to, from, count, event) and its strided form. The whole work-group must make
- * the call, so one that would fail is made all the same, for the elements that fit. */
+/* async_work_group_copy(to, from, count, event) and its strided form. The whole work-group must
+ * make the call, so one that would fail is made all the same, for the elements that fit. */
 #include "instrument/checks/checks.h"
 #include "instrument/checks/touch.h"
 #include "instrument/prover/terms.h"
@@ -64,7 +64,8 @@ static void write_copy(struct writer *writer, const struct guard *guard)
                 guard_proof(guard), fit[side], touch_arguments(writer, touch, "0", bytes),
                 fit[side], step[side], bytes, touch->alignment, (int)touch->forbidden);
     }
-    /* A read that fails gives zero. Every work-item writes them, as it cannot wait for the others. */
+    /* A read that fails gives zero. Every work-item writes them, as it cannot wait for the others.
+     */
     const char *at = new_name(writer);
     put(writer, "for (ulong %s = %s; CLASSERT_RARELY(%s < %s); %s++) (%N)[%s * %s] = 0; ", at,
         fit[FROM], at, fit[TO], at, operand(call, TO), at, step[TO]);

@@ -14,7 +14,8 @@ static const struct type *division_type(const struct node *node)
 static uint32_t claim(const struct guard *guard)
 {
     int type = type_code(division_type(guard->node));
-    return term_of(TERM_DIVISIBLE, term_of(TERM_CONVERT, operand(guard->node, 0)->value.term, 0, type),
+    return term_of(TERM_DIVISIBLE,
+                   term_of(TERM_CONVERT, operand(guard->node, 0)->value.term, 0, type),
                    operand(guard->node, 1)->value.term, type);
 }
 
@@ -44,7 +45,8 @@ static void write_division(struct writer *writer, const struct guard *guard)
     put(writer, "%s %s = %N; %s %s = %N; __auto_type %s = %s == (%s)(0)", name, x, left, name, y,
         right, bad, y, name);
     if (type->is_signed)
-        put(writer, " | (%s == (%s)(1UL << %d) & %s == (%s)(-1))", x, name, type->bits - 1, y, name);
+        put(writer, " | (%s == (%s)(1UL << %d) & %s == (%s)(-1))", x, name, type->bits - 1, y,
+            name);
     put(writer, "; if (!(%s0) && CLASSERT_RARELY(%s(%s))) { ", guard_proof(guard),
         type_is_vector(type) ? "any" : "", bad);
     put(writer, "classert_cx->state |= CLASSERT_SUPPRESSED; ");

@@ -56,8 +56,9 @@ struct reading {
 
 static void add_value(struct reading *reading, const char *format, int bits)
 {
-    json_array_append_new(reading->pieces, json_pack("{ss sI si}", "format", format, "value",
-                                                     (json_int_t)reading->values->count, "bits", bits));
+    json_array_append_new(reading->pieces,
+                          json_pack("{ss sI si}", "format", format, "value",
+                                    (json_int_t)reading->values->count, "bits", bits));
     shown_add_operand(reading->values, reading->program, operand(reading->call, reading->next++))
         ->name = "";
 }

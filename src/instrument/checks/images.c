@@ -11,7 +11,8 @@ enum { IMAGE, COORDINATES };
 /* What limits each coordinate: get_image_NAME. */
 static struct list extents_of(const struct node *image)
 {
-    const char *type = clang_text(clang_getTypeSpelling(clang_getCanonicalType(image->type->source)));
+    const char *type =
+        clang_text(clang_getTypeSpelling(clang_getCanonicalType(image->type->source)));
     struct list extents = {0};
     list_add(&extents, "width");
     if (!strstr(type, "image1d"))

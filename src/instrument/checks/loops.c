@@ -1,4 +1,5 @@
-/* Loops that a suppressed result could keep alive. OpenCL/loops.cl decides when one is cut short. */
+/* Loops that a suppressed result could keep alive. OpenCL/loops.cl decides when one is cut short.
+ */
 #include "instrument/calls.h"
 #include "instrument/checks/checks.h"
 
@@ -28,9 +29,9 @@ static void write_loop(struct writer *writer, const struct guard *guard)
     struct node *node = guard->node;
     const char *turns = new_name(writer);
     fprintf(writer->top, "uint %s = 0; ", turns);
-    const char *go_on = written(writer, "(%sclassert_%sgo_on(classert_cx, %d, &%s))",
-                                guard_proof(guard), has_barrier(guard) ? "all_" : "", guard->site,
-                                turns);
+    const char *go_on =
+        written(writer, "(%sclassert_%sgo_on(classert_cx, %d, &%s))", guard_proof(guard),
+                has_barrier(guard) ? "all_" : "", guard->site, turns);
     if (node->form == NODE_GOTO) {
         put(writer, "if (!%s) {} else %R", go_on, node);
         return;

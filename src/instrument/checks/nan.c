@@ -45,7 +45,8 @@ static void put_lane_test(struct writer *writer, const struct guard *guard, int 
 {
     const struct list *values = &((const struct operation *)guard->data)->values;
     const struct shown *result = values->items[values->count - 1];
-    bool mixes = guard->node->form == NODE_CALL && !fnmatch(mixers, guard->node->name, FNM_EXTMATCH);
+    bool mixes =
+        guard->node->form == NODE_CALL && !fnmatch(mixers, guard->node->name, FNM_EXTMATCH);
     put(writer, " || (%s", is_special(writer, result, lane));
     EACH (struct shown, value, *values)
         for (int i = 0; value != result && is_real(value->type) && i < value->type->lanes; i++)

@@ -78,8 +78,9 @@ static const char *quickest_form(const struct writer *writer, const struct touch
         return "CLASSERT_BY_OFFSET";
     const struct variable *variable = as_written(touch->pointer)->variable;
     const struct type *type = touch->index->type;
-    bool at_start = variable && (variable->type->category == TYPE_ARRAY ||
-                                 (writer->as_kernel && variable->parameter >= 0 && !variable->assigned));
+    bool at_start =
+        variable && (variable->type->category == TYPE_ARRAY ||
+                     (writer->as_kernel && variable->parameter >= 0 && !variable->assigned));
     if (at_start || !type->is_signed)
         return type->bits <= 32 ? "CLASSERT_BY_INT_COUNT" : "CLASSERT_BY_COUNT";
     return type->bits <= 32 ? "CLASSERT_BY_OFFSET" : "CLASSERT_BY_LONG_OFFSET";

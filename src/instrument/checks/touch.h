@@ -18,7 +18,8 @@ struct touch {
     const char *object; /* while it is being written */
 };
 
-/* Fills in what depends on the chosen checks. Returns whether any of them applies to the pointer. */
+/* Fills in what depends on the chosen checks. Returns whether any of them applies to the pointer.
+ */
 bool touch_start(const struct program *program, struct touch *touch);
 
 /* Notes on the guard that it tests this touch. */
@@ -31,8 +32,8 @@ struct value touch_place(const struct touch *touch);
 void touch_describe(struct program *program, struct guard *guard, struct touch *touch,
                     const char *message);
 
-/* Call touch_prepare before the pointer is lifted, and the others after. `inner` is an offset within
- * the element. The arguments are those that every test on the device starts with. */
+/* Call touch_prepare before the pointer is lifted, and the others after. `inner` is an offset
+ * within the element. The arguments are those that every test on the device starts with. */
 void touch_prepare(struct writer *writer, struct touch *touch);
 const char *touch_arguments(struct writer *writer, const struct touch *touch, const char *offset,
                             const char *bytes);

@@ -6,14 +6,14 @@
 uint32_t arithmetic(const char *op, uint32_t a, uint32_t b, int type)
 {
     static const char signs[] = "+-*/%<>&|^";
-    static const enum term_op ops[] = {TERM_ADD,        TERM_SUBTRACT,    TERM_MULTIPLY, TERM_DIVIDE,
-                                       TERM_REMAINDER,  TERM_SHIFT_LEFT, TERM_SHIFT_RIGHT,
-                                       TERM_AND,        TERM_OR,          TERM_XOR};
+    static const enum term_op ops[] = {
+        TERM_ADD,        TERM_SUBTRACT,    TERM_MULTIPLY, TERM_DIVIDE, TERM_REMAINDER,
+        TERM_SHIFT_LEFT, TERM_SHIFT_RIGHT, TERM_AND,      TERM_OR,     TERM_XOR};
     enum term_op chosen = ops[strchr(signs, *op) - signs];
     uint32_t exact = term_of(chosen, a, b, chosen >= TERM_SHIFT_LEFT ? type : 0);
     /* OpenCL defines a signed left shift, but no other signed overflow. */
-    return term_of(type < 0 && chosen != TERM_SHIFT_LEFT ? TERM_NO_OVERFLOW : TERM_CONVERT, exact, 0,
-                   type);
+    return term_of(type < 0 && chosen != TERM_SHIFT_LEFT ? TERM_NO_OVERFLOW : TERM_CONVERT, exact,
+                   0, type);
 }
 
 uint32_t converted(uint32_t term, const struct type *type)

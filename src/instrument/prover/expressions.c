@@ -106,7 +106,8 @@ static struct value follow_unary(struct prover *prover, struct node *node)
 
 static struct value follow_assignment(struct prover *prover, struct node *node)
 {
-    struct node *target = operand(node, 0), *right = node->form == NODE_STEP ? NULL : operand(node, 1);
+    struct node *target = operand(node, 0),
+                *right = node->form == NODE_STEP ? NULL : operand(node, 1);
     struct value value = right ? follow(prover, right) : (struct value){.term = term_constant(1)};
     const struct variable *variable = node_sets(node);
     if (!variable)
@@ -116,7 +117,8 @@ static struct value follow_assignment(struct prover *prover, struct node *node)
     if (node->form != NODE_ASSIGN) {
         if (type_is_pointer(target->type))
             value = moved(before, target->type, *node->op, value.term);
-        else if (type_is_scalar_integer(target->type) && (!right || type_is_scalar_integer(right->type)))
+        else if (type_is_scalar_integer(target->type) &&
+                 (!right || type_is_scalar_integer(right->type)))
             value = (struct value){.term = updated(node->op, before.term, target->type, value.term,
                                                    right ? right->type : NULL)};
         else
@@ -133,10 +135,10 @@ static struct value follow_choice(struct prover *prover, struct node *node)
     struct state after_first = state_fork(&prover->state);
     prover->state = otherwise;
     struct value second = follow(prover, operand(node, 2));
-    struct value either =
-        type_is_scalar_integer(node->type) || type_is_pointer(node->type)
-            ? value_either(value_exported(&after_first, first), value_exported(&prover->state, second))
-            : value_unknown(node->type);
+    struct value either = type_is_scalar_integer(node->type) || type_is_pointer(node->type)
+                              ? value_either(value_exported(&after_first, first),
+                                             value_exported(&prover->state, second))
+                              : value_unknown(node->type);
     state_join(prover, after_first);
     return either;
 }
@@ -172,7 +174,8 @@ static struct value follow_call(struct prover *prover, struct node *node)
                                     : value_unknown(node->type);
 }
 
-/* Of an unfamiliar form nothing is assumed: each operand may run or not, before or after another. */
+/* Of an unfamiliar form nothing is assumed: each operand may run or not, before or after another.
+ */
 static struct value follow_other(struct prover *prover, struct node *node)
 {
     struct list setters = find_setters(prover, node);

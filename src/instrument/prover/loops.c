@@ -35,10 +35,11 @@ static bool read_counter(struct counter *counter, const struct node *setter)
             operand(operation, 0)->type->category != TYPE_INTEGER)
             return false;
     }
-    *counter = (struct counter){.variable = node_sets(setter),
-                                .setter = setter,
-                                .op = {*operation->op},
-                                .amount = operation->operands.count > 1 ? operand(operation, 1) : NULL};
+    *counter =
+        (struct counter){.variable = node_sets(setter),
+                         .setter = setter,
+                         .op = {*operation->op},
+                         .amount = operation->operands.count > 1 ? operand(operation, 1) : NULL};
     return node_op_is(operation, "++ -- + - * / << >> += -= *= /= <<= >>=") &&
            type_is_scalar_integer(counter->variable->type) && counter->variable->type->bits > 1 &&
            (!counter->amount || type_is_scalar_integer(counter->amount->type));
@@ -91,11 +92,12 @@ static void look_ahead(const struct prover *prover, struct node *loop, struct co
     follow_test(&ahead, operand(loop, LOOP_TEST));
     uint32_t tested = term_refined(ahead.state.facts, variable_get(prover, counter->variable).term);
     char op = *counter->op;
-    counter->inside = term_make(op == '+'                ? TERM_RISE
-                                : op == '-'              ? TERM_FALL
-                                : op == '*' || op == '<' ? TERM_GROW
-                                                         : TERM_SHRINK,
-                                counter->start, tested, counter->step, type_code(counter->variable->type));
+    counter->inside =
+        term_make(op == '+'                ? TERM_RISE
+                  : op == '-'              ? TERM_FALL
+                  : op == '*' || op == '<' ? TERM_GROW
+                                           : TERM_SHRINK,
+                  counter->start, tested, counter->step, type_code(counter->variable->type));
 }
 
 /* Exact, or wild if the step may leave the counter's type. */
@@ -107,9 +109,10 @@ static uint32_t stepped(const struct counter *counter)
                         : op == '*' || op == '<' ? TERM_MULTIPLY
                                                  : TERM_DIVIDE;
     /* Division rounds a negative number otherwise than >> does. */
-    uint32_t before = step == TERM_DIVIDE ? term_of(TERM_NO_OVERFLOW, counter->inside, 0, 64)
-                                          : counter->inside;
-    uint32_t by = step == TERM_DIVIDE ? term_of(TERM_NO_OVERFLOW, counter->step, 0, 64) : counter->step;
+    uint32_t before =
+        step == TERM_DIVIDE ? term_of(TERM_NO_OVERFLOW, counter->inside, 0, 64) : counter->inside;
+    uint32_t by =
+        step == TERM_DIVIDE ? term_of(TERM_NO_OVERFLOW, counter->step, 0, 64) : counter->step;
     return term_of(TERM_NO_OVERFLOW, term_of(step, before, by, 0), 0,
                    type_code(counter->variable->type));
 }
@@ -129,8 +132,8 @@ static bool steps_every_turn(struct prover *prover, const struct node *loop,
     while (setter->parent->form == NODE_COMMA || setter->parent->form == NODE_PARENS ||
            setter->parent->form == NODE_BLOCK)
         setter = setter->parent;
-    return setter->parent == loop && (setter == operand(loop, LOOP_STEP) ||
-                                      !has_continue(prover, operand(loop, LOOP_BODY)));
+    return setter->parent == loop &&
+           (setter == operand(loop, LOOP_STEP) || !has_continue(prover, operand(loop, LOOP_BODY)));
 }
 
 static uint32_t claim_end(const struct counter *counter)
@@ -143,7 +146,8 @@ static uint32_t claim_end(const struct counter *counter)
 }
 
 /* Gives each counter its range at the test, and returns the claim that the loop ends. */
-static uint32_t start_counters(struct prover *prover, struct node *loop, const struct list *counters)
+static uint32_t start_counters(struct prover *prover, struct node *loop,
+                               const struct list *counters)
 {
     uint32_t ends = term_any(NULL);
     state_fork(&prover->state);
@@ -196,8 +200,8 @@ void follow_loop(struct prover *prover, struct node *loop)
     if (!loop->postfix)
         follow_test(prover, test);
     EACH (struct counter, counter, counters)
-        prover->state.facts = facts_add(prover->state.facts,
-                                        variable_get(prover, counter->variable).term, counter->inside);
+        prover->state.facts = facts_add(
+            prover->state.facts, variable_get(prover, counter->variable).term, counter->inside);
     struct state entered = state_fork(&prover->state);
     follow(prover, body);
     prover->state = entered;

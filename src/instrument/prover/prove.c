@@ -20,8 +20,8 @@ static struct value parameter_value(const struct variable *parameter, bool from_
     const struct type *type = parameter->type;
     int at = parameter->parameter;
     if (from_launch && type_is_scalar_integer(type))
-        return (struct value){
-            .term = term_input(input_of_parameter(at, TRAIT_VALUE), range_of_type(type_code(type)))};
+        return (struct value){.term = term_input(input_of_parameter(at, TRAIT_VALUE),
+                                                 range_of_type(type_code(type)))};
     if (!from_launch || !type_is_pointer(type))
         return value_unknown(type);
     struct range any = range_of_type(64);
@@ -149,7 +149,8 @@ void prove(struct program *program)
     EACH (struct function, kernel, program->kernels) {
         if (kernel->obstacle)
             continue;
-        size_t share = LEAST_EFFORT + EFFORT_PER_NODE * (kernel->node_count + nodes / program->kernels.count);
+        size_t share =
+            LEAST_EFFORT + EFFORT_PER_NODE * (kernel->node_count + nodes / program->kernels.count);
         reaches[kernel->number] = calls_reach(program, kernel);
         prove_kernel((struct prover){.has_doubts = has_doubts,
                                      .most_effort = share < MOST_EFFORT ? share : MOST_EFFORT},
