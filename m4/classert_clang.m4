@@ -11,8 +11,7 @@ classert_hint="install clang-N, libclang-N-dev and llvm-N with N >= 15, or set L
 # Several LLVMs are often installed, most of them only in part.
 AC_MSG_CHECKING([for an LLVM with clang and libclang])
 if test -z "$LLVM_CONFIG"; then
-    for classert_try in llvm-config llvm-config-15 llvm-config-16 llvm-config-17 llvm-config-18 \
-        llvm-config-19 llvm-config-20 llvm-config-21 llvm-config-22; do
+    for classert_try in llvm-config $(seq -f llvm-config-%g 15 30); do
         classert_version=$($classert_try --version 2>/dev/null) || continue
         if test "${classert_version%%.*}" -ge 15 && test -x "$($classert_try --bindir)/clang" &&
             test -f "$($classert_try --includedir)/clang-c/Index.h"; then
