@@ -4,22 +4,18 @@
 
 /* A pointer's number changes when it becomes generic, so where it can, it always does. */
 #if CLASSERT_GENERIC
-#define CLASSERT_NUMBER(pointer) ((ulong)(const volatile __generic void *)(pointer))
+CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address(const volatile void *pointer)
+{
+    return (ulong)pointer;
+}
+
+CLASSERT_INLINE __attribute__((overloadable)) ulong
+classert_address(const volatile __constant void *pointer)
+{
+    return (ulong)pointer;
+}
 #else
-#define CLASSERT_NUMBER(pointer) ((ulong)(pointer))
-#endif
-#define CLASSERT_ADDRESS(space, number)                                   \
-    CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address( \
-        const volatile space void *pointer)                               \
-    {                                                                     \
-        return number(pointer);                                           \
-    }
-CLASSERT_ADDRESS(__global, CLASSERT_NUMBER)
-CLASSERT_ADDRESS(__local, CLASSERT_NUMBER)
-CLASSERT_ADDRESS(__private, CLASSERT_NUMBER)
-CLASSERT_ADDRESS(__constant, (ulong))
-#if CLASSERT_GENERIC
-CLASSERT_ADDRESS(__generic, (ulong))
+#define classert_address(...) ((ulong)(__VA_ARGS__))
 #endif
 
 CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint id)
