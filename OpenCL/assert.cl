@@ -47,13 +47,17 @@
 
 /* !c is an int for a scalar or pointer, and a vector of signed integers for a vector. */
 #define CLASSERT_FAILS(condition) classert_any(!(condition))
-#define CLASSERT_ANY(type)                                  \
-    CLASSERT_FUNCTION int classert_any(type classert_lanes) \
-    {                                                       \
-        return any(classert_lanes);                         \
+/* Not any(): on a CPU, passing it a wide vector draws a warning even if nothing uses this. */
+#define CLASSERT_ANY(type, n)                                  \
+    CLASSERT_FUNCTION int classert_any(type##n classert_lanes) \
+    {                                                          \
+        int classert_some = 0;                                 \
+        for (int classert_i = 0; classert_i < n; classert_i++) \
+            classert_some |= classert_lanes[classert_i] != 0;  \
+        return classert_some;                                  \
     }
 #define CLASSERT_ANY_WIDTH(n) \
-    CLASSERT_ANY(char##n) CLASSERT_ANY(short##n) CLASSERT_ANY(int##n) CLASSERT_ANY(long##n)
+    CLASSERT_ANY(char, n) CLASSERT_ANY(short, n) CLASSERT_ANY(int, n) CLASSERT_ANY(long, n)
 CLASSERT_ANY_WIDTH(2)
 CLASSERT_ANY_WIDTH(3)
 CLASSERT_ANY_WIDTH(4)

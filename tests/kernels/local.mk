@@ -1,0 +1,29 @@
+# Each .cl file is a test: run.py launches its kernels and holds the records against its comments.
+
+TEST_EXTENSIONS += .cl
+CL_LOG_DRIVER = $(LOG_DRIVER)
+CL_LOG_COMPILER = $(PYTHON) $(top_srcdir)/tests/kernels/run.py
+
+kernel_tests = \
+	tests/kernels/access.cl \
+	tests/kernels/assert-calls.cl \
+	tests/kernels/assert-operands.cl \
+	tests/kernels/atomics-c11.cl \
+	tests/kernels/bounds-arrays.cl \
+	tests/kernels/bounds-builtins.cl \
+	tests/kernels/bounds-origins.cl \
+	tests/kernels/bounds-spaces.cl \
+	tests/kernels/division.cl \
+	tests/kernels/doubles.cl \
+	tests/kernels/generic.cl \
+	tests/kernels/images.cl \
+	tests/kernels/loops.cl \
+	tests/kernels/nan.cl \
+	tests/kernels/ndebug.cl \
+	tests/kernels/print.cl \
+	tests/kernels/svm.cl \
+	tests/kernels/syntax.cl \
+	tests/kernels/version-1.1.cl
+
+TESTS += $(kernel_tests)
+EXTRA_DIST += $(kernel_tests) tests/kernels/run.py
