@@ -18,7 +18,8 @@ static struct sample *make_samples(size_t count, bool fault)
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < CHANNELS; c++) {
             size_t readings = fault && i == count / 2 && c == 2 ? 0 : 2;
-            samples[i].channel[c] = (double)(readings / 2 * (i % 100 + c)) / (double)readings;
+            size_t sum = readings ? i % 100 + c : 0;
+            samples[i].channel[c] = (double)sum / (double)readings;
         }
     }
     return samples;

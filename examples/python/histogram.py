@@ -36,7 +36,7 @@ class Histogram:
         context = cl.Context([choose_device()])
         self.queue = cl.CommandQueue(context)
         # The #line puts the file's name in reports. The launcher supplies assert.cl.
-        source = f'#line 1 "{KERNEL}"\n{KERNEL.read_text()}'
+        source = f'#line 1 "{KERNEL.relative_to(ROOT)}"\n{KERNEL.read_text()}'
         self.kernel = cl.Program(context, source).build().histogram
 
     def __call__(self, values: ArrayLike, limit: int, bins: int) -> list[int]:
