@@ -32,3 +32,4 @@ EXTRA_DIST += tests/tap.sh
 include tests/unit/local.mk
 include tests/differential/local.mk
 include tests/kernels/local.mk
+include tests/apps/local.mk

@@ -1,0 +1,33 @@
+# make check-apps [APPS='NAME ...']
+#
+# Other people's programs, with and without classert, on the first device. They are large and slow,
+# so `make check` leaves them out. Nothing is installed: a test names the package that it lacks.
+
+ALL_APPS = pyopencl clblast clfft hashcat piglit-api piglit-execute darktable
+APPS = $(ALL_APPS)
+
+PHONY_TARGETS += check-apps
+check-apps: all
+	@tests=; for app in $(APPS); do \
+		test -f "$(srcdir)/tests/apps/$$app.test" || \
+			{ echo "APPS: \"$$app\" is none of: $(ALL_APPS)" >&2; exit 2; }; \
+		tests="$$tests tests/apps/$$app.test"; \
+	done; \
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS="$$tests" TEST_SUITE_LOG=test-suite-apps.log
+
+CLEANFILES += tests/apps/*.log tests/apps/*.trs test-suite-apps.log
+
+EXTRA_DIST += \
+	tests/apps/apps.sh \
+	tests/apps/build.py \
+	tests/apps/clblast.test \
+	tests/apps/clfft.test \
+	tests/apps/darktable.test \
+	tests/apps/hashcat.supp \
+	tests/apps/hashcat.test \
+	tests/apps/piglit-api.test \
+	tests/apps/piglit-execute.test \
+	tests/apps/piglit.sh \
+	tests/apps/piglit.supp \
+	tests/apps/pyopencl.test \
+	tests/apps/pyopencl_work.py
