@@ -61,7 +61,7 @@ static bool is_evaluated(const struct node *node)
 static void put_call(struct writer *writer, struct node *call)
 {
     const struct function *callee = call->function;
-    const char *hidden = "", *separator = "", *result = call->deliver;
+    const char *hidden = "", *result = call->deliver;
     /* In sizeof or __typeof__, the hidden arguments only need their types. */
     bool real = writer->function->needs_context && is_evaluated(call);
     call->deliver = NULL;
@@ -76,12 +76,9 @@ static void put_call(struct writer *writer, struct node *call)
         if (returns_companion(writer->program, callee))
             hidden = written(writer, "%s, &%s", hidden, result ? result : companion_new(writer));
     }
-    put(writer, "%s%s(", callee->is_kernel ? CALLED : "", callee->name);
-    EACH (struct node, argument, call->operands) {
-        put(writer, "%s%N", separator, argument);
-        separator = ", ";
-    }
-    put(writer, "%s%s)", *hidden ? separator : "", hidden);
+    const char *text = written(writer, "%R", call);
+    put(writer, "%s%s%s%s)", callee->is_kernel ? CALLED : "", arena_copy(text, strlen(text) - 1),
+        *hidden && call->operands.count ? ", " : "", hidden);
 }
 
 static void put_prototype(struct writer *writer, const struct node *node)
