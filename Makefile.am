@@ -11,7 +11,7 @@ AM_LDFLAGS =
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md bootstrap classert.pc.in
+EXTRA_DIST = bootstrap classert.pc.in
 EXTRA_PROGRAMS =
 PHONY_TARGETS =
 TESTS =
@@ -21,6 +21,9 @@ noinst_PROGRAMS =
 
 dist_pkgdata_DATA = OpenCL/assert.cl
 include_HEADERS = src/classert.h
+dist_man_MANS = man/classert.1
+manual = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
+nobase_dist_doc_DATA = LICENSE README.md $(manual)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = classert.pc
