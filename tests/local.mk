@@ -33,3 +33,4 @@ include tests/unit/local.mk
 include tests/differential/local.mk
 include tests/kernels/local.mk
 include tests/apps/local.mk
+include tests/release/local.mk
