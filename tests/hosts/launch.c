@@ -450,10 +450,11 @@ static char *with_line_directive(const char *path, const char *source)
     char *text = host_allocate(4 * strlen(path) + strlen(source) + 32, 1);
     char *end = text + sprintf(text, "%s#line 1 \"", mark);
     for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
-        if (*c < ' ' || *c > '~')
+        /* Intel's compiler would end the path at an escaped quote. */
+        if (*c < ' ' || *c > '~' || *c == '"')
             end += sprintf(end, "\\%03o", *c);
         else /* two question marks could start a trigraph */
-            end += sprintf(end, "%s%c", strchr("\"\\?", *c) ? "\\" : "", *c);
+            end += sprintf(end, "%s%c", strchr("\\?", *c) ? "\\" : "", *c);
     }
     sprintf(end, "\"\n%s", source);
     return text;
