@@ -92,6 +92,10 @@ static void deliver_part(struct writer *writer, struct origin part, const char *
     const char *outer = known_object(writer, around), *name = new_name(writer);
     if (!outer)
         outer = around.node->deliver = companion;
+    if (writer->program->resolves_strays && origin_may_be_unknown(around))
+        outer = written(
+            writer, "classert_resolve(classert_cx, %s, classert_address(%s), %l * sizeof(*%s), 0)",
+            outer, name, part.array->type->count, name);
     put(writer,
         "({ __auto_type %s = ((void)0, %N); "
         "%s = classert_part(%s, classert_address(%s), %l * sizeof(*%s), %d); %s; })",

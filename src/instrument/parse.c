@@ -158,6 +158,9 @@ static void declare_function(struct program *program, CXCursor cursor)
         .end = offset_of(clang_getRangeEnd(clang_getCursorExtent(cursor))),
         .defines = at == function->at,
     };
+    if (declaration->signature.close >= declaration->end)
+        give_up("%s: a function that is declared through a typedef is not supported",
+                unit_where(program->unit, at));
     list_add(&program->declarations, declaration);
     if (declaration->defines)
         define_function(program, function);
