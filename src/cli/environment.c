@@ -61,6 +61,14 @@ static void extend(const char *variable, const char *separator, const char *item
     free(joined);
 }
 
+/* One classert run may be inside another. */
+static void add_once(const char *variable, const char *path)
+{
+    const char *now = getenv(variable);
+    if (!now || !strstr(now, path))
+        extend(variable, ":", path, false);
+}
+
 static void pass_options(char **words, int count)
 {
     char *text;
@@ -104,8 +112,8 @@ struct tally *environment_prepare(char **words, int count)
     if (strpbrk(library, separators))
         library = link_to(library, LIBRARY);
     /* The user's own come first, and so keep seeing the program's calls as it makes them. */
-    extend("LD_PRELOAD", ":", library, false);
-    extend("OPENCL_LAYERS", ":", library, false);
+    add_once("LD_PRELOAD", library);
+    add_once("OPENCL_LAYERS", library);
     /* A program built with AddressSanitizer would refuse the preload. */
     extend("ASAN_OPTIONS", ":", "verify_asan_link_order=0", true);
     supply_loader();

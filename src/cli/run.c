@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,6 +54,8 @@ static pid_t start_program(char **command, const sigset_t *handled)
     if (child < 0)
         refuse(EXIT_CANNOT_RUN, "cannot start %s: %s", *command, strerror(errno));
     if (!child) {
+        /* SIGKILL, with which timeouts end, is the one signal that we cannot pass on. */
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         signal(SIGCHLD, on_child);
         sigprocmask(SIG_SETMASK, &mask, NULL);
         execvp(*command, command);

@@ -25,6 +25,7 @@ static void explain_object(json_t *record, const struct touch *touch, const char
 {
     const char *name = table_text(touch->object, "name");
     long long element = table_number(touch->object, "element_size"), offset = touch->offset;
+    element += !element; /* an empty struct has no size */
     long long index = offset / element;
     bool by_index = touch->id & CLASSERT_BY_INDEX, whole = offset % element == 0;
     bool has_offset = !by_index || !__builtin_mul_overflow(offset, touch->bytes, &offset);

@@ -200,7 +200,11 @@ static error_t parse_one(int key, char *text, struct argp_state *state)
     struct parsing *parsing = state->input;
     if (key < CHECKS || key > HELP)
         return ARGP_ERR_UNKNOWN;
-    parsing->error = apply(parsing->options, key, text);
+    /* argp would take the "--" of `--json -- PROGRAM`, or the next option, for the value. */
+    if (text && text == state->argv[state->next - 1] && !strncmp(text, "--", 2))
+        parsing->error = text_format("%s needs a value", state->argv[state->next - 2]);
+    else
+        parsing->error = apply(parsing->options, key, text);
     parsing->next = state->next;
     return parsing->error ? EINVAL : 0;
 }

@@ -10,6 +10,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool matches_a_kind(const char *glob)
 {
@@ -76,6 +77,10 @@ char *suppressions_parse(json_t *rules, const char *path, char *text, size_t siz
 
 char *suppressions_load(json_t *rules, const char *path)
 {
+    struct stat about;
+    if (!stat(path, &about) && S_ISFIFO(about.st_mode))
+        return text_format("the suppressions in %s cannot be a pipe: every process reads them",
+                           path);
     size_t size;
     char *text = file_read(path, &size);
     if (!text)
@@ -90,8 +95,8 @@ static bool field_matches(const char *field, const char *glob, const json_t *rec
     char line[24];
     snprintf(line, sizeof line, "%lld", table_number(record, "line"));
     const char *value = strcmp(field, "line") ? table_text(record, field) : line;
-    /* A file matches by its whole path, or by any tail of it. */
-    while (fnmatch(glob, value, 0) != 0) {
+    /* A file matches by its whole path, or by any tail of it. Its name may hold backslashes. */
+    while (fnmatch(glob, value, FNM_NOESCAPE) != 0) {
         value = strchr(value, '/');
         if (!value++)
             return false;
