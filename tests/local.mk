@@ -34,3 +34,6 @@ include tests/differential/local.mk
 include tests/kernels/local.mk
 include tests/apps/local.mk
 include tests/release/local.mk
+include tests/runtime/local.mk
+include tests/launcher/local.mk
+include tests/properties/local.mk

@@ -37,9 +37,9 @@ kernel void atomics(volatile global int *a, global float *f, local uint *l, int 
 {
     atomic_inc(&a[n - 1]);
     a[0] = atomic_add(a + n, 1); // bounds: a[4]
-    atomic_sub(&a[n], 1); // bounds: a[4]
+    atomic_sub(a - n, 1); // bounds: a[-4]
     atomic_dec(&l[n]); // bounds: l[4]
-    atomic_max(l - n, 1); // bounds: l[-4]
+    atomic_max(l + n, 1); // bounds: l[4]
     atomic_xor(&a[n], 1); // bounds: a[4]
     a[1] = atomic_cmpxchg(&a[n], 0, 1); // bounds: a[4]
     atomic_xchg(f + n, 1.0f); // bounds: f[4]

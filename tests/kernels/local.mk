@@ -16,10 +16,12 @@ kernel_tests = \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/generic.cl \
+	tests/kernels/header-alone.test \
 	tests/kernels/images.cl \
 	tests/kernels/loops.cl \
 	tests/kernels/nan.cl \
 	tests/kernels/ndebug.cl \
+	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \

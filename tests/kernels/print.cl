@@ -1,4 +1,4 @@
-// PRINT's formats, and what a wrong one does.
+// PRINT's formats.
 // build: -w
 #include "assert.cl"
 
@@ -35,21 +35,4 @@ kernel void formats(int one)
 kernel void first_only(void)
 {
     PRINT_ONCE("once"); // print: id 5,6,0;
-}
-
-// The format and the values are then shown as they are.
-// run: wrong 1 i32=1
-kernel void wrong(int one)
-{
-    PRINT("%d %d", one); // unchecked: // print:
-    PRINT("%d", one, one); // unchecked: // print: %d 1 1;
-    PRINT("%f", one); // unchecked: // print:
-    PRINT("%d", 1.5f); // unchecked: // print:
-    PRINT("%s", one); // unchecked: // print:
-    PRINT("%n", &one); // unchecked: // print:
-    PRINT("%v4hld", (int2)(one)); // unchecked: // print:
-    PRINT("%*d", one, one); // unchecked: // print:
-    PRINT("50%"); // unchecked: // print:
-    assert_msg(!one, "%y", one); // unchecked: // assert:
-    assert(!one); // assert:
 }

@@ -20,7 +20,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-BUILD = Path(os.environ["top_builddir"])  # noqa: SIM112 - Automake's name
+BUILD = Path(os.environ["top_builddir"])
 LAUNCH = BUILD / "tests/hosts/launch"
 EXPECTATION = re.compile(
     r"// (assert|bounds|access|division|nan|api|print|unchecked):(.*?)(?= //|$)"
