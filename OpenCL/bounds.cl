@@ -56,6 +56,13 @@ CLASSERT_INLINE classert_object classert_argument(ulong pointer, ulong size, ulo
     return classert_object_at(pointer - (offset_and_flags >> 8), size, id | flags);
 }
 
+/* Some devices have 32-bit local addresses, so a pointer just before an object at 0 has wrapped. */
+CLASSERT_INLINE ulong classert_unwrap(classert_object object, ulong address)
+{
+    return (address | object.base | object.size) >> 32 ? address
+                                                       : object.base + (int)(address - object.base);
+}
+
 CLASSERT_INLINE int classert_contains(classert_object object, ulong address, ulong bytes)
 {
     return bytes <= object.size && address - object.base <= object.size - bytes;

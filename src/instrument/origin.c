@@ -35,6 +35,17 @@ static struct origin origin_of_array(struct node *holder, struct node *array)
                : around;
 }
 
+/* &t[y][x] is a place in all of t, from which stencils step to other rows. &t[y][0] names a row. */
+static struct origin origin_of_address(struct node *address)
+{
+    struct node *cell = without_parens(operand(address, 0));
+    if (cell->form == NODE_SUBSCRIPT && !node_is_null(operand(cell, 1)))
+        while (step_base(cell)->form == NODE_SUBSCRIPT &&
+               step_base(cell)->type->category == TYPE_ARRAY)
+            cell = step_base(cell);
+    return origin_of_lvalue(address, cell);
+}
+
 struct origin origin_around(struct origin part)
 {
     return origin_of_lvalue(part.node, part.array);
@@ -59,7 +70,7 @@ struct origin origin_of(struct node *pointer)
     case NODE_BINARY:
         return origin_of(type_is_pointer(first->type) ? first : operand(pointer, 1));
     case NODE_ADDRESS:
-        return origin_of_lvalue(pointer, first);
+        return origin_of_address(pointer);
     case NODE_VARIABLE:
         if (has_companion(pointer->variable))
             return (struct origin){FROM_COMPANION, pointer, NULL, pointer->variable};

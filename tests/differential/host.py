@@ -4,11 +4,13 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 TIMEOUT_SECONDS = 900
+PLAIN_TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -101,25 +103,28 @@ class Host:
             prefix = [*launcher, "--", *host]
             command = [*launcher, "--json", str(log), "--", *host]
         words = [word for launch in launches for word in ("--", *launch.words())]
-        done = subprocess.run(
-            command + words[1:],
-            env=self.environment,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
+        try:
+            done = subprocess.run(
+                command + words[1:],
+                env=self.environment,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=PLAIN_TIMEOUT_SECONDS if classert_options is None else TIMEOUT_SECONDS,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            return Run(-signal.SIGKILL, [], "it did not end", [], prefix)
         lines = log.read_text().splitlines() if log.exists() else []
         records = [json.loads(line) for line in lines]
         return Run(done.returncode, done.stdout.splitlines(), done.stderr, records, prefix)
 
 
 def without_driver_crashes(kernels, run_plainly):
-    """Random kernels find bugs in drivers too. Leaves out those that crash without classert."""
+    """Random kernels find bugs in drivers too. Leaves out those that crash or hang it alone."""
     kept = [kernel for kernel in kernels if run_plainly([kernel]).status >= 0]
     left_out = ", ".join(kernel.name for kernel in kernels if kernel not in kept)
-    return kept, f" (less {left_out}, which the driver crashes on)" if left_out else ""
+    return kept, f" (less {left_out}, which the driver alone fails on)" if left_out else ""
 
 
 def line_of(source, mark):

@@ -60,28 +60,34 @@ void touch_prepare(struct writer *writer, struct touch *touch)
     touch->object = companion_for(writer, touch->pointer);
 }
 
+static bool is_at_start(const struct writer *writer, const struct touch *touch)
+{
+    const struct variable *variable = as_written(touch->pointer)->variable;
+    return variable && (variable->type->category == TYPE_ARRAY ||
+                        (writer->as_kernel && variable->parameter >= 0 && !variable->assigned));
+}
+
 const char *touch_arguments(struct writer *writer, const struct touch *touch, const char *offset,
                             const char *bytes)
 {
     const char *address = written(writer, "classert_address(%N)", touch->pointer);
     const char *object = touch->object;
+    enum space space = touch->pointer->type->element->space;
+    if ((space == SPACE_LOCAL || space == SPACE_PRIVATE) && !is_at_start(writer, touch))
+        address = written(writer, "classert_unwrap(%s, %s)", object, address);
     if (writer->program->resolves_strays && origin_may_be_unknown(origin_of(touch->pointer)))
         object = written(writer, "classert_resolve(classert_cx, %s, %s + %s, %s, %d)", object,
                          address, offset, bytes, (int)touch->forbidden);
     return written(writer, "classert_cx, %d, classert_path, %s, %s", touch->site, object, address);
 }
 
-/* A kernel's own argument is at the start of its buffer, so a negative index is no usual thing. */
+/* At the start of an object, a negative index is no usual thing. */
 static const char *quickest_form(const struct writer *writer, const struct touch *touch)
 {
     if (!touch->index)
         return "CLASSERT_BY_OFFSET";
-    const struct variable *variable = as_written(touch->pointer)->variable;
     const struct type *type = touch->index->type;
-    bool at_start =
-        variable && (variable->type->category == TYPE_ARRAY ||
-                     (writer->as_kernel && variable->parameter >= 0 && !variable->assigned));
-    if (at_start || !type->is_signed)
+    if (is_at_start(writer, touch) || !type->is_signed)
         return type->bits <= 32 ? "CLASSERT_BY_INT_COUNT" : "CLASSERT_BY_COUNT";
     return type->bits <= 32 ? "CLASSERT_BY_OFFSET" : "CLASSERT_BY_LONG_OFFSET";
 }
