@@ -55,7 +55,7 @@ cl_int hook_get_program_info(cl_program handle, cl_program_info name, size_t siz
     cl_int status = next.clGetProgramInfo(handle, name, size, value, size_ret);
     const struct program *program =
         !status && value && name == CL_PROGRAM_BINARIES ? program_find(handle) : NULL;
-    if (!program)
+    if (!program || program->outdated)
         return status;
     unsigned char **binaries = value;
     cl_uint count;

@@ -13,8 +13,11 @@
 #include <utlist.h>
 
 struct build {
+    cl_program handle;
     struct program *program; /* NULL if there is nothing of ours to do */
-    const char *flags;       /* what the driver gets */
+    bool has_kernels, adopted;
+    const char *host_flags;
+    const char *flags; /* what the driver gets */
     char *longer_flags;
     struct job *jobs;
     cl_uint job_count;
@@ -40,38 +43,58 @@ static void report_problems(const struct program *program, const json_t *table)
     }
 }
 
-static void build_end(struct build *build, bool succeeded)
+static void keep_options(const struct build *build)
 {
+    free(build->program->options);
+    build->program->options = build->longer_flags ? strdup(build->host_flags) : NULL;
+}
+
+static void adopt(struct build *build)
+{
+    struct program *program = build->program;
+    build->adopted = true;
+    keep_options(build);
+    if (!build->has_kernels && program->outdated)
+        program_drop_twins(program, NULL);
+    program->outdated = build->has_kernels;
     for (cl_uint i = 0; i < build->job_count; i++) {
         struct job *job = &build->jobs[i];
-        program_drop_twins(build->program, job->device);
-        if (!succeeded) {
-            job_abandon(job);
-            continue;
-        }
         json_t *answer = job_finish(job);
         if (!i)
-            report_problems(build->program, json_object_get(answer, "table"));
-        program_add_twin(build->program, job->device, answer, NULL);
+            report_problems(program, json_object_get(answer, "table"));
+        program_drop_twins(program, job->device);
+        program_add_twin(program, job->device, answer, NULL);
     }
-    build->job_count = 0;
+}
+
+/* A call that the driver refuses leaves the last build in place, and so its twins. After one that
+ * it began and failed, no twin is known to match. */
+static cl_int build_end(struct build *build, cl_int status)
+{
+    bool began = status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE;
+    /* A callback may have released the program. */
+    struct program *program = build->program ? program_find(build->handle) : NULL;
+    if (program && !status && !build->adopted)
+        adopt(build);
+    for (cl_uint i = 0; i < build->job_count; i++) {
+        if (!build->adopted)
+            job_abandon(&build->jobs[i]);
+        if (program && status && (began || build->adopted) && !program->kernels)
+            program_drop_twins(program, build->jobs[i].device);
+    }
+    if (program && began && !build->adopted)
+        keep_options(build);
     free(build->jobs);
-    build->jobs = NULL;
+    free(build->longer_flags);
+    return status;
 }
 
 static void supply_header(struct build *build, const json_t *headers)
 {
-    struct program *program = build->program;
-    const char *flags = build->flags ? build->flags : "";
-    free(program->options);
-    program->options = NULL;
-    if (!json_array_size(headers) && !strstr(json_string_value(program->source), "include"))
-        return;
-    build->longer_flags = flags_with_header(flags);
-    if (build->longer_flags) {
-        program->options = strdup(flags);
+    if (json_array_size(headers) || strstr(json_string_value(build->program->source), "include"))
+        build->longer_flags = flags_with_header(build->host_flags);
+    if (build->longer_flags)
         build->flags = build->longer_flags;
-    }
 }
 
 /* A callback may launch a kernel before the driver returns, so then the twin has to be there first.
@@ -80,12 +103,14 @@ static struct build build_begin(cl_program handle, cl_uint count, const cl_devic
                                 const char *flags, json_t *headers, bool has_callback)
 {
     struct program *program = program_find(handle);
-    struct build build = {.flags = flags};
-    /* The driver refuses to rebuild a program that has kernels. */
-    if (!program || !program->source || program->kernels || !count != !devices)
+    struct build build = {.handle = handle, .flags = flags, .host_flags = flags ? flags : ""};
+    if (!program || !program->source || !count != !devices)
         return build;
     build.program = program;
     supply_header(&build, headers);
+    /* The driver should refuse to rebuild a program that has kernels, but not every one does. */
+    if ((build.has_kernels = program->kernels))
+        return build;
     cl_uint all_count;
     cl_device_id *all = program_devices(handle, &all_count);
     build.jobs = calloc(all_count + 1, sizeof *build.jobs);
@@ -97,11 +122,11 @@ static struct build build_begin(cl_program handle, cl_uint count, const cl_devic
                             .device = all[i],
                             .checks = options.checks,
                             .separate = headers != NULL};
-        job_start(job, program->source, flags ? flags : "", headers);
+        job_start(job, program->source, build.host_flags, headers);
     }
     free(all);
     if (has_callback)
-        build_end(&build, true);
+        adopt(&build);
     return build;
 }
 
@@ -110,9 +135,7 @@ cl_int hook_build_program(cl_program handle, cl_uint count, const cl_device_id *
 {
     struct build build = build_begin(handle, count, devices, flags, NULL, notify);
     cl_int status = next.clBuildProgram(handle, count, devices, build.flags, notify, data);
-    build_end(&build, !status);
-    free(build.longer_flags);
-    return status;
+    return build_end(&build, status);
 }
 
 cl_int hook_compile_program(cl_program handle, cl_uint count, const cl_device_id *devices,
@@ -132,16 +155,14 @@ cl_int hook_compile_program(cl_program handle, cl_uint count, const cl_device_id
     json_decref(embedded);
     cl_int status = next.clCompileProgram(handle, count, devices, build.flags, header_count,
                                           headers, names, notify, data);
-    build_end(&build, !status);
-    free(build.longer_flags);
-    return status;
+    return build_end(&build, status);
 }
 
 /* A link's new program first appears in its callback or in its result, whichever comes first. */
 struct link {
     pthread_mutex_t lock;
     int users;
-    bool adopted;
+    cl_program adopted;
     cl_context context;
     struct twin *twins;
     const char *obstacle;
@@ -157,8 +178,11 @@ static void link_adopt(struct link *link, cl_program handle, int users)
     if (program) {
         program->twins = link->twins;
         link->twins = NULL;
-        link->adopted = true;
+        link->adopted = handle;
     }
+    /* A driver may show a failed program to the callback, and then not return it. */
+    if (!handle && link->adopted && (program = program_find(link->adopted)))
+        program_drop(program);
     bool last = (link->users -= users) <= 0;
     pthread_mutex_unlock(&link->lock);
     if (!last)
@@ -183,7 +207,7 @@ static void CL_CALLBACK link_done(cl_program handle, void *state)
 static void link_add(struct link *link, const struct program *input, const char *flags)
 {
     const struct twin *twin;
-    if (!input || !input->twins) {
+    if (!input || !input->twins || input->outdated) {
         link->obstacle = "it was linked from a unit whose source is unknown";
         return;
     }

@@ -32,18 +32,36 @@ static void report_lost(const struct log *log, const char *why, const char *deta
 
 enum readiness { NOT_YET, ENDED, WORTH_WAITING };
 
+/* A driver may keep an event locked during its callback, which may launch, so this lets go of the
+ * queue's lock. Meanwhile launches may join any log, but only we take a log off the list. */
+static bool has_ended(struct queue *queue, cl_event event)
+{
+    next.clRetainEvent(event);
+    pthread_mutex_unlock(&queue->lock);
+    bool ended = event_has_ended(event);
+    next.clReleaseEvent(event);
+    pthread_mutex_lock(&queue->lock);
+    return ended;
+}
+
+static bool all_have_ended(struct queue *queue, const struct log *log)
+{
+    uint64_t last = log->last;
+    return log->end && has_ended(queue, log->end) && log->last == last;
+}
+
 static enum readiness readiness_of(struct queue *queue, struct log *log)
 {
     if (log->last <= queue->ended)
         return ENDED;
-    if (log->abandoned || !log->first || !event_has_ended(log->first))
+    if (log->abandoned || !log->first || !has_ended(queue, log->first))
         return NOT_YET;
+    if (log->end == log->first || all_have_ended(queue, log))
+        return ENDED;
     if (!log->end)
         queue_end_logs(queue);
-    if (log->end && (log->end == log->first || event_has_ended(log->end)))
-        return ENDED;
     /* The host knows of one launch, and later ones share its log. */
-    return log->end && !gates_closed() ? WORTH_WAITING : NOT_YET;
+    return log->end && !gates_may_hold(log->time) ? WORTH_WAITING : NOT_YET;
 }
 
 static void collect_log(struct queue *queue, struct log *log, struct batch *batch)
@@ -59,7 +77,7 @@ static void collect_log(struct queue *queue, struct log *log, struct batch *batc
     if (status)
         report_lost(log, "what it recorded could not be read: ", classert_error_name(status));
     pthread_mutex_lock(&queue->lock);
-    queue_return_log(queue, log, !status);
+    queue_return_log(queue, log, !status && !log->abandoned);
     pthread_mutex_unlock(&queue->lock);
 }
 
@@ -80,7 +98,7 @@ static bool collect_queue(struct queue *queue, struct batch *batch)
         DL_DELETE(queue->pending, log);
         DL_APPEND(ready, log);
     }
-    bool spent = !queue->handle && !queue->pending;
+    bool spent = !queue->handle && !queue->pending && !queue->borrowers;
     pthread_mutex_unlock(&queue->lock);
     DL_FOREACH_SAFE (ready, log, following)
         collect_log(queue, log, batch);
@@ -113,7 +131,8 @@ void collect_if_due(void)
         collect();
 }
 
-/* Returns whether any launch is still running. With `give_up`, says so and abandons its log. */
+/* Returns whether any launch that can end is still running. With `give_up`, abandons the log of
+ * every launch that has not ended, and says so. */
 static bool any_in_flight(bool give_up)
 {
     bool any = false;
@@ -123,9 +142,9 @@ static bool any_in_flight(bool give_up)
         pthread_mutex_lock(&queue->lock);
         queue_end_logs(queue);
         DL_FOREACH (queue->pending, log) {
-            if (log->abandoned || !log->last || (log->end && event_has_ended(log->end)))
+            if (log->abandoned || log->last <= queue->ended || all_have_ended(queue, log))
                 continue;
-            any = true;
+            any |= log->end && !gates_may_hold(log->time);
             if (!give_up)
                 continue;
             report_lost(log, "the host exited before it had ended", "");
@@ -142,8 +161,7 @@ void collect_for_the_last_time(void)
 {
     if (must_not_block)
         return;
-    for (int waited = 0; any_in_flight(false) && !gates_closed() && waited < EXIT_PATIENCE_MS;
-         waited++)
+    for (int waited = 0; any_in_flight(false) && waited < EXIT_PATIENCE_MS; waited++)
         usleep(1000);
     any_in_flight(true);
     collect();

@@ -33,7 +33,7 @@ static char *layers_variable;
             *status = CL_INVALID_OPERATION;                      \
         return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
     }
-#define COMMAND(name, blocks, parameters, arguments) STATUS(name, parameters, arguments)
+#define COMMAND(name, wait, parameters, arguments) STATUS(name, parameters, arguments)
 #define MAPPING(name, parameters, arguments) OBJECT(void *, name, parameters, arguments)
 #define POINTER(name, parameters, arguments)                     \
     void *name parameters                                        \

@@ -4,18 +4,20 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <uthash.h>
+#include <utlist.h>
 
 /* A user event that is not set. Its handle is only compared, so it needs no reference. */
 struct gate {
     cl_event event;
-    bool awaited;
+    uint64_t closed_at; /* 0 until a command waits for it */
+    struct gate *prev, *next;
     UT_hash_handle hh;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct gate *gates;
-static atomic_uint unset, closed;
-static atomic_bool failed;
+static struct gate *gates, *closed;
+static atomic_uint unset;
+static atomic_uint_least64_t now, closed_since, failed_at;
 
 static bool is_user_event(cl_event event)
 {
@@ -38,7 +40,10 @@ static void forget(cl_event event)
     if (gate) {
         HASH_DEL(gates, gate);
         unset--;
-        closed -= gate->awaited;
+    }
+    if (gate && gate->closed_at) {
+        DL_DELETE(closed, gate);
+        closed_since = closed ? closed->closed_at : 0;
     }
     pthread_mutex_unlock(&lock);
     free(gate);
@@ -49,10 +54,12 @@ void gates_note(cl_uint count, const cl_event *events)
     for (cl_uint i = 0; unset && events && i < count; i++) {
         pthread_mutex_lock(&lock);
         struct gate *gate = find(events[i]);
-        bool newly = gate && !gate->awaited;
+        bool newly = gate && !gate->closed_at;
         if (newly) {
-            gate->awaited = true;
-            closed++;
+            gate->closed_at = now + 1;
+            DL_APPEND(closed, gate);
+            closed_since = closed->closed_at;
+            now++;
         }
         pthread_mutex_unlock(&lock);
         /* The host may have released it unset, and the driver reused the handle. */
@@ -63,12 +70,28 @@ void gates_note(cl_uint count, const cl_event *events)
 
 bool gates_closed(void)
 {
-    return closed;
+    return closed_since;
+}
+
+uint64_t gates_now(void)
+{
+    return now;
+}
+
+bool gates_may_hold(uint64_t time)
+{
+    uint64_t since = closed_since;
+    return since && since <= time;
+}
+
+bool gates_may_have_failed(uint64_t time)
+{
+    return time < failed_at;
 }
 
 bool gates_failed(void)
 {
-    return failed;
+    return failed_at;
 }
 
 bool event_has_ended(cl_event event)
@@ -96,7 +119,7 @@ cl_event hook_create_user_event(cl_context context, cl_int *status)
 cl_int hook_set_user_event_status(cl_event event, cl_int state)
 {
     if (state < CL_COMPLETE)
-        failed = true;
+        failed_at = ++now;
     /* First, because a thread that this wakes may look at once. */
     if (state <= CL_COMPLETE)
         forget(event);

@@ -5,10 +5,20 @@
 
 #include "runtime/driver.h"
 
+#include <stdint.h>
+
 /* Call this before a command with this wait list is enqueued. */
 void gates_note(cl_uint count, const cl_event *events);
 
 bool gates_closed(void);
+
+/* A clock that ticks when a user event is first waited for, or is failed. */
+uint64_t gates_now(void);
+
+/* Whether a command that was enqueued by that time may still be blocked, or may have been failed.
+ */
+bool gates_may_hold(uint64_t time);
+bool gates_may_have_failed(uint64_t time);
 
 /* Whether the host has ever failed a user event, which fails what waits for it on purpose. */
 bool gates_failed(void);

@@ -24,6 +24,7 @@ static const cl_icd_dispatch special = {
     .clCreateCommandQueueWithProperties = hook_create_command_queue_with_properties,
     .clRetainCommandQueue = hook_retain_command_queue,
     .clReleaseCommandQueue = hook_release_command_queue,
+    .clGetCommandQueueInfo = hook_get_command_queue_info,
     .clFinish = hook_finish,
     .clSVMAlloc = hook_svm_alloc,
     .clSVMFree = hook_svm_free,
@@ -96,21 +97,21 @@ static cl_int leave_command(const struct command *command, const char *call, cl_
         leave(#name, *status);                    \
         return object;                            \
     }
-#define COMMAND(name, blocking, parameters, arguments)                             \
-    static cl_int hooked_##name parameters                                         \
-    {                                                                              \
-        struct command command = command_begin(queue, blocking, waits, wait_list); \
-        return leave_command(&command, #name, CALL(name) arguments, event);        \
+#define COMMAND(name, wait, parameters, arguments)                             \
+    static cl_int hooked_##name parameters                                     \
+    {                                                                          \
+        struct command command = command_begin(queue, wait, waits, wait_list); \
+        return leave_command(&command, #name, CALL(name) arguments, event);    \
     }
-#define MAPPING(name, parameters, arguments)                                     \
-    static void *hooked_##name parameters                                        \
-    {                                                                            \
-        cl_int own_status = CL_SUCCESS;                                          \
-        status = status ? status : &own_status;                                  \
-        struct command command = command_begin(queue, blocks, waits, wait_list); \
-        void *mapped = CALL(name) arguments;                                     \
-        leave_command(&command, #name, *status, event);                          \
-        return mapped;                                                           \
+#define MAPPING(name, parameters, arguments)                                                      \
+    static void *hooked_##name parameters                                                         \
+    {                                                                                             \
+        cl_int own_status = CL_SUCCESS;                                                           \
+        status = status ? status : &own_status;                                                   \
+        struct command command = command_begin(queue, blocks ? WAIT : NO_WAIT, waits, wait_list); \
+        void *mapped = CALL(name) arguments;                                                      \
+        leave_command(&command, #name, *status, event);                                           \
+        return mapped;                                                                            \
     }
 #define POINTER(name, parameters, arguments) \
     static void *hooked_##name parameters    \

@@ -66,8 +66,8 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
         program_hold(program);
         program->kernels++;
     }
-    for (const struct twin *twin = program ? program->twins : NULL; twin && !kernel->plan;
-         twin = twin->next) {
+    for (const struct twin *twin = program && !program->outdated ? program->twins : NULL;
+         twin && !kernel->plan; twin = twin->next) {
         const struct plan *plan = twin_plan(twin, kernel->name);
         kernel->plan = plan && plan->parameter_count == kernel->argument_count ? plan : NULL;
     }
@@ -112,6 +112,10 @@ static struct binding bind(const struct kernel *kernel, cl_device_id device)
 {
     struct binding binding = {.device = device, .whole_program = true};
     binding.obstacle = kernel->program ? kernel->program->obstacle : "it was not made from source";
+    if (kernel->program && kernel->program->outdated && !kernel->plan) {
+        binding.obstacle = "its program was built again while it had kernels";
+        return binding;
+    }
     for (struct twin *twin = kernel->program ? kernel->program->twins : NULL; twin;
          twin = twin->next) {
         if (!is_part_of(device, twin->device))

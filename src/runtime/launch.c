@@ -97,8 +97,12 @@ static cl_int enqueue_variant(struct launch *launch, const struct variant *varia
         return status;
     struct queue *queue = launch->queue;
     const struct binding *binding = launch->binding;
-    struct need need = {binding->twin->table, binding->plan->entry, binding->twin->site_count,
-                        binding->plan->prints ? options.print_buffer / sizeof(uint64_t) : 0};
+    struct need need = {binding->twin->table,
+                        binding->plan->entry,
+                        binding->twin->site_count,
+                        binding->plan->prints ? options.print_buffer / sizeof(uint64_t) : 0,
+                        launch->call.waits,
+                        launch->call.wait_list};
     struct call call = launch->call;
     cl_event own_event = NULL;
     call.kernel = instance->handle;
@@ -110,9 +114,11 @@ static cl_int enqueue_variant(struct launch *launch, const struct variant *varia
         status = set_hidden(launch, instance->handle, log, &need);
     if (log && !status)
         status = queue->out_of_order && log->end ? enqueue_after(call, log->end) : enqueue(&call);
-    if (!status)
+    if (log && !status) {
+        log_set_waits(log, &need);
         queue_add_launch(queue, log, call.event ? *call.event : NULL, launch->kernel->name,
                          launch->number);
+    }
     pthread_mutex_unlock(&queue->lock);
     if (own_event)
         next.clReleaseEvent(own_event);

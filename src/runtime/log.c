@@ -51,8 +51,9 @@ void log_set_first(struct log *log, cl_event event)
         replace_event(&log->first, event);
 }
 
-void log_set_end(struct log *log, cl_event event)
+void log_set_end(struct log *log, cl_event event, uint64_t time)
 {
+    log->time = time;
     replace_event(&log->end, event);
     log_set_first(log, event);
 }
@@ -91,6 +92,29 @@ bool log_fits(const struct log *log, const struct need *need)
            (need->slots <= log->slot_room - log->slots_used || region_of(log, need));
 }
 
+static bool waits_for(const struct need *need, cl_event event)
+{
+    for (cl_uint i = 0; i < need->waits; i++)
+        if (need->wait_list[i] == event)
+            return true;
+    return false;
+}
+
+void log_set_waits(struct log *log, const struct need *need)
+{
+    log->waits = need->waits;
+    for (cl_uint i = 0; i < need->waits && i < REMEMBERED_WAITS; i++)
+        log->wait_list[i] = need->wait_list[i];
+}
+
+bool log_is_no_delay(const struct log *log, const struct need *need)
+{
+    bool covered = log->waits <= REMEMBERED_WAITS;
+    for (cl_uint i = 0; covered && i < log->waits; i++)
+        covered = waits_for(need, log->wait_list[i]);
+    return covered || waits_for(need, log->end);
+}
+
 bool log_admit(struct log *log, const struct need *need, cl_ulong *launch_words)
 {
     const struct region *region = region_of(log, need);
@@ -118,7 +142,7 @@ static cl_int fetch(const struct log *log, cl_command_queue reader, size_t offse
                 : CL_SUCCESS;
 }
 
-static cl_int read_records(const struct log *log, cl_command_queue reader, const uint32_t *header,
+static cl_int read_records(struct log *log, cl_command_queue reader, const uint32_t *header,
                            struct batch *batch)
 {
     size_t size = bytes_before_lines(log->slots_used), line_words = header[CLASSERT_LINES_USED];
@@ -133,12 +157,11 @@ static cl_int read_records(const struct log *log, cl_command_queue reader, const
         batch_add_log(
             batch, &(struct log_copy){words, lines, line_words, log->regions, log->region_count});
         memset(words, 0, size);
-        status =
-            next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL, NULL);
+        /* A blocking write may return as soon as it has its own copy. */
+        log->abandoned = next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0,
+                                                   NULL, NULL) ||
+                         next.clFinish(reader);
     }
-    /* A blocking write may return as soon as it has its own copy. */
-    if (!status)
-        status = next.clFinish(reader);
     free(words);
     free(lines);
     return status;

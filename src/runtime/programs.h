@@ -19,6 +19,7 @@ struct program {
     const char *obstacle; /* why a kernel with no twin is not checked */
     struct twin *twins;   /* one for each unit and device; fixed while there are kernels */
     atomic_bool counted;
+    atomic_bool outdated; /* the twins are those of an earlier build, which kernels still use */
     UT_hash_handle hh;
 };
 

@@ -24,6 +24,17 @@ struct queue *queue_find(cl_command_queue handle)
     return queue;
 }
 
+struct queue *queue_borrow(cl_command_queue handle)
+{
+    struct queue *queue;
+    pthread_mutex_lock(&lock);
+    HASH_FIND_PTR(by_handle, &handle, queue);
+    if (queue)
+        queue->borrowers++;
+    pthread_mutex_unlock(&lock);
+    return queue;
+}
+
 struct queue *queue_get(cl_command_queue handle)
 {
     struct queue *queue = queue_find(handle), *rival, made = {.handle = handle, .references = 1};
@@ -80,7 +91,20 @@ void queues_disown(void)
         queue->pending = queue->spare = NULL;
         queue->reader = NULL;
         queue->pinned = NULL;
+        queue->headers = NULL;
     }
+}
+
+void queue_drop_spares(struct queue *queue)
+{
+    struct log *log, *following;
+    DL_FOREACH_SAFE (queue->spare, log, following) {
+        log_free(log);
+        queue->log_count--;
+    }
+    queue->spare = NULL;
+    if (!queue->log_count)
+        queue->headers_given = 0;
 }
 
 void queue_free(struct queue *queue)
@@ -88,9 +112,7 @@ void queue_free(struct queue *queue)
     pthread_mutex_lock(&lock);
     DL_DELETE(queues, queue);
     pthread_mutex_unlock(&lock);
-    struct log *log, *following;
-    DL_FOREACH_SAFE (queue->spare, log, following)
-        log_free(log);
+    queue_drop_spares(queue);
     if (queue->pinned) {
         next.clEnqueueUnmapMemObject(queue->reader, queue->pinned, queue->headers, 0, NULL, NULL);
         next.clFinish(queue->reader);
@@ -115,14 +137,24 @@ static bool is_open(const struct queue *queue, const struct log *log)
     return !log->last || (!queue->out_of_order && !log->first);
 }
 
-/* Taking turns behind a user event could block a launch that the host means to run first. */
+static bool can_share(const struct queue *queue, const struct log *log, const struct need *need)
+{
+    /* A new user event would hold back the report of the launches in front of it. */
+    if (!can_join(queue, log, need) ||
+        (log->time != gates_now() && queue->log_count < 2 * MOST_LOGS))
+        return false;
+    /* Taking turns must not block, or fail, a launch that would otherwise run. */
+    return !queue->out_of_order || (!gates_may_have_failed(log->time) &&
+                                    (!gates_may_hold(log->time) || log_is_no_delay(log, need)));
+}
+
 static struct log *log_to_share(const struct queue *queue, const struct need *need)
 {
     struct log *log, *best = NULL;
-    if (queue->log_count < MOST_LOGS || (queue->out_of_order && gates_closed()))
+    if (queue->log_count < MOST_LOGS)
         return NULL;
     DL_FOREACH (queue->pending, log)
-        if (can_join(queue, log, need) &&
+        if (can_share(queue, log, need) &&
             (!best || (queue->out_of_order ? log->last < best->last : log->last > best->last)))
             best = log;
     return best;
@@ -170,9 +202,10 @@ void queue_add_launch(struct queue *queue, struct log *log, cl_event event, cons
     *(char *)mempcpy(recent->kernel, kernel, strnlen(kernel, sizeof recent->kernel - 1)) = 0;
     recent->number = number;
     recent->event = event;
+    queue->time = gates_now();
     if (log) {
         log->last = queue->launches;
-        log_set_end(log, event);
+        log_set_end(log, event, queue->time);
     }
     queue_add_event(queue, queue->launches, event);
 }
@@ -186,24 +219,27 @@ void queue_add_event(struct queue *queue, uint64_t launches, cl_event event)
         if (log->end || !log->last)
             continue;
         if (log->last <= launches)
-            log_set_end(log, event);
+            log_set_end(log, event, queue->time);
         else
             log_set_first(log, event);
     }
 }
 
-void queue_end_logs(struct queue *queue)
+bool queue_end_logs(struct queue *queue)
 {
     struct log *log;
     cl_event marker = NULL;
     LL_SEARCH_SCALAR(queue->pending, log, end, NULL);
     if (!queue->handle || !queue->pending)
-        return;
+        return !log;
     if (log && !next.clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, &marker)) {
         queue_add_event(queue, queue->launches, marker);
         next.clReleaseEvent(marker);
     }
-    next.clFlush(queue->handle);
+    /* Oclgrind runs the commands inside this call, and would never get past a user event. */
+    if (!gates_may_hold(queue->time))
+        next.clFlush(queue->handle);
+    return !log || marker;
 }
 
 cl_command_queue queue_reader(struct queue *queue, cl_int *status)
@@ -216,32 +252,37 @@ cl_command_queue queue_reader(struct queue *queue, cl_int *status)
 }
 
 /* Reading into pageable memory would cost several times a launch. */
-static void pin(struct queue *queue)
+void queue_pin(struct queue *queue)
 {
     size_t size = sizeof(uint32_t) * MOST_LOGS * CLASSERT_HEADER_WORDS;
     cl_int status;
-    cl_command_queue reader = queue_reader(queue, &status);
+    pthread_mutex_lock(&queue->lock);
+    bool wanted = queue->pending && !queue->out_of_order && !queue->tried_to_pin;
+    cl_command_queue reader = wanted ? queue_reader(queue, &status) : NULL;
+    queue->tried_to_pin |= wanted;
+    pthread_mutex_unlock(&queue->lock);
     cl_mem pinned =
         reader ? next.clCreateBuffer(queue->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, NULL)
                : NULL;
-    if (pinned)
-        queue->headers = next.clEnqueueMapBuffer(
-            reader, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, NULL);
-    queue->cannot_pin = !queue->headers;
-    if (queue->headers) {
-        queue->pinned = pinned;
-        context_count_own(queue->context, 1);
-    } else if (pinned) {
+    if (!pinned)
+        return;
+    uint32_t *headers = next.clEnqueueMapBuffer(reader, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                                0, size, 0, NULL, NULL, NULL);
+    if (!headers) {
         next.clReleaseMemObject(pinned);
+        return;
     }
+    context_count_own(queue->context, 1);
+    pthread_mutex_lock(&queue->lock);
+    queue->pinned = pinned;
+    queue->headers = headers;
+    pthread_mutex_unlock(&queue->lock);
 }
 
 void queue_prefetch(struct queue *queue, struct log *log)
 {
     if (queue->out_of_order || log->fetched == log->last)
         return;
-    if (!queue->headers && !queue->cannot_pin)
-        pin(queue);
     if (!log->header && queue->headers && queue->headers_given < MOST_LOGS)
         log->header = queue->headers + (size_t)CLASSERT_HEADER_WORDS * queue->headers_given++;
     if (log->header && !next.clEnqueueReadBuffer(queue->handle, log->buffer, CL_FALSE, 0,

@@ -10,6 +10,7 @@
 #include "runtime/log.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <uthash.h>
 
 enum { RECENT_LAUNCHES = 8 };
@@ -20,11 +21,13 @@ struct queue {
     cl_device_id device;
     bool out_of_order;
     unsigned references;
+    atomic_uint borrowers;
 
     pthread_mutex_t lock;
     uint64_t launches; /* so far */
     uint64_t ended;    /* all up to this one are known to have ended */
     uint64_t awaited;  /* a thread is waiting for all up to this one, so their logs take no more */
+    uint64_t time;     /* by the gates' clock, of its latest command */
     struct log *pending, *spare;
     unsigned log_count;
     struct recent {
@@ -39,7 +42,7 @@ struct queue {
     cl_mem pinned;
     uint32_t *headers;
     unsigned headers_given;
-    bool cannot_pin;
+    bool tried_to_pin;
 
     struct queue *prev, *next;
     UT_hash_handle hh;
@@ -48,6 +51,9 @@ struct queue {
 /* The host's reference keeps the result alive. queue_get makes the record if there is none. */
 struct queue *queue_find(cl_command_queue handle);
 struct queue *queue_get(cl_command_queue handle);
+
+/* Where the host may hold no reference. The record stays until `borrowers` is lowered again. */
+struct queue *queue_borrow(cl_command_queue handle);
 
 /* All queues, also those that the host has let go. Only one thread at a time may walk and free. */
 struct queue *queue_after(const struct queue *queue);
@@ -58,6 +64,10 @@ struct queue *queue_count_reference(cl_command_queue handle, int change);
 
 /* In a child after fork, the queues are the parent's. */
 void queues_disown(void);
+
+/* Gets the memory that queue_prefetch needs. This waits for the driver, whose threads may be in
+ * callbacks that launch, so the queue's lock must not be held. */
+void queue_pin(struct queue *queue);
 
 /* The rest need the queue's lock. */
 
@@ -71,13 +81,14 @@ void queue_add_launch(struct queue *queue, struct log *log, cl_event event, cons
 /* The host has an event for a command that follows the first `launches` launches. */
 void queue_add_event(struct queue *queue, uint64_t launches, cl_event event);
 
-/* Gives every log an end, with a marker where it has none. */
-void queue_end_logs(struct queue *queue);
+/* Gives every log an end, with a marker where it has none. Returns whether it could. */
+bool queue_end_logs(struct queue *queue);
 
 /* Asks for a log's header on the host's queue, which is much quicker than reading it afterwards. */
 void queue_prefetch(struct queue *queue, struct log *log);
 
 cl_command_queue queue_reader(struct queue *queue, cl_int *status);
 void queue_return_log(struct queue *queue, struct log *log, bool usable);
+void queue_drop_spares(struct queue *queue);
 
 #endif

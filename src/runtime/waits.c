@@ -49,48 +49,65 @@ static void report_death(struct queue *queue, const char *call, cl_int status)
     report(record);
 }
 
-static struct command begin(cl_command_queue handle, bool blocks, bool drains)
+struct command command_begin(cl_command_queue handle, enum wait wait, cl_uint waits,
+                             const cl_event *wait_list)
 {
-    struct command command = {queue_find(handle), 0, blocks};
+    gates_note(waits, wait_list);
+    struct command command = {queue_find(handle), 0, wait};
     struct queue *queue = command.queue;
+    bool drains = wait == WAIT || wait == WAIT_FOR_ALL;
     if (!queue)
         return command;
+    if (drains && !must_not_block)
+        queue_pin(queue);
     pthread_mutex_lock(&queue->lock);
     /* On an out-of-order queue, a command says nothing of the launches before it. */
-    if (drains || !queue->out_of_order)
+    if (wait == WAIT_FOR_ALL || !queue->out_of_order)
         command.launches = queue->launches;
-    if (blocks && command.launches) {
+    /* Events will tell whether the launches have ended. */
+    if (wait == WAIT_FOR_COPY && command.launches)
+        queue_end_logs(queue);
+    if (drains && command.launches) {
         struct log *log;
         queue->awaited = command.launches;
         DL_FOREACH (queue->pending, log)
             if (!must_not_block)
                 queue_prefetch(queue, log);
     }
+    queue->time = gates_now();
     pthread_mutex_unlock(&queue->lock);
     return command;
 }
 
-struct command command_begin(cl_command_queue handle, bool blocks, cl_uint waits,
-                             const cl_event *wait_list)
+/* The logs take no more launches, and their headers may still be on the way. */
+static void after_failed_wait(struct queue *queue)
 {
-    gates_note(waits, wait_list);
-    return begin(handle, blocks, false);
+    struct log *log;
+    DL_FOREACH (queue->pending, log)
+        if (log->fetched) {
+            log->fetched = 0;
+            log_set_end(log, NULL, log->time);
+        }
+    queue_end_logs(queue);
 }
 
 void command_end(const struct command *command, const char *call, cl_int status,
                  const cl_event *event)
 {
     struct queue *queue = command->queue;
-    if (queue && !status && (command->blocks || event)) {
+    bool drains = command->wait == WAIT || command->wait == WAIT_FOR_ALL;
+    if (queue && (drains || (event && !status))) {
         pthread_mutex_lock(&queue->lock);
-        if (!command->blocks)
+        if (!drains)
             queue_add_event(queue, command->launches, *event);
-        if (command->blocks && command->launches > queue->ended)
+        else if (status)
+            after_failed_wait(queue);
+        else if (command->launches > queue->ended)
             queue->ended = command->launches;
         queue->waited = queue->ended > queue->waited ? queue->ended : queue->waited;
         pthread_mutex_unlock(&queue->lock);
     }
-    if (command->blocks) {
+    if (command->wait != NO_WAIT) {
         report_death(queue, call, status);
         collect();
     }
@@ -98,7 +115,7 @@ void command_end(const struct command *command, const char *call, cl_int status,
 
 cl_int hook_finish(cl_command_queue handle)
 {
-    struct command command = begin(handle, true, true);
+    struct command command = command_begin(handle, WAIT_FOR_ALL, 0, NULL);
     cl_int status = next.clFinish(handle);
     command_end(&command, "clFinish", status, NULL);
     return status;
@@ -109,16 +126,17 @@ static void note_waited(cl_event event, cl_int status)
     cl_command_queue handle = NULL;
     next.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &handle, NULL);
     /* The host may have released the queue, so the handle is looked up and not trusted. */
-    struct queue *queue = queue_find(handle);
-    report_death(queue, "clWaitForEvents", status);
-    if (!queue || status || queue->out_of_order)
+    struct queue *queue = queue_borrow(handle);
+    if (!queue)
         return;
+    report_death(queue, "clWaitForEvents", status);
     pthread_mutex_lock(&queue->lock);
-    for (uint64_t at = queue->launches;
+    for (uint64_t at = status || queue->out_of_order ? 0 : queue->launches;
          at > queue->waited && queue->launches - at < RECENT_LAUNCHES; at--)
         if (queue->recent[(at - 1) % RECENT_LAUNCHES].event == event)
             queue->waited = at;
     pthread_mutex_unlock(&queue->lock);
+    queue->borrowers--;
 }
 
 cl_int hook_wait_for_events(cl_uint count, const cl_event *events)
@@ -181,7 +199,7 @@ cl_int hook_set_event_callback(cl_event event, cl_int state,
 
 cl_int hook_enqueue_marker(cl_command_queue handle, cl_event *event)
 {
-    struct command command = begin(handle, false, false);
+    struct command command = command_begin(handle, NO_WAIT, 0, NULL);
     cl_int status = next.clEnqueueMarker(handle, event);
     command_end(&command, "clEnqueueMarker", status, event);
     return status;
@@ -189,7 +207,7 @@ cl_int hook_enqueue_marker(cl_command_queue handle, cl_event *event)
 
 cl_int hook_enqueue_wait_for_events(cl_command_queue handle, cl_uint count, const cl_event *events)
 {
-    gates_note(count, events);
+    command_begin(handle, NO_WAIT, count, events);
     return next.clEnqueueWaitForEvents(handle, count, events);
 }
 
@@ -197,8 +215,13 @@ cl_int hook_enqueue_wait_for_events(cl_command_queue handle, cl_uint count, cons
 static void let_go(struct queue *queue, bool alive)
 {
     pthread_mutex_lock(&queue->lock);
-    if (alive)
-        queue_end_logs(queue);
+    if (alive && !queue_end_logs(queue) && !must_not_block && !gates_may_hold(queue->time)) {
+        /* With no marker, this is the last chance to learn that the launches have ended. */
+        pthread_mutex_unlock(&queue->lock);
+        cl_int status = next.clFinish(queue->handle);
+        pthread_mutex_lock(&queue->lock);
+        queue->ended = status ? queue->ended : queue->launches;
+    }
     queue->handle = NULL;
     pthread_mutex_unlock(&queue->lock);
 }
@@ -245,6 +268,19 @@ cl_int hook_release_command_queue(cl_command_queue handle)
     if (queue)
         collect();
     return status;
+}
+
+/* PoCL's buffers keep the last event that used them, and so its queue. */
+cl_int hook_get_command_queue_info(cl_command_queue handle, cl_command_queue_info name, size_t size,
+                                   void *value, size_t *size_ret)
+{
+    struct queue *queue = name == CL_QUEUE_REFERENCE_COUNT ? queue_find(handle) : NULL;
+    if (queue) {
+        pthread_mutex_lock(&queue->lock);
+        queue_drop_spares(queue);
+        pthread_mutex_unlock(&queue->lock);
+    }
+    return next.clGetCommandQueueInfo(handle, name, size, value, size_ret);
 }
 
 /* Our logs would keep the context alive. */

@@ -6,14 +6,22 @@
 
 #include <stdint.h>
 
+enum wait {
+    NO_WAIT,
+    WAIT,
+    WAIT_FOR_COPY, /* a driver may return once it has the host's data, with launches still running
+                    */
+    WAIT_FOR_ALL,  /* also on an out-of-order queue */
+};
+
 struct command {
     struct queue *queue;
     uint64_t launches; /* those that come before it */
-    bool blocks;
+    enum wait wait;
 };
 
 /* These go around each command other than a launch. */
-struct command command_begin(cl_command_queue handle, bool blocks, cl_uint waits,
+struct command command_begin(cl_command_queue handle, enum wait wait, cl_uint waits,
                              const cl_event *wait_list);
 void command_end(const struct command *command, const char *call, cl_int status,
                  const cl_event *event);
@@ -36,6 +44,8 @@ cl_command_queue hook_create_command_queue_with_properties(cl_context context, c
                                                            cl_int *status);
 cl_int hook_retain_command_queue(cl_command_queue handle);
 cl_int hook_release_command_queue(cl_command_queue handle);
+cl_int hook_get_command_queue_info(cl_command_queue handle, cl_command_queue_info name, size_t size,
+                                   void *value, size_t *size_ret);
 cl_int hook_release_context(cl_context context);
 
 #endif
