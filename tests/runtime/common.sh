@@ -1,0 +1,47 @@
+# shellcheck shell=sh
+# What the runtime's tests share: playing a scene of tests/runtime/scenes under the launcher.
+
+# shellcheck source=tests/tap.sh
+. "${top_srcdir:?}/tests/tap.sh"
+
+scenes=$top_builddir/tests/runtime/scenes
+export MOCK_LAYER="$top_builddir/tests/runtime/.libs/mock.so"
+
+# Each test starts with an empty cache of ours, and leaves the drivers theirs, which is quicker.
+export POCL_CACHE_DIR="${POCL_CACHE_DIR:-$top_builddir/tests/cache/runtime-${0##*/}}"
+export XDG_CACHE_HOME="$scratch/cache"
+mkdir -p "$POCL_CACHE_DIR" "$XDG_CACHE_HOME"
+
+# checked ARG...: runs the host under the launcher, with the launcher's $options.
+options=
+checked() {
+    # shellcheck disable=SC2086
+    run "$classert" run --json records.json --error-exitcode 0 $options -- "$scenes" "$@"
+}
+
+# relay TITLE: turns the expectations of the scene that ran last into tests.
+relay() {
+    grep -a '^is|\|^skip|' stdout >expectations
+    while IFS='|' read -r verb description actual expected; do
+        "$verb" "$1: $description" "$actual" "$expected"
+    done <expectations
+    is "$1: the host ends well" "$status $(tail -n 1 stdout)" "0 end"
+}
+
+# play SCENE [WORD]
+play() {
+    checked "$@"
+    relay "$1"
+}
+
+# The same, with the mock between classert and the driver.
+play_on_mock() {
+    export OPENCL_LAYERS="$MOCK_LAYER"
+    play "$@"
+    unset OPENCL_LAYERS
+}
+
+# The kinds of the records, in one line.
+kinds() {
+    sed 's/^{"kind":"\([a-z]*\)".*/\1/' records.json | sort | paste -sd ' ' -
+}

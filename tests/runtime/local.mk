@@ -1,0 +1,50 @@
+# The runtime, seen from plain OpenCL hosts.
+
+runtime_tests = \
+	tests/runtime/cache.test \
+	tests/runtime/collection.test \
+	tests/runtime/programs.test \
+	tests/runtime/pyopencl.test \
+	tests/runtime/survival.test
+TESTS += $(runtime_tests)
+EXTRA_DIST += $(runtime_tests) tests/runtime/cached.py tests/runtime/common.sh
+
+check_PROGRAMS += tests/runtime/scenes tests/runtime/opener
+tests_runtime_scenes_SOURCES = \
+	tests/hosts/host.c \
+	tests/runtime/binaries.c \
+	tests/runtime/builds.c \
+	tests/runtime/failures.c \
+	tests/runtime/gates.c \
+	tests/runtime/kernels.c \
+	tests/runtime/main.c \
+	tests/runtime/mock.h \
+	tests/runtime/processes.c \
+	tests/runtime/queues.c \
+	tests/runtime/rig.c \
+	tests/runtime/rig.h \
+	tests/runtime/threads.c \
+	tests/runtime/waits.c
+tests_runtime_scenes_LDADD = $(OPENCL_LIBS)
+
+# Without -rpath, libtool would make these static.
+runtime_module = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
+check_LTLIBRARIES += tests/runtime/mock.la tests/runtime/disk.la
+tests_runtime_mock_la_SOURCES = tests/runtime/mock.c tests/runtime/mock.h
+tests_runtime_mock_la_LDFLAGS = $(runtime_module)
+tests_runtime_disk_la_SOURCES = tests/runtime/disk.c
+tests_runtime_disk_la_LDFLAGS = $(runtime_module)
+
+# make check-threads: the threads and the callbacks under ThreadSanitizer. The library is compiled
+# into the host, which lies one folder down so that it finds the instrumenter as the launcher does.
+PHONY_TARGETS += check-threads
+CLEANFILES += bin/scenes-tsan
+EXTRA_DIST += tests/runtime/races.sh
+tsan_sources = $(tests_runtime_scenes_SOURCES) $(libclassert_la_SOURCES) \
+	$(src_libprepare_la_SOURCES) $(src_libreport_la_SOURCES) $(src_libcommon_la_SOURCES)
+check-threads: all
+	$(AM_V_CCLD)$(CC) $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -g \
+		-fsanitize=thread -o bin/scenes-tsan \
+		$$(printf '$(srcdir)/%s\n' $(tsan_sources) | grep '\.c$$') $(JANSSON_LIBS) $(LIBS) -lm
+	top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
+		$(SHELL) $(srcdir)/tests/runtime/races.sh

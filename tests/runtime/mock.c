@@ -1,0 +1,201 @@
+#pragma GCC visibility push(default)
+#include "mock.h"
+#include <CL/cl_layer.h>
+struct mock mock;
+#pragma GCC visibility pop
+
+#include <string.h>
+
+enum { MOST_OBJECTS = 1024 };
+
+static cl_icd_dispatch next, layer;
+static void *objects[MOST_OBJECTS];
+
+static void **place_of(const void *object)
+{
+    for (int i = 0; i < mock.objects; i++)
+        if (objects[i] == object)
+            return &objects[i];
+    return NULL;
+}
+
+static void *born(bool ours, void *object)
+{
+    if (ours && object && mock.objects < MOST_OBJECTS)
+        objects[mock.objects++] = object;
+    return object;
+}
+
+static void *gone(void *object)
+{
+    void **place = place_of(object);
+    if (place)
+        *place = objects[--mock.objects];
+    return object;
+}
+
+static bool fails(bool ours, const char *call, cl_int *status)
+{
+    bool now = ours && mock.countdown && !--mock.countdown;
+    if (now)
+        mock.failed = call;
+    if ((now || mock.dead) && status)
+        *status = CL_OUT_OF_RESOURCES;
+    return now || mock.dead;
+}
+
+static cl_int counted(cl_int status, const cl_event *event)
+{
+    mock.events += !status && event;
+    return status;
+}
+
+#define MAKE(ours, name, ...) \
+    (fails(ours, #name, status) ? NULL : born(ours, next.name(__VA_ARGS__, status)))
+#define CALL(ours, name, ...) \
+    (fails(ours, #name, NULL) ? CL_OUT_OF_RESOURCES : next.name(__VA_ARGS__))
+#define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
+#define ENQUEUE(ours, name, ...) \
+    counted(CALL(ours, name, __VA_ARGS__, waits, wait_list, event), event)
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                            cl_int *status)
+{
+    return MAKE(mock.watching, clCreateBuffer, context, flags, size, host);
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     cl_command_queue_properties properties, cl_int *status)
+{
+    return MAKE(mock.watching, clCreateCommandQueue, context, device, properties);
+}
+
+static cl_program create_program(cl_context context, cl_uint count, const char **strings,
+                                 const size_t *lengths, cl_int *status)
+{
+    bool ours = mock.watching && strstr(*strings, "classert_");
+    return MAKE(ours, clCreateProgramWithSource, context, count, strings, lengths);
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
+{
+    return MAKE(place_of(program), clCreateKernel, program, name);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
+{
+    return CALL(place_of(program), clBuildProgram, program, count, devices, options, notify, data);
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    return CALL(place_of(kernel), clSetKernelArg, kernel, index, size, value);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *global, const size_t *local, EVENTS)
+{
+    mock.waits = waits;
+    return ENQUEUE(place_of(kernel), clEnqueueNDRangeKernel, queue, kernel, dimensions, offset,
+                   global, local);
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                          size_t size, void *to, EVENTS)
+{
+    return ENQUEUE(place_of(buffer), clEnqueueReadBuffer, queue, buffer, blocks, offset, size, to);
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                           size_t size, const void *from, EVENTS)
+{
+    blocks = blocks && (!mock.early_writes || place_of(buffer));
+    return ENQUEUE(place_of(buffer), clEnqueueWriteBuffer, queue, buffer, blocks, offset, size,
+                   from);
+}
+
+static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                        size_t offset, size_t size, EVENTS, cl_int *status)
+{
+    return fails(place_of(buffer), "clEnqueueMapBuffer", status)
+               ? NULL
+               : next.clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, waits,
+                                         wait_list, event, status);
+}
+
+static cl_int marker(cl_command_queue queue, EVENTS)
+{
+    return ENQUEUE(mock.watching, clEnqueueMarkerWithWaitList, queue);
+}
+
+static cl_int finish(cl_command_queue queue)
+{
+    /* The real device has to come to rest, whatever we say of it. */
+    cl_int status = next.clFinish(queue);
+    fails(place_of(queue), "clFinish", &status);
+    return status;
+}
+
+static cl_int retain_event(cl_event event)
+{
+    mock.events++;
+    return next.clRetainEvent(event);
+}
+
+static cl_int release_event(cl_event event)
+{
+    mock.events--;
+    return next.clReleaseEvent(event);
+}
+
+#define RELEASE(type, name)              \
+    static cl_int my_##name(type object) \
+    {                                    \
+        return next.name(gone(object));  \
+    }
+RELEASE(cl_mem, clReleaseMemObject)
+RELEASE(cl_command_queue, clReleaseCommandQueue)
+RELEASE(cl_program, clReleaseProgram)
+RELEASE(cl_kernel, clReleaseKernel)
+
+cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
+{
+    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (name != CL_LAYER_API_VERSION || (value && size < sizeof version))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, &version, sizeof version);
+    if (size_ret)
+        *size_ret = sizeof version;
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                   const cl_icd_dispatch **table)
+{
+    const cl_uint known = sizeof next / sizeof(void *);
+    *count_ret = count < known ? count : known;
+    memcpy(&next, target, *count_ret * sizeof(void *));
+    layer = next;
+    layer.clCreateBuffer = create_buffer;
+    layer.clCreateCommandQueue = create_queue;
+    layer.clCreateProgramWithSource = create_program;
+    layer.clCreateKernel = create_kernel;
+    layer.clBuildProgram = build;
+    layer.clSetKernelArg = set_argument;
+    layer.clEnqueueNDRangeKernel = launch;
+    layer.clEnqueueReadBuffer = read_buffer;
+    layer.clEnqueueWriteBuffer = write_buffer;
+    layer.clEnqueueMapBuffer = map_buffer;
+    layer.clEnqueueMarkerWithWaitList = marker;
+    layer.clFinish = finish;
+    layer.clRetainEvent = retain_event;
+    layer.clReleaseEvent = release_event;
+    layer.clReleaseMemObject = my_clReleaseMemObject;
+    layer.clReleaseCommandQueue = my_clReleaseCommandQueue;
+    layer.clReleaseProgram = my_clReleaseProgram;
+    layer.clReleaseKernel = my_clReleaseKernel;
+    *table = &layer;
+    return CL_SUCCESS;
+}

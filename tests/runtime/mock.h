@@ -1,0 +1,24 @@
+/* A layer between classert and the real driver, which misbehaves as its host tells it to. It serves
+ * one thread. */
+#ifndef TESTS_RUNTIME_MOCK_H
+#define TESTS_RUNTIME_MOCK_H
+
+#include <stdbool.h>
+
+struct mock {
+    /* While this is set, the host makes no buffer, queue or marker, so those are classert's. So is
+     * a program that has its prefix in it, and that program's kernels. */
+    bool watching;
+    int countdown;      /* classert's call that takes this to zero fails */
+    const char *failed; /* that call's name */
+    int objects;        /* classert's that are alive */
+    int events;         /* references to events, the host's too */
+    unsigned waits;     /* the length of the last launch's wait list */
+    bool dead;          /* every command and every wait fails */
+    bool early_writes;  /* a blocking write returns at once, as OpenCL 1.1 allows */
+};
+
+/* In the host: the mock that MOCK_LAYER names. */
+struct mock *mock_find(void);
+
+#endif

@@ -1,0 +1,63 @@
+/* Hosts that fork, or that exit with work in flight. */
+#include "rig.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A driver's own exit handlers may wait for threads that the child does not have. This one
+ * runs before them, and after the main thread's destructors, which is where we collect. */
+static void leave_at_once(void)
+{
+    _exit(0);
+}
+
+void scene_fork(struct rig *rig, const char *word)
+{
+    (void)word;
+    int status = -1;
+    launch(rig, rig->host.queue, GOOD, NULL, NULL);
+    CHECK(clFinish(rig->host.queue));
+    cl_event gate = MAKE(clCreateUserEvent, rig->host.context);
+    launch(rig, rig->host.queue, BAD, gate, NULL);
+    pid_t child = fork();
+    if (!child) {
+        atexit(leave_at_once);
+        exit(0);
+    }
+    waitpid(child, &status, 0);
+    expect("a forked child exits", status, 0);
+    expect("and says nothing of its parent's launches", news("assert") + news("unchecked"), 0);
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clFinish(rig->host.queue));
+    expect("which the parent reports", news("assert"), 1);
+    CHECK(clReleaseEvent(gate));
+}
+
+static void *launch_bad(void *data)
+{
+    const struct rig *rig = data;
+    launch(rig, rig->host.queue, BAD, NULL, NULL);
+    return NULL;
+}
+
+/* The word is "main", "thread" or "gate". */
+void scene_exit(struct rig *rig, const char *word)
+{
+    /* A driver that compiles at the first launch could otherwise outlast our patience. */
+    launch(rig, rig->host.queue, GOOD, NULL, NULL);
+    CHECK(clFinish(rig->host.queue));
+    pthread_t thread;
+    if (strcmp(word, "thread") != 0 || pthread_create(&thread, NULL, launch_bad, rig))
+        launch_bad(rig);
+    else
+        pthread_join(thread, NULL);
+    if (!strcmp(word, "gate"))
+        launch(rig, new_queue(&rig->host, 0), BAD, MAKE(clCreateUserEvent, rig->host.context),
+               NULL);
+    puts("end");
+    exit(0);
+}
