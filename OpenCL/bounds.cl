@@ -15,7 +15,7 @@ classert_address(const volatile __constant void *pointer)
     return (ulong)pointer;
 }
 #else
-#define classert_address(...) ((ulong)(__VA_ARGS__))
+#define classert_address(pointer) ((ulong)(pointer))
 #endif
 
 CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint id)

@@ -35,7 +35,7 @@ double now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 void device_open(Device *device)
@@ -222,7 +222,7 @@ double job_time(Job *job)
     CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
     CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
     CHECK(clReleaseEvent(event));
-    return (end - start) * 1e-9;
+    return (double)(end - start) * 1e-9;
 }
 
 uint64_t job_checksum(Job *job)

@@ -22,7 +22,8 @@ static cl_mem count(cl_mem buffer, size_t size)
 {
     if (!buffer)
         return NULL;
-    size_t live = bench_observed.live_bytes += size, peak = bench_observed.peak_bytes;
+    size_t live = atomic_fetch_add(&bench_observed.live_bytes, size) + size;
+    size_t peak = atomic_load(&bench_observed.peak_bytes);
     while (peak < live && !atomic_compare_exchange_weak(&bench_observed.peak_bytes, &peak, live))
         continue;
     below.clSetMemObjectDestructorCallback(buffer, forget, (void *)size);

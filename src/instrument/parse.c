@@ -180,10 +180,11 @@ static const char *first_error(const struct unit *unit, CXTranslationUnit parsed
 
 static CXTranslationUnit run_libclang(const struct unit *unit, bool every_builtin)
 {
+    static const char resources[] = CLANG_RESOURCE_DIR "/include";
     /* Drivers built on older Clangs accept what newer ones make errors of by default. */
-    static const char *const always[] = {"-isystem" CLANG_RESOURCE_DIR "/include",
-                                         "-Wno-everything", "-fbracket-depth=1000", "-include",
-                                         "/classert/markers.h"};
+    static const char *const always[] = {"-isystem",        resources,
+                                         "-Wno-everything", "-fbracket-depth=1000",
+                                         "-include",        "/classert/markers.h"};
     struct list options = {0};
     const json_t *language = json_object_get(unit->json, "language");
     for (size_t i = 0; i < json_array_size(language); i++)

@@ -7,6 +7,7 @@
 #include "instrument/types.h"
 #include "instrument/unit.h"
 
+#include <assert.h>
 #include <stdint.h>
 
 enum form {
@@ -147,6 +148,7 @@ struct program {
 
 static inline struct node *operand(const struct node *node, size_t index)
 {
+    assert(index < node->operands.count && node->operands.items);
     return node->operands.items[index];
 }
 

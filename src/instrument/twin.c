@@ -223,6 +223,8 @@ static void put_prelude(struct writer *writer)
         if (pointer_parameters(kernel) > most_pointers)
             most_pointers = pointer_parameters(kernel);
     }
+    /* Some drivers ignore -w, and count their warnings on the host's standard error. */
+    put(writer, "#pragma clang diagnostic ignored \"-Weverything\"\n");
     put(writer, "#ifndef CLASSERT_VARIANT\n#define CLASSERT_VARIANT -1\n");
     for (int word = 0; word * 32 < program->proofs; word++)
         put(writer, "#define CLASSERT_PROOFS_%d 0\n", word);

@@ -152,7 +152,7 @@ static struct range shift_count(struct range b, int type)
 struct range range_shift_left(struct range a, struct range b, int type)
 {
     b = shift_count(b, type);
-    return range_multiply(a, make((wide)1 << b.low, (wide)1 << b.high, b.low));
+    return range_multiply(a, make((wide)1 << (b.low & 63), (wide)1 << (b.high & 63), b.low));
 }
 
 struct range range_shift_right(struct range a, struct range b, int type)
