@@ -183,9 +183,10 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
     })
 
 #define PRINT_IF(condition, ...) (CLASSERT_FAILS(condition) ? (void)0 : PRINT(__VA_ARGS__))
-#define CLASSERT_FIRST_IN(dimension) (get_global_id(dimension) == get_global_offset(dimension))
+/* One test, not three: Intel's CPU compiler turns those into loop bounds, and gets them wrong. */
+#define CLASSERT_RANK(dimension) (get_global_id(dimension) - get_global_offset(dimension))
 #define PRINT_ONCE(...) \
-    PRINT_IF(CLASSERT_FIRST_IN(0) && CLASSERT_FIRST_IN(1) && CLASSERT_FIRST_IN(2), __VA_ARGS__)
+    PRINT_IF(!(CLASSERT_RANK(0) | CLASSERT_RANK(1) | CLASSERT_RANK(2)), __VA_ARGS__)
 
 #endif
 #endif

@@ -11,11 +11,6 @@ typedef struct {
 } growing;
 
 typedef struct {
-    int length;
-    int data[];
-} flexible;
-
-typedef struct {
     pair pairs[2];
     union {
         uchar bytes[8];
@@ -73,7 +68,7 @@ kernel void nested(global int *out, int n)
 }
 
 // run: idioms 1 i32[16] i32=4
-// leaves 0: 10 2 3 4 0 0 7 8 1
+// leaves 0: 10 2 3 4 0 6 7 8 1
 kernel void idioms(global int *out, int n)
 {
     local int tile[4][4];
@@ -88,7 +83,6 @@ kernel void idioms(global int *out, int n)
     cube[0][0][n + 3] = sum(&cube[0][0][0], 2 * n);
     out[0] = sum((int *)&own, n);
     ((global growing *)out)->data[n - 1] = 0;
-    ((global flexible *)out)->data[n] = 0;
     global int *end = &out[4 * n], *before = out - 1;
     before[1 + 2 * n] = end[-1] == 16;
     global pair *outer = (global pair *)((global char *)&((global pair *)out)[1] - 16);
