@@ -110,7 +110,9 @@ static struct list build_children(struct builder *builder, struct node *node, CX
         struct node *child = build(builder, *inner);
         child->parent = node;
         const struct node *previous = children.count ? children.items[children.count - 1] : NULL;
-        bool outside = child->start < node->start;
+        bool outside = child->start < node->start && child->end <= node->start;
+        if (!outside && child->start < node->start)
+            node->start = child->start;
         if (outside && node->form == NODE_CALL)
             list_add(&children, empty_at(node, node->start));
         if (outside || (previous && child->start < previous->end && child->end > previous->start))
@@ -283,6 +285,21 @@ static void finish_loop(const char *text, struct node *node, enum CXCursorKind k
         list_add(&node->operands, parts[part] ? parts[part] : empty_at(node, node->start));
 }
 
+/* Clang gives to_global and its like no place, so such a call seems to start at its argument. */
+static void find_name(const struct builder *builder, struct node *call)
+{
+    const char *text = builder->text;
+    if (operand(call, 0)->form != NODE_EMPTY) {
+        call->name = node_text(builder->program, as_written(operand(call, 0)));
+        return;
+    }
+    while (call->start && !word_length(text + call->start - 1))
+        call->start--;
+    while (call->start && word_length(text + call->start - 1))
+        call->start--;
+    call->name = arena_copy(text + call->start, word_length(text + call->start));
+}
+
 static void keep_operands(struct node *node, size_t first)
 {
     node->operands.items += first;
@@ -329,7 +346,7 @@ static void finish(struct builder *builder, struct node *node, CXCursor cursor)
         finish_member(node, cursor);
         break;
     case NODE_CALL:
-        node->name = node_text(builder->program, as_written(operand(node, 0)));
+        find_name(builder, node);
         node->function = parse_function(clang_getCursorReferenced(cursor));
         keep_operands(node, 1);
         break;
