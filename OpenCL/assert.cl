@@ -183,8 +183,8 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
     })
 
 #define PRINT_IF(condition, ...) (CLASSERT_FAILS(condition) ? (void)0 : PRINT(__VA_ARGS__))
-/* One test, not three: Intel's CPU compiler turns those into loop bounds, and gets them wrong. */
-#define CLASSERT_RANK(dimension) (get_global_id(dimension) - get_global_offset(dimension))
+/* Intel's CPU compiler gets a comparison of the global id with the global offset wrong. */
+#define CLASSERT_RANK(dimension) (get_group_id(dimension) | get_local_id(dimension))
 #define PRINT_ONCE(...) \
     PRINT_IF(!(CLASSERT_RANK(0) | CLASSERT_RANK(1) | CLASSERT_RANK(2)), __VA_ARGS__)
 
