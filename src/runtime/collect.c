@@ -34,29 +34,33 @@ enum readiness { NOT_YET, ENDED, WORTH_WAITING };
 
 /* A driver may keep an event locked during its callback, which may launch, so this lets go of the
  * queue's lock. Meanwhile launches may join any log, but only we take a log off the list. */
-static bool has_ended(struct queue *queue, cl_event event)
+static cl_int state_of(struct queue *queue, cl_event event)
 {
+    cl_int state = CL_COMPLETE;
     next.clRetainEvent(event);
     pthread_mutex_unlock(&queue->lock);
-    bool ended = event_has_ended(event);
+    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     next.clReleaseEvent(event);
     pthread_mutex_lock(&queue->lock);
-    return ended;
+    return state;
 }
 
 static bool all_have_ended(struct queue *queue, const struct log *log)
 {
     uint64_t last = log->last;
-    return log->end && has_ended(queue, log->end) && log->last == last;
+    return log->end && state_of(queue, log->end) <= CL_COMPLETE && log->last == last;
 }
 
 static enum readiness readiness_of(struct queue *queue, struct log *log)
 {
     if (log->last <= queue->ended)
         return ENDED;
-    if (log->abandoned || !log->first || !has_ended(queue, log->first))
+    if (log->abandoned || !log->first)
         return NOT_YET;
-    if (log->end == log->first || all_have_ended(queue, log))
+    cl_int state = state_of(queue, log->first);
+    if (state > (queue->lags ? CL_SUBMITTED : CL_COMPLETE))
+        return NOT_YET;
+    if ((state <= CL_COMPLETE && log->end == log->first) || all_have_ended(queue, log))
         return ENDED;
     if (!log->end)
         queue_end_logs(queue);

@@ -94,13 +94,6 @@ bool gates_failed(void)
     return failed_at;
 }
 
-bool event_has_ended(cl_event event)
-{
-    cl_int state = CL_COMPLETE;
-    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    return state <= CL_COMPLETE;
-}
-
 cl_event hook_create_user_event(cl_context context, cl_int *status)
 {
     cl_event event = next.clCreateUserEvent(context, status);

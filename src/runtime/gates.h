@@ -23,9 +23,6 @@ bool gates_may_have_failed(uint64_t time);
 /* Whether the host has ever failed a user event, which fails what waits for it on purpose. */
 bool gates_failed(void);
 
-/* Whether an event has completed or failed. */
-bool event_has_ended(cl_event event);
-
 cl_event hook_create_user_event(cl_context context, cl_int *status);
 cl_int hook_set_user_event_status(cl_event event, cl_int state);
 

@@ -35,6 +35,15 @@ struct queue *queue_borrow(cl_command_queue handle)
     return queue;
 }
 
+static bool is_rusticl(cl_device_id device)
+{
+    char name[64] = "";
+    cl_platform_id platform;
+    if (!next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL))
+        next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    return !strcmp(name, "rusticl");
+}
+
 struct queue *queue_get(cl_command_queue handle)
 {
     struct queue *queue = queue_find(handle), *rival, made = {.handle = handle, .references = 1};
@@ -50,6 +59,7 @@ struct queue *queue_get(cl_command_queue handle)
         return queue;
     *queue = made;
     queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    queue->lags = is_rusticl(queue->device);
     lock_init_recursive(&queue->lock);
     pthread_mutex_lock(&lock);
     HASH_FIND_PTR(by_handle, &handle, rival);
@@ -232,14 +242,16 @@ bool queue_end_logs(struct queue *queue)
     LL_SEARCH_SCALAR(queue->pending, log, end, NULL);
     if (!queue->handle || !queue->pending)
         return !log;
-    if (log && !next.clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, &marker)) {
+    if (log && next.clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, &marker))
+        return false;
+    if (marker) {
         queue_add_event(queue, queue->launches, marker);
         next.clReleaseEvent(marker);
     }
     /* Oclgrind runs the commands inside this call, and would never get past a user event. */
     if (!gates_may_hold(queue->time))
         next.clFlush(queue->handle);
-    return !log || marker;
+    return true;
 }
 
 cl_command_queue queue_reader(struct queue *queue, cl_int *status)
@@ -257,7 +269,7 @@ void queue_pin(struct queue *queue)
     size_t size = sizeof(uint32_t) * MOST_LOGS * CLASSERT_HEADER_WORDS;
     cl_int status;
     pthread_mutex_lock(&queue->lock);
-    bool wanted = queue->pending && !queue->out_of_order && !queue->tried_to_pin;
+    bool wanted = queue->pending && !queue->out_of_order && !queue->lags && !queue->tried_to_pin;
     cl_command_queue reader = wanted ? queue_reader(queue, &status) : NULL;
     queue->tried_to_pin |= wanted;
     pthread_mutex_unlock(&queue->lock);

@@ -20,6 +20,9 @@ struct queue {
     cl_context context;
     cl_device_id device;
     bool out_of_order;
+    /* On rusticl 22, an event may say CL_SUBMITTED when a later one has completed, and a blocking
+     * call does not wait for commands that were already flushed. */
+    bool lags;
     unsigned references;
     atomic_uint borrowers;
 

@@ -53,7 +53,7 @@ struct command command_begin(cl_command_queue handle, enum wait wait, cl_uint wa
                              const cl_event *wait_list)
 {
     gates_note(waits, wait_list);
-    struct command command = {queue_find(handle), 0, wait};
+    struct command command = {.queue = queue_find(handle), .wait = wait};
     struct queue *queue = command.queue;
     bool drains = wait == WAIT || wait == WAIT_FOR_ALL;
     if (!queue)
@@ -73,6 +73,8 @@ struct command command_begin(cl_command_queue handle, enum wait wait, cl_uint wa
         DL_FOREACH (queue->pending, log)
             if (!must_not_block)
                 queue_prefetch(queue, log);
+        if (queue->lags && !must_not_block)
+            next.clEnqueueMarkerWithWaitList(handle, 0, NULL, &command.marker);
     }
     queue->time = gates_now();
     pthread_mutex_unlock(&queue->lock);
@@ -96,11 +98,15 @@ void command_end(const struct command *command, const char *call, cl_int status,
 {
     struct queue *queue = command->queue;
     bool drains = command->wait == WAIT || command->wait == WAIT_FOR_ALL;
+    if (command->marker && !status)
+        next.clWaitForEvents(1, &command->marker);
+    if (command->marker)
+        next.clReleaseEvent(command->marker);
     if (queue && (drains || (event && !status))) {
         pthread_mutex_lock(&queue->lock);
         if (!drains)
             queue_add_event(queue, command->launches, *event);
-        else if (status)
+        else if (status || (queue->lags && !command->marker))
             after_failed_wait(queue);
         else if (command->launches > queue->ended)
             queue->ended = command->launches;

@@ -18,6 +18,7 @@ struct command {
     struct queue *queue;
     uint64_t launches; /* those that come before it */
     enum wait wait;
+    cl_event marker; /* ours, where the driver's own waiting cannot be trusted */
 };
 
 /* These go around each command other than a launch. */

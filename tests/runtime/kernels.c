@@ -108,8 +108,9 @@ void scene_queries(struct rig *rig, const char *word)
     usleep(300000);
     SHOW(clGetKernelInfo, kernel, CL_KERNEL_REFERENCE_COUNT);
     SHOW(clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT);
-    SHOW(clGetMemObjectInfo, rig->out, CL_MEM_REFERENCE_COUNT);
+    /* On rusticl a kernel holds its buffers, and so does its twin. */
     CHECK(clReleaseKernel(kernel));
+    SHOW(clGetMemObjectInfo, rig->out, CL_MEM_REFERENCE_COUNT);
     CHECK(clReleaseProgram(program));
     CHECK(clReleaseMemObject(rig->out));
     SHOW(clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT);

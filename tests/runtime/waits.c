@@ -22,6 +22,11 @@ static void blocking_calls(const struct rig *rig)
     CHECK(clFinish(queue));
     expect("clFinish reports", news("assert"), 1);
 
+    launch(rig, queue, BAD, NULL, NULL);
+    CHECK(clFlush(queue));
+    CHECK(clFinish(queue));
+    expect("also after clFlush", news("assert"), 1);
+
     launch(rig, queue, BAD - 1, NULL, NULL);
     expect("the failing kernel carries on", read_out(queue, rig->out), BAD - 1);
     expect("a blocking read reports", news("assert"), 1);
