@@ -16,7 +16,7 @@ def launch_of(kernel, plant=0):
     return Launch(kernel.name, f"{ITEMS}/{GROUP_SIZE}", (f"i32={plant}", *kernel.arguments))
 
 
-def compare_results(kernels, plain, checked):
+def compare_results(kernels, plain, checked, exact):
     problems = checked.trouble()
     for number, kernel in enumerate(kernels, 1):
         expected, actual = (
@@ -26,7 +26,7 @@ def compare_results(kernels, plain, checked):
         command = checked.command_for(launch_of(kernel))
         if records := checked.records_of(number):
             problems += [f"false alarm: {describe(records)}", command]
-        elif actual != expected:
+        elif exact and actual != expected:
             differing = [line.split()[1] for line in expected if line not in actual]
             problems += [f"other results in arguments {', '.join(differing)}", command]
     return problems
@@ -69,8 +69,11 @@ def check(host, name, kernels):
     tests = []
     for setting, kinds in SETTINGS:
         title = f"{name}{remark} with {' '.join(setting)}"
-        problems = compare_results(kernels, plain, host.run(path, correct, options, setting))
-        tests.append((f"{title}: same results and no report", problems))
+        # NVIDIA fuses a product into a later sum, but not once the nan check has looked at it.
+        exact = "nan" not in kinds or "NVIDIA" not in host.device_name()
+        checked = host.run(path, correct, options, setting)
+        problems = compare_results(kernels, plain, checked, exact)
+        tests.append((f"{title}: {'same results and ' if exact else ''}no report", problems))
         problems = compare_faults(source, plants, kinds, host.run(path, faulty, options, setting))
         tests.append((f"{title}: each of {len(plants)} faults is found at its line", problems))
     return tests
