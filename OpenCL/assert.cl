@@ -10,19 +10,28 @@
 #undef static_assert
 #define static_assert(condition, text) _Static_assert(condition, text)
 
+/* Evaluates the rest of its arguments with one warning turned off. */
+#define CLASSERT_PRAGMA(words) _Pragma(#words)
+#define CLASSERT_DESPITE(warning, ...)                    \
+    ({                                                    \
+        CLASSERT_PRAGMA(clang diagnostic push)            \
+        CLASSERT_PRAGMA(clang diagnostic ignored warning) \
+        (void)(__VA_ARGS__);                              \
+        CLASSERT_PRAGMA(clang diagnostic pop)             \
+    })
+
 /* OpenCL C 1.1 has neither printf nor static functions. */
 #if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
-#define CLASSERT_PRINTF(...) ((void)printf(__VA_ARGS__))
 #define CLASSERT_FUNCTION static inline __attribute__((overloadable, unused))
+#ifdef cl_khr_fp64
+#define CLASSERT_PRINTF(...) ((void)printf(__VA_ARGS__))
 #else
-#define CLASSERT_PRINTF(...) CLASSERT_EVALUATE(__VA_ARGS__)
-#define CLASSERT_EVALUATE(...)                                                         \
-    ({                                                                                 \
-        _Pragma("clang diagnostic push")                                               \
-            _Pragma("clang diagnostic ignored \"-Wunused-value\"")(void)(__VA_ARGS__); \
-        _Pragma("clang diagnostic pop")                                                \
-    })
+/* Clang wants a double for %f even where there are none. */
+#define CLASSERT_PRINTF(...) CLASSERT_DESPITE("-Wformat", printf(__VA_ARGS__))
+#endif
+#else
 #define CLASSERT_FUNCTION inline __attribute__((overloadable, always_inline))
+#define CLASSERT_PRINTF(...) CLASSERT_DESPITE("-Wunused-value", __VA_ARGS__)
 #endif
 
 #ifdef NDEBUG

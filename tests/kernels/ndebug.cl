@@ -27,7 +27,7 @@ kernel void vanishes(global int *n, int one ASSERT_PARAMS)
     assert_finite((float)n[0]++);
     PRINT("%d", n[0]++);
     PRINT_IF(n[0]++, "%d", d);
-    PRINT_ONCE("%d", n[0]++);
+    PRINT_ONCE("%f", (float)n[0]++);
     static_assert(sizeof(char) == 1, "still here");
     n[one] = 1; // bounds: n[1]
 }
