@@ -49,40 +49,9 @@ static void report_death(struct queue *queue, const char *call, cl_int status)
     report(record);
 }
 
-struct command command_begin(cl_command_queue handle, enum wait wait, cl_uint waits,
-                             const cl_event *wait_list)
-{
-    gates_note(waits, wait_list);
-    struct command command = {.queue = queue_find(handle), .wait = wait};
-    struct queue *queue = command.queue;
-    bool drains = wait == WAIT || wait == WAIT_FOR_ALL;
-    if (!queue)
-        return command;
-    if (drains && !must_not_block)
-        queue_pin(queue);
-    pthread_mutex_lock(&queue->lock);
-    /* On an out-of-order queue, a command says nothing of the launches before it. */
-    if (wait == WAIT_FOR_ALL || !queue->out_of_order)
-        command.launches = queue->launches;
-    /* Events will tell whether the launches have ended. */
-    if (wait == WAIT_FOR_COPY && command.launches)
-        queue_end_logs(queue);
-    if (drains && command.launches) {
-        struct log *log;
-        queue->awaited = command.launches;
-        DL_FOREACH (queue->pending, log)
-            if (!must_not_block)
-                queue_prefetch(queue, log);
-        if (queue->lags && !must_not_block)
-            next.clEnqueueMarkerWithWaitList(handle, 0, NULL, &command.marker);
-    }
-    queue->time = gates_now();
-    pthread_mutex_unlock(&queue->lock);
-    return command;
-}
-
-/* The logs take no more launches, and their headers may still be on the way. */
-static void after_failed_wait(struct queue *queue)
+/* For when a wait cannot tell whether the launches have ended. Headers that were asked for may
+ * still be on their way, so those logs end later. */
+static void leave_to_events(struct queue *queue)
 {
     struct log *log;
     DL_FOREACH (queue->pending, log)
@@ -93,21 +62,52 @@ static void after_failed_wait(struct queue *queue)
     queue_end_logs(queue);
 }
 
+struct command command_begin(cl_command_queue handle, enum wait wait, cl_uint waits,
+                             const cl_event *wait_list)
+{
+    gates_note(waits, wait_list);
+    struct command command = {.queue = queue_find(handle), .wait = wait};
+    struct queue *queue = command.queue;
+    if (!queue)
+        return command;
+    if (wait != NO_WAIT && !must_not_block)
+        queue_pin(queue);
+    pthread_mutex_lock(&queue->lock);
+    /* On an out-of-order queue, a command says nothing of the launches before it. */
+    if (wait == WAIT_FOR_ALL || !queue->out_of_order)
+        command.launches = queue->launches;
+    /* A host takes a blocking write to have waited, so we do, unless that might never end. */
+    command.drains = wait != NO_WAIT && !(wait == WAIT_FOR_COPY && gates_may_hold(queue->time));
+    if (command.drains && command.launches) {
+        struct log *log;
+        queue->awaited = command.launches;
+        DL_FOREACH (queue->pending, log)
+            if (!must_not_block)
+                queue_prefetch(queue, log);
+        if (queue->lags || (wait == WAIT_FOR_COPY && queue->pending))
+            command.drains = !must_not_block &&
+                             !next.clEnqueueMarkerWithWaitList(handle, 0, NULL, &command.marker);
+    }
+    if (wait != NO_WAIT && !command.drains && command.launches)
+        leave_to_events(queue);
+    queue->time = gates_now();
+    pthread_mutex_unlock(&queue->lock);
+    return command;
+}
+
 void command_end(const struct command *command, const char *call, cl_int status,
                  const cl_event *event)
 {
     struct queue *queue = command->queue;
-    bool drains = command->wait == WAIT || command->wait == WAIT_FOR_ALL;
-    if (command->marker && !status)
-        next.clWaitForEvents(1, &command->marker);
+    bool waited = !status && !(command->marker && next.clWaitForEvents(1, &command->marker));
     if (command->marker)
         next.clReleaseEvent(command->marker);
-    if (queue && (drains || (event && !status))) {
+    if (queue && (command->drains || (event && !status))) {
         pthread_mutex_lock(&queue->lock);
-        if (!drains)
+        if (!command->drains)
             queue_add_event(queue, command->launches, *event);
-        else if (status || (queue->lags && !command->marker))
-            after_failed_wait(queue);
+        else if (!waited)
+            leave_to_events(queue);
         else if (command->launches > queue->ended)
             queue->ended = command->launches;
         queue->waited = queue->ended > queue->waited ? queue->ended : queue->waited;

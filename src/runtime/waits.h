@@ -18,6 +18,7 @@ struct command {
     struct queue *queue;
     uint64_t launches; /* those that come before it */
     enum wait wait;
+    bool drains;     /* they will have ended if it succeeds */
     cl_event marker; /* ours, where the driver's own waiting cannot be trusted */
 };
 

@@ -30,16 +30,30 @@ static void rebuild_with_kernel(const struct rig *rig, cl_program program)
     expect("and the fault is not lost in silence", news("assert") + news("unchecked"), 1);
 }
 
+static void build_after_failure(const struct rig *rig)
+{
+    const char *description = "a build after a failed one is checked";
+    cl_program program = program_of(rig->host.context, mark_source);
+    expect("a bad build gets the driver's error",
+           clBuildProgram(program, 0, NULL, "-DBIAS=+", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    if (clBuildProgram(program, 0, NULL, "-DBIAS=0", NULL, NULL)) {
+        skip(description, "the driver cannot build a program again once it has failed");
+    } else {
+        run_program(rig, program, "mark", BAD);
+        expect(description, news("assert"), 1);
+    }
+    CHECK(clReleaseProgram(program));
+}
+
 void scene_builds(struct rig *rig, const char *word)
 {
     (void)word;
     char options[256];
     cl_program program = program_of(rig->host.context, mark_source);
-    expect("a bad build gets the driver's error",
-           clBuildProgram(program, 0, NULL, "-DBIAS=+", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    build_after_failure(rig);
     CHECK(clBuildProgram(program, 0, NULL, "-DBIAS=0", announce, &announced));
     expect("a build callback gets the host's program", await_callback() == program, true);
-    expect("a build after a failed one runs", run_program(rig, program, "mark", BAD), BAD);
+    expect("which runs", run_program(rig, program, "mark", BAD), BAD);
     expect("and is checked", news("assert"), 1);
 
     CHECK(clBuildProgram(program, 0, NULL, "-DBIAS=100", NULL, NULL));

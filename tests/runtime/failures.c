@@ -105,11 +105,14 @@ void scene_early_write(struct rig *rig, const char *word)
     struct mock *mock = mock_find();
     cl_command_queue queue = rig->host.queue;
     *mock = (struct mock){.watching = true, .early_writes = true};
+    launch(rig, queue, BAD, NULL, NULL);
+    CHECK(clEnqueueWriteBuffer(queue, rig->out, CL_TRUE, 0, sizeof zero, &zero, 0, NULL, NULL));
+    expect("a blocking write reports although the driver does not wait", news("assert"), 1);
     cl_event gate = MAKE(clCreateUserEvent, rig->host.context);
     launch(rig, queue, BAD, gate, NULL);
     CHECK(clEnqueueWriteBuffer(queue, rig->out, CL_TRUE, 0, sizeof zero, &zero, 0, NULL, NULL));
     CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
     CHECK(clFinish(queue));
-    expect("a blocking write that returns before the launch loses nothing", news("assert"), 1);
+    expect("one behind a user event returns, and loses nothing", news("assert"), 1);
     CHECK(clReleaseEvent(gate));
 }
