@@ -71,11 +71,14 @@ void scene_kernels(struct rig *rig, const char *word)
     command_buffer(rig);
 }
 
-#define SHOW(query, object, name)                                 \
-    do {                                                          \
-        cl_uint number = 0;                                       \
-        CHECK(query(object, name, sizeof number, &number, NULL)); \
-        printf("%s %u\n", #name, number);                         \
+/* A driver's thread may hold references for a moment after a command has ended, so a count above
+ * the usual one is given time to fall. */
+#define SHOW(query, object, name, usual)                                             \
+    do {                                                                             \
+        cl_uint number = CL_UINT_MAX;                                                \
+        for (int tries = 0; number > (usual) && tries < 3000; tries++, usleep(1000)) \
+            CHECK(query(object, name, sizeof number, &number, NULL));                \
+        printf("%s %u\n", #name, number);                                            \
     } while (0)
 
 /* Prints what must be the same with and without us. */
@@ -97,24 +100,22 @@ void scene_queries(struct rig *rig, const char *word)
            clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &huge, &huge, 0, NULL, NULL));
     enqueue(queue, kernel, NULL, NULL);
     CHECK(clFinish(queue));
-    SHOW(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
+    SHOW(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, 2);
     CHECK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &owner, NULL));
     printf("owner %d\n", owner == program);
     CHECK(clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof text, text, NULL));
     puts(text);
     CHECK(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof text, text, NULL));
     puts(text);
-    /* A driver's thread may hold references for a moment after a command has ended. */
-    usleep(300000);
-    SHOW(clGetKernelInfo, kernel, CL_KERNEL_REFERENCE_COUNT);
-    SHOW(clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT);
+    SHOW(clGetKernelInfo, kernel, CL_KERNEL_REFERENCE_COUNT, 1);
+    SHOW(clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT, 2);
     /* On rusticl a kernel holds its buffers, and so does its twin. */
     CHECK(clReleaseKernel(kernel));
-    SHOW(clGetMemObjectInfo, rig->out, CL_MEM_REFERENCE_COUNT);
+    SHOW(clGetMemObjectInfo, rig->out, CL_MEM_REFERENCE_COUNT, 1);
     CHECK(clReleaseProgram(program));
     CHECK(clReleaseMemObject(rig->out));
-    SHOW(clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT);
-    SHOW(clGetContextInfo, rig->host.context, CL_CONTEXT_REFERENCE_COUNT);
+    SHOW(clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT, 1);
+    SHOW(clGetContextInfo, rig->host.context, CL_CONTEXT_REFERENCE_COUNT, 2);
     CHECK(clReleaseCommandQueue(queue));
-    SHOW(clGetContextInfo, rig->host.context, CL_CONTEXT_REFERENCE_COUNT);
+    SHOW(clGetContextInfo, rig->host.context, CL_CONTEXT_REFERENCE_COUNT, 1);
 }
