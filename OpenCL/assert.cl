@@ -6,17 +6,18 @@
 #ifndef CLASSERT_ASSERT_CL
 #define CLASSERT_ASSERT_CL
 
+/* The macros name their variable arguments, as NVIDIA refuses unnamed ones in OpenCL C 1.1. */
 #undef assert
 #undef static_assert
 #define static_assert(condition, text) _Static_assert(condition, text)
 
 /* Evaluates the rest of its arguments with one warning turned off. */
 #define CLASSERT_PRAGMA(words) _Pragma(#words)
-#define CLASSERT_DESPITE(warning, ...)                    \
+#define CLASSERT_DESPITE(warning, classert_rest...)       \
     ({                                                    \
         CLASSERT_PRAGMA(clang diagnostic push)            \
         CLASSERT_PRAGMA(clang diagnostic ignored warning) \
-        (void)(__VA_ARGS__);                              \
+        (void)(classert_rest);                            \
         CLASSERT_PRAGMA(clang diagnostic pop)             \
     })
 
@@ -24,14 +25,14 @@
 #if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
 #define CLASSERT_FUNCTION static inline __attribute__((overloadable, unused))
 #ifdef cl_khr_fp64
-#define CLASSERT_PRINTF(...) ((void)printf(__VA_ARGS__))
+#define CLASSERT_PRINTF(classert_rest...) ((void)printf(classert_rest))
 #else
 /* Clang wants a double for %f even where there are none. */
-#define CLASSERT_PRINTF(...) CLASSERT_DESPITE("-Wformat", printf(__VA_ARGS__))
+#define CLASSERT_PRINTF(classert_rest...) CLASSERT_DESPITE("-Wformat", printf(classert_rest))
 #endif
 #else
 #define CLASSERT_FUNCTION inline __attribute__((overloadable, always_inline))
-#define CLASSERT_PRINTF(...) CLASSERT_DESPITE("-Wunused-value", __VA_ARGS__)
+#define CLASSERT_PRINTF(classert_rest...) CLASSERT_DESPITE("-Wunused-value", classert_rest)
 #endif
 
 #ifdef NDEBUG
@@ -41,16 +42,17 @@
 
 #define ASSERT_PARAMS
 #define ASSERT_ARGS
-#define assert(...) CLASSERT_IGNORE((__VA_ARGS__))
+#define assert(classert_rest...) CLASSERT_IGNORE((classert_rest))
 #define assert_uint64(condition, value) CLASSERT_IGNORE(((void)(condition), value))
 #define assert_sint64(condition, value) assert_uint64(condition, value)
 #define assert_float(condition, value) assert_uint64(condition, value)
-#define assert_msg(condition, ...) assert_uint64(condition, CLASSERT_PRINTF(__VA_ARGS__))
+#define assert_msg(condition, classert_rest...) \
+    assert_uint64(condition, CLASSERT_PRINTF(classert_rest))
 #define assert_near(a, b, tolerance) assert_uint64(((void)(a), b), tolerance)
 #define assert_finite(x) CLASSERT_IGNORE(x)
-#define PRINT(...) CLASSERT_IGNORE(CLASSERT_PRINTF(__VA_ARGS__))
-#define PRINT_IF(condition, ...) assert_msg(condition, __VA_ARGS__)
-#define PRINT_ONCE(...) PRINT(__VA_ARGS__)
+#define PRINT(classert_rest...) CLASSERT_IGNORE(CLASSERT_PRINTF(classert_rest))
+#define PRINT_IF(condition, classert_rest...) assert_msg(condition, classert_rest)
+#define PRINT_ONCE(classert_rest...) PRINT(classert_rest)
 
 #else
 
@@ -118,27 +120,28 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
 
 #ifdef CLASSERT_INSTRUMENTING
 
-#define CLASSERT_MARK(marker, text, ...) marker(text, __LINE__, classert_words, __VA_ARGS__)
+#define CLASSERT_MARK(marker, text, classert_rest...) \
+    marker(text, __LINE__, classert_words, classert_rest)
 #define CLASSERT_PLAIN(text, condition) CLASSERT_MARK(__classert_assert, text, (condition))
 #define CLASSERT_VALUE(text, condition, type, format, label, value, integer, real) \
     CLASSERT_MARK(__classert_assert_value, text, (condition), label, (type)(value))
-#define CLASSERT_SHOWING(text, condition, ...) \
-    CLASSERT_MARK(__classert_assert, text, (condition), __VA_ARGS__)
-#define CLASSERT_MESSAGE(text, condition, ...) \
-    CLASSERT_MARK(__classert_assert_message, text, (condition), __VA_ARGS__)
-#define PRINT(...) __classert_print(__VA_ARGS__)
+#define CLASSERT_SHOWING(text, condition, classert_rest...) \
+    CLASSERT_MARK(__classert_assert, text, (condition), classert_rest)
+#define CLASSERT_MESSAGE(text, condition, classert_rest...) \
+    CLASSERT_MARK(__classert_assert_message, text, (condition), classert_rest)
+#define PRINT(classert_rest...) __classert_print(classert_rest)
 
 #else
 
 /* One printf a line, and the user's own text never as its format. */
-#define CLASSERT_LINE(format, ...)                                                             \
+#define CLASSERT_LINE(format, classert_rest...)                                                \
     CLASSERT_PRINTF("%s:%d: work-item (%lu, %lu, %lu): " format, __FILE__, __LINE__,           \
                     (ulong)get_global_id(0), (ulong)get_global_id(1), (ulong)get_global_id(2), \
-                    ##__VA_ARGS__)
-#define CLASSERT_WHOLE_LINE(format, ...)                           \
+                    ##classert_rest)
+#define CLASSERT_WHOLE_LINE(format, classert_rest...)              \
     ((format)[sizeof(format) > 1 ? sizeof(format) - 2 : 0] == '\n' \
-         ? CLASSERT_LINE(format, ##__VA_ARGS__)                    \
-         : CLASSERT_LINE(format "\n", ##__VA_ARGS__))
+         ? CLASSERT_LINE(format, ##classert_rest)                  \
+         : CLASSERT_LINE(format "\n", ##classert_rest))
 #define CLASSERT_STORE(integer, real) classert_store(__LINE__, integer, real ASSERT_ARGS)
 
 #define CLASSERT_PLAIN(text, condition)                    \
@@ -153,25 +156,26 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
                           classert_value);                                             \
     })                                                                                 \
                                : (void)0)
-#define CLASSERT_SHOWING(text, condition, ...) CLASSERT_PLAIN(text, condition)
+#define CLASSERT_SHOWING(text, condition, classert_rest...) CLASSERT_PLAIN(text, condition)
 /* The two buffers have no room for a message, so it is printed in either case. */
-#define CLASSERT_MESSAGE(text, condition, format, ...)                                 \
-    (CLASSERT_FAILS(condition)                                                         \
-         ? ((void)CLASSERT_STORE(0, 0.0f),                                             \
-            CLASSERT_WHOLE_LINE("assertion failed: %s: " format, text, ##__VA_ARGS__)) \
+#define CLASSERT_MESSAGE(text, condition, format, classert_rest...)                      \
+    (CLASSERT_FAILS(condition)                                                           \
+         ? ((void)CLASSERT_STORE(0, 0.0f),                                               \
+            CLASSERT_WHOLE_LINE("assertion failed: %s: " format, text, ##classert_rest)) \
          : (void)0)
-#define PRINT(...) CLASSERT_WHOLE_LINE(__VA_ARGS__)
+#define PRINT(classert_rest...) CLASSERT_WHOLE_LINE(classert_rest)
 
 #endif
 
-#define assert(...) CLASSERT_PLAIN(#__VA_ARGS__, (__VA_ARGS__))
+#define assert(classert_rest...) CLASSERT_PLAIN(#classert_rest, (classert_rest))
 #define assert_uint64(condition, value) \
     CLASSERT_VALUE(#condition, condition, ulong, "%lu", #value, value, classert_value, 0.0f)
 #define assert_sint64(condition, value) \
     CLASSERT_VALUE(#condition, condition, long, "%ld", #value, value, (ulong)classert_value, 0.0f)
 #define assert_float(condition, value) \
     CLASSERT_VALUE(#condition, condition, float, "%g", #value, value, 0, classert_value)
-#define assert_msg(condition, ...) CLASSERT_MESSAGE(#condition, condition, __VA_ARGS__)
+#define assert_msg(condition, classert_rest...) \
+    CLASSERT_MESSAGE(#condition, condition, classert_rest)
 
 /* Equal infinities are near each other, although their difference is NaN. */
 #define assert_near(a, b, tolerance)                                              \
@@ -191,11 +195,12 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
         CLASSERT_SHOWING(#x " is finite", isfinite(classert_a), #x, classert_a); \
     })
 
-#define PRINT_IF(condition, ...) (CLASSERT_FAILS(condition) ? (void)0 : PRINT(__VA_ARGS__))
+#define PRINT_IF(condition, classert_rest...) \
+    (CLASSERT_FAILS(condition) ? (void)0 : PRINT(classert_rest))
 /* Intel's CPU compiler gets a comparison of the global id with the global offset wrong. */
 #define CLASSERT_RANK(dimension) (get_group_id(dimension) | get_local_id(dimension))
-#define PRINT_ONCE(...) \
-    PRINT_IF(!(CLASSERT_RANK(0) | CLASSERT_RANK(1) | CLASSERT_RANK(2)), __VA_ARGS__)
+#define PRINT_ONCE(classert_rest...) \
+    PRINT_IF(!(CLASSERT_RANK(0) | CLASSERT_RANK(1) | CLASSERT_RANK(2)), classert_rest)
 
 #endif
 #endif

@@ -29,7 +29,7 @@ enum {
 };
 
 typedef struct {
-    __global uint *log;
+    __global uint *log, *bell;
     ulong launch;
     uint first_slot, lines_start, lines_room, state;
 #if CLASSERT_BUFFERS
@@ -38,10 +38,12 @@ typedef struct {
 #endif
 } classert_context;
 
-CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, ulong launch,
-                                    ulong first_slot, ulong lines_start, ulong lines_room)
+CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, __global uint *bell,
+                                    ulong launch, ulong first_slot, ulong lines_start,
+                                    ulong lines_room)
 {
     cx->log = log;
+    cx->bell = bell;
     cx->launch = launch;
     cx->first_slot = (uint)first_slot;
     cx->lines_start = (uint)lines_start;
@@ -66,7 +68,11 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
         (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
     uint owner = flood[0];
     if (owner == slot + 1) {
-        classert_increment(flood + 1);
+        /* An atomic whose result is not wanted is much quicker, and far from a carry it is not. */
+        if (flood[1] >> 31)
+            classert_increment(flood + 1);
+        else
+            atomic_inc(flood + 1);
         return 0;
     }
     volatile __global uint *count = log + CLASSERT_COUNTS + 2 * slot;
@@ -137,6 +143,13 @@ CLASSERT_INLINE __global ulong *classert_values(classert_context *cx)
     return classert_claimed(cx->log, cx->state) + CLASSERT_VALUES;
 }
 
+/* Where the host has memory that the device can write, it learns from this that a log is clean. */
+CLASSERT_INLINE void classert_ring(classert_context *cx)
+{
+    if (cx->bell)
+        *cx->bell = 1;
+}
+
 CLASSERT_INLINE void classert_sign(classert_context *cx, __global ulong *record)
 {
     record[CLASSERT_LAUNCH] = cx->launch;
@@ -145,23 +158,38 @@ CLASSERT_INLINE void classert_sign(classert_context *cx, __global ulong *record)
     record[CLASSERT_GLOBAL_ID + 2] = get_global_id(2);
 }
 
+/* Copies the signature of a work-item's latest record to its earlier ones. A loop in the kernel
+ * itself would keep every id in registers, and so lower a GPU's occupancy. */
+CLASSERT_OUT_OF_LINE void classert_sign_earlier(__global uint *log, uint state)
+{
+    for (;;) {
+        volatile __global ulong *from = classert_claimed(log, state);
+        uint earlier = (uint)(from[CLASSERT_SLOT] >> 32) & CLASSERT_CLAIMED;
+        /* Links only lead backward, unless the kernel has scribbled on the log. */
+        if (!earlier || earlier >= (state & CLASSERT_CLAIMED))
+            return;
+        state = earlier;
+        for (uint word = CLASSERT_LAUNCH; word < CLASSERT_VALUES; word++)
+            if (word != CLASSERT_PATH)
+                classert_claimed(log, state)[word] = from[word];
+    }
+}
+
 CLASSERT_INLINE void classert_leave(classert_context *cx)
 {
-    uint state = cx->state;
-    while (CLASSERT_RARELY(state & CLASSERT_CLAIMED)) {
-        __global ulong *record = classert_claimed(cx->log, state);
-        classert_sign(cx, record);
-        record[CLASSERT_DIMENSIONS] = get_work_dim();
-        record[CLASSERT_GROUP_ID] = get_group_id(0);
-        record[CLASSERT_GROUP_ID + 1] = get_group_id(1);
-        record[CLASSERT_GROUP_ID + 2] = get_group_id(2);
-        record[CLASSERT_LOCAL_ID] = get_local_id(0);
-        record[CLASSERT_LOCAL_ID + 1] = get_local_id(1);
-        record[CLASSERT_LOCAL_ID + 2] = get_local_id(2);
-        /* Links only lead backward, unless the kernel has scribbled on the log. */
-        uint earlier = (uint)(record[CLASSERT_SLOT] >> 32) & CLASSERT_CLAIMED;
-        state = earlier < (state & CLASSERT_CLAIMED) ? earlier : 0;
-    }
+    if (!CLASSERT_RARELY(cx->state & CLASSERT_CLAIMED))
+        return;
+    __global ulong *record = classert_claimed(cx->log, cx->state);
+    classert_sign(cx, record);
+    record[CLASSERT_DIMENSIONS] = get_work_dim();
+    record[CLASSERT_GROUP_ID] = get_group_id(0);
+    record[CLASSERT_GROUP_ID + 1] = get_group_id(1);
+    record[CLASSERT_GROUP_ID + 2] = get_group_id(2);
+    record[CLASSERT_LOCAL_ID] = get_local_id(0);
+    record[CLASSERT_LOCAL_ID + 1] = get_local_id(1);
+    record[CLASSERT_LOCAL_ID + 2] = get_local_id(2);
+    classert_ring(cx);
+    classert_sign_earlier(cx->log, cx->state);
 }
 
 /* Starts a line of PRINT and returns where its values go, or counts it as lost and returns 0. */
@@ -171,19 +199,22 @@ CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, u
     uint at = classert_take(cx->log + CLASSERT_LINES_USED, area, cx->lines_room,
                             CLASSERT_LINE_VALUES + values);
     if (at == UINT_MAX) {
-        classert_count(cx->log, cx->first_slot + site, CLASSERT_SPREAD);
+        if (classert_count(cx->log, cx->first_slot + site, CLASSERT_SPREAD))
+            classert_ring(cx);
         return 0;
     }
+    if (!at)
+        classert_ring(cx);
     area[at + CLASSERT_SLOT] = (ulong)get_work_dim() << 32 | (cx->first_slot + site + 1);
     classert_sign(cx, area + at);
     return area + at + CLASSERT_LINE_VALUES;
 }
 
-/* The first lines of a kernel, whose hidden arguments are classert_log and classert_launch. */
-#define CLASSERT_ENTER                                                                      \
-    classert_context classert_own, *classert_cx = &classert_own;                            \
-    const uint classert_path = 0;                                                           \
-    classert_enter(classert_cx, classert_log, classert_launch.word[CLASSERT_LAUNCH_NUMBER], \
-                   classert_launch.word[CLASSERT_FIRST_SLOT],                               \
-                   classert_launch.word[CLASSERT_LINES_START],                              \
-                   classert_launch.word[CLASSERT_LINES_ROOM])
+/* The first lines of a kernel, whose hidden arguments are classert_log, _bell and _launch. */
+#define CLASSERT_ENTER                                                                          \
+    classert_context classert_own, *classert_cx = &classert_own;                                \
+    const uint classert_path = 0;                                                               \
+    classert_enter(                                                                             \
+        classert_cx, classert_log, classert_bell, classert_launch.word[CLASSERT_LAUNCH_NUMBER], \
+        classert_launch.word[CLASSERT_FIRST_SLOT], classert_launch.word[CLASSERT_LINES_START],  \
+        classert_launch.word[CLASSERT_LINES_ROOM])

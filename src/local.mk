@@ -70,6 +70,8 @@ lib_LTLIBRARIES = libclassert.la
 libclassert_la_SOURCES = \
 	src/runtime/arguments.c \
 	src/runtime/arguments.h \
+	src/runtime/bell.c \
+	src/runtime/bell.h \
 	src/runtime/binaries.c \
 	src/runtime/binaries.h \
 	src/runtime/builds.c \

@@ -106,7 +106,7 @@ static bool arguments_fit(const struct function *kernel, long long room)
         used = (used + type->alignment - 1) / type->alignment * type->alignment;
         used += type->size > 0 ? type->size : 8;
     }
-    long long hidden = 1 + CLASSERT_LAUNCH_WORDS + 2 * (long long)pointer_parameters(kernel);
+    long long hidden = 2 + CLASSERT_LAUNCH_WORDS + 2 * (long long)pointer_parameters(kernel);
     return (used + 7) / 8 + hidden <= room / 8;
 }
 

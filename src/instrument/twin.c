@@ -33,7 +33,9 @@ static void put_parameters(struct writer *writer, const struct function *functio
         put(writer, as_kernel || function->needs_context ? "(" : "(void");
     }
     if (as_kernel) {
-        put(writer, "__global uint *classert_log, classert_launch%d classert_launch",
+        put(writer,
+            "__global uint *classert_log, __global uint *classert_bell, classert_launch%d "
+            "classert_launch",
             (int)pointer_parameters(function));
     } else if (function->needs_context) {
         put(writer, "classert_context *classert_cx, uint classert_path");

@@ -104,7 +104,8 @@ static bool takes_the_same(const struct plan *plan, const struct plan *other)
 {
     bool same = other && plan->parameter_count == other->parameter_count;
     for (size_t i = 0; same && i < plan->parameter_count; i++)
-        same = plan->parameters[i].takes == other->parameters[i].takes;
+        same = plan->parameters[i].takes == other->parameters[i].takes &&
+               (!plan->parameters[i].integer || other->parameters[i].integer);
     return same;
 }
 

@@ -35,6 +35,7 @@ struct instance {
     const struct variant *variant;
     cl_kernel handle;
     uint64_t version;
+    uint64_t log; /* the serial of the log that it has, UINT64_MAX for none, or 0 at first */
     struct instance *next;
 };
 

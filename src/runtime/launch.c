@@ -64,13 +64,29 @@ static cl_int enqueue_after(struct call call, cl_event earlier)
     return status;
 }
 
-static cl_int set_hidden(const struct launch *launch, cl_kernel handle, struct log *log,
+static cl_int set_log(const struct kernel *kernel, struct instance *instance, const struct log *log)
+{
+    uint64_t serial = log ? log->serial : UINT64_MAX;
+    cl_mem buffers[] = {log ? log->buffer : NULL, log ? log->bell.buffer : NULL};
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; instance->log != serial && !status && i < 2; i++)
+        status = next.clSetKernelArg(instance->handle, kernel->argument_count + i, sizeof(cl_mem),
+                                     &buffers[i]);
+    instance->log = status ? 0 : serial;
+    return status;
+}
+
+/* With no log, the variant has no guard that would read the launch's words. */
+static cl_int set_hidden(const struct launch *launch, struct instance *instance, struct log *log,
                          const struct need *need)
 {
     const struct kernel *kernel = launch->kernel;
+    if (!log && instance->log == UINT64_MAX)
+        return CL_SUCCESS;
     cl_ulong words[CLASSERT_LAUNCH_WORDS + 2 * (size_t)kernel->argument_count];
     size_t count = CLASSERT_LAUNCH_WORDS;
-    if (!log_admit(log, need, words))
+    memset(words, 0, sizeof words);
+    if (log && !log_admit(log, need, words))
         return CL_OUT_OF_HOST_MEMORY;
     words[CLASSERT_LAUNCH_NUMBER] = launch->number;
     words[CLASSERT_OPEN_WORLD] = kernel->settings || svm_in_use();
@@ -82,11 +98,9 @@ static cl_int set_hidden(const struct launch *launch, cl_kernel handle, struct l
         words[count++] = extent->size;
         words[count++] = extent->offset << 8 | extent->flags >> CLASSERT_FLAG_SHIFT;
     }
-    cl_int status =
-        next.clSetKernelArg(handle, kernel->argument_count, sizeof(cl_mem), &log->buffer);
-    return status ? status
-                  : next.clSetKernelArg(handle, kernel->argument_count + 1, count * sizeof *words,
-                                        words);
+    cl_int status = next.clSetKernelArg(instance->handle, kernel->argument_count + 2,
+                                        count * sizeof *words, words);
+    return status ? status : set_log(kernel, instance, log);
 }
 
 static cl_int enqueue_variant(struct launch *launch, const struct variant *variant)
@@ -106,16 +120,20 @@ static cl_int enqueue_variant(struct launch *launch, const struct variant *varia
     struct call call = launch->call;
     cl_event own_event = NULL;
     call.kernel = instance->handle;
-    if (queue->out_of_order && !call.event)
+    bool records =
+        !binding->verdict.all_proved || !twin_drops_all(binding->twin, variant, binding->proofs);
+    if (records && queue->out_of_order && !call.event)
         call.event = &own_event;
     pthread_mutex_lock(&queue->lock);
-    struct log *log = queue_take_log(queue, &need, &status);
-    if (log)
-        status = set_hidden(launch, instance->handle, log, &need);
-    if (log && !status)
-        status = queue->out_of_order && log->end ? enqueue_after(call, log->end) : enqueue(&call);
-    if (log && !status) {
+    struct log *log = records ? queue_take_log(queue, &need, &status) : NULL;
+    if (!status)
+        status = set_hidden(launch, instance, log, &need);
+    if (!status)
+        status =
+            queue->out_of_order && log && log->end ? enqueue_after(call, log->end) : enqueue(&call);
+    if (!status && log)
         log_set_waits(log, &need);
+    if (!status) {
         queue_add_launch(queue, log, call.event ? *call.event : NULL, launch->kernel->name,
                          launch->number);
     }

@@ -4,10 +4,13 @@
 #include "sites/layout.h"
 #include "sites/table.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_SLOTS = 16384 };
+
+static atomic_uint_least64_t made;
 
 static size_t bytes_before_lines(size_t slots)
 {
@@ -31,8 +34,11 @@ struct log *log_new(cl_context context, const struct need *need, cl_int *status)
         return NULL;
     }
     context_count_own(context, 1);
-    *log = (struct log){
-        .context = context, .buffer = buffer, .slot_room = slots, .line_room = need->line_words};
+    *log = (struct log){.context = context,
+                        .buffer = buffer,
+                        .slot_room = slots,
+                        .line_room = need->line_words,
+                        .serial = ++made};
     return log;
 }
 
@@ -72,6 +78,7 @@ void log_forget_launches(struct log *log)
 void log_free(struct log *log)
 {
     log_forget_launches(log);
+    bell_free(&log->bell);
     next.clReleaseMemObject(log->buffer);
     context_count_own(log->context, -1);
     free(log->regions);
@@ -172,6 +179,8 @@ cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
     static const uint32_t clean[CLASSERT_HEADER_WORDS];
     uint32_t header[CLASSERT_HEADER_WORDS];
     cl_int status = CL_SUCCESS;
+    if (log->bell.buffer && !bell_answer(&log->bell))
+        return CL_SUCCESS;
     if (log->fetched && log->fetched == log->last)
         memcpy(header, log->header, sizeof header);
     else

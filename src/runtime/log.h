@@ -3,7 +3,7 @@
 #define CLASSERT_RUNTIME_LOG_H
 
 #include "report/decode.h"
-#include "runtime/driver.h"
+#include "runtime/bell.h"
 
 /* What a launch needs of a log. */
 struct need {
@@ -19,6 +19,8 @@ enum { REMEMBERED_WAITS = 8 };
 struct log {
     cl_context context;
     cl_mem buffer;
+    uint64_t serial; /* unlike its address, never reused */
+    struct bell bell;
     size_t slot_room, line_room, slots_used;
     struct region *regions;
     size_t region_count;

@@ -2,6 +2,14 @@
 
 #include <stdlib.h>
 
+static bool reads_input(const struct plan *plan, int input)
+{
+    for (size_t i = 0; i < plan->term_count; i++)
+        if (plan->terms[i].op == TERM_INPUT && plan->terms[i].n == input)
+            return true;
+    return false;
+}
+
 bool plan_read(struct plan *plan, const json_t *entry)
 {
     const json_t *terms = json_object_get(entry, "terms");
@@ -19,9 +27,8 @@ bool plan_read(struct plan *plan, const json_t *entry)
         return false;
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const json_t *row = table_row(entry, "parameters", i);
-        plan->parameters[i] =
-            (struct parameter){table_number(row, "takes"), (int)table_number(row, "integer"),
-                               (size_t)table_number(row, "size")};
+        plan->parameters[i] = (struct parameter){.takes = table_number(row, "takes"),
+                                                 .size = (size_t)table_number(row, "size")};
     }
     for (size_t i = 0; i < plan->term_count; i++) {
         plan->terms[i].op = (uint32_t)table_cell(terms, i * TERM_CELLS);
@@ -29,6 +36,10 @@ bool plan_read(struct plan *plan, const json_t *entry)
         for (size_t k = 0; k < 3; k++)
             plan->terms[i].operand[k] = (uint32_t)table_cell(terms, i * TERM_CELLS + 2 + k);
     }
+    for (size_t i = 0; i < plan->parameter_count; i++)
+        if (reads_input(plan, input_of_parameter((int)i, TRAIT_VALUE)))
+            plan->parameters[i].integer =
+                (int)table_number(table_row(entry, "parameters", i), "integer");
     for (size_t i = 0; i < plan->guard_count; i++) {
         const json_t *row = table_row(entry, "guards", i);
         plan->guards[i] = (struct plan_guard){

@@ -7,7 +7,7 @@
 
 struct parameter {
     enum takes takes;
-    int integer; /* its type, if it is one */
+    int integer; /* its type, if it is one and a proof reads it */
     size_t size;
 };
 

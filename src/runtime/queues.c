@@ -187,6 +187,9 @@ struct log *queue_take_log(struct queue *queue, const struct need *need, cl_int 
         return log;
     } else if ((log = log_new(queue->context, need, status))) {
         queue->log_count++;
+        cl_int ignored;
+        if (!must_not_block && bell_is_possible(queue->device) && queue_reader(queue, &ignored))
+            bell_make(&log->bell, queue->context, queue->device, queue->reader);
     } else {
         return NULL;
     }
@@ -293,7 +296,7 @@ void queue_pin(struct queue *queue)
 
 void queue_prefetch(struct queue *queue, struct log *log)
 {
-    if (queue->out_of_order || log->fetched == log->last)
+    if (queue->out_of_order || log->bell.buffer || log->fetched == log->last)
         return;
     if (!log->header && queue->headers && queue->headers_given < MOST_LOGS)
         log->header = queue->headers + (size_t)CLASSERT_HEADER_WORDS * queue->headers_given++;

@@ -149,13 +149,18 @@ static void build(const struct twin *twin, struct variant *variant)
     free(options);
 }
 
+bool twin_drops_all(const struct twin *twin, const struct variant *variant, const uint32_t *proofs)
+{
+    return !memcmp(variant->proofs, proofs, twin->proof_words * sizeof *proofs);
+}
+
 static struct variant *find(const struct twin *twin, const struct plan *plan,
                             const uint32_t *proofs, unsigned registers)
 {
     struct variant *variant;
     LL_FOREACH (twin->variants, variant)
         if (variant->plan == plan && variant->registers == registers &&
-            (!plan || !memcmp(variant->proofs, proofs, twin->proof_words * sizeof *proofs)))
+            (!plan || twin_drops_all(twin, variant, proofs)))
             return variant;
     return NULL;
 }

@@ -42,6 +42,9 @@ const struct variant *twin_full(struct twin *twin);
 const struct variant *twin_limited(struct twin *twin, const struct plan *plan,
                                    const uint32_t *proofs, unsigned registers);
 
+/* Whether the variant is without every guard that the proofs name. */
+bool twin_drops_all(const struct twin *twin, const struct variant *variant, const uint32_t *proofs);
+
 /* The best variant for a launch with these proofs. `work` is how many tests they would save it.
  * Sets *settled unless more launches like it might earn a leaner one. */
 const struct variant *twin_choose(struct twin *twin, struct plan *plan, const uint32_t *proofs,
