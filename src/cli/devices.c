@@ -67,7 +67,7 @@ int command_devices(char **words)
     if (loader && !loader_has_layers(loader)) {
         char *other = loader_with_layers();
         printf("%s has no layers, so %s%s\n", loader,
-               other ? "classert run uses "
+               other ? "hosts that dlopen OpenCL get "
                      : "hosts that dlopen OpenCL are missed; install ocl-icd",
                other ? other : "");
         free(other);

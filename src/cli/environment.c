@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "cli/loader.h"
 #include "cli/refuse.h"
+#include "runtime/driver.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,8 +15,8 @@
 /* LD_PRELOAD splits at these, and has no way to quote them. */
 static const char separators[] = " :\t\n";
 
-static const char *const names[] = {"tally", "libclassert.so.0", "libOpenCL.so", "libOpenCL.so.1"};
-enum { TALLY, LIBRARY, LOADER, VERSIONED_LOADER, NAMES };
+static const char *const names[] = {"tally", "libclassert.so.0", "libOpenCL.so"};
+enum { TALLY, LIBRARY, LOADER, NAMES };
 
 static char folder[PATH_MAX / 2], paths[NAMES][PATH_MAX];
 
@@ -83,15 +84,15 @@ static void pass_options(char **words, int count)
     free(text);
 }
 
-/* The preload answers to the loader's versioned name, and the folder to the plain one. */
+/* A program that is linked with the loader keeps it, since our exported symbols reach it. For the
+ * others, the library answers to the loader's versioned name, and the folder to the plain one. */
 static void supply_loader(void)
 {
     const char *in_use = loader_in_use();
     char *other = in_use && !loader_has_layers(in_use) ? loader_with_layers() : NULL;
     if (!other)
         return;
-    link_to(other, LOADER);
-    extend("LD_PRELOAD", ":", link_to(other, VERSIONED_LOADER), false);
+    setenv(LOADER_VARIABLE, link_to(other, LOADER), 1);
     extend("LD_LIBRARY_PATH", ":", folder, true);
     /* ocl-icd would put the platforms in another order than the program is used to. */
     setenv("OCL_ICD_PLATFORM_SORT", "none", 0);

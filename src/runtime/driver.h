@@ -6,6 +6,9 @@
 #include <CL/cl_icd.h>
 #include <stdbool.h>
 
+/* The launcher names a loader that has layers here, where the usual one has none. */
+#define LOADER_VARIABLE "CLASSERT_LOADER"
+
 extern cl_icd_dispatch next;
 
 /* The loader's exported functions, looked up once. A function that it lacks is NULL. */

@@ -11,15 +11,19 @@ cl_int clDeinitLayer(void);
 #include "runtime/collect.h"
 #include "runtime/hooks.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 static atomic_bool is_layer;
 static char *layers_variable;
+static bool linked_past_layers; /* the host has a loader without layers, and may open a second */
 
 /* A loader from before a function was specified does not have it. */
-#define ENTRANCE(name) (driver_loader()->name && !is_layer ? hooked.name : driver_loader()->name)
+#define ENTRANCE(name)                                                        \
+    (driver_loader()->name && (!is_layer || linked_past_layers) ? hooked.name \
+                                                                : driver_loader()->name)
 
 #define STATUS(name, parameters, arguments)                                      \
     cl_int name parameters                                                       \
@@ -53,6 +57,15 @@ __attribute__((constructor)) static void keep_layers_variable(void)
 {
     const char *layers = getenv("OPENCL_LAYERS");
     layers_variable = layers && strchr(layers, ':') ? strdup(layers) : NULL;
+}
+
+/* A later dlopen of the same name then gets this loader. */
+__attribute__((constructor)) static void take_offered_loader(void)
+{
+    const char *offered = secure_getenv(LOADER_VARIABLE);
+    linked_past_layers = offered && dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (offered && !linked_past_layers)
+        dlopen(offered, RTLD_LAZY);
 }
 
 static void restore_layers_variable(void)

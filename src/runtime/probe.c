@@ -70,8 +70,9 @@ static char *write_source(const json_t *names)
     FILE *out = open_memstream(&source, &size);
     if (!out)
         return NULL;
-    fputs("#define CLASSERT_QUOTE(...) #__VA_ARGS__\n"
-          "#define CLASSERT_TEXT(...) CLASSERT_QUOTE(__VA_ARGS__)\n",
+    /* NVIDIA refuses unnamed variable arguments in OpenCL C 1.1. */
+    fputs("#define CLASSERT_QUOTE(text...) #text\n"
+          "#define CLASSERT_TEXT(text...) CLASSERT_QUOTE(text)\n",
           out);
     for (size_t i = 0; i < count; i++)
         put_if_defined(out, json_string_value(json_array_get(names, i)),

@@ -28,5 +28,5 @@ kernel void conversions(global int *g, int n)
     p[n] = 1; // bounds: g[4]
     ((global int *)p)[n] = 1; // bounds: g[4]
     vstore2((int2)(0), n / 2, p); // bounds: g[4]
-    to_global(p)[n - 1] = 1;
+    ((global int *)to_global(p))[n - 1] = 1;
 }
