@@ -51,12 +51,34 @@ CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, __
     cx->state = 0;
 }
 
-CLASSERT_INLINE uint classert_increment(volatile __global uint *count)
+CLASSERT_INLINE uint classert_add(volatile __global uint *count, uint more)
 {
-    uint before = atomic_inc(count);
-    if (before == UINT_MAX)
+    uint before = atomic_add(count, more);
+    if (before + more < before)
         atomic_inc(count + 1);
     return before;
+}
+
+/* How many failures this work-item counts. On NVIDIA one lane counts for all in its warp that have
+ * the same slot, since their atomics would otherwise go one by one. */
+CLASSERT_INLINE uint classert_share(uint slot)
+{
+#ifdef __NV_CL_C_VERSION
+    uint active, lane, leaders, alike;
+    __asm__ volatile("activemask.b32 %0;" : "=r"(active));
+    __asm__ volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
+    uint leader = 31 - clz(active);
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;"
+                     : "=r"(leaders)
+                     : "r"(slot), "r"(leader), "r"(active));
+    __asm__ volatile("{ .reg .pred p; setp.eq.u32 p, %1, %2; vote.sync.ballot.b32 %0, p, %3; }"
+                     : "=r"(alike)
+                     : "r"(slot), "r"(leaders), "r"(active));
+    __asm__("popc.b32 %0, %0;" : "+r"(alike));
+    if (slot == leaders)
+        return lane == leader ? alike : 0;
+#endif
+    return 1;
 }
 
 /* Counts a failure, and returns whether it is the slot's first. `spread` is any number that differs
@@ -68,15 +90,13 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
         (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
     uint owner = flood[0];
     if (owner == slot + 1) {
-        /* An atomic whose result is not wanted is much quicker, and far from a carry it is not. */
-        if (flood[1] >> 31)
-            classert_increment(flood + 1);
-        else
-            atomic_inc(flood + 1);
+        uint share = classert_share(slot);
+        if (share)
+            classert_add(flood + 1, share);
         return 0;
     }
     volatile __global uint *count = log + CLASSERT_COUNTS + 2 * slot;
-    uint before = classert_increment(count);
+    uint before = classert_add(count, 1);
     if (before > 256 && !owner)
         atomic_cmpxchg(flood, 0u, slot + 1);
     return !before && !count[1];

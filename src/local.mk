@@ -93,6 +93,8 @@ libclassert_la_SOURCES = \
 	src/runtime/kernels.h \
 	src/runtime/launch.c \
 	src/runtime/launch.h \
+	src/runtime/loading.c \
+	src/runtime/loading.h \
 	src/runtime/log.c \
 	src/runtime/log.h \
 	src/runtime/memory.c \
@@ -133,7 +135,9 @@ bin_classert_SOURCES = \
 	src/cli/main.c \
 	src/cli/refuse.c \
 	src/cli/refuse.h \
-	src/cli/run.c
+	src/cli/run.c \
+	src/cli/vendors.c \
+	src/cli/vendors.h
 bin_classert_LDADD = src/libprepare.la src/libreport.la src/libcommon.la $(OPENCL_LIBS)
 
 pkglibexec_PROGRAMS = libexec/classert/classert-instrument

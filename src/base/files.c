@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -37,6 +38,15 @@ char *file_read(const char *path, size_t *size)
     char *text = file_read_descriptor(descriptor, size);
     close(descriptor);
     return text;
+}
+
+bool file_contains(const char *path, const char *text)
+{
+    size_t size;
+    char *bytes = file_read(path, &size);
+    bool found = bytes && memmem(bytes, size, text, strlen(text));
+    free(bytes);
+    return found;
 }
 
 bool file_write(int descriptor, const void *bytes, size_t size)

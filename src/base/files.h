@@ -9,6 +9,8 @@
 char *file_read(const char *path, size_t *size);
 char *file_read_descriptor(int descriptor, size_t *size);
 
+bool file_contains(const char *path, const char *text);
+
 bool file_write(int descriptor, const void *bytes, size_t size);
 
 /* A nameless file that holds `bytes`, closed on exec and never a standard stream; or -1. */

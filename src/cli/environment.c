@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "cli/loader.h"
 #include "cli/refuse.h"
+#include "cli/vendors.h"
 #include "runtime/driver.h"
 
 #include <errno.h>
@@ -15,13 +16,14 @@
 /* LD_PRELOAD splits at these, and has no way to quote them. */
 static const char separators[] = " :\t\n";
 
-static const char *const names[] = {"tally", "libclassert.so.0", "libOpenCL.so"};
-enum { TALLY, LIBRARY, LOADER, NAMES };
+static const char *const names[] = {"tally", "libclassert.so.0", "libOpenCL.so", "vendors"};
+enum { TALLY, LIBRARY, LOADER, VENDORS, NAMES };
 
 static char folder[PATH_MAX / 2], paths[NAMES][PATH_MAX];
 
 void environment_clean_up(void)
 {
+    vendors_clean_up(paths[VENDORS]);
     for (int name = 0; name < NAMES; name++)
         unlink(paths[name]);
     rmdir(folder);
@@ -94,8 +96,7 @@ static void supply_loader(void)
         return;
     setenv(LOADER_VARIABLE, link_to(other, LOADER), 1);
     extend("LD_LIBRARY_PATH", ":", folder, true);
-    /* ocl-icd would put the platforms in another order than the program is used to. */
-    setenv("OCL_ICD_PLATFORM_SORT", "none", 0);
+    vendors_keep(other, paths[VENDORS]);
     free(other);
 }
 

@@ -3,12 +3,8 @@
 #ifndef CLASSERT_CLI_LOADER_H
 #define CLASSERT_CLI_LOADER_H
 
-#include <stdbool.h>
-
 /* The loader that programs get, or NULL. */
 const char *loader_in_use(void);
-
-bool loader_has_layers(const char *path);
 
 /* The system's loader if it has layers, to free; or NULL. */
 char *loader_with_layers(void);

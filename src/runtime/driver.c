@@ -1,5 +1,7 @@
 #include "runtime/driver.h"
 
+#include "base/files.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -25,6 +27,12 @@ const cl_icd_dispatch *driver_loader(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_loader);
     return &loader;
+}
+
+/* No call tells, but a loader that has layers has to name their variable. */
+bool loader_has_layers(const char *path)
+{
+    return file_contains(path, "OPENCL_LAYERS");
 }
 
 char *device_text(cl_device_id device, cl_device_info name)

@@ -14,6 +14,8 @@ extern cl_icd_dispatch next;
 /* The loader's exported functions, looked up once. A function that it lacks is NULL. */
 const cl_icd_dispatch *driver_loader(void);
 
+bool loader_has_layers(const char *path);
+
 /* A string to free, which is empty if the query fails; or NULL. */
 char *device_text(cl_device_id device, cl_device_info name);
 

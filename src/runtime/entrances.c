@@ -10,20 +10,17 @@ cl_int clDeinitLayer(void);
 
 #include "runtime/collect.h"
 #include "runtime/hooks.h"
+#include "runtime/loading.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 static atomic_bool is_layer;
-static char *layers_variable;
-static bool linked_past_layers; /* the host has a loader without layers, and may open a second */
 
 /* A loader from before a function was specified does not have it. */
-#define ENTRANCE(name)                                                        \
-    (driver_loader()->name && (!is_layer || linked_past_layers) ? hooked.name \
-                                                                : driver_loader()->name)
+#define ENTRANCE(name)                                                            \
+    (driver_loader()->name && (!is_layer || loading_is_past_layers) ? hooked.name \
+                                                                    : driver_loader()->name)
 
 #define STATUS(name, parameters, arguments)                                      \
     cl_int name parameters                                                       \
@@ -51,29 +48,6 @@ static bool linked_past_layers; /* the host has a loader without layers, and may
             ENTRANCE(name) arguments;        \
     }
 #include "runtime/functions.h"
-
-/* ocl-icd cuts this variable at its first colon, in place, and children would inherit that. */
-__attribute__((constructor)) static void keep_layers_variable(void)
-{
-    const char *layers = getenv("OPENCL_LAYERS");
-    layers_variable = layers && strchr(layers, ':') ? strdup(layers) : NULL;
-}
-
-/* A later dlopen of the same name then gets this loader. */
-__attribute__((constructor)) static void take_offered_loader(void)
-{
-    const char *offered = secure_getenv(LOADER_VARIABLE);
-    linked_past_layers = offered && dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
-    if (offered && !linked_past_layers)
-        dlopen(offered, RTLD_LAZY);
-}
-
-static void restore_layers_variable(void)
-{
-    const char *now = getenv("OPENCL_LAYERS");
-    if (layers_variable && now && !strncmp(now, layers_variable, strlen(now)))
-        setenv("OPENCL_LAYERS", layers_variable, 1);
-}
 
 cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
 {
@@ -104,7 +78,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
         return CL_SUCCESS;
     memcpy(&next, target, *count_ret * sizeof(void *));
     is_layer = true;
-    restore_layers_variable();
+    loading_restore_layers();
     return CL_SUCCESS;
 }
 
