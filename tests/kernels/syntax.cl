@@ -54,7 +54,7 @@ kernel void expressions(global int *a, int one)
     ((global WIDE *)a)[one - 1] = (float4)(0);
     a[1] = a[one] ?: a[19] / 10;
     __typeof__(a[1000]) *same = a + 2;
-    *same = _Generic((int)sizeof own[1000], int : own[one - 1], default : a[1000]);
+    *same = _Generic(own[1000], char : a[1000], default : own[one - 1]);
     a[3] = sized(own, one + 1);
     a[4] = make(2).v[one];
     a[5] = table[one].v[one];
