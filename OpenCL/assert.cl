@@ -24,15 +24,18 @@
 /* OpenCL C 1.1 has neither printf nor static functions. */
 #if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
 #define CLASSERT_FUNCTION static inline __attribute__((overloadable, unused))
-#ifdef cl_khr_fp64
+#else
+#define CLASSERT_FUNCTION inline __attribute__((overloadable, always_inline))
+#define CLASSERT_NO_PRINTF 1
+#endif
+
+#if defined(CLASSERT_NO_PRINTF)
+#define CLASSERT_PRINTF(classert_rest...) CLASSERT_DESPITE("-Wunused-value", classert_rest)
+#elif defined(cl_khr_fp64)
 #define CLASSERT_PRINTF(classert_rest...) ((void)printf(classert_rest))
 #else
 /* Clang wants a double for %f even where there are none. */
 #define CLASSERT_PRINTF(classert_rest...) CLASSERT_DESPITE("-Wformat", printf(classert_rest))
-#endif
-#else
-#define CLASSERT_FUNCTION inline __attribute__((overloadable, always_inline))
-#define CLASSERT_PRINTF(classert_rest...) CLASSERT_DESPITE("-Wunused-value", classert_rest)
 #endif
 
 #ifdef NDEBUG

@@ -56,13 +56,6 @@ CLASSERT_INLINE classert_object classert_argument(ulong pointer, ulong size, ulo
     return classert_object_at(pointer - (offset_and_flags >> 8), size, id | flags);
 }
 
-/* Some devices have 32-bit local addresses, so a pointer just before an object at 0 has wrapped. */
-CLASSERT_INLINE ulong classert_unwrap(classert_object object, ulong address)
-{
-    return (address | object.base | object.size) >> 32 ? address
-                                                       : object.base + (int)(address - object.base);
-}
-
 CLASSERT_INLINE int classert_contains(classert_object object, ulong address, ulong bytes)
 {
     return bytes <= object.size && address - object.base <= object.size - bytes;
@@ -116,6 +109,9 @@ CLASSERT_OUT_OF_LINE uint classert_judge(__global uint *log, uint first_slot, ui
                                          uint stride, uint bytes, ulong size, uint id,
                                          uint forbidden)
 {
+    /* Some devices have 32-bit local addresses, so a pointer just before an object has wrapped. */
+    if (!(id & CLASSERT_IN_GLOBAL) && start <= UINT_MAX && size <= INT_MAX)
+        start = (int)start;
     ulong offset = start + (ulong)index * stride;
     int near = classert_is_near(index, stride);
     int inside = near && bytes <= size && offset <= size - bytes;

@@ -92,7 +92,7 @@ static cl_int build_end(struct build *build, cl_int status)
 static void supply_header(struct build *build, const json_t *headers)
 {
     if (json_array_size(headers) || strstr(json_string_value(build->program->source), "include"))
-        build->longer_flags = flags_with_header(build->host_flags);
+        build->longer_flags = flags_with_header(build->host_flags, headers != NULL);
     if (build->longer_flags)
         build->flags = build->longer_flags;
 }

@@ -76,9 +76,11 @@ static void find_header_folder(void)
              file_lift(open(header_folder, O_PATH | O_DIRECTORY | O_CLOEXEC)));
 }
 
-char *flags_with_header(const char *options)
+char *flags_with_header(const char *options, bool separate)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_header_folder);
-    return text_format("%s -I %s", options, header_folder);
+    /* NVIDIA's driver crashes on a linked program that has a printf. The twin has none of ours. */
+    return text_format("%s -I %s%s", options, header_folder,
+                       separate ? " -DCLASSERT_NO_PRINTF" : "");
 }

@@ -96,6 +96,8 @@ void scene_links(struct rig *rig, const char *word)
     };
     cl_program linked = MAKE(clLinkProgram, context, 0, NULL, "", 2, units, announce, &announced);
     expect("a link callback gets the new program", await_callback() == linked, true);
+    CHECK(clReleaseProgram(units[0]));
+    CHECK(clReleaseProgram(units[1]));
     expect("an embedded header is found", run_program(rig, linked, "mark", BAD), BAD + 20);
     expect("a linked kernel is checked", news("assert"), 1);
     expect("with nothing left out", news("unchecked"), 0);
@@ -103,7 +105,4 @@ void scene_links(struct rig *rig, const char *word)
     run_program(rig, linked, "reach", GOOD);
     expect("and is said to be unchecked, once", news("unchecked"), 1);
     CHECK(clReleaseProgram(linked));
-    /* NVIDIA's driver crashes if the units go before the program that was linked from them. */
-    CHECK(clReleaseProgram(units[0]));
-    CHECK(clReleaseProgram(units[1]));
 }

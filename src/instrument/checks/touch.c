@@ -72,9 +72,6 @@ const char *touch_arguments(struct writer *writer, const struct touch *touch, co
 {
     const char *address = written(writer, "classert_address(%N)", touch->pointer);
     const char *object = touch->object;
-    enum space space = touch->pointer->type->element->space;
-    if ((space == SPACE_LOCAL || space == SPACE_PRIVATE) && !is_at_start(writer, touch))
-        address = written(writer, "classert_unwrap(%s, %s)", object, address);
     if (writer->program->resolves_strays && origin_may_be_unknown(origin_of(touch->pointer)))
         object = written(writer, "classert_resolve(classert_cx, %s, %s + %s, %s, %d)", object,
                          address, offset, bytes, (int)touch->forbidden);
