@@ -103,12 +103,12 @@ libclassert_la_SOURCES = \
 	src/runtime/misuse.h \
 	src/runtime/plan.c \
 	src/runtime/plan.h \
+	src/runtime/process.c \
+	src/runtime/process.h \
 	src/runtime/programs.c \
 	src/runtime/programs.h \
 	src/runtime/queues.c \
 	src/runtime/queues.h \
-	src/runtime/session.c \
-	src/runtime/session.h \
 	src/runtime/twin.c \
 	src/runtime/twin.h \
 	src/runtime/unchecked.c \

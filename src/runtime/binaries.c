@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "runtime/cache.h"
 #include "runtime/instrumenter.h"
+#include "runtime/process.h"
 #include "runtime/programs.h"
-#include "runtime/session.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include "report/report.h"
 #include "runtime/flags.h"
 #include "runtime/instrumenter.h"
+#include "runtime/process.h"
 #include "runtime/programs.h"
-#include "runtime/session.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "runtime/choice.h"
 
-#include "runtime/session.h"
+#include "runtime/process.h"
 
 #include <math.h>
 #include <stdlib.h>

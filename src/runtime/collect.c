@@ -4,8 +4,8 @@
 #include "report/record.h"
 #include "report/report.h"
 #include "runtime/gates.h"
+#include "runtime/process.h"
 #include "runtime/queues.h"
-#include "runtime/session.h"
 #include "sites/table.h"
 
 #include <stdlib.h>

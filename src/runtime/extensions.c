@@ -1,7 +1,7 @@
 #include "runtime/extensions.h"
 
 #include "runtime/arguments.h"
-#include "runtime/session.h"
+#include "runtime/process.h"
 #include "runtime/unchecked.h"
 
 #include <string.h>

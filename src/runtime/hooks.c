@@ -10,7 +10,7 @@
 #include "runtime/extensions.h"
 #include "runtime/gates.h"
 #include "runtime/launch.h"
-#include "runtime/session.h"
+#include "runtime/process.h"
 #include "runtime/waits.h"
 
 /* The functions that need more than what every call gets below. */
@@ -62,7 +62,7 @@ static const cl_icd_dispatch special = {
 
 static void enter(void)
 {
-    session_start();
+    process_start();
     collect_if_due();
 }
 

@@ -1,6 +1,6 @@
 #include "runtime/kernels.h"
 
-#include "runtime/session.h"
+#include "runtime/process.h"
 
 #include <stdlib.h>
 #include <string.h>

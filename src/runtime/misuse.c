@@ -2,7 +2,7 @@
 
 #include "classert.h"
 #include "report/report.h"
-#include "runtime/session.h"
+#include "runtime/process.h"
 
 struct label {
     char text[320];

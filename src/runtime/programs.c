@@ -1,7 +1,7 @@
 #include "runtime/programs.h"
 
 #include "base/text.h"
-#include "runtime/session.h"
+#include "runtime/process.h"
 
 #include <stdlib.h>
 #include <string.h>

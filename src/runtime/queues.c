@@ -2,7 +2,7 @@
 
 #include "runtime/contexts.h"
 #include "runtime/gates.h"
-#include "runtime/session.h"
+#include "runtime/process.h"
 #include "sites/layout.h"
 
 #include <stdlib.h>

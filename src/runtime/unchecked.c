@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "report/report.h"
-#include "runtime/session.h"
+#include "runtime/process.h"
 
 #include <stdlib.h>
 

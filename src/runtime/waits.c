@@ -5,8 +5,8 @@
 #include "report/report.h"
 #include "runtime/collect.h"
 #include "runtime/gates.h"
+#include "runtime/process.h"
 #include "runtime/queues.h"
-#include "runtime/session.h"
 
 #include <stdlib.h>
 #include <utlist.h>

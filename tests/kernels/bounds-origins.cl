@@ -96,3 +96,28 @@ kernel void kept(global int *a, global int *b, long far)
     p[2] = 7;
     p[far] = 1; // bounds: write
 }
+
+typedef struct {
+    int head, cells[4], tail;
+} framed;
+
+// A member array keeps its own bounds behind a pointer that was kept in a struct.
+// run: held_member 1 i32[6] i32=-1
+kernel void held_member(global framed *frame, int at)
+{
+    struct {
+        global framed *frame;
+    } holder = {frame};
+    global int *cells = holder.frame->cells;
+    frame->tail = cells[at]; // bounds: cells[-1]
+}
+
+// Where local addresses have 32 bits, this pointer wraps, and its element is still a good one.
+// run: one_based 1 i32[1] local[16] i32=4
+// leaves 0: 9
+kernel void one_based(global int *out, local int *row, int back)
+{
+    local int *before = row - back;
+    before[back] = 9;
+    *out = row[0];
+}

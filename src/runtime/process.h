@@ -1,6 +1,6 @@
 /* What one process has once: its options, its tally, and its start and end. */
-#ifndef CLASSERT_RUNTIME_SESSION_H
-#define CLASSERT_RUNTIME_SESSION_H
+#ifndef CLASSERT_RUNTIME_PROCESS_H
+#define CLASSERT_RUNTIME_PROCESS_H
 
 #include "report/tally.h"
 #include "settings/options.h"
@@ -12,7 +12,7 @@ extern struct tally *tally;
 
 /* Runs at the first OpenCL call, and not at load time: the launcher preloads us into every shell
  * and tool that the program starts. */
-void session_start(void);
+void process_start(void);
 
 /* Whether this thread is inside a host's callback or our own collection, where nothing may block.
  */

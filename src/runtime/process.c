@@ -1,4 +1,4 @@
-#include "runtime/session.h"
+#include "runtime/process.h"
 
 #include "report/output.h"
 #include "report/report.h"
@@ -63,7 +63,7 @@ static void start(void)
     free(error);
 }
 
-void session_start(void)
+void process_start(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
