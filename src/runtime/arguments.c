@@ -96,12 +96,12 @@ cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, siz
     LL_SEARCH_SCALAR(kernel->settings, earlier, name, name);
     if (earlier)
         LL_DELETE(kernel->settings, earlier);
-    free(earlier);
     *setting = (struct setting){.name = name, .size = size, .version = ++kernel->version};
     if (value)
         memcpy(setting->bytes, value, size);
     LL_APPEND(kernel->settings, setting);
     pthread_mutex_unlock(&kernel->lock);
+    free(earlier);
     return status;
 }
 

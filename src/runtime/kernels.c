@@ -273,9 +273,10 @@ cl_int hook_get_kernel_work_group_info(cl_kernel handle, cl_device_id device,
     pthread_mutex_lock(&kernel->lock);
     const struct binding *binding =
         kernel_binding(kernel, device ? device : kernel->program->twins->device);
-    const struct variant *full = binding && !binding->obstacle && binding->plan->guard_count
-                                     ? twin_full(binding->twin)
-                                     : NULL;
+    const struct variant *full =
+        binding && binding->plan && !binding->obstacle && binding->plan->guard_count
+            ? twin_full(binding->twin)
+            : NULL;
     cl_int problem;
     const struct instance *instance =
         full && full->program ? kernel_instance(kernel, full, &problem) : NULL;

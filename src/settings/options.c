@@ -204,7 +204,7 @@ static error_t parse_one(int key, char *text, struct argp_state *state)
     if (text && text == state->argv[state->next - 1] && !strncmp(text, "--", 2))
         parsing->error = text_format("%s needs a value", state->argv[state->next - 2]);
     else
-        parsing->error = apply(parsing->options, key, text);
+        parsing->error = apply(parsing->options, key, text ? text : "");
     parsing->next = state->next;
     return parsing->error ? EINVAL : 0;
 }
