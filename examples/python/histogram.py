@@ -33,7 +33,8 @@ def choose_device() -> cl.Device:
 
 class Histogram:
     def __init__(self) -> None:
-        context = cl.Context([choose_device()])
+        # Intel's runtime ends a context when it is released, even if a queue still uses it.
+        self.context = context = cl.Context([choose_device()])
         self.queue = cl.CommandQueue(context)
         # The #line puts the file's name in reports. The launcher supplies assert.cl.
         source = f'#line 1 "{KERNEL.relative_to(ROOT)}"\n{KERNEL.read_text()}'

@@ -32,6 +32,9 @@ def check_forms(host, seed):
 
 def check_proofs(host, seed):
     kernels = proofs.kernels.generate(random.Random(seed))
+    if "Oclgrind" in host.device_name():
+        # Even without classert, it takes the wrong case of a switch on a masked value.
+        kernels = (kernel for kernel in kernels if "switch" not in kernel.source())
     return proofs.check.check(host, f"proofs-{seed}", list(islice(kernels, PROOF_KERNELS)))
 
 
