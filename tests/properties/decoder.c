@@ -56,7 +56,7 @@ static json_t *make_table(void)
 {
     char text[sizeof table_source];
     for (size_t i = 0; i < sizeof text; i++)
-        text[i] = table_source[i] == '\'' ? '"' : table_source[i];
+        text[i] = (char)(table_source[i] == '\'' ? '"' : table_source[i]);
     json_error_t error;
     json_t *table = json_loads(text, 0, &error);
     if (!table)
