@@ -121,6 +121,18 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
     return 1;
 }
 
+#if defined(cl_intel_vec_len_hint) && !defined(CLASSERT_INSTRUMENTING)
+/* Under `if (id == n)`, Intel's CPU compiler moves whatever takes the id out of its own condition.
+ * By way of memory, only a harmless store takes it. */
+CLASSERT_FUNCTION ulong classert_reloaded(volatile ulong classert_value)
+{
+    return classert_value;
+}
+#define CLASSERT_ID(id) classert_reloaded(id)
+#else
+#define CLASSERT_ID(id) ((ulong)(id))
+#endif
+
 #ifdef CLASSERT_INSTRUMENTING
 
 #define CLASSERT_MARK(marker, text, classert_rest...) \
@@ -137,10 +149,10 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
 #else
 
 /* One printf a line, and the user's own text never as its format. */
-#define CLASSERT_LINE(format, classert_rest...)                                                \
-    CLASSERT_PRINTF("%s:%d: work-item (%lu, %lu, %lu): " format, __FILE__, __LINE__,           \
-                    (ulong)get_global_id(0), (ulong)get_global_id(1), (ulong)get_global_id(2), \
-                    ##classert_rest)
+#define CLASSERT_LINE(format, classert_rest...)                                      \
+    CLASSERT_PRINTF("%s:%d: work-item (%lu, %lu, %lu): " format, __FILE__, __LINE__, \
+                    CLASSERT_ID(get_global_id(0)), CLASSERT_ID(get_global_id(1)),    \
+                    CLASSERT_ID(get_global_id(2)), ##classert_rest)
 #define CLASSERT_WHOLE_LINE(format, classert_rest...)              \
     ((format)[sizeof(format) > 1 ? sizeof(format) - 2 : 0] == '\n' \
          ? CLASSERT_LINE(format, ##classert_rest)                  \
@@ -200,8 +212,7 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
 
 #define PRINT_IF(condition, classert_rest...) \
     (CLASSERT_FAILS(condition) ? (void)0 : PRINT(classert_rest))
-/* Intel's CPU compiler gets a comparison of the global id with the global offset wrong. */
-#define CLASSERT_RANK(dimension) (get_group_id(dimension) | get_local_id(dimension))
+#define CLASSERT_RANK(dimension) (get_group_id(dimension) | CLASSERT_ID(get_local_id(dimension)))
 #define PRINT_ONCE(classert_rest...) \
     PRINT_IF(!(CLASSERT_RANK(0) | CLASSERT_RANK(1) | CLASSERT_RANK(2)), classert_rest)
 

@@ -160,7 +160,7 @@ CLASSERT_INLINE int classert_check(classert_context *cx, uint site, uint path,
     if (!CLASSERT_RARELY(!quick))
         return 1;
     uint verdict = classert_judge(cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state, site, path,
-                                  start, index, stride, bytes, object.size,
+                                  CLASSERT_COMPUTED(cx, start), index, stride, bytes, object.size,
                                   object.id | (misaligned ? CLASSERT_MISALIGNED : 0), forbidden);
     cx->state = verdict & INT_MAX;
     return verdict >> 31;

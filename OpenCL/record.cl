@@ -14,6 +14,12 @@
 #define CLASSERT_OUT_OF_LINE CLASSERT_STATIC __attribute__((noinline))
 #define CLASSERT_RARELY(condition) __builtin_expect(!!(condition), 0)
 
+/* rusticl, which undefines __SPIR__, warns on the host's standard error if a kernel first asks for
+ * its range under a condition. Elsewhere, asking early would only take registers. */
+#if (defined(__SPIR64__) || defined(__SPIR32__)) && !defined(__SPIR__)
+#define CLASSERT_EARLY_IDS
+#endif
+
 /* What a pointer came from. A vector in place of this struct crashes some compilers. */
 typedef struct {
     ulong base, size;
@@ -32,11 +38,23 @@ typedef struct {
     __global uint *log, *bell;
     ulong launch;
     uint first_slot, lines_start, lines_room, state;
+#ifdef CLASSERT_EARLY_IDS
+    uint dimensions;
+    size_t global_id[3];
+#endif
 #if CLASSERT_BUFFERS
     uint open_world;
     classert_object buffers[CLASSERT_BUFFERS];
 #endif
 } classert_context;
+
+#ifdef CLASSERT_EARLY_IDS
+#define CLASSERT_WORK_DIM(cx) (cx)->dimensions
+#define CLASSERT_ITEM(cx, axis) (cx)->global_id[axis]
+#else
+#define CLASSERT_WORK_DIM(cx) get_work_dim()
+#define CLASSERT_ITEM(cx, axis) get_global_id(axis)
+#endif
 
 CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, __global uint *bell,
                                     ulong launch, ulong first_slot, ulong lines_start,
@@ -49,6 +67,17 @@ CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, __
     cx->lines_start = (uint)lines_start;
     cx->lines_room = (uint)lines_room;
     cx->state = 0;
+#ifdef CLASSERT_EARLY_IDS
+    cx->dimensions = get_work_dim();
+    cx->global_id[0] = get_global_id(0);
+    cx->global_id[1] = get_global_id(1);
+    cx->global_id[2] = get_global_id(2);
+#endif
+#ifdef cl_intel_vec_len_hint
+    /* Where a kernel starts with `if (id == n)`, Intel's CPU compiler moves the later uses of that
+     * id out of their own conditions. A side effect before the test keeps it from trying. */
+    volatile int side_effect = 0;
+#endif
 }
 
 CLASSERT_INLINE uint classert_add(volatile __global uint *count, uint more)
@@ -147,6 +176,14 @@ CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, u
 
 #define CLASSERT_SPREAD ((uint)get_group_id(0))
 
+/* For an argument that may hold an address. The vectoriser of Intel's CPU runtime crashes on one
+ * that is a constant expression, so there it gets a zero that no compiler can see. */
+#ifdef cl_intel_vec_len_hint
+#define CLASSERT_COMPUTED(cx, value) ((value) + ((cx)->launch >> 63))
+#else
+#define CLASSERT_COMPUTED(cx, value) (value)
+#endif
+
 /* Records a failure with its first three values. Returns whether it claimed the site's record, to
  * which classert_values then leads. */
 CLASSERT_INLINE int classert_fail(classert_context *cx, uint site, uint path, uint values, ulong a,
@@ -154,7 +191,8 @@ CLASSERT_INLINE int classert_fail(classert_context *cx, uint site, uint path, ui
 {
     uint before = cx->state;
     cx->state = classert_record(cx->log, cx->first_slot, CLASSERT_SPREAD, before, site, path,
-                                values, a, b, c);
+                                values, CLASSERT_COMPUTED(cx, a), CLASSERT_COMPUTED(cx, b),
+                                CLASSERT_COMPUTED(cx, c));
     return ((before ^ cx->state) & CLASSERT_CLAIMED) != 0;
 }
 
@@ -173,9 +211,9 @@ CLASSERT_INLINE void classert_ring(classert_context *cx)
 CLASSERT_INLINE void classert_sign(classert_context *cx, __global ulong *record)
 {
     record[CLASSERT_LAUNCH] = cx->launch;
-    record[CLASSERT_GLOBAL_ID] = get_global_id(0);
-    record[CLASSERT_GLOBAL_ID + 1] = get_global_id(1);
-    record[CLASSERT_GLOBAL_ID + 2] = get_global_id(2);
+    record[CLASSERT_GLOBAL_ID] = CLASSERT_ITEM(cx, 0);
+    record[CLASSERT_GLOBAL_ID + 1] = CLASSERT_ITEM(cx, 1);
+    record[CLASSERT_GLOBAL_ID + 2] = CLASSERT_ITEM(cx, 2);
 }
 
 /* Copies the signature of a work-item's latest record to its earlier ones. A loop in the kernel
@@ -201,7 +239,7 @@ CLASSERT_INLINE void classert_leave(classert_context *cx)
         return;
     __global ulong *record = classert_claimed(cx->log, cx->state);
     classert_sign(cx, record);
-    record[CLASSERT_DIMENSIONS] = get_work_dim();
+    record[CLASSERT_DIMENSIONS] = CLASSERT_WORK_DIM(cx);
     record[CLASSERT_GROUP_ID] = get_group_id(0);
     record[CLASSERT_GROUP_ID + 1] = get_group_id(1);
     record[CLASSERT_GROUP_ID + 2] = get_group_id(2);
@@ -225,7 +263,7 @@ CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, u
     }
     if (!at)
         classert_ring(cx);
-    area[at + CLASSERT_SLOT] = (ulong)get_work_dim() << 32 | (cx->first_slot + site + 1);
+    area[at + CLASSERT_SLOT] = (ulong)CLASSERT_WORK_DIM(cx) << 32 | (cx->first_slot + site + 1);
     classert_sign(cx, area + at);
     return area + at + CLASSERT_LINE_VALUES;
 }

@@ -26,10 +26,8 @@ static bool has(cl_device_id device, cl_device_info name)
 static void describe(const char *choice, cl_device_id device)
 {
     char platform_name[256] = "";
-    cl_platform_id platform;
-    if (!clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL))
-        clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name,
-                          NULL);
+    clGetPlatformInfo(device_platform(device), CL_PLATFORM_NAME, sizeof platform_name - 1,
+                      platform_name, NULL);
     fputs(choice, stdout);
     put_fact("  ", device, CL_DEVICE_NAME);
     printf(" (%s)\n", platform_name);

@@ -203,8 +203,12 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
     put_text(writer, declaration->signature.close + 1,
              declaration->defines ? function->body_start : declaration->end);
     if (declaration->defines && as_kernel) {
-        put(writer, "\n#if CLASSERT_VARIANT < 0 || CLASSERT_VARIANT == %l\n",
-            (long long)table_number(function->entry, "number"));
+        long long number = table_number(function->entry, "number");
+        put(writer,
+            "\n#ifdef "
+            "CLASSERT_WIDTH_%l\n__attribute__((intel_vec_len_hint(CLASSERT_WIDTH_%l)))\n#endif",
+            number, number);
+        put(writer, "\n#if CLASSERT_VARIANT < 0 || CLASSERT_VARIANT == %l\n", number);
         put_body(writer, function, true);
         put(writer, "\n#else\n;\n#endif\n");
     } else if (declaration->defines && function->reached) {

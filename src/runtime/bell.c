@@ -2,26 +2,18 @@
 
 #include "runtime/contexts.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { LOCATION_HOST_NV = 1 };
 
 bool bell_is_possible(cl_device_id device)
 {
-    char *extensions = device_text(device, CL_DEVICE_EXTENSIONS);
-    bool possible = extensions && strstr(extensions, "cl_nv_create_buffer");
-    free(extensions);
-    return possible;
+    return device_has(device, "cl_nv_create_buffer");
 }
 
 void bell_make(struct bell *bell, cl_context context, cl_device_id device, cl_command_queue mapper)
 {
     cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
-    cl_platform_id platform;
-    if (next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL))
-        return;
-    *(void **)&create = next.clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV");
+    *(void **)&create =
+        next.clGetExtensionFunctionAddressForPlatform(device_platform(device), "clCreateBufferNV");
     cl_mem buffer =
         create ? create(context, CL_MEM_READ_WRITE, LOCATION_HOST_NV, sizeof(cl_uint), NULL, NULL)
                : NULL;

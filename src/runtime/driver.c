@@ -45,6 +45,21 @@ char *device_text(cl_device_id device, cl_device_info name)
     return text;
 }
 
+bool device_has(cl_device_id device, const char *extension)
+{
+    char *extensions = device_text(device, CL_DEVICE_EXTENSIONS);
+    bool has = extensions && strstr(extensions, extension);
+    free(extensions);
+    return has;
+}
+
+cl_platform_id device_platform(cl_device_id device)
+{
+    cl_platform_id platform = NULL;
+    next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    return platform;
+}
+
 cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret)
 {
     if (!text)

@@ -19,6 +19,11 @@ bool loader_has_layers(const char *path);
 /* A string to free, which is empty if the query fails; or NULL. */
 char *device_text(cl_device_id device, cl_device_info name);
 
+bool device_has(cl_device_id device, const char *extension);
+
+/* NULL if the query fails. */
+cl_platform_id device_platform(cl_device_id device);
+
 /* Answers a clGet*Info query with a string. */
 cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret);
 

@@ -10,15 +10,13 @@
 static void *real_function(cl_kernel kernel, const char *name)
 {
     cl_program program;
-    cl_platform_id platform;
     cl_uint count = 0;
     if (next.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL))
         return NULL;
     cl_device_id *devices = program_devices(program, &count);
-    bool found = count && !next.clGetDeviceInfo(*devices, CL_DEVICE_PLATFORM,
-                                                sizeof(cl_platform_id), &platform, NULL);
+    cl_platform_id platform = count ? device_platform(*devices) : NULL;
     free(devices);
-    return found ? next.clGetExtensionFunctionAddressForPlatform(platform, name) : NULL;
+    return platform ? next.clGetExtensionFunctionAddressForPlatform(platform, name) : NULL;
 }
 
 static cl_int set_pointer(const char *name, cl_kernel kernel, cl_uint index, const void *pointer)

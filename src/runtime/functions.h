@@ -87,6 +87,7 @@ STATUS(clSetKernelExecInfo, (cl_kernel kernel, cl_kernel_exec_info name, size_t 
 STATUS(clGetKernelInfo, (cl_kernel kernel, cl_kernel_info name, INFO), (kernel, name, INFO_))
 STATUS(clGetKernelArgInfo, (cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, INFO), (kernel, index, name, INFO_))
 STATUS(clGetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, INFO), (kernel, device, name, INFO_))
+STATUS(clGetKernelSubGroupInfo, (cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name, size_t input_size, const void *input, INFO), (kernel, device, name, input_size, input, INFO_))
 
 OBJECT(cl_event, clCreateUserEvent, (cl_context context, cl_int *status), (context, status))
 STATUS(clSetUserEventStatus, (cl_event event, cl_int state), (event, state))

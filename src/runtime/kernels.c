@@ -126,6 +126,7 @@ static struct binding bind(const struct kernel *kernel, cl_device_id device)
         struct plan *plan = twin_plan(twin, kernel->name);
         if (!plan)
             continue;
+        twin_follow(twin, kernel->program->handle);
         binding.twin = twin;
         binding.plan = plan;
         binding.whole_program = false;

@@ -26,6 +26,7 @@ struct plan {
     struct plan_guard *guards;
     size_t parameter_count, term_count, guard_count;
 
+    unsigned width;     /* to which Intel's CPU compiler has vectorised the original, or 0 */
     double work_wasted; /* on guards that launches have proved and still run */
     int variants;
 };

@@ -30,10 +30,8 @@ char *probe_identity(cl_device_id device, const char *options)
         fprintf(out, "%s\n", fact ? fact : "");
         free(fact);
     }
-    cl_platform_id platform;
-    if (!next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL))
-        next.clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof platform_version - 1,
-                               platform_version, NULL);
+    next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_VERSION,
+                           sizeof platform_version - 1, platform_version, NULL);
     fprintf(out, "%s\n%s\n%s\n", PACKAGE_VERSION, platform_version, options);
     /* Drivers take more options from variables such as POCL_EXTRA_BUILD_FLAGS. */
     for (char **variable = environ; variable && *variable; variable++)

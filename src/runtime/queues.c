@@ -38,9 +38,7 @@ struct queue *queue_borrow(cl_command_queue handle)
 static bool is_rusticl(cl_device_id device)
 {
     char name[64] = "";
-    cl_platform_id platform;
-    if (!next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL))
-        next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
     return !strcmp(name, "rusticl");
 }
 

@@ -72,6 +72,31 @@ struct plan *twin_plan(const struct twin *twin, const char *kernel)
     return NULL;
 }
 
+/* A sub-group is as wide as the vectors. In scalar code, it is wider than any. */
+static unsigned width_of(cl_program original, cl_device_id device, const char *name)
+{
+    const size_t group = 128, widest = 16;
+    size_t width = 0;
+    cl_kernel kernel = next.clCreateKernel(original, name, NULL);
+    if (!kernel)
+        return 0;
+    next.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                 sizeof group, &group, sizeof width, &width, NULL);
+    next.clReleaseKernel(kernel);
+    return width > widest ? 1 : (unsigned)width;
+}
+
+void twin_follow(struct twin *twin, cl_program original)
+{
+    pthread_mutex_lock(&twin->lock);
+    if (!twin->follows && next.clGetKernelSubGroupInfo &&
+        device_has(twin->device, "cl_intel_vec_len_hint"))
+        for (struct plan *plan = twin->plans; plan < twin->plans + twin->plan_count; plan++)
+            plan->width = width_of(original, twin->device, plan->name);
+    twin->follows = true;
+    pthread_mutex_unlock(&twin->lock);
+}
+
 static char *source_of(const struct twin *twin, const struct variant *variant)
 {
     char *source, *body = text_unpack(json_object_get(twin->answer, "twin"), NULL);
@@ -82,6 +107,9 @@ static char *source_of(const struct twin *twin, const struct variant *variant)
         for (size_t word = 0; word < twin->proof_words; word++)
             fprintf(out, "#define CLASSERT_PROOFS_%zu %#xu\n", word, variant->proofs[word]);
     }
+    for (size_t i = 0; out && i < twin->plan_count; i++)
+        if (twin->plans[i].width)
+            fprintf(out, "#define CLASSERT_WIDTH_%zu %u\n", i, twin->plans[i].width);
     if (out)
         fputs(body, out);
     free(body);

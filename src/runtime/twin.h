@@ -26,6 +26,7 @@ struct twin {
     struct plan *plans;
     size_t plan_count, proof_words, site_count;
     pthread_mutex_t lock;
+    bool follows;
     struct variant *variants;
     struct twin *next;
 };
@@ -36,6 +37,10 @@ struct twin *twin_new(cl_context context, cl_device_id device, json_t *answer, c
 void twin_free(struct twin *twin);
 
 struct plan *twin_plan(const struct twin *twin, const char *kernel);
+
+/* Intel's CPU compiler rounds otherwise in scalar code than in code that it has vectorised across
+ * work-items. This has it treat each variant as it did the original, so it comes before them. */
+void twin_follow(struct twin *twin, cl_program original);
 
 /* These build the variant if they have to, and return NULL only for lack of memory. */
 const struct variant *twin_full(struct twin *twin);

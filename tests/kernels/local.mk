@@ -13,6 +13,7 @@ kernel_tests = \
 	tests/kernels/bounds-builtins.cl \
 	tests/kernels/bounds-origins.cl \
 	tests/kernels/bounds-spaces.cl \
+	tests/kernels/compilers.cl \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/generic.cl \
@@ -23,6 +24,7 @@ kernel_tests = \
 	tests/kernels/ndebug.cl \
 	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \
+	tests/kernels/rounding.test \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \
 	tests/kernels/version-1.1.cl

@@ -112,6 +112,7 @@ def main(path):
     if result.returncode == 0:
         check_records(tap, path, source, records)
         check_buffers(tap, source, result.stdout)
+    tap.ok("MESA" not in result.stderr, "the driver warns of nothing", result.stderr)
     if "\n// misuses the device" not in source:
         tap.ok("\tKernel: " not in result.stderr, "the driver finds no fault", result.stderr)
     print(f"1..{tap.count}")

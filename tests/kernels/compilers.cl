@@ -1,0 +1,56 @@
+// Forms whose twins have led some driver's compiler astray.
+// classert: --prove=never
+
+// run: first 4/2 i32[4]:zero u64=4
+// leaves 0: 7 0 0 0
+kernel void first(global int *p, ulong n)
+{
+    if ((int)get_global_id(0) == 0) {
+        p[0] = 7;
+        p[n] = 1; // bounds: write: p[4] | id 0,0,0; | count 1;
+    }
+}
+
+// run: last 4/2+3 i32[4]:zero u64=1
+// leaves 0: 0 1 0 0
+kernel void last(global int *p, ulong n)
+{
+    if (get_global_id(0) == get_global_offset(0) + get_global_size(0) - 1)
+        p[n] = 1;
+}
+
+// run: last_of_group 4/4 i32[4]:zero u64=9
+kernel void last_of_group(global int *p, ulong n)
+{
+    if (get_local_id(0) == get_local_size(0) - 1)
+        p[n] = 1; // bounds: write: p[9] | id 3,0,0; | count 1;
+}
+
+#ifdef cl_intel_required_subgroup_size
+#define SUB_GROUPS __attribute__((intel_reqd_sub_group_size(16)))
+#else
+#define SUB_GROUPS
+#endif
+#ifdef cl_intel_vec_len_hint
+#define SCALAR __attribute__((intel_vec_len_hint(1)))
+#else
+#define SCALAR
+#endif
+
+// run: sized 16/16 i32[15]
+SUB_GROUPS kernel void sized(global int *p)
+{
+    p[get_global_id(0)] = 1; // bounds: write: p[15]
+}
+
+// run: scalar 16/16 i32[15]
+SCALAR kernel void scalar(global int *p)
+{
+    p[get_global_id(0)] = 1; // bounds: write: p[15]
+}
+
+// run: hinted 16/16 i32[15]
+__attribute__((vec_type_hint(float4))) kernel void hinted(global int *p)
+{
+    p[get_global_id(0)] = 1; // bounds: write: p[15]
+}
