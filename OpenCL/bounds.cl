@@ -2,18 +2,28 @@
  * kind bounds, and the one after it, where the memory can be a buffer, has the kind access.
  * The instrumenter defines CLASSERT_BOUNDS as 0 or 1. */
 
-/* A pointer's number changes when it becomes generic, so where it can, it always does. */
-#if CLASSERT_GENERIC
+#define CLASSERT_ADDRESS_IN(space)                                        \
+    CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address( \
+        const volatile space void *pointer)                               \
+    {                                                                     \
+        return (ulong)pointer;                                            \
+    }
+
+#ifdef cl_intel_vec_len_hint
+/* The vectoriser of Intel's CPU runtime crashes on the number of a private pointer, unless that
+ * goes by way of memory. */
 CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address(const volatile void *pointer)
 {
-    return (ulong)pointer;
+    volatile ulong address = (ulong)pointer;
+    return address;
 }
-
-CLASSERT_INLINE __attribute__((overloadable)) ulong
-classert_address(const volatile __constant void *pointer)
-{
-    return (ulong)pointer;
-}
+CLASSERT_ADDRESS_IN(__global)
+CLASSERT_ADDRESS_IN(__local)
+CLASSERT_ADDRESS_IN(__constant)
+#elif CLASSERT_GENERIC
+/* A pointer's number changes when it becomes generic, so where it can, it always does. */
+CLASSERT_ADDRESS_IN()
+CLASSERT_ADDRESS_IN(__constant)
 #else
 #define classert_address(pointer) ((ulong)(pointer))
 #endif
@@ -160,7 +170,7 @@ CLASSERT_INLINE int classert_check(classert_context *cx, uint site, uint path,
     if (!CLASSERT_RARELY(!quick))
         return 1;
     uint verdict = classert_judge(cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state, site, path,
-                                  CLASSERT_COMPUTED(cx, start), index, stride, bytes, object.size,
+                                  start, index, stride, bytes, object.size,
                                   object.id | (misaligned ? CLASSERT_MISALIGNED : 0), forbidden);
     cx->state = verdict & INT_MAX;
     return verdict >> 31;

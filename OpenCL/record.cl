@@ -176,14 +176,6 @@ CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, u
 
 #define CLASSERT_SPREAD ((uint)get_group_id(0))
 
-/* For an argument that may hold an address. The vectoriser of Intel's CPU runtime crashes on one
- * that is a constant expression, so there it gets a zero that no compiler can see. */
-#ifdef cl_intel_vec_len_hint
-#define CLASSERT_COMPUTED(cx, value) ((value) + ((cx)->launch >> 63))
-#else
-#define CLASSERT_COMPUTED(cx, value) (value)
-#endif
-
 /* Records a failure with its first three values. Returns whether it claimed the site's record, to
  * which classert_values then leads. */
 CLASSERT_INLINE int classert_fail(classert_context *cx, uint site, uint path, uint values, ulong a,
@@ -191,8 +183,7 @@ CLASSERT_INLINE int classert_fail(classert_context *cx, uint site, uint path, ui
 {
     uint before = cx->state;
     cx->state = classert_record(cx->log, cx->first_slot, CLASSERT_SPREAD, before, site, path,
-                                values, CLASSERT_COMPUTED(cx, a), CLASSERT_COMPUTED(cx, b),
-                                CLASSERT_COMPUTED(cx, c));
+                                values, a, b, c);
     return ((before ^ cx->state) & CLASSERT_CLAIMED) != 0;
 }
 

@@ -30,3 +30,13 @@ kernel void conversions(global int *g, int n)
     vstore2((int2)(0), n / 2, p); // bounds: g[4]
     ((global int *)to_global(p))[n - 1] = 1;
 }
+
+// run: private_walk 8/4 i32[8] i32=-1
+kernel void private_walk(global int *out, int at)
+{
+    short own[4] = {71, 78, 1, 50};
+    if (get_global_id(0) == 0) {
+        private short *p = own;
+        out[0] = *(p + at++); // bounds: read: own[-1]
+    }
+}

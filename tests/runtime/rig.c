@@ -134,12 +134,27 @@ bool needs_out_of_order(const struct host *host, const char *description)
     return false;
 }
 
-bool needs_threads(const struct host *host, const char *description)
+static bool needs_other_platform(const struct host *host, const char *platform,
+                                 const char *description, const char *reason)
 {
     char name[256];
     CHECK(clGetPlatformInfo(host->platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
-    if (!strstr(name, "Oclgrind"))
+    if (strcmp(name, platform) != 0)
         return true;
-    skip(description, "Oclgrind's driver lacks thread safety");
+    skip(description, reason);
     return false;
+}
+
+bool needs_threads(const struct host *host, const char *description)
+{
+    return needs_other_platform(host, "Oclgrind", description,
+                                "Oclgrind's driver lacks thread safety");
+}
+
+/* Without classert too, a few such runs in a hundred hang or crash there. */
+bool needs_threads_out_of_order(const struct host *host, const char *description)
+{
+    return needs_out_of_order(host, description) &&
+           needs_other_platform(host, "Intel(R) OpenCL", description,
+                                "Intel's CPU runtime lacks thread safety on an out-of-order queue");
 }

@@ -59,6 +59,7 @@ void skip(const char *description, const char *reason);
 bool needs_version(const struct host *host, const char *version, const char *description);
 bool needs_out_of_order(const struct host *host, const char *description);
 bool needs_threads(const struct host *host, const char *description);
+bool needs_threads_out_of_order(const struct host *host, const char *description);
 
 /* Each scene gets the rig, and the word that follows its name on the command line, or NULL. */
 typedef void scene(struct rig *rig, const char *word);

@@ -70,7 +70,7 @@ void scene_threads(struct rig *rig, const char *word)
     set_arguments(rig->kernel, rig->out, BAD);
     run_crew(rig, rig->host.queue, "threads on one queue count every failure");
     run_crew(rig, NULL, "threads with their own queues and programs count every failure");
-    if (!needs_out_of_order(&rig->host, "threads out of order"))
+    if (!needs_threads_out_of_order(&rig->host, "threads out of order"))
         return;
     cl_command_queue queue = new_queue(&rig->host, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     run_crew(rig, queue, "threads on one out-of-order queue count every failure");

@@ -213,6 +213,8 @@ def vstore(b, fault):
 def half_precision(b, fault):
     loads, width = b.rng.random() < 0.5, b.rng.choice((1, 2, 3, 4))
     aligned = width > 1 and b.rng.random() < 0.5
+    if aligned and width == 3 and not loads and not fault:
+        width = 4  # Intel's runtime stores whatever it has at hand in the fourth place.
     stride = 4 if aligned and width == 3 else width
     spaces = (GLOBAL, INPUT, CONSTANT) if loads else (GLOBAL,)
     p, position = place(b, vector(HALF), spaces, fault, stride)
