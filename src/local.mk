@@ -10,6 +10,8 @@ src_libcommon_la_SOURCES = \
 	src/base/files.h \
 	src/base/install.c \
 	src/base/install.h \
+	src/base/lock.c \
+	src/base/lock.h \
 	src/base/text.c \
 	src/base/text.h \
 	src/base/words.c \
@@ -97,6 +99,7 @@ libclassert_la_SOURCES = \
 	src/runtime/loading.h \
 	src/runtime/log.c \
 	src/runtime/log.h \
+	src/runtime/map.h \
 	src/runtime/memory.c \
 	src/runtime/memory.h \
 	src/runtime/misuse.c \

@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -17,15 +19,11 @@ char *file_read_descriptor(int descriptor, size_t *size)
         return NULL;
     lseek(descriptor, 0, SEEK_SET);
     ssize_t got;
-    while ((got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0)
-        fwrite(block, 1, (size_t)got, out);
-    int cause = errno;
-    if (fclose(out) || got < 0) {
-        free(text);
-        errno = cause;
-        return NULL;
-    }
-    if (size)
+    do
+        got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block));
+    while (got > 0 && fwrite(block, (size_t)got, 1, out));
+    text = text_close(out, &text, !got);
+    if (text && size)
         *size = length;
     return text;
 }

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -16,6 +15,14 @@ char *text_format(const char *format, ...)
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return length < 0 ? NULL : text;
+}
+
+char *text_close(FILE *out, char **text, bool whole)
+{
+    if (!fclose(out) && whole)
+        return *text;
+    free(*text);
+    return NULL;
 }
 
 static locale_t utf8;
@@ -63,7 +70,8 @@ json_t *text_json(const char *text)
     if (!out)
         return NULL;
     escape(out, text, false);
-    json_t *string = fclose(out) ? NULL : json_stringn(valid, size);
+    valid = text_close(out, &valid, true);
+    json_t *string = json_stringn(valid, size);
     free(valid);
     return string;
 }

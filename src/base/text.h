@@ -4,10 +4,15 @@
 
 #include <jansson.h>
 #include <locale.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 /* Like asprintf, but returns the string, or NULL. */
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Closes a stream from open_memstream(text, ...), and returns *text, or NULL for lack of memory. A
+ * write that fails leaves no mark on such a stream, so the caller says whether all were `whole`. */
+char *text_close(FILE *out, char **text, bool whole);
 
 /* Writes text for a terminal: control characters and bytes that are not UTF-8 become \xNN. */
 void text_put(FILE *out, const char *text);

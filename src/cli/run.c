@@ -36,11 +36,9 @@ static void start_files(void)
     if (error)
         refuse(EXIT_USAGE, "%s", error);
     /* That only tried the path: each process that uses OpenCL makes its own. */
-    char *own =
-        options.json && strstr(options.json, "%p") ? options_expand_path(options.json) : NULL;
-    if (own)
+    char own[PATH_MAX];
+    if (options.json && strstr(options.json, "%p") && options_expand_path(options.json, own))
         unlink(own);
-    free(own);
 }
 
 /* The program gets the signal mask and the ignored signals that we got. */

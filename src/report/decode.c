@@ -107,7 +107,7 @@ static void read_lines(struct batch *batch, const struct log_copy *log)
         json_t *record = start_record(slot);
         sign(record, words, words[CLASSERT_SLOT] >> 32);
         explain(record, slot.region->table, slot.site, words + CLASSERT_LINE_VALUES);
-        json_array_append_new(batch->records, record);
+        batch->lost |= json_array_append_new(batch->records, record) != 0;
     }
 }
 
@@ -173,21 +173,26 @@ static void merge(struct batch *batch, struct slot slot, json_t *record, uint64_
 {
     char key[64];
     snprintf(key, sizeof key, "%p %p", (const void *)slot.site, (const void *)slot.region->kernel);
-    json_t *other = json_object_get(batch->by_site, key);
-    if (other) {
+    const json_t *place = json_object_get(batch->by_site, key);
+    if (place) {
+        size_t at = (size_t)json_integer_value(place);
+        const json_t *other = json_array_get(batch->records, at);
+        json_int_t launch = table_number(record, "launch"), earlier = table_number(other, "launch");
         count += (uint64_t)table_number(other, "count");
-        json_int_t launch = table_number(record, "launch");
-        if (launch && (launch < table_number(other, "launch") || !table_number(other, "launch"))) {
-            json_object_clear(other);
-            json_object_update(other, record);
-        }
-        json_decref(record);
-        record = other;
+        if (launch && (launch < earlier || !earlier))
+            json_array_set_new(batch->records, at, record);
+        else
+            json_decref(record);
+        record = json_array_get(batch->records, at);
+    } else if (json_array_append_new(batch->records, record)) {
+        batch->lost = true;
+        return;
     } else {
-        json_object_set(batch->by_site, key, record);
-        json_array_append_new(batch->records, record);
+        json_object_set_new(batch->by_site, key,
+                            json_integer((json_int_t)json_array_size(batch->records) - 1));
     }
     record_set_number(record, "count", count);
+    batch->lost |= table_number(record, "count") != (json_int_t)(count & INT64_MAX);
     if (slot.kind == KIND_PRINT)
         record_say(record, "no room for %llu more line%s; --print-buffer gives more",
                    (unsigned long long)count, count == 1 ? "" : "s");
@@ -196,10 +201,13 @@ static void merge(struct batch *batch, struct slot slot, json_t *record, uint64_
 void batch_add_log(struct batch *batch, const struct log_copy *log)
 {
     if (!batch->records)
-        *batch = (struct batch){json_array(), json_object()};
+        batch->records = json_array();
+    if (!batch->by_site)
+        batch->by_site = json_object();
     const struct region *last = &log->regions[log->region_count - 1];
     size_t slots = last->first_slot + table_count(last->table, "sites");
     struct finding *findings = calloc(slots + 1, sizeof *findings);
+    batch->lost |= !findings;
     if (!findings)
         return;
     locale_t before = uselocale(text_locale());
@@ -209,9 +217,8 @@ void batch_add_log(struct batch *batch, const struct log_copy *log)
         if (!findings[number].count)
             continue;
         struct slot slot = slot_at(log, number);
-        json_t *record = slot.kind < KIND_COUNT ? make_record(log, slot, findings[number]) : NULL;
-        if (record)
-            merge(batch, slot, record, findings[number].count);
+        if (slot.kind < KIND_COUNT)
+            merge(batch, slot, make_record(log, slot, findings[number]), findings[number].count);
     }
     uselocale(before);
     free(findings);

@@ -3,6 +3,7 @@
 #define CLASSERT_REPORT_DECODE_H
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The slots of one kernel in a log. The table's "program" names its source. */
@@ -23,7 +24,8 @@ struct log_copy {
 /* What one synchronisation has found. Starts zeroed. */
 struct batch {
     json_t *records;
-    json_t *by_site;
+    json_t *by_site; /* places in the records */
+    bool lost;       /* something, for lack of memory */
 };
 
 void batch_add_log(struct batch *batch, const struct log_copy *log);

@@ -39,9 +39,15 @@ static void explain_object(json_t *record, const struct touch *touch, const char
         record_say(record, "%s: %s at byte offset %lld", heading, name, offset);
     else
         record_say(record, "%s: %s at index %lld", heading, name, index);
-    record_note(record, "%s is %s: %llu x %s (%llu byte%s)", name,
-                table_text(touch->object, "role"), touch->size / (unsigned long long)element,
-                table_text(touch->object, "element"), touch->size, plural(touch->size));
+    const char *role = table_text(touch->object, "role"),
+               *type = table_text(touch->object, "element");
+    if (touch->size && touch->size < (unsigned long long)element)
+        record_note(record, "%s is %s: %llu byte%s, less than one %s", name, role, touch->size,
+                    plural(touch->size), type);
+    else
+        record_note(record, "%s is %s: %llu x %s (%llu byte%s)", name, role,
+                    touch->size / (unsigned long long)element, type, touch->size,
+                    plural(touch->size));
     size_t length = strlen(name);
     bool plain = whole && (long long)touch->bytes == element &&
                  !strncmp(touch->expression, name, length) && touch->expression[length] == '[';

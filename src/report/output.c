@@ -15,14 +15,15 @@ static bool has_standard_error = true;
 
 static bool append(const char *pattern, int flags, const char *text, size_t size)
 {
-    char *path = options_expand_path(pattern);
+    char path[PATH_MAX];
     int descriptor =
-        path ? file_lift(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | flags, 0666)) : -1;
+        options_expand_path(pattern, path)
+            ? file_lift(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | flags, 0666))
+            : -1;
     bool written = descriptor >= 0 && file_write(descriptor, text, size);
     int cause = errno;
     if (descriptor >= 0)
         close(descriptor);
-    free(path);
     errno = cause;
     return written;
 }

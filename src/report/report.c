@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "base/lock.h"
 #include "base/text.h"
 #include "classert.h"
 #include "report/output.h"
@@ -11,6 +12,8 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
+
+#define LOSS "a report was lost for lack of memory"
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static const struct options *options;
@@ -32,12 +35,15 @@ static bool sheet_open(struct sheet *sheet)
     return (sheet->out = open_memstream(&sheet->text, &sheet->size));
 }
 
-static void sheet_send(struct sheet *sheet,
+static bool sheet_send(struct sheet *sheet,
                        void (*send)(const struct options *options, const char *text, size_t size))
 {
-    if (sheet->out && !fclose(sheet->out))
-        send(options, sheet->text, sheet->size);
-    free(sheet->text);
+    char *text = sheet->out ? text_close(sheet->out, &sheet->text, true) : NULL;
+    if (!text)
+        return false;
+    send(options, text, sheet->size);
+    free(text);
+    return true;
 }
 
 void report_start(const struct options *chosen, struct tally *counts)
@@ -49,10 +55,7 @@ void report_start(const struct options *chosen, struct tally *counts)
 
 void report_reset_lock(void)
 {
-    pthread_mutexattr_t recursive;
-    pthread_mutexattr_init(&recursive);
-    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(&lock, &recursive);
+    lock_init_recursive(&lock);
 }
 
 void classert_set_handler(classert_handler function, void *data)
@@ -118,7 +121,7 @@ static bool count_fault(const json_t *record)
 }
 
 /* Returns whether the record is a fault that the user is told of. */
-static bool report_one(const json_t *record, FILE *text, FILE *json)
+static bool report_one(const json_t *record, FILE *text, FILE *json, bool *lost)
 {
     enum kind kind = kind_named(table_text(record, "kind"));
     bool is_fault = kinds[kind].is_check || (kind == KIND_UNCHECKED && options->strict);
@@ -133,10 +136,26 @@ static bool report_one(const json_t *record, FILE *text, FILE *json)
     if (!is_fault || count_fault(record))
         render(text, record, output_has_colour(options));
     if (options->json) {
-        json_dumpf(record, json, JSON_COMPACT);
-        fputc('\n', json);
+        char *line = json_dumps(record, JSON_COMPACT);
+        *lost |= !line || fprintf(json, "%s\n", line) < 0;
+        free(line);
     }
     return is_fault;
+}
+
+void report_loss(void)
+{
+    static const char text[] = "classert: unchecked: " LOSS "\n";
+    static const char json[] =
+        "{\"kind\":\"unchecked\",\"file\":\"\",\"line\":0,\"function\":\"\",\"kernel\":\"\","
+        "\"launch\":0,\"count\":1,\"global_id\":[0,0,0],\"message\":\"" LOSS "\"}\n";
+    pthread_mutex_lock(&lock);
+    tally->unchecked++;
+    tally->faults += options->strict;
+    fault_count += options->strict;
+    output_text(options, text, sizeof text - 1);
+    output_json(options, json, sizeof json - 1);
+    pthread_mutex_unlock(&lock);
 }
 
 void report_all(json_t *records)
@@ -144,13 +163,15 @@ void report_all(json_t *records)
     if (!records)
         return;
     struct sheet text, json = {0};
-    bool any_fault = false;
+    bool any_fault = false, lost = false;
     pthread_mutex_lock(&lock);
     if (sheet_open(&text) && sheet_open(&json))
         for (size_t i = 0; i < json_array_size(records); i++)
-            any_fault |= report_one(json_array_get(records, i), text.out, json.out);
-    sheet_send(&text, output_text);
-    sheet_send(&json, output_json);
+            any_fault |= report_one(json_array_get(records, i), text.out, json.out, &lost);
+    bool whole = sheet_send(&text, output_text);
+    whole &= sheet_send(&json, output_json);
+    if (!whole || lost)
+        report_loss();
     if (any_fault && options->halt)
         abort();
     pthread_mutex_unlock(&lock);
@@ -159,8 +180,11 @@ void report_all(json_t *records)
 
 void report(json_t *record)
 {
-    if (record)
-        report_all(json_pack("[o]", record));
+    json_t *records = json_pack("[o]", record);
+    if (records)
+        report_all(records);
+    else
+        report_loss();
 }
 
 void report_remark(const char *format, ...)

@@ -87,7 +87,8 @@ json_t *values_named(const json_t *site, const uint64_t *words)
         if (!out)
             continue;
         put_value(out, value_at(site, i, words));
-        json_t *entry = fclose(out) ? NULL : json_pack("{ssss}", "name", name, "value", text);
+        text = text_close(out, &text, true);
+        json_t *entry = json_pack("{ssss}", "name", name, "value", text);
         /* A literal would only repeat itself. */
         if (entry && strcmp(name, text) != 0 && !is_listed(named, entry))
             json_array_append(named, entry);
@@ -139,9 +140,8 @@ char *values_message(const json_t *site, const uint64_t *words)
                           value.words[lane]);
         }
     }
-    if (fclose(out))
-        return NULL;
-    if (size && text[size - 1] == '\n')
+    text = text_close(out, &text, true);
+    if (text && size && text[size - 1] == '\n')
         text[size - 1] = 0;
     return text;
 }

@@ -65,6 +65,8 @@ static void adopt(struct build *build)
         program_drop_twins(program, job->device);
         program_add_twin(program, job->device, answer, NULL);
     }
+    if (!build->has_kernels && !build->job_count)
+        program->obstacle = NO_MEMORY;
 }
 
 /* A call that the driver refuses leaves the last build in place, and so its twins. After one that

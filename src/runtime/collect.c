@@ -125,6 +125,8 @@ void collect(void)
             queue_free(queue);
     }
     report_all(batch_finish(&batch));
+    if (batch.lost)
+        report_loss();
     pthread_mutex_unlock(&lock);
     must_not_block--;
 }

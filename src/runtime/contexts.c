@@ -1,8 +1,9 @@
 #include "runtime/contexts.h"
 
+#include "runtime/map.h"
+
 #include <pthread.h>
 #include <stdlib.h>
-#include <uthash.h>
 
 struct share {
     cl_context context;
@@ -21,6 +22,10 @@ static int change_share(cl_context context, int change)
     if (!share && change > 0 && (share = calloc(1, sizeof *share))) {
         share->context = context;
         HASH_ADD_PTR(shares, context, share);
+        if (!HASH_ADDED(share)) {
+            free(share);
+            share = NULL;
+        }
     }
     int objects = share ? share->objects += change : 0;
     if (share && objects <= 0) {

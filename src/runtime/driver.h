@@ -9,6 +9,9 @@
 /* The launcher names a loader that has layers here, where the usual one has none. */
 #define LOADER_VARIABLE "CLASSERT_LOADER"
 
+/* Why something runs unchecked. */
+#define NO_MEMORY "there is not enough memory"
+
 extern cl_icd_dispatch next;
 
 /* The loader's exported functions, looked up once. A function that it lacks is NULL. */

@@ -4,7 +4,9 @@
 #include "base/install.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "runtime/driver.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <libgen.h>
@@ -14,31 +16,35 @@
 #include <string.h>
 #include <unistd.h>
 
-static void add_preprocessor(json_t *request, const char *options, const char *flag,
+static bool add_preprocessor(json_t *request, const char *options, const char *flag,
                              const char *value)
 {
-    json_array_append_new(json_object_get(request, "preprocessor"),
-                          json_pack("[so]", flag, text_pack(value, strlen(value))));
     size_t name = strcspn(value, "=(");
-    if (flag[1] == 'D' && value[name] == '=' && (!strstr(options, value) || strchr(value, ' ')))
-        json_object_setn_new(json_object_get(request, "quoted"), value, name, json_true());
+    bool quoted =
+        flag[1] == 'D' && value[name] == '=' && (!strstr(options, value) || strchr(value, ' '));
+    return !json_array_append_new(json_object_get(request, "preprocessor"),
+                                  json_pack("[so]", flag, text_pack(value, strlen(value)))) &&
+           !(quoted && json_object_setn_new_nocheck(json_object_get(request, "quoted"), value, name,
+                                                    json_true()));
 }
 
 /* The twin is already preprocessed, and the user has seen its warnings on the original. */
-static void sort_words(char **words, const char *options, json_t *request, FILE *twin)
+static bool sort_words(char **words, const char *options, json_t *request, FILE *twin)
 {
-    for (char **word = words; *word; word++) {
+    bool whole = !json_object_set_new(request, "preprocessor", json_array()) &&
+                 !json_object_set_new(request, "quoted", json_object());
+    for (char **word = words; whole && *word; word++) {
         const char flag[] = {'-', (*word)[**word == '-'], 0};
         if (!fnmatch("-[DUI]*", *word, 0) && ((*word)[2] || word[1]))
-            add_preprocessor(request, options, flag, (*word)[2] ? *word + 2 : *++word);
+            whole = add_preprocessor(request, options, flag, (*word)[2] ? *word + 2 : *++word);
         else if (!strcmp(*word, "-include") && word[1])
-            add_preprocessor(request, options, "-include", *++word);
-        else if (fnmatch("-@(w|W*)", *word, FNM_EXTMATCH))
-            fprintf(twin, "%s ", *word);
+            whole = add_preprocessor(request, options, "-include", *++word);
+        else if (strcmp(*word, "-w") != 0 && strncmp(*word, "-W", 2) != 0)
+            whole = fprintf(twin, "%s ", *word) > 0;
         if (!strcmp(*word, "-cl-single-precision-constant"))
-            json_object_set_new(request, "single_precision", json_true());
+            whole &= !json_object_set_new(request, "single_precision", json_true());
     }
-    fputs("-w", twin);
+    return whole && fputs("-w", twin) >= 0;
 }
 
 const char *flags_read(const char *options, json_t *request)
@@ -47,21 +53,16 @@ const char *flags_read(const char *options, json_t *request)
         return "C++ for OpenCL is not supported";
     char **words = words_split(options), *twin = NULL;
     if (!words)
-        return "a quote in the build options is not closed";
-    json_object_set_new(request, "preprocessor", json_array());
-    json_object_set_new(request, "quoted", json_object());
+        return errno == EINVAL ? "a quote in the build options is not closed" : NO_MEMORY;
     size_t size;
     FILE *out = open_memstream(&twin, &size);
-    if (out)
-        sort_words(words, options, request, out);
+    twin = out ? text_close(out, &twin, sort_words(words, options, request, out)) : NULL;
     free(words);
-    if (!out || fclose(out))
-        return "there is not enough memory";
     const char *probe = json_object_size(json_object_get(request, "quoted")) ? options : twin;
-    json_object_set_new(request, "twin_options", text_pack(twin, size));
-    json_object_set_new(request, "probe_options", text_pack(probe, strlen(probe)));
+    bool whole = twin && !json_object_set_new(request, "twin_options", text_pack(twin, size)) &&
+                 !json_object_set_new(request, "probe_options", text_pack(probe, strlen(probe)));
     free(twin);
-    return NULL;
+    return whole ? NULL : NO_MEMORY;
 }
 
 static char header_folder[PATH_MAX];

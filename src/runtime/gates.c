@@ -1,9 +1,10 @@
 #include "runtime/gates.h"
 
+#include "runtime/map.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <uthash.h>
 #include <utlist.h>
 
 /* A user event that is not set. Its handle is only compared, so it needs no reference. */
@@ -94,19 +95,32 @@ bool gates_failed(void)
     return failed_at;
 }
 
-cl_event hook_create_user_event(cl_context context, cl_int *status)
+static bool remember(cl_event event)
 {
-    cl_event event = next.clCreateUserEvent(context, status);
-    struct gate *gate = event ? calloc(1, sizeof *gate) : NULL;
+    struct gate *gate = calloc(1, sizeof *gate);
     if (!gate)
-        return event;
+        return false;
     forget(event);
     gate->event = event;
     pthread_mutex_lock(&lock);
     HASH_ADD_PTR(gates, event, gate);
-    unset++;
+    bool added = HASH_ADDED(gate);
+    unset += added;
     pthread_mutex_unlock(&lock);
-    return event;
+    if (!added)
+        free(gate);
+    return added;
+}
+
+/* Behind a user event that we did not know of, we might wait for ever. */
+cl_event hook_create_user_event(cl_context context, cl_int *status)
+{
+    cl_event event = next.clCreateUserEvent(context, status);
+    if (!event || remember(event))
+        return event;
+    next.clReleaseEvent(event);
+    *status = CL_OUT_OF_HOST_MEMORY;
+    return NULL;
 }
 
 cl_int hook_set_user_event_status(cl_event event, cl_int state)

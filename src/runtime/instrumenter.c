@@ -104,9 +104,10 @@ static void begin(struct job *job)
         return;
     json_decref(job->answer);
     job->answer = NULL;
-    if (job->identity)
-        json_object_set_new(job->request, "macros", probe_known(job->identity));
-    spawn(job);
+    if (job->identity && json_object_set_new(job->request, "macros", probe_known(job->identity)))
+        fail(job, NO_MEMORY);
+    else
+        spawn(job);
 }
 
 static json_t *new_request(const struct job *job)
@@ -121,11 +122,13 @@ static json_t *extensions_of(cl_device_id device)
 {
     json_t *extensions = json_array();
     char *text = device_text(device, CL_DEVICE_EXTENSIONS), *rest = text;
+    bool whole = text;
     for (const char *name; (name = strsep(&rest, " "));)
-        if (*name)
-            json_array_append_new(extensions, json_string(name));
+        whole &= !*name || !json_array_append_new(extensions, text_json(name));
     free(text);
-    return extensions;
+    if (!whole)
+        json_decref(extensions);
+    return whole ? extensions : NULL;
 }
 
 void job_start(struct job *job, json_t *source, const char *options, json_t *headers)
@@ -135,15 +138,15 @@ void job_start(struct job *job, json_t *source, const char *options, json_t *hea
     next.clGetDeviceInfo(job->device, CL_DEVICE_ADDRESS_BITS, sizeof address_bits, &address_bits,
                          NULL);
     job->request = new_request(job);
-    json_object_update_new(
+    bool whole = !json_object_update_new(
         job->request, json_pack("{sO sO* so so si}", "source", source, "headers", headers, "header",
                                 text_pack(header, strlen(header)), "extensions",
                                 extensions_of(job->device), "address_bits", (int)address_bits));
-    const char *obstacle = flags_read(options, job->request);
+    const char *obstacle = whole ? flags_read(options, job->request) : NO_MEMORY;
     job->probe_options = text_unpack(json_object_get(job->request, "probe_options"), NULL);
     job->identity = job->probe_options ? probe_identity(job->device, job->probe_options) : NULL;
-    if (obstacle || !job->identity || !json_object_get(job->request, "source"))
-        fail(job, "%s", obstacle ? obstacle : "there is not enough memory");
+    if (obstacle || !job->identity)
+        fail(job, "%s", obstacle ? obstacle : NO_MEMORY);
     else
         begin(job);
 }
@@ -155,9 +158,11 @@ void job_restart(struct job *job, const json_t *earlier)
         return;
     }
     job->request = new_request(job);
-    json_object_set(job->request, "unit", json_object_get(earlier, "unit"));
-    json_object_set(job->request, "twin_options", json_object_get(earlier, "twin_options"));
-    begin(job);
+    if (json_object_set(job->request, "unit", json_object_get(earlier, "unit")) ||
+        json_object_set(job->request, "twin_options", json_object_get(earlier, "twin_options")))
+        fail(job, NO_MEMORY);
+    else
+        begin(job);
 }
 
 static void probe_and_respawn(struct job *job)
@@ -195,8 +200,11 @@ json_t *job_finish(struct job *job)
     }
     if (!json_object_get(job->answer, "unit"))
         json_object_set(job->answer, "unit", json_object_get(job->request, "unit"));
-    json_object_set(job->answer, "twin_options", json_object_get(job->request, "twin_options"));
-    json_object_set_new(job->answer, "separate", json_boolean(job->separate));
+    if (json_object_get(job->answer, "unit") &&
+        (json_object_set(job->answer, "twin_options",
+                         json_object_get(job->request, "twin_options")) ||
+         json_object_set_new(job->answer, "separate", json_boolean(job->separate))))
+        fail(job, NO_MEMORY);
     clean_up(job);
     return job->answer;
 }

@@ -27,7 +27,8 @@ void job_start(struct job *job, json_t *source, const char *options, json_t *hea
 /* The same for the "unit" and "twin_options" of an earlier answer. */
 void job_restart(struct job *job, const json_t *earlier);
 
-/* Returns the answer, with "twin_options" and "separate" added; or {error}. */
+/* Returns the answer, with "twin_options" and "separate" added; or {error}; or NULL for lack of
+ * memory. */
 json_t *job_finish(struct job *job);
 void job_abandon(struct job *job);
 

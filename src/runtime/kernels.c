@@ -1,5 +1,6 @@
 #include "runtime/kernels.h"
 
+#include "base/lock.h"
 #include "runtime/process.h"
 
 #include <stdlib.h>
@@ -73,8 +74,11 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
     }
     pthread_mutex_lock(&lock);
     HASH_ADD_PTR(kernels, handle, kernel);
+    bool added = HASH_ADDED(kernel);
     pthread_mutex_unlock(&lock);
-    return kernel;
+    if (!added)
+        kernel_free(kernel);
+    return added ? kernel : NULL;
 }
 
 static bool is_part_of(cl_device_id device, cl_device_id whole)
@@ -112,7 +116,8 @@ static bool takes_the_same(const struct plan *plan, const struct plan *other)
 static struct binding bind(const struct kernel *kernel, cl_device_id device)
 {
     struct binding binding = {.device = device, .whole_program = true};
-    binding.obstacle = kernel->program ? kernel->program->obstacle : "it was not made from source";
+    binding.obstacle =
+        kernel->program ? kernel->program->obstacle : "it was not made from source, or " NO_MEMORY;
     if (kernel->program && kernel->program->outdated && !kernel->plan) {
         binding.obstacle = "its program was built again while it had kernels";
         return binding;

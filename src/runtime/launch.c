@@ -165,7 +165,7 @@ static bool run_twin(struct launch *launch, const struct variant *variant)
 {
     if (variant && !variant->program) {
         snprintf(launch->excuse, sizeof launch->excuse, "%s",
-                 variant->refusal ? variant->refusal : "?");
+                 variant->refusal ? variant->refusal : NO_MEMORY);
         return false;
     }
     cl_int status = variant ? enqueue_variant(launch, variant) : CL_OUT_OF_HOST_MEMORY;
@@ -195,7 +195,7 @@ static const char *obstacle_of(const struct launch *launch)
 {
     const struct kernel *kernel = launch->kernel;
     if (!launch->binding)
-        return "there is not enough memory";
+        return NO_MEMORY;
     if (launch->binding->obstacle)
         return launch->binding->obstacle;
     for (cl_uint i = 0; i < kernel->argument_count; i++)

@@ -16,6 +16,7 @@ struct allocation {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *allocations;
+static bool any_untracked; /* for lack of memory */
 
 static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags flags,
                                  uintptr_t address)
@@ -84,7 +85,7 @@ bool extent_of_svm(const void *pointer, struct extent *extent)
 bool svm_in_use(void)
 {
     pthread_mutex_lock(&lock);
-    bool any = allocations;
+    bool any = allocations || any_untracked;
     pthread_mutex_unlock(&lock);
     return any;
 }
@@ -92,19 +93,23 @@ bool svm_in_use(void)
 void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
     void *pointer = next.clSVMAlloc(context, flags, size, alignment);
-    struct allocation *allocation = pointer ? malloc(sizeof *allocation) : NULL, **stale;
-    if (!allocation)
-        return pointer;
-    *allocation = (struct allocation){(uintptr_t)pointer, (uintptr_t)pointer + size, flags};
+    if (!pointer)
+        return NULL;
+    struct allocation made = {(uintptr_t)pointer, (uintptr_t)pointer + size, flags}, **stale;
+    struct allocation *allocation = malloc(sizeof made);
+    if (allocation)
+        *allocation = made;
     pthread_mutex_lock(&lock);
     /* What a context took with it was never freed through us. */
-    while ((stale = tfind(allocation, &allocations, by_address))) {
+    while ((stale = tfind(&made, &allocations, by_address))) {
         struct allocation *gone = *stale;
         tdelete(gone, &allocations, by_address);
         free(gone);
     }
-    if (!tsearch(allocation, &allocations, by_address))
+    if (!allocation || !tsearch(allocation, &allocations, by_address)) {
         free(allocation);
+        any_untracked = true;
+    }
     pthread_mutex_unlock(&lock);
     return pointer;
 }

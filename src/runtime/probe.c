@@ -25,19 +25,20 @@ char *probe_identity(cl_device_id device, const char *options)
     FILE *out = open_memstream(&identity, &size);
     if (!out)
         return NULL;
+    bool whole = true;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
         char *fact = device_text(device, facts[i]);
-        fprintf(out, "%s\n", fact ? fact : "");
+        whole &= fact && fprintf(out, "%s\n", fact) > 0;
         free(fact);
     }
     next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_VERSION,
                            sizeof platform_version - 1, platform_version, NULL);
-    fprintf(out, "%s\n%s\n%s\n", PACKAGE_VERSION, platform_version, options);
+    whole &= fprintf(out, "%s\n%s\n%s\n", PACKAGE_VERSION, platform_version, options) > 0;
     /* Drivers take more options from variables such as POCL_EXTRA_BUILD_FLAGS. */
     for (char **variable = environ; variable && *variable; variable++)
         if (strstr(*variable, "_BUILD_FLAGS=") || strstr(*variable, "_BUILD_OPTIONS"))
-            fprintf(out, "%s\n", *variable);
-    return fclose(out) ? NULL : identity;
+            whole &= fprintf(out, "%s\n", *variable) > 0;
+    return text_close(out, &identity, whole);
 }
 
 json_t *probe_known(const char *identity)
@@ -50,15 +51,14 @@ json_t *probe_known(const char *identity)
 }
 
 /* NAME(argument) is a question to the compiler, such as __has_builtin(x). */
-static void put_if_defined(FILE *out, const char *name, const char *line)
+static bool put_if_defined(FILE *out, const char *name, const char *line)
 {
     int length = (int)strcspn(name, "(");
-    fprintf(out, "#ifdef %.*s\n#if %s\n", length, name, name[length] ? name : "1");
-    if (line)
-        fputs(line, out);
-    else
-        fprintf(out, "\"%s=\" CLASSERT_TEXT(%s) \"\\n\"", name, name[length] ? "1" : name);
-    fputs("\n#endif\n#endif\n", out);
+    return fprintf(out, "#ifdef %.*s\n#if %s\n", length, name, name[length] ? name : "1") > 0 &&
+           (line ? fputs(line, out)
+                 : fprintf(out, "\"%s=\" CLASSERT_TEXT(%s) \"\\n\"", name,
+                           name[length] ? "1" : name)) >= 0 &&
+           fputs("\n#endif\n#endif\n", out) >= 0;
 }
 
 static char *write_source(const json_t *names)
@@ -69,17 +69,17 @@ static char *write_source(const json_t *names)
     if (!out)
         return NULL;
     /* NVIDIA refuses unnamed variable arguments in OpenCL C 1.1. */
-    fputs("#define CLASSERT_QUOTE(text...) #text\n"
-          "#define CLASSERT_TEXT(text...) CLASSERT_QUOTE(text)\n",
-          out);
+    bool whole = fputs("#define CLASSERT_QUOTE(text...) #text\n"
+                       "#define CLASSERT_TEXT(text...) CLASSERT_QUOTE(text)\n",
+                       out) >= 0;
     for (size_t i = 0; i < count; i++)
-        put_if_defined(out, json_string_value(json_array_get(names, i)),
-                       "#define CLASSERT_ANY_DEFINED");
-    fputs("__constant char classert_text[] = \"\"\n", out);
+        whole &= put_if_defined(out, json_string_value(json_array_get(names, i)),
+                                "#define CLASSERT_ANY_DEFINED");
+    whole &= fputs("__constant char classert_text[] = \"\"\n", out) >= 0;
     for (size_t i = 0; i < count; i++)
-        put_if_defined(out, json_string_value(json_array_get(names, i)), NULL);
-    fprintf(out, ";\n%s", device_probe);
-    return fclose(out) ? NULL : source;
+        whole &= put_if_defined(out, json_string_value(json_array_get(names, i)), NULL);
+    whole &= fprintf(out, ";\n%s", device_probe) > 0;
+    return text_close(out, &source, whole);
 }
 
 static cl_int run_kernel(cl_context context, cl_device_id device, cl_kernel kernel, char *text)
@@ -123,15 +123,22 @@ static cl_int run_source(cl_context context, cl_device_id device, const char *op
     return status == CL_INVALID_KERNEL_NAME ? CL_SUCCESS : status;
 }
 
-static void remember(const char *identity, const json_t *names, char *text, json_t *known)
+static bool learn(const json_t *names, char *text, json_t *known)
 {
+    bool whole = true;
     for (size_t i = 0; i < json_array_size(names); i++)
-        json_object_set_new(known, json_string_value(json_array_get(names, i)), json_null());
+        whole &=
+            !json_object_set_new(known, json_string_value(json_array_get(names, i)), json_null());
     for (char *line; (line = strsep(&text, "\n"));) {
         const char *name = strsep(&line, "=");
         if (line)
-            json_object_set_new(known, name, text_pack(line, strlen(line)));
+            whole &= !json_object_set_new(known, name, text_pack(line, strlen(line)));
     }
+    return whole;
+}
+
+static void remember(const char *identity, json_t *known)
+{
     json_t *kept = json_object_size(known) < MOST_REMEMBERED ? json_copy(known) : json_object();
     cache_put("macros", identity, strlen(identity), kept);
     pthread_mutex_lock(&lock);
@@ -146,8 +153,10 @@ cl_int probe_macros(cl_context context, cl_device_id device, const char *options
     char *source = write_source(names), *text = calloc(TEXT_ROOM, 1);
     cl_int status =
         source && text ? run_source(context, device, options, source, text) : CL_OUT_OF_HOST_MEMORY;
+    if (!status && !learn(names, text, known))
+        status = CL_OUT_OF_HOST_MEMORY;
     if (!status)
-        remember(identity, names, text, known);
+        remember(identity, known);
     free(source);
     free(text);
     return status;

@@ -3,6 +3,7 @@
 #include "report/output.h"
 #include "report/report.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,15 +13,6 @@ _Thread_local int must_not_block;
 
 static struct tally own_tally;
 static pid_t owner;
-
-void lock_init_recursive(pthread_mutex_t *lock)
-{
-    pthread_mutexattr_t recursive;
-    pthread_mutexattr_init(&recursive);
-    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(lock, &recursive);
-    pthread_mutexattr_destroy(&recursive);
-}
 
 /* Without the launcher, the summary and the exit status fall to us. */
 static void finish_alone(int status, void *unused)

@@ -5,8 +5,6 @@
 #include "report/tally.h"
 #include "settings/options.h"
 
-#include <pthread.h>
-
 extern struct options options;
 extern struct tally *tally;
 
@@ -17,8 +15,5 @@ void process_start(void);
 /* Whether this thread is inside a host's callback or our own collection, where nothing may block.
  */
 extern _Thread_local int must_not_block;
-
-/* A driver may run a host's callback, and so our hooks, inside any call that we make. */
-void lock_init_recursive(pthread_mutex_t *lock);
 
 #endif

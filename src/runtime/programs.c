@@ -13,17 +13,20 @@ static unsigned created;
 
 struct program *program_add(cl_program handle, cl_context context, const char *obstacle)
 {
+    tally->programs += handle != NULL;
     struct program *program = handle ? calloc(1, sizeof *program) : NULL;
     if (!program)
         return NULL;
     *program = (struct program){
         .handle = handle, .context = context, .references = 1, .obstacle = obstacle};
-    tally->programs++;
     pthread_mutex_lock(&lock);
     snprintf(program->name, sizeof program->name, "<program %u>", ++created);
     HASH_ADD_PTR(programs, handle, program);
+    bool added = HASH_ADDED(program);
     pthread_mutex_unlock(&lock);
-    return program;
+    if (!added)
+        free(program);
+    return added ? program : NULL;
 }
 
 struct program *program_find(cl_program handle)
@@ -64,6 +67,8 @@ void program_add_twin(struct program *program, cl_device_id device, json_t *answ
     struct twin *twin = twin_new(program->context, device, answer, program->name, link_options);
     if (twin)
         LL_APPEND(program->twins, twin);
+    else
+        program->obstacle = NO_MEMORY;
 }
 
 void program_drop_twins(struct program *program, cl_device_id device)
@@ -91,21 +96,25 @@ cl_program hook_create_program_with_source(cl_context context, cl_uint count, co
                                            const size_t *lengths, cl_int *status)
 {
     cl_program handle = next.clCreateProgramWithSource(context, count, strings, lengths, status);
-    struct program *program = program_add(handle, context, "the instrumenter did not find it");
+    struct program *program = program_add(handle, context, NO_MEMORY);
     char *source;
     size_t size;
     FILE *out = program ? open_memstream(&source, &size) : NULL;
     if (!out)
         return handle;
     /* Some hosts count the terminator in a length. */
-    for (cl_uint i = 0; i < count; i++)
-        fwrite(strings[i], 1, strnlen(strings[i], lengths && lengths[i] ? lengths[i] : SIZE_MAX),
-               out);
-    if (fclose(out))
+    bool whole = true;
+    for (cl_uint i = 0; i < count; i++) {
+        size_t length = strnlen(strings[i], lengths && lengths[i] ? lengths[i] : SIZE_MAX);
+        whole &= fwrite(strings[i], 1, length, out) == length;
+    }
+    if (!text_close(out, &source, whole))
         return handle;
     unsigned long line;
     text_line_directive(text_after_mark(source), &line, &program->title);
     program->source = text_pack(source, size);
+    if (program->source)
+        program->obstacle = "the instrumenter did not find it";
     free(source);
     return handle;
 }

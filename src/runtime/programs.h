@@ -2,10 +2,10 @@
 #ifndef CLASSERT_RUNTIME_PROGRAMS_H
 #define CLASSERT_RUNTIME_PROGRAMS_H
 
+#include "runtime/map.h"
 #include "runtime/twin.h"
 
 #include <stdatomic.h>
-#include <uthash.h>
 
 struct program {
     cl_program handle;

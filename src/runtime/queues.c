@@ -1,5 +1,6 @@
 #include "runtime/queues.h"
 
+#include "base/lock.h"
 #include "runtime/contexts.h"
 #include "runtime/gates.h"
 #include "runtime/process.h"
@@ -61,14 +62,15 @@ struct queue *queue_get(cl_command_queue handle)
     lock_init_recursive(&queue->lock);
     pthread_mutex_lock(&lock);
     HASH_FIND_PTR(by_handle, &handle, rival);
-    if (!rival) {
+    if (!rival)
         HASH_ADD_PTR(by_handle, handle, queue);
+    bool added = !rival && HASH_ADDED(queue);
+    if (added)
         DL_APPEND(queues, queue);
-    }
     pthread_mutex_unlock(&lock);
-    if (rival)
+    if (!added)
         free(queue);
-    return rival ? rival : queue;
+    return added ? queue : rival;
 }
 
 struct queue *queue_after(const struct queue *queue)

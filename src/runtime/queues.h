@@ -8,10 +8,10 @@
 #define CLASSERT_RUNTIME_QUEUES_H
 
 #include "runtime/log.h"
+#include "runtime/map.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <uthash.h>
 
 enum { RECENT_LAUNCHES = 8 };
 

@@ -17,7 +17,7 @@ enum { MOST_VARIANTS = 8 };
 struct twin *twin_new(cl_context context, cl_device_id device, json_t *answer, const char *program,
                       const char *link_options)
 {
-    struct twin *twin = calloc(1, sizeof *twin);
+    struct twin *twin = answer ? calloc(1, sizeof *twin) : NULL;
     if (!twin) {
         json_decref(answer);
         return NULL;
@@ -34,7 +34,7 @@ struct twin *twin_new(cl_context context, cl_device_id device, json_t *answer, c
         json_object_set_new(twin->table, "program", text_json(program));
     size_t count = table_count(twin->table, "kernels");
     twin->plans = calloc(count + 1, sizeof *twin->plans);
-    bool whole = twin->plans;
+    bool whole = twin->plans && !link_options == !twin->link_options;
     for (; whole && twin->plan_count < count; twin->plan_count++)
         whole = plan_read(&twin->plans[twin->plan_count],
                           table_row(twin->table, "kernels", twin->plan_count));
@@ -97,23 +97,27 @@ void twin_follow(struct twin *twin, cl_program original)
     pthread_mutex_unlock(&twin->lock);
 }
 
+static bool put_choices(FILE *out, const struct twin *twin, const struct variant *variant)
+{
+    bool whole = !variant->plan ||
+                 fprintf(out, "#define CLASSERT_VARIANT %td\n", variant->plan - twin->plans) > 0;
+    for (size_t word = 0; variant->plan && word < twin->proof_words; word++)
+        whole &=
+            fprintf(out, "#define CLASSERT_PROOFS_%zu %#xu\n", word, variant->proofs[word]) > 0;
+    for (size_t i = 0; i < twin->plan_count; i++)
+        if (twin->plans[i].width)
+            whole &= fprintf(out, "#define CLASSERT_WIDTH_%zu %u\n", i, twin->plans[i].width) > 0;
+    return whole;
+}
+
 static char *source_of(const struct twin *twin, const struct variant *variant)
 {
     char *source, *body = text_unpack(json_object_get(twin->answer, "twin"), NULL);
     size_t size;
     FILE *out = body ? open_memstream(&source, &size) : NULL;
-    if (out && variant->plan) {
-        fprintf(out, "#define CLASSERT_VARIANT %td\n", variant->plan - twin->plans);
-        for (size_t word = 0; word < twin->proof_words; word++)
-            fprintf(out, "#define CLASSERT_PROOFS_%zu %#xu\n", word, variant->proofs[word]);
-    }
-    for (size_t i = 0; out && i < twin->plan_count; i++)
-        if (twin->plans[i].width)
-            fprintf(out, "#define CLASSERT_WIDTH_%zu %u\n", i, twin->plans[i].width);
-    if (out)
-        fputs(body, out);
+    bool whole = out && put_choices(out, twin, variant) && fputs(body, out) >= 0;
     free(body);
-    return out && !fclose(out) ? source : NULL;
+    return out ? text_close(out, &source, whole) : NULL;
 }
 
 static char *refusal_of(cl_program program, cl_device_id device, cl_int status)

@@ -6,11 +6,13 @@
 
 #include <stdlib.h>
 
-static bool is_news(const char *program, const char *kernel, const char *reason)
+/* What has no program to be named by is told again after each new program. */
+static bool is_news(const struct program *program, const char *kernel, const char *reason)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static json_t *told;
-    char *key = text_format("%s %s %s", program, kernel, reason);
+    char *key = text_format("%s %llu %s %s", program ? program->name : "",
+                            program ? 0 : (unsigned long long)tally->programs, kernel, reason);
     pthread_mutex_lock(&lock);
     told = told ? told : json_object();
     bool news = !key || !json_object_get(told, key);
@@ -25,8 +27,7 @@ static bool is_news(const char *program, const char *kernel, const char *reason)
 void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
                       const char *reason)
 {
-    if (!is_news(kernel->program ? kernel->program->name : "", whole_program ? "" : kernel->name,
-                 reason))
+    if (!is_news(kernel->program, whole_program ? "" : kernel->name, reason))
         return;
     json_t *record = kernel_record(kernel, KIND_UNCHECKED);
     record_set_number(record, "launch", launch);
@@ -36,7 +37,7 @@ void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t 
 
 void unchecked_unknown(const char *reason)
 {
-    if (!is_news("", "", reason))
+    if (!is_news(NULL, "", reason))
         return;
     json_t *record = record_new(KIND_UNCHECKED, "", NULL, "");
     record_say(record, "%s", reason);

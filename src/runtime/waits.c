@@ -28,7 +28,8 @@ static void report_death(struct queue *queue, const char *call, cl_int status)
     json_t *record = NULL;
     pthread_mutex_lock(&queue->lock);
     uint64_t count = queue->launches - queue->waited;
-    if (count) {
+    bool in_flight = count;
+    if (in_flight) {
         const struct recent *last = &queue->recent[(queue->launches - 1) % RECENT_LAUNCHES];
         record = record_new(KIND_API, "", NULL, last->kernel);
         record_set_number(record, "launch", last->number);
@@ -46,7 +47,8 @@ static void report_death(struct queue *queue, const char *call, cl_int status)
     }
     queue->waited = queue->launches;
     pthread_mutex_unlock(&queue->lock);
-    report(record);
+    if (in_flight)
+        report(record);
 }
 
 /* For when a wait cannot tell whether the launches have ended. Headers that were asked for may

@@ -287,13 +287,15 @@ bool options_select_kernel(const struct options *options, const char *kernel)
     return chosen || !restricted;
 }
 
-char *options_expand_path(const char *path)
+bool options_expand_path(const char *pattern, char path[PATH_MAX])
 {
-    const char *mark = strstr(path, "%p");
-    if (!mark)
-        return strdup(path);
-    char *rest = options_expand_path(mark + 2);
-    char *whole = rest ? text_format("%.*s%d%s", (int)(mark - path), path, getpid(), rest) : NULL;
-    free(rest);
-    return whole;
+    int length = 0;
+    for (const char *mark; length < PATH_MAX && (mark = strstr(pattern, "%p")); pattern = mark + 2)
+        length += snprintf(path + length, (size_t)(PATH_MAX - length), "%.*s%d",
+                           (int)(mark - pattern), pattern, getpid());
+    if (length < PATH_MAX)
+        length += snprintf(path + length, (size_t)(PATH_MAX - length), "%s", pattern);
+    if (length >= PATH_MAX)
+        errno = ENAMETOOLONG;
+    return length < PATH_MAX;
 }

@@ -3,6 +3,7 @@
 #define CLASSERT_SETTINGS_OPTIONS_H
 
 #include <jansson.h>
+#include <limits.h>
 #include <regex.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ void options_explain(FILE *out);
 
 bool options_select_kernel(const struct options *options, const char *kernel);
 
-/* The path with this process's id for %p, to free. */
-char *options_expand_path(const char *path);
+/* The path with this process's id for %p. Sets errno if that is too long. */
+bool options_expand_path(const char *pattern, char path[PATH_MAX]);
 
 #endif

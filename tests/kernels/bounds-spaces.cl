@@ -86,3 +86,9 @@ kernel void ragged(global float *a, global uchar *bytes)
     if (i < 256)
         ((global uint *)bytes)[i] = 0; // bounds: bytes[1020] | id 255,0,0; | count 1;
 }
+
+// run: too_small 1 i32[1]
+kernel void too_small(global int2 *pair)
+{
+    *pair = 1; // bounds: write: pair[0] | 4 bytes, less than one int2
+}

@@ -3,6 +3,7 @@
 runtime_tests = \
 	tests/runtime/cache.test \
 	tests/runtime/collection.test \
+	tests/runtime/memory.test \
 	tests/runtime/programs.test \
 	tests/runtime/pyopencl.test \
 	tests/runtime/survival.test
@@ -23,17 +24,21 @@ tests_runtime_scenes_SOURCES = \
 	tests/runtime/queues.c \
 	tests/runtime/rig.c \
 	tests/runtime/rig.h \
+	tests/runtime/scarce.h \
+	tests/runtime/scarcity.c \
 	tests/runtime/threads.c \
 	tests/runtime/waits.c
 tests_runtime_scenes_LDADD = $(OPENCL_LIBS)
 
 # Without -rpath, libtool would make these static.
 runtime_module = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
-check_LTLIBRARIES += tests/runtime/mock.la tests/runtime/disk.la
+check_LTLIBRARIES += tests/runtime/mock.la tests/runtime/disk.la tests/runtime/scarce.la
 tests_runtime_mock_la_SOURCES = tests/runtime/mock.c tests/runtime/mock.h
 tests_runtime_mock_la_LDFLAGS = $(runtime_module)
 tests_runtime_disk_la_SOURCES = tests/runtime/disk.c
 tests_runtime_disk_la_LDFLAGS = $(runtime_module)
+tests_runtime_scarce_la_SOURCES = tests/runtime/scarce.c tests/runtime/scarce.h
+tests_runtime_scarce_la_LDFLAGS = $(runtime_module)
 
 # make check-threads: the threads and the callbacks under ThreadSanitizer. The library is compiled
 # into the host, which lies one folder down so that it finds the instrumenter as the launcher does.

@@ -34,7 +34,7 @@ static const struct {
     {"load", scene_load},       {"failures", scene_failures},
     {"death", scene_death},     {"early-write", scene_early_write},
     {"threads", scene_threads}, {"fork", scene_fork},
-    {"exit", scene_exit},
+    {"exit", scene_exit},       {"scarcity", scene_scarcity},
 };
 
 int main(int count, char **words)
