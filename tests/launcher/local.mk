@@ -1,6 +1,7 @@
 launcher_tests = \
 	tests/launcher/commands.test \
 	tests/launcher/limits.test \
+	tests/launcher/loader.test \
 	tests/launcher/options.test \
 	tests/launcher/process.test \
 	tests/launcher/refusals.test \

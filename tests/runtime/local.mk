@@ -38,6 +38,8 @@ tests_runtime_mock_la_LDFLAGS = $(runtime_module)
 tests_runtime_disk_la_SOURCES = tests/runtime/disk.c
 tests_runtime_disk_la_LDFLAGS = $(runtime_module)
 tests_runtime_scarce_la_SOURCES = tests/runtime/scarce.c tests/runtime/scarce.h
+# A sanitizer calls malloc before it is ready to check anything.
+tests_runtime_scarce_la_CFLAGS = $(AM_CFLAGS) -fno-sanitize=all
 tests_runtime_scarce_la_LDFLAGS = $(runtime_module)
 
 # make check-threads: the threads and the callbacks under ThreadSanitizer. The library is compiled
