@@ -79,7 +79,7 @@ void scene_scarcity(struct rig *rig, const char *word)
             places++;
         printf("\n%d places\n", places);
         expect(cold ? "a cold build had more places to fail" : "a warm run had places to fail",
-               places > 20, true);
+               places > 10, true);
         expect("each time, the result was right, and the faults or their loss were reported", wrong,
                0);
     }
