@@ -69,7 +69,10 @@ static void write_copy(struct writer *writer, const struct guard *guard)
     const char *at = new_name(writer);
     put(writer, "for (ulong %s = %s; CLASSERT_RARELY(%s < %s); %s++) (%N)[%s * %s] = 0; ", at,
         fit[FROM], at, fit[TO], at, operand(call, TO), at, step[TO]);
-    count->alias = written(writer, "(size_t)min(%s, %s)", fit[TO], fit[FROM]);
+    /* A copy that fits keeps its own count: PoCL 6 may miscompile one whose count is computed. */
+    const char *least = written(writer, "(size_t)min(%s, %s)", fit[TO], fit[FROM]);
+    put(writer, "%s == (size_t)(%N) ? %R : ", least, count, call);
+    count->alias = least;
     put(writer, "%R; })", call);
 }
 
