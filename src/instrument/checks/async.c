@@ -71,9 +71,10 @@ static void write_copy(struct writer *writer, const struct guard *guard)
         fit[FROM], at, fit[TO], at, operand(call, TO), at, step[TO]);
     /* A copy that fits keeps its own count: PoCL 6 may miscompile one whose count is computed. */
     const char *least = written(writer, "(size_t)min(%s, %s)", fit[TO], fit[FROM]);
-    put(writer, "%s == (size_t)(%N) ? %R : ", least, count, call);
+    const char *event = new_name(writer);
+    put(writer, "event_t %s; if (%s == (size_t)(%N)) %s = %R; ", event, least, count, event, call);
     count->alias = least;
-    put(writer, "%R; })", call);
+    put(writer, "else %s = %R; %s; })", event, call, event);
 }
 
 static const struct method method = {.role = ROLE_SUPPRESSES,
