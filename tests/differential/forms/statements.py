@@ -259,7 +259,9 @@ def in_helper(b, fault):
     p, position = place(b, element, WRITABLE, fault)
     # An array parameter with no qualifier is private, even where a pointer would be generic.
     as_array = f"{p.qualifier} {element.name} p[]".lstrip()
-    pointer = b.rng.choice((f"{p.type}p", as_array if p.qualifier or not b.has_generic else f"{p.type}p"))
+    pointer = b.rng.choice(
+        (f"{p.type}p", as_array if p.qualifier or not b.has_generic else f"{p.type}p")
+    )
     parameters = f"{pointer}, long i, {element.name} value"
     access = b.rng.choice(("p[i] += value", "*(p + i) = value", "value + p[i]", "*(p += i)"))
     name = b.helper(element.name, parameters, marked(f"return {access};", fault))
