@@ -9,7 +9,7 @@ from pathlib import Path
 
 from measure import Cell, Row, rotated, verify
 from process import Process, RunError
-from setting import UNCHECKED, Column, Setting
+from setting import BENCH, UNCHECKED, Column, Setting
 from table import Table, UnavailableError, time_or_ratio
 
 FIRST, COLD, WARM = "first on the device", "cold", "warm"
@@ -80,7 +80,9 @@ def hashcat(setting: Setting) -> Table:
         f"--opencl-device-types={1 if setting.is_cpu else 2}",
         *(digest, "?d?d?d?d"),
     ]
-    columns = [Column(UNCHECKED, command), Column("default", command, setting.launcher("--strict"))]
+    known_faults = BENCH.parent / "tests/apps/hashcat.supp"
+    launcher = setting.launcher("--strict", "--suppressions", str(known_faults))
+    columns = [Column(UNCHECKED, command), Column("default", command, launcher)]
     row = {column.name: Cell() for column in columns}
     for column in columns:
         cell, start = row[column.name], time.monotonic()
