@@ -13,9 +13,10 @@ bench_bench_host_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 bench_bench_host_LDADD = $(OPENCL_LIBS) -ldl
 
 # Not a libtool module, so that it lies beside the host and can be copied with it.
-bench/observer.so: $(srcdir)/bench/host/observer.c $(srcdir)/bench/host/observer.h
+bench/observer.so: $(srcdir)/bench/host/observer.c $(srcdir)/bench/host/observer.h \
+	$(srcdir)/tests/hosts/layer.c $(srcdir)/tests/hosts/layer.h
 	$(AM_V_CCLD)$(MKDIR_P) bench && $(COMPILE) $(OPENCL_CFLAGS) -fPIC -fvisibility=default \
-	    -shared $(LDFLAGS) -o $@ $(srcdir)/bench/host/observer.c
+	    -shared $(LDFLAGS) -o $@ $(filter %.c,$^)
 
 PHONY_TARGETS += bench
 bench: all bench/bench-host$(EXEEXT) bench/observer.so

@@ -2,7 +2,8 @@
  * GPU's memory, and nvidia-smi counts in pools far larger than the buffers in question. */
 #include "observer.h"
 
-#include <CL/cl_layer.h>
+#include "../../tests/hosts/layer.h"
+
 #include <stdatomic.h>
 #include <string.h>
 
@@ -60,24 +61,10 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                         wait_count, waits, event);
 }
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t room, void *value, size_t *size)
-{
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (name != CL_LAYER_API_VERSION || (value && room < sizeof version))
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, &version, sizeof version);
-    if (size)
-        *size = sizeof version;
-    return CL_SUCCESS;
-}
-
 cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_entries,
                    const cl_icd_dispatch **ours)
 {
-    const cl_uint known = sizeof hooks / sizeof(void *);
-    *our_entries = entries < known ? entries : known;
-    memcpy(&below, target, *our_entries * sizeof(void *));
+    *our_entries = layer_copy(&below, target, entries);
     hooks = below;
     hooks.clCreateBuffer = create_buffer;
     hooks.clGetExtensionFunctionAddressForPlatform = find_extension;

@@ -4,11 +4,13 @@
 
 #include <jansson.h>
 #include <locale.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 
 /* Like asprintf, but returns the string, or NULL. */
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *text_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
 /* Closes a stream from open_memstream(text, ...), and returns *text, or NULL for lack of memory. A
  * write that fails leaves no mark on such a stream, so the caller says whether all were `whole`. */

@@ -40,12 +40,11 @@ char *arena_adopt(char *text)
 
 char *arena_format(const char *format, ...)
 {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
-    return arena_adopt(length < 0 ? NULL : text);
+    return arena_adopt(text);
 }
 
 char *arena_unpack(const json_t *packed)
@@ -75,7 +74,7 @@ FILE *buffer_open(struct buffer *buffer)
 
 char *buffer_close(struct buffer *buffer)
 {
-    return arena_adopt(fclose(buffer->out) ? NULL : buffer->text);
+    return arena_adopt(text_close(buffer->out, &buffer->text, true));
 }
 
 void give_up(const char *format, ...)

@@ -107,8 +107,8 @@ static void read_options(struct job *job)
 }
 
 /* Returns Clang's first error, or NULL. The output goes on past an error. */
-static const char *run_clang(struct job *job, const json_t *language, const char *source,
-                             char **output)
+static const char *run_clang(struct job *job, const json_t *language, const char *prelude,
+                             const char *source, char **output)
 {
     struct list command = {0};
     list_add(&command, CLANG);
@@ -117,7 +117,7 @@ static const char *run_clang(struct job *job, const json_t *language, const char
     add_options(&command, "-E", "-dD");
     add_options(&command, "-w", "-DCLASSERT_INSTRUMENTING");
     add_options(&command, "-fno-caret-diagnostics", "-fno-crash-diagnostics");
-    add_options(&command, "-include", pass_file(macros_prelude(&job->macros)));
+    add_options(&command, "-include", pass_file(prelude));
     EACH (char, option, job->options)
         list_add(&command, option);
     add_options(&command, "-", NULL);
@@ -222,7 +222,7 @@ void preprocess(const json_t *request, json_t *answer)
         char *output;
         json_t *now_entered = json_object();
         prelude = macros_prelude(&job.macros);
-        error = run_clang(&job, language, source, &output);
+        error = run_clang(&job, language, prelude, source, &output);
         expanded_read(output, unit, now_entered);
         const char *path;
         json_t *unused;

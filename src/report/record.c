@@ -25,10 +25,8 @@ json_t *record_new(enum kind kind, const char *program, const json_t *place, con
 
 static json_t *formatted(const char *format, va_list arguments)
 {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        return NULL;
-    json_t *string = text_json(text);
+    char *text = text_vformat(format, arguments);
+    json_t *string = text ? text_json(text) : NULL;
     free(text);
     return string;
 }

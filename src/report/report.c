@@ -189,13 +189,12 @@ void report(json_t *record)
 
 void report_remark(const char *format, ...)
 {
-    char *remark;
     struct sheet sheet;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&remark, format, arguments);
+    char *remark = text_vformat(format, arguments);
     va_end(arguments);
-    if (length < 0)
+    if (!remark)
         return;
     if (sheet_open(&sheet)) {
         fputs("classert: ", sheet.out);

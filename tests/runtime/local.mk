@@ -33,7 +33,8 @@ tests_runtime_scenes_LDADD = $(OPENCL_LIBS)
 # Without -rpath, libtool would make these static.
 runtime_module = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
 check_LTLIBRARIES += tests/runtime/mock.la tests/runtime/disk.la tests/runtime/scarce.la
-tests_runtime_mock_la_SOURCES = tests/runtime/mock.c tests/runtime/mock.h
+tests_runtime_mock_la_SOURCES = tests/runtime/mock.c tests/runtime/mock.h \
+	tests/hosts/layer.c tests/hosts/layer.h
 tests_runtime_mock_la_LDFLAGS = $(runtime_module)
 tests_runtime_disk_la_SOURCES = tests/runtime/disk.c
 tests_runtime_disk_la_LDFLAGS = $(runtime_module)

@@ -1,8 +1,9 @@
 #pragma GCC visibility push(default)
 #include "mock.h"
-#include <CL/cl_layer.h>
 struct mock mock;
 #pragma GCC visibility pop
+
+#include "../hosts/layer.h"
 
 #include <string.h>
 
@@ -159,24 +160,10 @@ RELEASE(cl_command_queue, clReleaseCommandQueue)
 RELEASE(cl_program, clReleaseProgram)
 RELEASE(cl_kernel, clReleaseKernel)
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
-{
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (name != CL_LAYER_API_VERSION || (value && size < sizeof version))
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, &version, sizeof version);
-    if (size_ret)
-        *size_ret = sizeof version;
-    return CL_SUCCESS;
-}
-
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
                    const cl_icd_dispatch **table)
 {
-    const cl_uint known = sizeof next / sizeof(void *);
-    *count_ret = count < known ? count : known;
-    memcpy(&next, target, *count_ret * sizeof(void *));
+    *count_ret = layer_copy(&next, target, count);
     layer = next;
     layer.clCreateBuffer = create_buffer;
     layer.clCreateCommandQueue = create_queue;
