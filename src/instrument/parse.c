@@ -166,19 +166,31 @@ static void declare_function(struct program *program, CXCursor cursor)
         define_function(program, function);
 }
 
-static const char *first_error(const struct unit *unit, CXTranslationUnit parsed)
+struct error {
+    unsigned at;
+    const char *text; /* NULL if there is none */
+};
+
+static struct error first_error(CXTranslationUnit parsed)
 {
     for (unsigned i = 0; i < clang_getNumDiagnostics(parsed); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(parsed, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            return arena_format(
-                "%s: %s", unit_where(unit, offset_of(clang_getDiagnosticLocation(diagnostic))),
-                clang_text(clang_getDiagnosticSpelling(diagnostic)));
+            return (struct error){offset_of(clang_getDiagnosticLocation(diagnostic)),
+                                  clang_text(clang_getDiagnosticSpelling(diagnostic))};
     }
-    return NULL;
+    return (struct error){0};
 }
 
-static CXTranslationUnit run_libclang(const struct unit *unit, bool every_builtin)
+/* A dialect is a set of these. */
+enum {
+    GNU_KEYWORDS = 1,  /* NVIDIA has asm and typeof, which elsewhere are free for use as names */
+    EVERY_BUILTIN = 2, /* vendors' are only in the full header, which is much slower to parse */
+    DIALECTS = 4,
+};
+
+static CXTranslationUnit run_libclang(const struct unit *unit, unsigned dialect)
+
 {
     static const char resources[] = CLANG_RESOURCE_DIR "/include";
     /* Drivers built on older Clangs accept what newer ones make errors of by default. */
@@ -191,7 +203,9 @@ static CXTranslationUnit run_libclang(const struct unit *unit, bool every_builti
         list_add(&options, json_string_value(json_array_get(language, i)));
     for (size_t i = 0; i < sizeof always / sizeof *always; i++)
         list_add(&options, always[i]);
-    if (every_builtin) {
+    if (dialect & GNU_KEYWORDS)
+        list_add(&options, "-fgnu-keywords");
+    if (dialect & EVERY_BUILTIN) {
         list_add(&options, "-cl-no-stdinc");
         list_add(&options, "-Xclang");
         list_add(&options, "-finclude-default-header");
@@ -213,16 +227,26 @@ static bool has_generic_space(const struct unit *unit)
            (strstr(options, "-cl-std=CL3") && strstr(options, "+__opencl_c_generic_address_space"));
 }
 
+/* The dialect that gets furthest is the likeliest to be the driver's, so its error is the cause. */
+static CXTranslationUnit parse_any_dialect(const struct unit *unit)
+{
+    struct error furthest = {0};
+    for (unsigned dialect = 0; dialect < DIALECTS; dialect++) {
+        CXTranslationUnit parsed = run_libclang(unit, dialect);
+        struct error error = first_error(parsed);
+        if (!error.text)
+            return parsed;
+        if (!furthest.text || error.at > furthest.at)
+            furthest = error;
+        clang_disposeTranslationUnit(parsed);
+    }
+    give_up("Clang rejects the source: %s: %s", unit_where(unit, furthest.at), furthest.text);
+}
+
 void parse(struct program *program)
 {
-    CXTranslationUnit parsed = run_libclang(program->unit, false);
-    const char *error = first_error(program->unit, parsed);
-    if (error) {
-        /* Vendors' built-ins are only in the full header, which is much slower to parse. */
-        parsed = run_libclang(program->unit, true);
-        if (first_error(program->unit, parsed))
-            give_up("Clang rejects the source: %s", error);
-    }
+    CXTranslationUnit parsed = parse_any_dialect(program->unit);
+
     program->generic = has_generic_space(program->unit);
     struct list top = children_of(clang_getTranslationUnitCursor(parsed));
     EACH (CXCursor, cursor, top) {

@@ -24,6 +24,7 @@ kernel_tests = \
 	tests/kernels/ndebug.cl \
 	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \
+	tests/kernels/ptx.cl \
 	tests/kernels/rounding.test \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \
