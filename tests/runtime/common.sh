@@ -14,9 +14,10 @@ mkdir -p "$POCL_CACHE_DIR" "$XDG_CACHE_HOME"
 
 # checked ARG...: runs the host under the launcher, with the launcher's $options.
 options=
+host=$scenes
 checked() {
     # shellcheck disable=SC2086
-    run "$classert" run --json records.json --error-exitcode 0 $options -- "$scenes" "$@"
+    run "$classert" run --json records.json --error-exitcode 0 $options -- "$host" "$@"
 }
 
 # relay TITLE: turns the expectations of the scene that ran last into tests.
@@ -34,11 +35,19 @@ play() {
     relay "$1"
 }
 
-# The same, with the mock between classert and the driver.
+# The same, with the mock between classert and the driver. It is a layer, so where the usual loader
+# has none, the host gets the one that the launcher offers.
 play_on_mock() {
+    host=./scenes-with-layers
+    cat >"$host" <<END
+#!/bin/sh
+exec env -u CLASSERT_LOADER LD_PRELOAD="\$LD_PRELOAD \${CLASSERT_LOADER-}" '$scenes' "\$@"
+END
+    chmod +x "$host"
     export OPENCL_LAYERS="$MOCK_LAYER"
     play "$@"
     unset OPENCL_LAYERS
+    host=$scenes
 }
 
 # The kinds of the records, in one line.
