@@ -2,11 +2,11 @@
  * kind bounds, and the one after it, where the memory can be a buffer, has the kind access.
  * The instrumenter defines CLASSERT_BOUNDS as 0 or 1. */
 
-#define CLASSERT_ADDRESS_IN(space)                                        \
+#define CLASSERT_ADDRESS_IN(space, through)                               \
     CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address( \
         const volatile space void *pointer)                               \
     {                                                                     \
-        return (ulong)pointer;                                            \
+        return (ulong)(through)pointer;                                   \
     }
 
 #ifdef cl_intel_vec_len_hint
@@ -17,13 +17,19 @@ CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address(const volat
     volatile ulong address = (ulong)pointer;
     return address;
 }
-CLASSERT_ADDRESS_IN(__global)
-CLASSERT_ADDRESS_IN(__local)
-CLASSERT_ADDRESS_IN(__constant)
+CLASSERT_ADDRESS_IN(__global, ulong)
+CLASSERT_ADDRESS_IN(__local, ulong)
+CLASSERT_ADDRESS_IN(__constant, ulong)
 #elif CLASSERT_GENERIC
-/* A pointer's number changes when it becomes generic, so where it can, it always does. */
-CLASSERT_ADDRESS_IN()
-CLASSERT_ADDRESS_IN(__constant)
+/* A pointer's number changes when it becomes generic, so where it can, it always does. It cannot on
+ * PoCL 3, whose OpenCL C 2.0 lacks that space although its macros promise it. */
+#define CLASSERT_WIDEST                                                                         \
+    __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(int *, __private int *), 0UL, \
+                                     (const volatile void *)0))
+CLASSERT_ADDRESS_IN(, ulong)
+CLASSERT_ADDRESS_IN(__global, CLASSERT_WIDEST)
+CLASSERT_ADDRESS_IN(__local, CLASSERT_WIDEST)
+CLASSERT_ADDRESS_IN(__constant, ulong)
 #else
 #define classert_address(pointer) ((ulong)(pointer))
 #endif

@@ -147,6 +147,8 @@ pkglibexec_PROGRAMS = libexec/classert/classert-instrument
 libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/arena.c \
 	src/instrument/arena.h \
+	src/instrument/assembly.c \
+	src/instrument/assembly.h \
 	src/instrument/body.c \
 	src/instrument/body.h \
 	src/instrument/calls.c \

@@ -3,6 +3,7 @@
 #include "instrument/macros.h"
 #include "instrument/parse.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -371,8 +372,32 @@ static void finish(struct builder *builder, struct node *node, CXCursor cursor)
     }
 }
 
+/* Whether an operand is a constant integer, and if so which. */
+static bool number_of_operand(const struct node *node, CXCursor cursor, size_t index,
+                              long long *number)
+{
+    struct node value = {0};
+    if (operand(node, index)->constant)
+        evaluate(&value, *(CXCursor *)children_of(cursor).items[index]);
+    *number = value.number;
+    return value.has_number;
+}
+
+/* Clang folds the least value divided by -1 as if it were defined. */
+static bool overflows(const struct node *division, CXCursor cursor)
+{
+    long long left, right;
+    return division->type->is_signed && type_is_scalar_integer(division->type) &&
+           number_of_operand(division, cursor, 1, &right) && right == -1 &&
+           number_of_operand(division, cursor, 0, &left) &&
+           left == LLONG_MIN >> (64 - division->type->bits);
+}
+
 static void find_constant(struct node *node, CXCursor cursor)
 {
+    long long test;
+    if (node->form == NODE_CONDITIONAL && number_of_operand(node, cursor, 0, &test))
+        node->number = test ? 1 : 2;
     if (node->form == NODE_CONSTANT) {
         node->operands = (struct list){0};
         if (node->type->category == TYPE_INTEGER)
@@ -391,7 +416,8 @@ static void find_constant(struct node *node, CXCursor cursor)
         node->constant &= child->constant;
     if (node->constant && node->type->category == TYPE_INTEGER && node_op_is(node, "/ %")) {
         node->constant = false;
-        evaluate(node, cursor);
+        if (!overflows(node, cursor))
+            evaluate(node, cursor);
     }
 }
 

@@ -12,7 +12,8 @@ bool array_is_bounded(const struct node *array)
         return false;
     if (array->form == NODE_SUBSCRIPT)
         return !node_is_null(operand(array, 1));
-    return array->form == NODE_VARIABLE || (array->form == NODE_MEMBER && !array->open_array);
+    return array->form == NODE_VARIABLE || array->form == NODE_LIST ||
+           (array->form == NODE_MEMBER && !array->open_array);
 }
 
 struct node *step_base(const struct node *step)
@@ -63,7 +64,10 @@ static void follow(struct path *path, struct node *node)
             take_whole(path, NULL, base->type->element);
         else if (node == path->whole && node->form != NODE_MEMBER)
             path->whole = NULL;
-        allow_alignment(path, base->type->element->alignment);
+        path->pointer_alignment = as_written(base)->type->category == TYPE_ARRAY
+                                      ? path_of(as_written(base)).alignment
+                                      : base->type->element->alignment;
+        allow_alignment(path, path->pointer_alignment);
     }
 }
 
@@ -75,12 +79,27 @@ struct path path_of(struct node *lvalue)
     return path;
 }
 
+/* An array in a packed struct decays to a plain pointer, which promises too much alignment. */
+static void lift_pointer(struct writer *writer, const struct path *path)
+{
+    struct node *pointer = path->pointer;
+    lift(writer, pointer);
+    if (path->pointer_alignment >= pointer->type->element->alignment)
+        return;
+    const char *type = new_name(writer), *name = new_name(writer);
+    put(writer, "typedef __typeof__(*(%N)) __attribute__((aligned(%l))) %s; %s *%s = %N; ", pointer,
+        path->pointer_alignment, type, type, name, pointer);
+    pointer->alias = name;
+}
+
 void path_lift(struct writer *writer, const struct path *path)
 {
-    struct node *parts[] = {path->temporary, path->pointer, path->index};
-    for (size_t i = 0; i < sizeof parts / sizeof(void *); i++)
-        if (parts[i])
-            lift(writer, parts[i]);
+    if (path->temporary)
+        lift(writer, path->temporary);
+    if (path->pointer)
+        lift_pointer(writer, path);
+    if (path->index)
+        lift(writer, path->index);
     EACH (struct node, step, path->steps)
         lift(writer, operand(step, 1));
 }

@@ -11,6 +11,7 @@ struct path {
     struct list steps;            /* subscripts of arrays and vectors, outermost first */
     struct node *whole;           /* what is loaded or stored; NULL if it is the root */
     long long bytes, alignment;   /* of that; a lane comes and goes with its whole vector */
+    long long pointer_alignment;  /* of what the pointer leads to */
 };
 
 bool is_lvalue(const struct node *node);

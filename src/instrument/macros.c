@@ -77,8 +77,7 @@ void macros_start(struct macros *macros, const json_t *known, const json_t *exte
         add(macros->tested, json_string_value(json_array_get(extensions, i)));
 }
 
-/* Steps over one character, or over a comment, literal or escaped line end. */
-static const char *skip(const char *at)
+const char *source_skip(const char *at)
 {
     if (at[0] == '\\' && (at[1] == '\n' || at[1] == '\r'))
         return at + 2 + (at[1] == '\r' && at[2] == '\n');
@@ -134,7 +133,7 @@ void macros_scan(struct macros *macros, const char *source)
                 set = NULL;
             if (*at == '\n' || (*at == '#' && !set))
                 state = *at == '#' ? AFTER_HASH : CODE;
-            at = length ? at + length : skip(at);
+            at = length ? at + length : source_skip(at);
             continue;
         }
         *(char *)mempcpy(name, at, length) = 0;

@@ -31,4 +31,7 @@ json_t *macros_language(const struct macros *macros, const json_t *extensions, i
 /* The length of the identifier or number at `text`. */
 size_t word_length(const char *text);
 
+/* Steps over one character, or over a comment, literal or escaped line end. */
+const char *source_skip(const char *at);
+
 #endif

@@ -1,5 +1,6 @@
 #include "instrument/parse.h"
 
+#include "instrument/assembly.h"
 #include "instrument/macros.h"
 
 #include <string.h>
@@ -71,17 +72,32 @@ struct function *parse_function(CXCursor reference)
     return strncmp(entity->function->name, "classert_", 9) ? entity->function : NULL;
 }
 
-/* libclang gives a parameter `T w[2]` its array type, and so anything declared with its type. */
-static bool may_be_a_pointer(CXCursor declaration)
+static enum CXChildVisitResult find_name(CXCursor cursor, CXCursor parent, CXClientData named)
 {
-    bool deduced = false;
+    (void)parent;
+    if (cursor.kind != CXCursor_TypeRef && cursor.kind != CXCursor_DeclRefExpr &&
+        cursor.kind != CXCursor_MemberRefExpr)
+        return CXChildVisit_Recurse;
+    *(CXCursor *)named = clang_getCursorReferenced(cursor);
+    return CXChildVisit_Break;
+}
+
+/* libclang gives a parameter `T w[2]` its array type, and so anything declared with its type. A
+ * declaration with no brackets of its own has the type of what it names first. */
+static bool is_really_a_pointer(CXCursor declaration)
+{
+    if (declaration.kind == CXCursor_ParmDecl)
+        return true;
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
     clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
-    if (declaration.kind == CXCursor_VarDecl)
-        deduced = !strchr(clang_text(clang_getCursorPrettyPrinted(declaration, policy)), '[') &&
-                  clang_getCursorType(declaration).kind == CXType_ConstantArray;
+    const char *text = clang_text(clang_getCursorPrettyPrinted(declaration, policy));
     clang_PrintingPolicy_dispose(policy);
-    return declaration.kind == CXCursor_ParmDecl || deduced;
+    if (strchr(text, '['))
+        return false;
+    CXCursor named = clang_getNullCursor();
+    clang_visitChildren(declaration, find_name, &named);
+    return type_from(clang_getCursorType(named))->category != TYPE_ARRAY ||
+           clang_equalCursors(named, declaration) || is_really_a_pointer(named);
 }
 
 struct variable *parse_variable(struct function *function, CXCursor declaration)
@@ -95,7 +111,7 @@ struct variable *parse_variable(struct function *function, CXCursor declaration)
     const struct type *type = variable->type = type_from(clang_getCursorType(declaration));
     bool lasts = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1 ||
                  type->space == SPACE_LOCAL || type->space == SPACE_CONSTANT;
-    if (type->category == TYPE_ARRAY && may_be_a_pointer(declaration)) {
+    if (type->category == TYPE_ARRAY && is_really_a_pointer(declaration)) {
         variable->type = type_pointer_to(type->element, type->space);
         lasts = false;
     }
@@ -136,6 +152,18 @@ static void define_function(struct program *program, struct function *function)
         list_add(&program->kernels, function);
 }
 
+/* A function that records has an effect, which a compiler must not be told that it lacks. */
+static void drop_purity(const struct unit *unit, CXCursor declaration)
+{
+    struct list children = children_of(declaration);
+    EACH (CXCursor, child, children) {
+        unsigned at = offset_of(clang_getCursorLocation(*child));
+        if ((child->kind == CXCursor_ConstAttr || child->kind == CXCursor_PureAttr) &&
+            clang_Location_isFromMainFile(clang_getCursorLocation(*child)))
+            memset(unit->text + at, ' ', word_length(unit->text + at));
+    }
+}
+
 static void declare_function(struct program *program, CXCursor cursor)
 {
     struct function *function = parse_function(cursor);
@@ -151,6 +179,7 @@ static void declare_function(struct program *program, CXCursor cursor)
             list_add(&program->prototyped, clang_text(clang_getCursorSpelling(cursor)));
         return;
     }
+    drop_purity(program->unit, cursor);
     struct declaration *declaration = arena_new(sizeof *declaration);
     *declaration = (struct declaration){
         .function = function,
@@ -184,12 +213,12 @@ static struct error first_error(CXTranslationUnit parsed)
 
 /* A dialect is a set of these. */
 enum {
-    GNU_KEYWORDS = 1,  /* NVIDIA has asm and typeof, which elsewhere are free for use as names */
-    EVERY_BUILTIN = 2, /* vendors' are only in the full header, which is much slower to parse */
+    GNU_EXTENSIONS = 1, /* __int128; and asm and typeof, which most drivers leave free as names */
+    EVERY_BUILTIN = 2,  /* vendors' are only in the full header, which is much slower to parse */
     DIALECTS = 4,
 };
 
-static CXTranslationUnit run_libclang(const struct unit *unit, unsigned dialect)
+static CXTranslationUnit run_libclang(const struct unit *unit, const char *text, unsigned dialect)
 
 {
     static const char resources[] = CLANG_RESOURCE_DIR "/include";
@@ -203,14 +232,16 @@ static CXTranslationUnit run_libclang(const struct unit *unit, unsigned dialect)
         list_add(&options, json_string_value(json_array_get(language, i)));
     for (size_t i = 0; i < sizeof always / sizeof *always; i++)
         list_add(&options, always[i]);
-    if (dialect & GNU_KEYWORDS)
+    if (dialect & GNU_EXTENSIONS) {
         list_add(&options, "-fgnu-keywords");
+        list_add(&options, "-D__int128=long long");
+    }
     if (dialect & EVERY_BUILTIN) {
         list_add(&options, "-cl-no-stdinc");
         list_add(&options, "-Xclang");
         list_add(&options, "-finclude-default-header");
     }
-    struct CXUnsavedFile files[] = {{"/classert/unit.cl", unit->text, unit->size},
+    struct CXUnsavedFile files[] = {{"/classert/unit.cl", text, unit->size},
                                     {"/classert/markers.h", markers, sizeof markers - 1}};
     CXTranslationUnit parsed;
     if (clang_parseTranslationUnit2(clang_createIndex(0, 0), files[0].Filename,
@@ -230,9 +261,10 @@ static bool has_generic_space(const struct unit *unit)
 /* The dialect that gets furthest is the likeliest to be the driver's, so its error is the cause. */
 static CXTranslationUnit parse_any_dialect(const struct unit *unit)
 {
+    const char *text = assembly_made_neutral(unit->text);
     struct error furthest = {0};
     for (unsigned dialect = 0; dialect < DIALECTS; dialect++) {
-        CXTranslationUnit parsed = run_libclang(unit, dialect);
+        CXTranslationUnit parsed = run_libclang(unit, text, dialect);
         struct error error = first_error(parsed);
         if (!error.text)
             return parsed;
@@ -246,8 +278,8 @@ static CXTranslationUnit parse_any_dialect(const struct unit *unit)
 void parse(struct program *program)
 {
     CXTranslationUnit parsed = parse_any_dialect(program->unit);
-
     program->generic = has_generic_space(program->unit);
+
     struct list top = children_of(clang_getTranslationUnitCursor(parsed));
     EACH (CXCursor, cursor, top) {
         if (!clang_Location_isFromMainFile(clang_getCursorLocation(*cursor)))

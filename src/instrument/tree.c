@@ -55,6 +55,11 @@ struct variable *node_sets(const struct node *node)
     return modifies(node) ? without_parens(operand(node, 0))->variable : NULL;
 }
 
+bool node_is_discarded(const struct node *node)
+{
+    return node->parent->form == NODE_COMMA && operand(node->parent, 0) == node;
+}
+
 bool node_is_null(const struct node *node)
 {
     for (node = as_written(node); node->form == NODE_CAST;)

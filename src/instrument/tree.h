@@ -67,11 +67,12 @@ struct node {
     struct list operands; /* those that are evaluated */
     struct list pieces;   /* all children, in the order of the text */
 
-    bool constant;    /* the compiler folds it, and it has no effect */
-    bool has_number;  /* `number` is an integer constant's value */
-    bool postfix;     /* of a step; of a loop, that the test comes last */
-    bool open_array;  /* a member that code may run past on purpose */
-    long long number; /* also a member's offset, and the offset of a goto's label */
+    bool constant;   /* the compiler folds it, and it has no effect */
+    bool has_number; /* `number` is an integer constant's value */
+    bool postfix;    /* of a step; of a loop, that the test comes last */
+    bool open_array; /* a member that code may run past on purpose */
+    long long
+        number; /* also a member's offset, a goto's label's, and the arm that a constant chooses */
     const char *name; /* of a call's function or a member; a string's bytes */
     struct variable *variable;
     struct function *function; /* of a prototype, or a call to the user's code */
@@ -173,6 +174,9 @@ bool node_is_target(const struct node *node);
 
 /* The variable that an assignment, update, step or declaration sets as a whole, or NULL. */
 struct variable *node_sets(const struct node *node);
+
+/* Whether it is the left side of a comma. */
+bool node_is_discarded(const struct node *node);
 
 bool node_is_null(const struct node *node);
 

@@ -7,6 +7,7 @@
 #include "instrument/origin.h"
 #include "sites/layout.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 /* A kernel that another calls is copied under this prefix, since its hidden arguments differ. */
@@ -164,6 +165,20 @@ static void put_prologue(struct writer *writer)
         put(writer, RESULT_COMPANION " = classert_null();\n");
 }
 
+/* The length of a block's brace and of the pragmas after it that have to come first in it. */
+static size_t opening_length(const char *block)
+{
+    static const char first[] = "#pragma @(OPENCL|STDC|clang fp|float_control)*";
+    size_t length = 1;
+    for (;;) {
+        const char *line = block + length + strspn(block + length, " \t\n");
+        const char *end = strchrnul(line, '\n');
+        if (*line != '#' || fnmatch(first, arena_copy(line, (size_t)(end - line)), FNM_EXTMATCH))
+            return length;
+        length = (size_t)(end - block);
+    }
+}
+
 /* Everything goes into the function's own block, where `local` variables have to stay. */
 static void put_body(struct writer *writer, const struct function *function, bool as_kernel)
 {
@@ -176,11 +191,12 @@ static void put_body(struct writer *writer, const struct function *function, boo
     writer->as_kernel = as_kernel;
     writer->names = 0;
     const char *body = written(writer, "%R", function->body);
-    put(writer, "{\n");
+    size_t opening = opening_length(body);
+    put(writer, "%s\n", arena_copy(body, opening));
     if (function->needs_context)
         put_prologue(writer);
     put(writer, "%s", buffer_close(&top));
-    fwrite(body + 1, 1, strlen(body) - 2, writer->out);
+    fwrite(body + opening, 1, strlen(body) - opening - 1, writer->out);
     put(writer, as_kernel && function->needs_context
                     ? "classert_exit: classert_leave(classert_cx); }"
                     : "}");

@@ -41,6 +41,8 @@ static bool describe_number(struct type *type, enum CXTypeKind kind)
         {CXType_UInt, TYPE_INTEGER, 32, false, "uint"},
         {CXType_Long, TYPE_INTEGER, 64, true, "long"},
         {CXType_ULong, TYPE_INTEGER, 64, false, "ulong"},
+        {CXType_LongLong, TYPE_INTEGER, 128, true, "long long"},
+        {CXType_ULongLong, TYPE_INTEGER, 128, false, "unsigned long long"},
         {CXType_Half, TYPE_FLOAT, 16, true, "half"},
         {CXType_Float, TYPE_FLOAT, 32, true, "float"},
         {CXType_Double, TYPE_FLOAT, 64, true, "double"},
@@ -119,7 +121,9 @@ const struct type *type_from(CXType source)
     /* libclang crashes when it is asked to lay out a placeholder, such as a built-in's type. */
     if (type->category != TYPE_OTHER || canonical.kind == CXType_Atomic) {
         type->size = clang_Type_getSizeOf(source);
-        type->alignment = type->size > 0 ? clang_Type_getAlignOf(source) : 1;
+        type->alignment = type->size > 0                 ? clang_Type_getAlignOf(source)
+                          : type->category == TYPE_ARRAY ? type->element->alignment
+                                                         : 1;
     }
     return type;
 }

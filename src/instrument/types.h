@@ -50,9 +50,15 @@ static inline bool type_is_vector(const struct type *type)
     return type->lanes > 1;
 }
 
+/* An integer, or a vector of them, that proof/range.h can hold. A long long is too wide. */
+static inline bool type_has_range(const struct type *type)
+{
+    return type->category == TYPE_INTEGER && type->bits <= 64;
+}
+
 static inline bool type_is_scalar_integer(const struct type *type)
 {
-    return type->category == TYPE_INTEGER && type->lanes == 1;
+    return type_has_range(type) && type->lanes == 1;
 }
 
 static inline bool type_is_pointer(const struct type *type)
@@ -60,7 +66,7 @@ static inline bool type_is_pointer(const struct type *type)
     return type->category == TYPE_POINTER;
 }
 
-/* An integer type as proof/range.h has them. */
+/* Such a type as proof/range.h has it. */
 static inline int type_code(const struct type *type)
 {
     return type->is_signed ? -type->bits : type->bits;

@@ -13,7 +13,7 @@
  * All strings but the options are packed bytes. */
 struct unit {
     const json_t *json;
-    const char *text;
+    char *text;
     size_t size, line_count;
     size_t *line_starts;
     struct list stretches;

@@ -83,21 +83,50 @@ void lift(struct writer *writer, struct node *node)
         category == TYPE_SAMPLER ||
         (variable && variable_is_followed(variable) && !variable->type->is_volatile))
         return;
+    if (node_is_discarded(node)) {
+        put(writer, "%N; ", node);
+        node->alias = "(void)0";
+        return;
+    }
     const char *name = new_name(writer);
     put(writer, "__auto_type %s = ((void)0, %N); ", name, node);
     node->alias = name;
 }
 
+/* The operand whose value Clang hands on with no instruction between, or NULL. */
+static struct node *handed_on(const struct node *node)
+{
+    switch (node->form) {
+    case NODE_PARENS:
+        return operand(node, 0);
+    case NODE_UNARY:
+        return node_op_is(node, "+ -") ? operand(node, 0) : NULL;
+    case NODE_CAST:
+    case NODE_IMPLICIT:
+        return operand(node, 0)->type->category == TYPE_FLOAT &&
+                       operand(node, 0)->type->size == node->type->size
+                   ? operand(node, 0)
+                   : NULL;
+    case NODE_CONDITIONAL:
+        return node->number ? operand(node, (size_t)node->number) : NULL;
+    case NODE_COMMA:
+        return operand(node, 1);
+    default:
+        return NULL;
+    }
+}
+
 void add_terms_of_sum(struct node *node, struct list *operands)
 {
+    struct list effects = {0};
     struct node *inner = node;
-    while (inner->form == NODE_PARENS || (inner->form == NODE_UNARY && node_op_is(inner, "+ -")) ||
-           ((inner->form == NODE_CAST || inner->form == NODE_IMPLICIT) &&
-            operand(inner, 0)->type->category == TYPE_FLOAT &&
-            operand(inner, 0)->type->size == inner->type->size))
-        inner = operand(inner, 0);
+    for (; handed_on(inner); inner = handed_on(inner))
+        if (inner->form == NODE_COMMA)
+            list_add(&effects, operand(inner, 0));
     if (inner->form == NODE_BINARY && node_op_is(inner, "*") && !inner->constant &&
         inner->type->category == TYPE_FLOAT) {
+        EACH (struct node, effect, effects)
+            list_add(operands, effect);
         list_add(operands, operand(inner, 0));
         list_add(operands, operand(inner, 1));
     } else {

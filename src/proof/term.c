@@ -82,6 +82,9 @@ struct range term_apply(const struct term *term, struct range a, struct range b,
         return range_join(a, b);
     if (term->op == TERM_BOTH)
         return claim(term_holds(a) && term_holds(b));
+    /* A counter whose step is never reached keeps its first value. */
+    if (term->op >= TERM_RISE && term->op <= TERM_SHRINK && range_is_empty(c))
+        return a;
     if (range_is_empty(a) || range_is_empty(b) || range_is_empty(c))
         return range_empty();
     switch (term->op) {

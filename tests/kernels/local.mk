@@ -14,6 +14,8 @@ kernel_tests = \
 	tests/kernels/bounds-origins.cl \
 	tests/kernels/bounds-spaces.cl \
 	tests/kernels/compilers.cl \
+	tests/kernels/declarations.cl \
+	tests/kernels/dialects.test \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/generic.cl \
@@ -24,6 +26,7 @@ kernel_tests = \
 	tests/kernels/ndebug.cl \
 	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \
+	tests/kernels/proofs.cl \
 	tests/kernels/ptx.cl \
 	tests/kernels/rounding.test \
 	tests/kernels/svm.cl \

@@ -70,7 +70,8 @@ static void write_copy(struct writer *writer, const struct guard *guard)
     put(writer, "for (ulong %s = %s; CLASSERT_RARELY(%s < %s); %s++) (%N)[%s * %s] = 0; ", at,
         fit[FROM], at, fit[TO], at, operand(call, TO), at, step[TO]);
     /* A copy that fits keeps its own count: PoCL 6 may miscompile one whose count is computed. */
-    const char *least = written(writer, "(size_t)min(%s, %s)", fit[TO], fit[FROM]);
+    const char *least =
+        written(writer, "(size_t)(%s < %s ? %s : %s)", fit[TO], fit[FROM], fit[TO], fit[FROM]);
     const char *event = new_name(writer);
     put(writer, "event_t %s; if (%s == (size_t)(%N)) %s = %R; ", event, least, count, event, call);
     count->alias = least;

@@ -13,6 +13,8 @@ static const struct type *division_type(const struct node *node)
 
 static uint32_t claim(const struct guard *guard)
 {
+    if (!type_has_range(division_type(guard->node)))
+        return term_any(NULL);
     int type = type_code(division_type(guard->node));
     return term_of(TERM_DIVISIBLE,
                    term_of(TERM_CONVERT, operand(guard->node, 0)->value.term, 0, type),
@@ -45,10 +47,13 @@ static void write_division(struct writer *writer, const struct guard *guard)
     put(writer, "%s %s = %N; %s %s = %N; __auto_type %s = %s == (%s)(0)", name, x, left, name, y,
         right, bad, y, name);
     if (type->is_signed)
-        put(writer, " | (%s == (%s)(1UL << %d) & %s == (%s)(-1))", x, name, type->bits - 1, y,
-            name);
-    put(writer, "; if (!(%s0) && CLASSERT_RARELY(%s(%s))) { ", guard_proof(guard),
-        type_is_vector(type) ? "any" : "", bad);
+        put(writer, " | (%s == (%s)(%s << %d) & %s == (%s)(-1))", x, name,
+            type->bits > 64 ? "1ULL" : "1UL", type->bits - 1, y, name);
+    /* Not any(), which a variable may hide. */
+    put(writer, "; if (!(%s0) && CLASSERT_RARELY(%s", guard_proof(guard), bad);
+    for (int lane = 0; type_is_vector(type) && lane < type->lanes; lane++)
+        put(writer, "%s", lane ? arena_format(" | %s.s%x", bad, lane) : ".s0");
+    put(writer, ")) { ");
     put(writer, "classert_cx->state |= CLASSERT_SUPPRESSED; ");
     put_failure(writer, guard, values);
     put(writer, "%s = %s ? (%s)(0) : %s; %s = %s ? (%s)(1) : %s; } ", x, bad, name, x, y, bad, name,

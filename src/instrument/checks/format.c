@@ -22,7 +22,7 @@ static int bits_of(const char *length, const struct type *type)
     if (*length)
         return !strcmp(length, "hh") ? 8 : !strcmp(length, "h") ? 16 : *length == 'l' ? 64 : 32;
     /* Printing a size_t with %d is common, and nothing is gained by cutting it short. */
-    return type_is_vector(type) || type->bits > 32 ? type->bits : 32;
+    return type_is_vector(type) ? type->bits : type->bits > 32 ? 64 : 32;
 }
 
 /* Returns what the conversion needs, if the argument is not that. */

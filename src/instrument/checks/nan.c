@@ -27,7 +27,7 @@ static void describe(struct program *program, struct guard *guard)
 {
     struct operation *operation = guard->data;
     EACH (struct node, inner, operation->operands)
-        if (type_is_number(inner->type))
+        if (type_is_number(inner->type) && !node_is_discarded(inner))
             shown_add_operand(&operation->values, program, inner);
     shown_add(&operation->values, "the result", guard->node->type);
     shown_describe(site_add(program, guard, kinds[KIND_NAN].name, node_text(program, guard->node)),
@@ -89,7 +89,7 @@ static const struct method method = {
 static bool is_fused(const struct node *product)
 {
     const struct node *sum = product->parent;
-    while (sum && !sum->value_guard && sum->operands.count == 1)
+    while (sum && !sum->value_guard && sum->form < NODE_BLOCK)
         sum = sum->parent;
     if (!sum || !sum->value_guard || sum->value_guard->method != &method)
         return false;

@@ -5,8 +5,10 @@
 
 static struct value whole_object(const struct type *type)
 {
+    /* Only an address's zero bits count. */
+    uint32_t address = term_of(TERM_MULTIPLY, term_any(NULL), term_constant(type->alignment), 0);
     return (struct value){.size = term_constant(type->size),
-                          .address = term_constant(type->alignment),
+                          .address = address,
                           .given = term_constant(type->size > 0)};
 }
 
@@ -62,7 +64,7 @@ static struct value follow_conversion(struct prover *prover, struct node *node)
 {
     const struct type *from = operand(node, 0)->type;
     struct value value = follow(prover, operand(node, 0));
-    if (node->type->category == TYPE_INTEGER && type_is_scalar_integer(from) &&
+    if (type_has_range(node->type) && type_is_scalar_integer(from) &&
         (from->bits > 1 || !type_is_vector(node->type)))
         return (struct value){.term = converted(value.term, node->type)};
     if (type_is_pointer(node->type) && (type_is_pointer(from) || from->category == TYPE_ARRAY))

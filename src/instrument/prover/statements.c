@@ -101,5 +101,10 @@ struct value follow_function(const struct prover *caller, struct function *funct
     const struct type *type = function->result.type;
     if (!type_is_scalar_integer(type) && !type_is_pointer(type))
         return value_unknown(type);
-    return prover.has_result ? prover.result : unset_value();
+    if (!prover.has_result)
+        return unset_value();
+    /* A function that ends with no return still gives its caller something. */
+    return state_is_dead(&prover.state)
+               ? prover.result
+               : value_either(prover.result, value_exported(&prover.state, unset_value()));
 }

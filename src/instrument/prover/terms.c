@@ -132,7 +132,9 @@ uint32_t term_fits(uint32_t offset, uint32_t bytes, uint32_t size)
 
 uint32_t term_any(const struct type *type)
 {
-    return term_of(TERM_ANY, 0, 0, type && type->category == TYPE_INTEGER ? type_code(type) : 1);
+    if (type && !type_has_range(type))
+        return term_of(TERM_WILD, 0, 0, 0);
+    return term_of(TERM_ANY, 0, 0, type ? type_code(type) : 1);
 }
 
 struct value value_unknown(const struct type *type)

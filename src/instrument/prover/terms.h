@@ -21,7 +21,7 @@ uint32_t term_input(int input, struct range range);
 uint32_t term_both(uint32_t a, uint32_t b);
 uint32_t term_fits(uint32_t offset, uint32_t bytes, uint32_t size);
 
-/* Each call makes a value of its own. One of no integer type is a claim that may not hold. */
+/* Each call makes a value of its own. With no type, it is a claim that may not hold. */
 uint32_t term_any(const struct type *type);
 
 struct value value_unknown(const struct type *type);
