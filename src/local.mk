@@ -171,6 +171,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/touch.h \
 	src/instrument/companions.c \
 	src/instrument/companions.h \
+	src/instrument/dialect.c \
+	src/instrument/dialect.h \
 	src/instrument/expanded.c \
 	src/instrument/expanded.h \
 	src/instrument/guard.c \

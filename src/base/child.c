@@ -58,7 +58,7 @@ int child_finish(struct child *child, int seconds, char **output, char **errors)
     time_t deadline = time(NULL) + seconds;
     int status = 0;
     while (waitpid(child->pid, &status, WNOHANG) == 0) {
-        if (time(NULL) > deadline)
+        if (time(NULL) >= deadline)
             kill(child->pid, SIGKILL);
         nanosleep(&pause, NULL);
     }

@@ -1,5 +1,6 @@
 #include "instrument/body.h"
 
+#include "instrument/dialect.h"
 #include "instrument/macros.h"
 #include "instrument/parse.h"
 

@@ -1,6 +1,6 @@
 #include "instrument/parse.h"
 
-#include "instrument/assembly.h"
+#include "instrument/dialect.h"
 #include "instrument/macros.h"
 
 #include <string.h>
@@ -15,19 +15,6 @@ struct entity {
 };
 
 static struct entity *entities;
-
-/* The markers that assert.cl leaves. Clang allows variadic functions whose names start with __. */
-static const char markers[] = "void __classert_assert(__constant char *, ...);"
-                              "void __classert_assert_value(__constant char *, ...);"
-                              "void __classert_assert_message(__constant char *, ...);"
-                              "void __classert_print(__constant char *, ...);";
-
-unsigned offset_of(CXSourceLocation location)
-{
-    unsigned offset;
-    clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
-    return offset;
-}
 
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, CXClientData children)
 {
@@ -195,91 +182,9 @@ static void declare_function(struct program *program, CXCursor cursor)
         define_function(program, function);
 }
 
-struct error {
-    unsigned at;
-    const char *text; /* NULL if there is none */
-};
-
-static struct error first_error(CXTranslationUnit parsed)
-{
-    for (unsigned i = 0; i < clang_getNumDiagnostics(parsed); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(parsed, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            return (struct error){offset_of(clang_getDiagnosticLocation(diagnostic)),
-                                  clang_text(clang_getDiagnosticSpelling(diagnostic))};
-    }
-    return (struct error){0};
-}
-
-/* A dialect is a set of these. */
-enum {
-    GNU_EXTENSIONS = 1, /* __int128; and asm and typeof, which most drivers leave free as names */
-    EVERY_BUILTIN = 2,  /* vendors' are only in the full header, which is much slower to parse */
-    DIALECTS = 4,
-};
-
-static CXTranslationUnit run_libclang(const struct unit *unit, const char *text, unsigned dialect)
-
-{
-    static const char resources[] = CLANG_RESOURCE_DIR "/include";
-    /* Drivers built on older Clangs accept what newer ones make errors of by default. */
-    static const char *const always[] = {"-isystem",        resources,
-                                         "-Wno-everything", "-fbracket-depth=1000",
-                                         "-include",        "/classert/markers.h"};
-    struct list options = {0};
-    const json_t *language = json_object_get(unit->json, "language");
-    for (size_t i = 0; i < json_array_size(language); i++)
-        list_add(&options, json_string_value(json_array_get(language, i)));
-    for (size_t i = 0; i < sizeof always / sizeof *always; i++)
-        list_add(&options, always[i]);
-    if (dialect & GNU_EXTENSIONS) {
-        list_add(&options, "-fgnu-keywords");
-        list_add(&options, "-D__int128=long long");
-    }
-    if (dialect & EVERY_BUILTIN) {
-        list_add(&options, "-cl-no-stdinc");
-        list_add(&options, "-Xclang");
-        list_add(&options, "-finclude-default-header");
-    }
-    struct CXUnsavedFile files[] = {{"/classert/unit.cl", text, unit->size},
-                                    {"/classert/markers.h", markers, sizeof markers - 1}};
-    CXTranslationUnit parsed;
-    if (clang_parseTranslationUnit2(clang_createIndex(0, 0), files[0].Filename,
-                                    (const char **)options.items, (int)options.count, files, 2, 0,
-                                    &parsed))
-        give_up("libclang failed on the source");
-    return parsed;
-}
-
-static bool has_generic_space(const struct unit *unit)
-{
-    const char *options = arena_adopt(json_dumps(json_object_get(unit->json, "language"), 0));
-    return strstr(options, "-cl-std=CL2") ||
-           (strstr(options, "-cl-std=CL3") && strstr(options, "+__opencl_c_generic_address_space"));
-}
-
-/* The dialect that gets furthest is the likeliest to be the driver's, so its error is the cause. */
-static CXTranslationUnit parse_any_dialect(const struct unit *unit)
-{
-    const char *text = assembly_made_neutral(unit->text);
-    struct error furthest = {0};
-    for (unsigned dialect = 0; dialect < DIALECTS; dialect++) {
-        CXTranslationUnit parsed = run_libclang(unit, text, dialect);
-        struct error error = first_error(parsed);
-        if (!error.text)
-            return parsed;
-        if (!furthest.text || error.at > furthest.at)
-            furthest = error;
-        clang_disposeTranslationUnit(parsed);
-    }
-    give_up("Clang rejects the source: %s: %s", unit_where(unit, furthest.at), furthest.text);
-}
-
 void parse(struct program *program)
 {
-    CXTranslationUnit parsed = parse_any_dialect(program->unit);
-    program->generic = has_generic_space(program->unit);
-
+    CXTranslationUnit parsed = dialect_parse(program->unit, &program->generic);
     struct list top = children_of(clang_getTranslationUnitCursor(parsed));
     EACH (CXCursor, cursor, top) {
         if (!clang_Location_isFromMainFile(clang_getCursorLocation(*cursor)))

@@ -12,8 +12,6 @@ void parse(struct program *program);
 struct function *parse_function(CXCursor reference);
 struct variable *parse_variable(struct function *function, CXCursor declaration);
 
-unsigned offset_of(CXSourceLocation location);
-
 /* The cursor's children, each a CXCursor. */
 struct list children_of(CXCursor cursor);
 

@@ -40,10 +40,10 @@ static void spawn(struct job *job)
     free(request);
 }
 
-static void await(struct job *job)
+static void await(struct job *job, int seconds)
 {
     char *output, *errors;
-    int status = child_finish(&job->child, PATIENCE_SECONDS, &output, &errors);
+    int status = child_finish(&job->child, seconds, &output, &errors);
     job->running = false;
     job->answer = output ? json_loads(output, JSON_ALLOW_NUL, NULL) : NULL;
     bool whole = json_object_get(job->answer, "need") || json_object_get(job->answer, "error") ||
@@ -189,7 +189,7 @@ static void clean_up(struct job *job)
 json_t *job_finish(struct job *job)
 {
     for (int probes = 0; job->running; probes++) {
-        await(job);
+        await(job, PATIENCE_SECONDS);
         if (json_object_get(job->answer, "need") && job->identity && probes < MOST_PROBES)
             probe_and_respawn(job);
         else if (json_object_get(job->answer, "need"))
@@ -212,7 +212,7 @@ json_t *job_finish(struct job *job)
 void job_abandon(struct job *job)
 {
     if (job->running)
-        await(job);
+        await(job, 0);
     json_decref(job->answer);
     clean_up(job);
 }

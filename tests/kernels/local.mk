@@ -31,6 +31,7 @@ kernel_tests = \
 	tests/kernels/rounding.test \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \
+	tests/kernels/unannounced.cl \
 	tests/kernels/version-1.1.cl
 
 TESTS += $(kernel_tests)
