@@ -61,6 +61,10 @@ device_has() {
     "$launch" --has "$1"
 }
 
+usual_loader() {
+    ldd "$launch" | sed -n 's/.*libOpenCL.so.1 => \(.*\) (0x.*/\1/p'
+}
+
 done_testing() {
     echo "1..$tap_count"
 }

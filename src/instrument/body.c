@@ -153,7 +153,8 @@ static void close_parens(const char *text, struct node *node)
 
 static void read_operator(const char *text, struct node *node, unsigned start, unsigned end)
 {
-    start += (unsigned)strspn(text + start, " \t\n");
+    while (text[start += (unsigned)strspn(text + start, " \t\n")] == '#')
+        start += (unsigned)strcspn(text + start, "\n");
     size_t length = strspn(text + start, "+-*/%<>=!~&|^,");
     if (length > end - start)
         length = end - start;
@@ -319,6 +320,10 @@ static void finish(struct builder *builder, struct node *node, CXCursor cursor)
             finish_unexposed(builder->text, node, cursor);
         /* The controlling expression of _Generic is not evaluated. */
         keep_operands(node, cursor.kind == CXCursor_GenericSelectionExpr);
+        break;
+    case NODE_STRING:
+        if (builder->text[node->start] == '_') /* __func__ */
+            node->name = builder->function->name;
         break;
     case NODE_VARIABLE:
         finish_reference(builder, node, cursor);

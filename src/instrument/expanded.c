@@ -4,11 +4,15 @@
 #include "instrument/arena.h"
 #include "instrument/macros.h"
 
+#include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 struct reader {
     FILE *text;
-    json_t *names, *name_numbers, *lines, *entered;
+    json_t *names, *name_numbers, *lines, *entered, *sought;
+    json_t *own;         /* the macros that the source itself defined */
+    struct list folders; /* of the files that are being included, the innermost last */
     json_t *definitions; /* macro: its packed #define line */
     json_int_t name;
     unsigned long line;
@@ -36,6 +40,10 @@ static void follow_marker(struct reader *reader, const char *file, const char *f
     }
     if (!reader->past_predefined)
         return;
+    if (starts(flags, " 1"))
+        list_add(&reader->folders, dirname(arena_copy(file, strlen(file))));
+    else if (starts(flags, " 2") && reader->folders.count)
+        reader->folders.count--;
     bool embedded = starts(file, EMBEDDED_FOLDER);
     file += embedded ? strlen(EMBEDDED_FOLDER) : 0;
     json_t *name = text_pack(file, strlen(file));
@@ -90,6 +98,37 @@ static const char *name_after(const char *line, const char *directive)
     return arena_copy(line, word_length(line));
 }
 
+/* Every driver finds a quoted name beside the file that includes it. */
+static void note_include(struct reader *reader, const char *line)
+{
+    const char *open = line + strcspn(line, "\"<");
+    const char *name = arena_copy(open + 1, strcspn(open + 1, "\">\n"));
+    size_t depth = reader->folders.count;
+    if (*open == '"' && depth &&
+        !access(arena_format("%s/%s", (char *)reader->folders.items[depth - 1], name), F_OK))
+        return;
+    if (*name != '/')
+        json_object_set_new(reader->sought, json_string_value(text_pack(name, strlen(name))),
+                            json_true());
+}
+
+static void define(struct reader *reader, const char *line, size_t length)
+{
+    const char *name = name_after(line, "#define ");
+    if (reader->past_predefined && !json_object_get(reader->definitions, name))
+        json_object_set_new(reader->own, name, json_true());
+    json_object_set_new(reader->definitions, name, text_pack(line, length));
+}
+
+/* The parser and the driver define their own macros again, such as M_PI, so these must go again. */
+static void undefine(struct reader *reader, const char *line, size_t length)
+{
+    const char *name = name_after(line, "#undef ");
+    json_object_del(reader->definitions, name);
+    if (reader->past_predefined && !json_object_get(reader->own, name))
+        keep_line(reader, line, length);
+}
+
 static void read_line(struct reader *reader, const char *line, size_t length)
 {
     char *file;
@@ -101,10 +140,11 @@ static void read_line(struct reader *reader, const char *line, size_t length)
     }
     size_t indent = strspn(line, " \t");
     if (starts(line, "#define "))
-        json_object_set_new(reader->definitions, name_after(line, "#define "),
-                            text_pack(line, length));
+        define(reader, line, length);
     else if (starts(line, "#undef "))
-        json_object_del(reader->definitions, name_after(line, "#undef "));
+        undefine(reader, line, length);
+    else if (reader->past_predefined && (starts(line, "#include") || starts(line, "#import")))
+        note_include(reader, line);
     else if (reader->past_predefined && starts(line + indent, "#pragma"))
         keep_pragma(reader, arena_copy(line + indent, length - indent));
     else if (reader->past_predefined && indent < length)
@@ -112,7 +152,7 @@ static void read_line(struct reader *reader, const char *line, size_t length)
     reader->line++;
 }
 
-void expanded_read(const char *output, json_t *unit, json_t *entered)
+void expanded_read(const char *output, json_t *unit, json_t *entered, json_t *sought)
 {
     struct buffer text;
     struct reader reader = {.text = buffer_open(&text),
@@ -120,6 +160,8 @@ void expanded_read(const char *output, json_t *unit, json_t *entered)
                             .name_numbers = json_object(),
                             .lines = json_array(),
                             .entered = entered,
+                            .sought = sought,
+                            .own = json_object(),
                             .definitions = json_object()};
     while (*output) {
         size_t length = strcspn(output, "\n");
@@ -132,4 +174,5 @@ void expanded_read(const char *output, json_t *unit, json_t *entered)
     json_object_set_new(unit, "lines", reader.lines);
     json_decref(reader.name_numbers);
     json_decref(reader.definitions);
+    json_decref(reader.own);
 }

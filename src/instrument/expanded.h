@@ -1,4 +1,4 @@
-/* Turns the output of `clang -E -dD` into a unit's text and lines. */
+/* Turns the output of `clang -E -dD -dI` into a unit's text and lines. */
 #ifndef CLASSERT_INSTRUMENT_EXPANDED_H
 #define CLASSERT_INSTRUMENT_EXPANDED_H
 
@@ -8,7 +8,7 @@
 #define EMBEDDED_FOLDER "/classert-embedded/"
 
 /* Sets the unit's text, names and lines. Adds to the set `entered` the packed path of each file
- * that was included. */
-void expanded_read(const char *output, json_t *unit, json_t *entered);
+ * that was included, and to `sought` the packed name of each that had to be searched for. */
+void expanded_read(const char *output, json_t *unit, json_t *entered, json_t *sought);
 
 #endif

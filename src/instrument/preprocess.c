@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LARGEST_SOURCE = 32 << 20, LARGEST_OUTPUT = 2 * LARGEST_SOURCE, PATIENCE_SECONDS = 60 };
@@ -21,8 +22,9 @@ enum { LARGEST_SOURCE = 32 << 20, LARGEST_OUTPUT = 2 * LARGEST_SOURCE, PATIENCE_
 struct job {
     const json_t *request;
     struct macros macros;
-    struct list options; /* for Clang */
-    struct list folders; /* where an #include may look */
+    struct list options;  /* for Clang */
+    struct list folders;  /* where an #include may look */
+    size_t given_folders; /* the first ones, which are the host's */
     json_t *files;
 };
 
@@ -82,8 +84,11 @@ static void add_definition(struct job *job, const char *flag, const char *defini
     const char *name = arena_copy(definition, word_length(definition));
     add_options(&job->options, flag, definition);
     macros_scan(&job->macros, arena_format("#define %s\n", definition));
-    /* Drivers differ on what quotes mean, so the probe tells what such a definition came to. */
-    bool quoted = json_object_get(json_object_get(job->request, "quoted"), name);
+    /* Drivers differ on what quotes mean, so the probe tells what such a definition came to. If it
+     * has none left, ours is the same, and has not been expanded out of its place. */
+    const json_t *probed = json_object_get(job->macros.known, name);
+    bool quoted = json_object_get(json_object_get(job->request, "quoted"), name) &&
+                  (!json_is_string(probed) || strpbrk(arena_unpack(probed), "\"'"));
     json_object_set_new(quoted ? job->macros.tested : job->macros.given, name, json_true());
 }
 
@@ -98,10 +103,13 @@ static void read_options(struct job *job)
             add_folder(job, value);
         } else if (!strcmp(flag, "-include")) {
             give_up("the build option -include is not supported");
+        } else if (json_is_true(json_array_get(pair, 2))) {
+            give_up("drivers differ on what the quotes in -D%s mean", value);
         } else {
             add_definition(job, flag, value);
         }
     }
+    job->given_folders = job->folders.count;
     add_folder(job, ".");
     add_folder(job, dirname(arena_unpack(json_object_get(job->request, "header"))));
 }
@@ -114,7 +122,8 @@ static const char *run_clang(struct job *job, const json_t *language, const char
     list_add(&command, CLANG);
     for (size_t i = 0; i < json_array_size(language); i++)
         list_add(&command, json_string_value(json_array_get(language, i)));
-    add_options(&command, "-E", "-dD");
+    list_add(&command, "-E");
+    add_options(&command, "-dD", "-dI");
     add_options(&command, "-w", "-DCLASSERT_INSTRUMENTING");
     add_options(&command, "-fno-caret-diagnostics", "-fno-crash-diagnostics");
     add_options(&command, "-include", pass_file(prelude));
@@ -161,6 +170,50 @@ static void add_entered(struct job *job, json_t *entered)
             listed |= !strcmp(other, folder);
         if (!listed)
             list_add(&job->folders, folder);
+    }
+}
+
+/* What an #include finds if the working folder is left out, or NULL. */
+static const char *text_elsewhere(const struct job *job, const char *name, const char **place)
+{
+    size_t i;
+    json_t *header;
+    const char *text = NULL;
+    *place = "the embedded headers";
+    json_array_foreach (json_object_get(job->request, "headers"), i, header)
+        if (!strcmp(arena_unpack(json_object_get(header, "name")), name))
+            text = arena_unpack(json_object_get(header, "text"));
+    for (i = 0; !text && i < job->given_folders; i++) {
+        char *found = file_read(arena_format("%s/%s", *place = job->folders.items[i], name), NULL);
+        text = found ? arena_adopt(found) : NULL;
+    }
+    return text;
+}
+
+static bool is_working_folder(const char *folder)
+{
+    struct stat here, there;
+    return !stat(".", &here) && !stat(folder, &there) && here.st_dev == there.st_dev &&
+           here.st_ino == there.st_ino;
+}
+
+/* Drivers search the working folder first, last or never. That must make no difference. */
+static void rule_out_rivals(struct job *job, json_t *sought, json_t *absent)
+{
+    const char *packed, *place;
+    json_t *unused;
+    json_object_foreach (sought, packed, unused) {
+        const char *name = arena_unpack(json_string(packed));
+        const char *other = text_elsewhere(job, name, &place);
+        char *here = other ? file_read(name, NULL) : NULL;
+        if (here && strcmp(here, other) != 0)
+            give_up(
+                "%s is both in the working folder and in %s, and drivers differ on which they take",
+                name, place);
+        if (other && !here)
+            json_object_set_new(absent, packed, json_true());
+        job->macros.changeable |= here && !is_working_folder(place);
+        free(here);
     }
 }
 
@@ -217,13 +270,15 @@ void preprocess(const json_t *request, json_t *answer)
 
     /* Included files bring more names, which may change which files are included. */
     json_t *language = language_of(&job), *unit = json_object(), *entered = json_object();
+    json_t *sought = json_object();
     const char *prelude, *error;
     do {
         char *output;
         json_t *now_entered = json_object();
         prelude = macros_prelude(&job.macros);
         error = run_clang(&job, language, prelude, source, &output);
-        expanded_read(output, unit, now_entered);
+        json_object_clear(sought);
+        expanded_read(output, unit, now_entered, sought);
         const char *path;
         json_t *unused;
         json_object_foreach (entered, path, unused)
@@ -233,12 +288,14 @@ void preprocess(const json_t *request, json_t *answer)
         if (ask(&job, answer))
             return;
     } while (strcmp(prelude, macros_prelude(&job.macros)) != 0);
+    json_t *absent = find_absent(&job, entered);
+    rule_out_rivals(&job, sought, absent);
     if (error)
         give_up("Clang cannot preprocess the source: %s", error);
 
     json_object_set_new(unit, "language", language);
     json_object_set_new(unit, "files", job.files);
     json_object_set_new(answer, "unit", unit);
-    json_object_set_new(answer, "absent", find_absent(&job, entered));
+    json_object_set_new(answer, "absent", absent);
     json_object_set_new(answer, "changeable", json_boolean(job.macros.changeable));
 }

@@ -2,6 +2,7 @@
 
 #include "generated/device.h"
 #include "instrument/calls.h"
+#include "instrument/checks/checks.h"
 #include "instrument/companions.h"
 #include "instrument/guard.h"
 #include "instrument/origin.h"
@@ -100,7 +101,8 @@ static void rewrite(struct writer *writer, struct node *node)
     const struct guard *memory = node->memory_guard;
     if (node->alias)
         put(writer, "%s", node->alias);
-    else if (in_context && writer->program->tracks_pointers && companions_follow(writer, node))
+    else if ((in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
+             write_large_copy(writer, node))
         return;
     else if (memory && !memory->proved)
         memory->method->write(writer, memory);

@@ -19,14 +19,17 @@ static bool keep_bytes(struct argument *argument, size_t size, const void *value
     return argument->has_bytes || !value;
 }
 
-static void keep(struct kernel *kernel, cl_uint index, bool svm, size_t size, const void *value)
+static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, size_t size,
+                 const void *value)
 {
     struct argument *argument = &kernel->arguments[index];
     const struct parameter *parameter = kernel->plan ? &kernel->plan->parameters[index] : NULL;
     struct extent extent = {0};
     bool known = parameter;
-    if (svm)
-        known &= extent_of_svm(*(const void *const *)value, &extent);
+    argument->setter = setter;
+    argument->unbounded = false;
+    if (setter)
+        argument->unbounded = !extent_of_pointer(*(const void *const *)value, &extent);
     else if (parameter && parameter->takes == TAKES_LOCAL)
         extent.size = size;
     else if (parameter && parameter->takes == TAKES_BUFFER)
@@ -39,11 +42,11 @@ static void keep(struct kernel *kernel, cl_uint index, bool svm, size_t size, co
     argument->extent = extent;
     argument->version = ++kernel->version;
     known = known && keep_bytes(argument, size, value);
-    argument->state = !known ? ARGUMENT_FOREIGN : svm ? ARGUMENT_SVM : ARGUMENT_VALUE;
+    argument->state = known ? ARGUMENT_VALUE : ARGUMENT_FOREIGN;
 }
 
-static cl_int note_set(cl_kernel handle, cl_uint index, bool svm, size_t size, const void *value,
-                       cl_int status)
+static cl_int note_set(cl_kernel handle, cl_uint index, pointer_setter *setter, size_t size,
+                       const void *value, cl_int status)
 {
     struct kernel *kernel = kernel_find(handle);
     if (!kernel)
@@ -53,7 +56,7 @@ static cl_int note_set(cl_kernel handle, cl_uint index, bool svm, size_t size, c
         return status;
     pthread_mutex_lock(&kernel->lock);
     if (!status)
-        keep(kernel, index, svm, size, value);
+        keep(kernel, index, setter, size, value);
     else if (told && kernel->arguments[index].state == ARGUMENT_UNSET)
         kernel->arguments[index].state = ARGUMENT_REFUSED;
     pthread_mutex_unlock(&kernel->lock);
@@ -62,24 +65,28 @@ static cl_int note_set(cl_kernel handle, cl_uint index, bool svm, size_t size, c
 
 cl_int hook_set_kernel_arg(cl_kernel handle, cl_uint index, size_t size, const void *value)
 {
-    return note_set(handle, index, false, size, value,
+    return note_set(handle, index, NULL, size, value,
                     next.clSetKernelArg(handle, index, size, value));
+}
+
+cl_int argument_set_pointer(pointer_setter *setter, cl_kernel handle, cl_uint index,
+                            const void *pointer)
+{
+    return note_set(handle, index, setter, sizeof pointer, &pointer,
+                    setter(handle, index, pointer));
 }
 
 cl_int hook_set_kernel_arg_svm_pointer(cl_kernel handle, cl_uint index, const void *pointer)
 {
-    return note_set(handle, index, true, sizeof pointer, &pointer,
-                    next.clSetKernelArgSVMPointer(handle, index, pointer));
+    return argument_set_pointer(next.clSetKernelArgSVMPointer, handle, index, pointer);
 }
 
-void argument_set_foreign(cl_kernel handle, cl_uint index)
+bool arguments_any_unbounded(const struct kernel *kernel)
 {
-    struct kernel *kernel = kernel_find(handle);
-    if (!kernel || index >= kernel->argument_count)
-        return;
-    pthread_mutex_lock(&kernel->lock);
-    kernel->arguments[index].state = ARGUMENT_FOREIGN;
-    pthread_mutex_unlock(&kernel->lock);
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].unbounded)
+            return true;
+    return false;
 }
 
 cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
@@ -127,7 +134,7 @@ void arguments_supply_protocol(struct kernel *kernel)
     for (cl_uint i = count - 2; count >= 2 && i < count; i++)
         if (kernel->arguments[i].state == ARGUMENT_UNSET && has_protocol(kernel) &&
             !next.clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &(cl_mem){NULL}))
-            keep(kernel, i, false, sizeof(cl_mem), &(cl_mem){NULL});
+            keep(kernel, i, NULL, sizeof(cl_mem), &(cl_mem){NULL});
 }
 
 cl_int arguments_pass(const struct kernel *kernel, struct instance *instance)
@@ -137,8 +144,8 @@ cl_int arguments_pass(const struct kernel *kernel, struct instance *instance)
         const struct argument *argument = &kernel->arguments[i];
         if (argument->version <= instance->version)
             continue;
-        status = argument->state == ARGUMENT_SVM
-                     ? next.clSetKernelArgSVMPointer(instance->handle, i, *(void **)argument->bytes)
+        status = argument->setter
+                     ? argument->setter(instance->handle, i, *(void **)argument->bytes)
                      : next.clSetKernelArg(instance->handle, i, argument->size,
                                            argument->has_bytes ? argument->bytes : NULL);
     }

@@ -9,13 +9,16 @@ cl_int hook_set_kernel_arg_svm_pointer(cl_kernel handle, cl_uint index, const vo
 cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
                                  const void *value);
 
-/* For an argument that was set through a vendor's function. */
-void argument_set_foreign(cl_kernel handle, cl_uint index);
+/* Sets an argument with a function such as a vendor's, by which the twin will get it too. */
+cl_int argument_set_pointer(pointer_setter *setter, cl_kernel handle, cl_uint index,
+                            const void *pointer);
 
 /* The rest need the kernel's lock. */
 
 /* Sets the two arguments of ASSERT_PARAMS to NULL, if the host has left them to us. */
 void arguments_supply_protocol(struct kernel *kernel);
+
+bool arguments_any_unbounded(const struct kernel *kernel);
 
 /* Gives the instance whatever was set since it last ran. */
 cl_int arguments_pass(const struct kernel *kernel, struct instance *instance);

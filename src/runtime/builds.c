@@ -23,10 +23,11 @@ struct build {
     cl_uint job_count;
 };
 
+/* PoCL lists a program's sub-devices as the device that they are parts of. */
 static bool is_among(cl_device_id device, cl_uint count, const cl_device_id *devices)
 {
     for (cl_uint i = 0; devices && i < count; i++)
-        if (devices[i] == device)
+        if (device_is_part_of(devices[i], device))
             return true;
     return !devices;
 }

@@ -53,11 +53,27 @@ bool device_has(cl_device_id device, const char *extension)
     return has;
 }
 
+bool device_is_part_of(cl_device_id device, cl_device_id whole)
+{
+    while (device && device != whole)
+        if (next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &device,
+                                 NULL))
+            return false;
+    return device;
+}
+
 cl_platform_id device_platform(cl_device_id device)
 {
     cl_platform_id platform = NULL;
     next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     return platform;
+}
+
+bool device_is_of(cl_device_id device, const char *platform_name)
+{
+    char name[64] = "";
+    next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    return !strcmp(name, platform_name);
 }
 
 cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret)

@@ -64,22 +64,36 @@ cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size
 }
 
 /* This runs inside the loader's own initialisation, so it makes no OpenCL call. */
-cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
-                   const cl_icd_dispatch **layer)
+static cl_int become_layer(const void *caller, cl_uint count, const cl_icd_dispatch *target,
+                           cl_uint *count_ret, const cl_icd_dispatch **layer)
 {
     static const cl_icd_dispatch nothing;
+    static cl_icd_dispatch for_others;
+    static const void *first_loader;
     const cl_uint known = sizeof next / sizeof(void *);
     if (!target || !count_ret || !layer)
         return CL_INVALID_VALUE;
+    const void *loader = loading_pin(caller);
     *count_ret = count < known ? count : known;
     /* Named twice, as under two launchers, we would come to call ourselves. */
-    *layer = is_layer ? &nothing : &hooked;
+    *layer = !is_layer ? &hooked : loader == first_loader ? &nothing : &for_others;
     if (is_layer)
         return CL_SUCCESS;
+    /* A second loader, such as one that a library bundles, keeps its own list of platforms. Any
+     * other call finds its driver by its object, through whichever loader. */
+    for_others = hooked;
+    for_others.clGetPlatformIDs = NULL;
+    first_loader = loader;
     memcpy(&next, target, *count_ret * sizeof(void *));
     is_layer = true;
     loading_restore_layers();
     return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                   const cl_icd_dispatch **layer)
+{
+    return become_layer(__builtin_return_address(0), count, target, count_ret, layer);
 }
 
 cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
@@ -87,7 +101,7 @@ cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, c
 {
     (void)properties;
     collect_leave_exit_to_loader();
-    return clInitLayer(count, target, count_ret, layer);
+    return become_layer(__builtin_return_address(0), count, target, count_ret, layer);
 }
 
 cl_int clDeinitLayer(void)

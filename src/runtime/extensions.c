@@ -21,12 +21,9 @@ static void *real_function(cl_kernel kernel, const char *name)
 
 static cl_int set_pointer(const char *name, cl_kernel kernel, cl_uint index, const void *pointer)
 {
-    cl_int (*real)(cl_kernel, cl_uint, const void *);
+    pointer_setter *real;
     *(void **)&real = real_function(kernel, name);
-    cl_int status = real ? real(kernel, index, pointer) : CL_INVALID_KERNEL;
-    if (!status)
-        argument_set_foreign(kernel, index);
-    return status;
+    return real ? argument_set_pointer(real, kernel, index, pointer) : CL_INVALID_KERNEL;
 }
 
 static cl_int set_intel_pointer(cl_kernel kernel, cl_uint index, const void *pointer)

@@ -81,15 +81,6 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
     return added ? kernel : NULL;
 }
 
-static bool is_part_of(cl_device_id device, cl_device_id whole)
-{
-    while (device && device != whole)
-        if (next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &device,
-                                 NULL))
-            return false;
-    return device;
-}
-
 /* Twin and original each have their own program-scope variables, so they must not take turns. */
 static bool would_split_state(const struct program *program)
 {
@@ -124,7 +115,7 @@ static struct binding bind(const struct kernel *kernel, cl_device_id device)
     }
     for (struct twin *twin = kernel->program ? kernel->program->twins : NULL; twin;
          twin = twin->next) {
-        if (!is_part_of(device, twin->device))
+        if (!device_is_part_of(device, twin->device))
             continue;
         if (!twin->table)
             binding.obstacle = table_text(twin->answer, "error");

@@ -6,14 +6,17 @@
 #include "runtime/memory.h"
 #include "runtime/programs.h"
 
+typedef cl_int pointer_setter(cl_kernel kernel, cl_uint index, const void *pointer);
+
 struct argument {
     enum {
         ARGUMENT_UNSET,
         ARGUMENT_REFUSED, /* still unset, and the user has been told why */
         ARGUMENT_VALUE,
-        ARGUMENT_SVM,
-        ARGUMENT_FOREIGN, /* the twin cannot be given it, or its bounds */
+        ARGUMENT_FOREIGN, /* the twin cannot be given it */
     } state;
+    pointer_setter *setter; /* NULL for clSetKernelArg */
+    bool unbounded;         /* a pointer into no object that we know of */
     bool has_bytes;
     size_t size;
     void *bytes;

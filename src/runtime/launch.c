@@ -89,7 +89,8 @@ static cl_int set_hidden(const struct launch *launch, struct instance *instance,
     if (log && !log_admit(log, need, words))
         return CL_OUT_OF_HOST_MEMORY;
     words[CLASSERT_LAUNCH_NUMBER] = launch->number;
-    words[CLASSERT_OPEN_WORLD] = kernel->settings || svm_in_use();
+    words[CLASSERT_OPEN_WORLD] =
+        kernel->settings || svm_in_use() || arguments_any_unbounded(kernel);
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         enum takes takes = kernel->plan->parameters[i].takes;
         const struct extent *extent = &kernel->arguments[i].extent;
@@ -199,9 +200,8 @@ static const char *obstacle_of(const struct launch *launch)
     if (launch->binding->obstacle)
         return launch->binding->obstacle;
     for (cl_uint i = 0; i < kernel->argument_count; i++)
-        if (kernel->arguments[i].state != ARGUMENT_VALUE &&
-            kernel->arguments[i].state != ARGUMENT_SVM)
-            return "an argument is unset, or is neither a buffer nor inside an SVM allocation";
+        if (kernel->arguments[i].state != ARGUMENT_VALUE)
+            return "an argument is unset, or is no buffer";
     return NULL;
 }
 
@@ -259,6 +259,7 @@ static cl_int launch_known(struct launch *launch)
     cl_int status = twin_ran ? CL_SUCCESS : run_original(launch);
     if (status == CL_INVALID_KERNEL_ARGS || (!status && !twin_ran && *launch->excuse))
         misuse_report_unset(kernel, status);
+    bool unbounded = arguments_any_unbounded(kernel);
     pthread_mutex_unlock(&kernel->lock);
     if (status)
         return status;
@@ -268,6 +269,10 @@ static cl_int launch_known(struct launch *launch)
     } else if (twin_ran || !*launch->excuse) {
         tally->proved_launches += !twin_ran && options.checks;
         count_checked(launch);
+        if (unbounded)
+            unchecked_kernel(kernel, false, launch->number,
+                             "an argument is neither a buffer nor inside an SVM allocation, so "
+                             "its bounds are unknown");
     } else {
         unchecked_kernel(kernel, launch->binding && launch->binding->whole_program, launch->number,
                          launch->excuse);

@@ -53,6 +53,15 @@ __attribute__((constructor)) static void on_loading(void)
     get_behind_loader();
 }
 
+const void *loading_pin(const void *address)
+{
+    Dl_info library;
+    if (!dladdr(address, &library))
+        return NULL;
+    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    return library.dli_fbase;
+}
+
 /* ocl-icd cuts the variable at its first colon, in place, and children would inherit that. */
 void loading_restore_layers(void)
 {

@@ -10,4 +10,8 @@ extern bool loading_is_past_layers;
 /* Puts OPENCL_LAYERS back as the host got it, once the loader has read it. */
 void loading_restore_layers(void);
 
+/* Keeps the library at this address loaded, and returns its base. We go on calling a loader that
+ * the host has closed. */
+const void *loading_pin(const void *address);
+
 #endif

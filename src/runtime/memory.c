@@ -69,10 +69,11 @@ static struct allocation *allocation_at(uintptr_t address)
     return found ? *found : NULL;
 }
 
-bool extent_of_svm(const void *pointer, struct extent *extent)
+bool extent_of_pointer(const void *pointer, struct extent *extent)
 {
+    const uint64_t far = (uint64_t)1 << 54;
     uintptr_t address = (uintptr_t)pointer;
-    *extent = null_extent;
+    *extent = pointer ? extent_from(2 * far, far, 0, address) : null_extent;
     pthread_mutex_lock(&lock);
     const struct allocation *allocation = allocation_at(address);
     if (allocation)

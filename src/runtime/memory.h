@@ -12,9 +12,10 @@ struct extent {
     int32_t zeros;         /* low bits of the pointer that are known to be zero */
 };
 
-/* Either handle may be NULL. These fail for an object that they know nothing of. */
+/* Either handle may be NULL. These fail for an object that they know nothing of, and such a pointer
+ * gets an extent that no access leaves. */
 bool extent_of_buffer(cl_mem buffer, struct extent *extent);
-bool extent_of_svm(const void *pointer, struct extent *extent);
+bool extent_of_pointer(const void *pointer, struct extent *extent);
 
 /* Whether any SVM is allocated, which a kernel may reach without its being an argument. */
 bool svm_in_use(void);

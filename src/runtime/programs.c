@@ -1,6 +1,7 @@
 #include "runtime/programs.h"
 
 #include "base/text.h"
+#include "runtime/contexts.h"
 #include "runtime/process.h"
 
 #include <stdlib.h>
@@ -24,7 +25,9 @@ struct program *program_add(cl_program handle, cl_context context, const char *o
     HASH_ADD_PTR(programs, handle, program);
     bool added = HASH_ADDED(program);
     pthread_mutex_unlock(&lock);
-    if (!added)
+    if (added)
+        program->holds_context = context_hold(context);
+    else
         free(program);
     return added ? program : NULL;
 }
@@ -55,6 +58,8 @@ void program_drop(struct program *program)
     if (!last)
         return;
     program_drop_twins(program, NULL);
+    if (program->holds_context)
+        context_drop(program->context);
     json_decref(program->source);
     free(program->title);
     free(program->options);

@@ -10,6 +10,7 @@
 struct program {
     cl_program handle;
     cl_context context;
+    bool holds_context;
     unsigned references; /* the host's, and one for each kernel */
     atomic_uint kernels;
     char name[32];        /* for source that has no #line */

@@ -36,13 +36,6 @@ struct queue *queue_borrow(cl_command_queue handle)
     return queue;
 }
 
-static bool is_rusticl(cl_device_id device)
-{
-    char name[64] = "";
-    next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    return !strcmp(name, "rusticl");
-}
-
 struct queue *queue_get(cl_command_queue handle)
 {
     struct queue *queue = queue_find(handle), *rival, made = {.handle = handle, .references = 1};
@@ -58,7 +51,7 @@ struct queue *queue_get(cl_command_queue handle)
         return queue;
     *queue = made;
     queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    queue->lags = is_rusticl(queue->device);
+    queue->lags = device_is_of(queue->device, "rusticl");
     lock_init_recursive(&queue->lock);
     pthread_mutex_lock(&lock);
     HASH_FIND_PTR(by_handle, &handle, rival);
@@ -68,7 +61,9 @@ struct queue *queue_get(cl_command_queue handle)
     if (added)
         DL_APPEND(queues, queue);
     pthread_mutex_unlock(&lock);
-    if (!added)
+    if (added)
+        queue->holds_context = context_hold(queue->context);
+    else
         free(queue);
     return added ? queue : rival;
 }
@@ -99,6 +94,7 @@ void queues_disown(void)
     for (struct queue *queue = queues; queue; queue = queue->next) {
         lock_init_recursive(&queue->lock);
         queue->pending = queue->spare = NULL;
+        queue->holds_context = false;
         queue->reader = NULL;
         queue->pinned = NULL;
         queue->headers = NULL;
@@ -131,6 +127,8 @@ void queue_free(struct queue *queue)
     if (queue->reader)
         next.clReleaseCommandQueue(queue->reader);
     context_count_own(queue->context, -(queue->pinned != NULL) - (queue->reader != NULL));
+    if (queue->holds_context)
+        context_drop(queue->context);
     pthread_mutex_destroy(&queue->lock);
     free(queue);
 }

@@ -19,7 +19,7 @@ struct queue {
     cl_command_queue handle; /* NULL once the host has let go */
     cl_context context;
     cl_device_id device;
-    bool out_of_order;
+    bool holds_context, out_of_order;
     /* On rusticl 22, an event may say CL_SUBMITTED when a later one has completed, and a blocking
      * call does not wait for commands that were already flushed. */
     bool lags;

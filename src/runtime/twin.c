@@ -154,6 +154,18 @@ static cl_int compile(const struct twin *twin, cl_program *program, const char *
     return status;
 }
 
+/* PoCL keeps each work-item's variables on one stack, which an unoptimised twin's overflow.
+ * Oclgrind cannot build such a twin at all. */
+static void keep_optimising(const struct twin *twin, char *options)
+{
+    static const char flag[] = "-cl-opt-disable";
+    if (!strstr(options, flag) || !(device_is_of(twin->device, "Portable Computing Language") ||
+                                    device_is_of(twin->device, "Oclgrind")))
+        return;
+    for (char *at = options; (at = strstr(at, flag));)
+        memset(at, ' ', strlen(flag));
+}
+
 static void build(const struct twin *twin, struct variant *variant)
 {
     char *source = source_of(twin, variant);
@@ -163,6 +175,8 @@ static void build(const struct twin *twin, struct variant *variant)
                           : NULL;
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     cl_program program = NULL;
+    if (options)
+        keep_optimising(twin, options);
     if (source && options)
         program =
             next.clCreateProgramWithSource(twin->context, 1, (const char **)&source, NULL, &status);

@@ -54,3 +54,21 @@ __attribute__((vec_type_hint(float4))) kernel void hinted(global int *p)
 {
     p[get_global_id(0)] = 1; // bounds: write: p[15]
 }
+
+typedef struct {
+    uint words[4096];
+} state;
+
+// A temporary for each work-item of a group would overflow a CPU's stack.
+// run: copies 4096 u32[8192]:fill=5 u32[8192]:fill=9 i32=1
+// leaves 0: 0 0
+// leaves 1: 5 5
+kernel void copies(global state *a, global state *b, int one)
+{
+    if (get_global_id(0))
+        return;
+    global state *next = a;
+    b[one - 1] = *next++;
+    b[2 * one] = *next; // bounds: write: b[2]
+    a[one - 1] = next[one]; // bounds: read: a[2]
+}

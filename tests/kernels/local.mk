@@ -24,6 +24,7 @@ kernel_tests = \
 	tests/kernels/loops.cl \
 	tests/kernels/nan.cl \
 	tests/kernels/ndebug.cl \
+	tests/kernels/preprocessing.test \
 	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \
 	tests/kernels/proofs.cl \

@@ -36,3 +36,10 @@ kernel void first_only(void)
 {
     PRINT_ONCE("once"); // print: id 5,6,0;
 }
+
+// run: own_name 1
+kernel void own_name(void)
+{
+    PRINT("in %s", __func__); // print: in own_name;
+    assert(!"unreachable"); // assert: !0x
+}

@@ -17,3 +17,10 @@ kernel void old(global int *a, int n)
     a[0] = share(a, n);
     a[1] = isnan(sqrt((float)-n)); // nan: NaN
 }
+
+// run: float_test 1 i32[2] f32=3
+kernel void float_test(global int *a, float left)
+{
+    while (left)
+        a[(int)--left] = 0; // bounds: a[2]
+}

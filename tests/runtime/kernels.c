@@ -19,6 +19,24 @@ static void cloned(const struct rig *rig)
     CHECK(clReleaseKernel(copy));
 }
 
+static void unbounded(const struct rig *rig)
+{
+    cl_device_svm_capabilities has = 0;
+    clGetDeviceInfo(rig->host.device, CL_DEVICE_SVM_CAPABILITIES, sizeof has, &has, NULL);
+    if (!(has & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)) {
+        skip("a pointer to the host's own memory", "the device lacks system SVM");
+        return;
+    }
+    static int out;
+    set_arguments(rig->kernel, rig->out, BAD);
+    CHECK(clSetKernelArgSVMPointer(rig->kernel, 0, &out));
+    enqueue(rig->host.queue, rig->kernel, NULL, NULL);
+    CHECK(clFinish(rig->host.queue));
+    expect("a pointer to the host's own memory is written through", out, BAD);
+    expect("its kernel's assertion is checked", news("assert"), 1);
+    expect("and its bounds are said not to be", news("unchecked"), 1);
+}
+
 /* The extension is provisional, so the headers' declarations may not be the driver's. */
 static void command_buffer(const struct rig *rig)
 {
@@ -68,6 +86,7 @@ void scene_kernels(struct rig *rig, const char *word)
     expect("a task from clCreateKernelsInProgram runs", read_out(queue, rig->out), BAD);
     expect("and reports after its kernel and program are released", news("assert"), 1);
     cloned(rig);
+    unbounded(rig);
     command_buffer(rig);
 }
 

@@ -15,6 +15,7 @@ tests_runtime_scenes_SOURCES = \
 	tests/hosts/host.c \
 	tests/runtime/binaries.c \
 	tests/runtime/builds.c \
+	tests/runtime/contexts.c \
 	tests/runtime/failures.c \
 	tests/runtime/gates.c \
 	tests/runtime/kernels.c \

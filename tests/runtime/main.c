@@ -25,16 +25,17 @@ static const struct {
     const char *name;
     scene *play;
 } scenes[] = {
-    {"once", scene_once},       {"file", scene_file},
-    {"waits", scene_waits},     {"queues", scene_queues},
-    {"gates", scene_gates},     {"sync", scene_sync},
-    {"devices", scene_devices}, {"builds", scene_builds},
-    {"links", scene_links},     {"kernels", scene_kernels},
-    {"queries", scene_queries}, {"save", scene_save},
-    {"load", scene_load},       {"failures", scene_failures},
-    {"death", scene_death},     {"early-write", scene_early_write},
-    {"threads", scene_threads}, {"fork", scene_fork},
-    {"exit", scene_exit},       {"scarcity", scene_scarcity},
+    {"once", scene_once},         {"file", scene_file},
+    {"waits", scene_waits},       {"queues", scene_queues},
+    {"gates", scene_gates},       {"sync", scene_sync},
+    {"devices", scene_devices},   {"builds", scene_builds},
+    {"links", scene_links},       {"kernels", scene_kernels},
+    {"queries", scene_queries},   {"save", scene_save},
+    {"load", scene_load},         {"failures", scene_failures},
+    {"death", scene_death},       {"early-write", scene_early_write},
+    {"threads", scene_threads},   {"fork", scene_fork},
+    {"exit", scene_exit},         {"scarcity", scene_scarcity},
+    {"contexts", scene_contexts},
 };
 
 int main(int count, char **words)

@@ -1,5 +1,6 @@
-/* A host that opens the loader itself, so that no preloaded symbol is ever called. It takes the
- * device of CLASSERT_DEVICE, and reads past the end of a buffer. */
+/* opener [LOADER]: a host that opens the loader itself, so that no preloaded symbol is ever called.
+ * It takes the device of CLASSERT_DEVICE, reads past the end of a buffer, and closes the loader.
+ * Then it does the same with LOADER. */
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -7,9 +8,9 @@
 
 #define CL(name) ((__typeof__(name) *)dlsym(loader, #name))
 
-int main(void)
+static int peek(const char *path)
 {
-    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *loader = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const char *choice = getenv("CLASSERT_DEVICE");
     const char *source = "kernel void peek(global int *in) { in[0] = in[in[0]]; }";
     unsigned platform = 0, device = 0;
@@ -38,5 +39,11 @@ int main(void)
     CL(clReleaseProgram)(program);
     CL(clReleaseCommandQueue)(queue);
     CL(clReleaseContext)(context);
-    return 0;
+    return dlclose(loader);
+}
+
+int main(int count, char **words)
+{
+    int status = peek("libOpenCL.so.1");
+    return status || count < 2 ? status : peek(words[1]);
 }

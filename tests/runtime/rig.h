@@ -63,7 +63,7 @@ bool needs_threads_out_of_order(const struct host *host, const char *description
 
 /* Each scene gets the rig, and the word that follows its name on the command line, or NULL. */
 typedef void scene(struct rig *rig, const char *word);
-scene scene_waits, scene_queues, scene_gates, scene_sync, scene_devices;
+scene scene_waits, scene_queues, scene_gates, scene_sync, scene_devices, scene_contexts;
 scene scene_builds, scene_links, scene_kernels, scene_queries, scene_save, scene_load;
 scene scene_failures, scene_death, scene_early_write, scene_threads;
 scene scene_fork, scene_exit, scene_scarcity;

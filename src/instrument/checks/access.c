@@ -107,6 +107,62 @@ static void write_access(struct writer *writer, const struct guard *guard)
     }
 }
 
+static struct guard *kept_guard(const struct node *node)
+{
+    return node->memory_guard && !node->memory_guard->proved ? node->memory_guard : NULL;
+}
+
+static bool is_statement(const struct node *node)
+{
+    const struct node *user = consumer(node);
+    if (user->form == NODE_BLOCK)
+        return !user->parent || !is_aggregate(user->parent->type);
+    return user->form > NODE_BLOCK && user->form != NODE_DECLARE && user->form != NODE_RETURN;
+}
+
+static const char *test_of_side(struct writer *writer, const struct guard *guard,
+                                struct node *lvalue)
+{
+    struct access *access = guard ? guard->data : NULL;
+    struct path path = path_of(lvalue);
+    if (access && access->tests_root)
+        touch_prepare(writer, &access->touch);
+    path_lift(writer, &path);
+    if (!guard)
+        return "1";
+    const char *passes = new_name(writer);
+    put(writer, "int %s = ", passes);
+    put_test(writer, guard);
+    put(writer, "; ");
+    return passes;
+}
+
+/* A CPU device keeps a temporary for every work-item of a group, which can overflow its stack. */
+bool write_large_copy(struct writer *writer, struct node *node)
+{
+    enum { LARGE = 64 };
+    if (node->form != NODE_ASSIGN || !is_aggregate(node->type) || node->type->size <= LARGE ||
+        !is_statement(node))
+        return false;
+    struct node *to = without_parens(operand(node, 0)), *from = as_written(operand(node, 1));
+    enum space space = to->type->space;
+    if (!is_lvalue(from) || space == SPACE_PRIVATE || space == SPACE_NONE ||
+        (!kept_guard(node) && !kept_guard(from)))
+        return false;
+    put(writer, "({ ");
+    const char *writes = test_of_side(writer, kept_guard(node), to);
+    const char *reads = test_of_side(writer, kept_guard(from), from), *at = new_name(writer);
+    put(writer, "if (%s && %s) %R = %R; ", writes, reads, to, from);
+    put(writer,
+        "else if (%s) for (ulong %s = 0; %s < sizeof(%R); %s++) ((%s char *)&%R)[%s] = 0; })",
+        writes, at, at, to, at,
+        space == SPACE_GLOBAL  ? "__global"
+        : space == SPACE_LOCAL ? "__local"
+                               : "",
+        to, at);
+    return true;
+}
+
 static const struct method method = {.role = ROLE_SUPPRESSES,
                                      .on_memory = true,
                                      .claim = claim,

@@ -31,7 +31,7 @@ static bool combines_truths(const struct node *node)
 static bool is_literal(const struct node *node)
 {
     node = as_written(node);
-    return node->constant && node->form != NODE_VARIABLE;
+    return (node->constant && node->form != NODE_VARIABLE) || node->form == NODE_STRING;
 }
 
 static void find_operands(const struct program *program, struct node *node, struct list *values)

@@ -9,4 +9,8 @@ typedef void finder(struct program *program, struct function *function, struct n
 finder find_assertion, find_print, find_access, find_memory_builtin, find_async_copy,
     find_image_access, find_division, find_nan, find_loop;
 
+/* Writes `a = b` for large structs, with the guards of both sides. Returns false for other nodes.
+ */
+bool write_large_copy(struct writer *writer, struct node *node);
+
 #endif

@@ -37,7 +37,10 @@ static void write_loop(struct writer *writer, const struct guard *guard)
         return;
     }
     struct node *test = operand(node, LOOP_TEST);
-    test->alias = test->form == NODE_EMPTY ? go_on : written(writer, "(%N) && %s", test, go_on);
+    /* OpenCL C 1.1 has no && for floating point. */
+    const char *as_truth = test->type->category == TYPE_FLOAT ? " != 0" : "";
+    test->alias =
+        test->form == NODE_EMPTY ? go_on : written(writer, "(%N)%s && %s", test, as_truth, go_on);
     put(writer, "%R", node);
 }
 
