@@ -55,11 +55,19 @@ __attribute__((vec_type_hint(float4))) kernel void hinted(global int *p)
     p[get_global_id(0)] = 1; // bounds: write: p[15]
 }
 
+// rusticl takes minutes over a copy of PoCL's size, with classert or without.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+enum { WORDS = 4096 };
+#else
+enum { WORDS = 32 };
+#endif
+enum { STATES = 8192 / WORDS };
+
 typedef struct {
-    uint words[4096];
+    uint words[WORDS];
 } state;
 
-// A temporary for each work-item of a group would overflow a CPU's stack.
+// A temporary for each work-item of a group would overflow PoCL's stack.
 // run: copies 4096 u32[8192]:fill=5 u32[8192]:fill=9 i32=1
 // leaves 0: 0 0
 // leaves 1: 5 5
@@ -69,6 +77,6 @@ kernel void copies(global state *a, global state *b, int one)
         return;
     global state *next = a;
     b[one - 1] = *next++;
-    b[2 * one] = *next; // bounds: write: b[2]
-    a[one - 1] = next[one]; // bounds: read: a[2]
+    b[STATES * one] = *next; // bounds: write: b[
+    a[one - 1] = next[STATES - one]; // bounds: read: a[
 }
