@@ -104,7 +104,8 @@ static void read_options(struct job *job)
         } else if (!strcmp(flag, "-include")) {
             give_up("the build option -include is not supported");
         } else if (json_is_true(json_array_get(pair, 2))) {
-            give_up("drivers differ on what the quotes in -D%s mean", value);
+            give_up("drivers differ on what the quotes in -D%.*s mean", (int)strcspn(value, "="),
+                    value);
         } else {
             add_definition(job, flag, value);
         }

@@ -16,30 +16,18 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Of -DNAME(x)=BODY, the word as the host wrote it, if quotes in it held no blanks together. */
-static const char *quoted_function(const char *options, const char *value)
-{
-    size_t head = strcspn(value, "=");
-    if (strcspn(value, "(") >= head || strstr(options, value) || strchr(value, ' '))
-        return NULL;
-    return memmem(options, strlen(options), value, head + 1);
-}
-
-/* Drivers differ on quotes. The probe shows what they made of a plain definition. In one with
- * parameters, all keep a character literal, and other quotes are left in doubt. */
+/* Drivers differ on quotes. The probe shows what they made of a plain definition, but not of one
+ * with parameters. That is in doubt, unless its quotes were needed to hold blanks together. */
 static bool add_preprocessor(json_t *request, const char *options, const char *flag,
                              const char *value)
 {
-    const char *as_given = flag[1] == 'D' ? quoted_function(options, value) : NULL;
-    size_t name = strcspn(value, "=("),
-           length = as_given ? strcspn(as_given, " \t\r\n") : strlen(value);
-    bool quoted =
-        flag[1] == 'D' && value[name] == '=' && (!strstr(options, value) || strchr(value, ' '));
-    bool in_doubt = as_given && memchr(as_given, '"', length);
-    return !json_array_append_new(json_object_get(request, "preprocessor"),
-                                  json_pack("[sob]", flag,
-                                            text_pack(as_given ? as_given : value, length),
-                                            in_doubt)) &&
+    size_t name = strcspn(value, "=(");
+    bool lost_quotes = flag[1] == 'D' && !strstr(options, value), has_blank = strchr(value, ' ');
+    bool quoted = flag[1] == 'D' && value[name] == '=' && (lost_quotes || has_blank);
+    bool in_doubt = value[name] == '(' && lost_quotes && !has_blank;
+    return !json_array_append_new(
+               json_object_get(request, "preprocessor"),
+               json_pack("[sob]", flag, text_pack(value, strlen(value)), in_doubt)) &&
            !(quoted && json_object_setn_new_nocheck(json_object_get(request, "quoted"), value, name,
                                                     json_true()));
 }

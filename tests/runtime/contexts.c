@@ -27,7 +27,9 @@ static void of_sub_devices(const struct rig *usual)
     const cl_device_partition_property one_each[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
     cl_device_id parts[1024];
     cl_uint count = 0;
-    if (clCreateSubDevices(usual->host.device, one_each, 1024, parts, &count) || count < 2) {
+    clGetDeviceInfo(usual->host.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof count, &count,
+                    NULL);
+    if (count < 2 || clCreateSubDevices(usual->host.device, one_each, 1024, parts, &count)) {
         skip("a build for one sub-device is checked", "the device lacks sub-devices");
         return;
     }
