@@ -128,7 +128,7 @@ static const char *test_of_side(struct writer *writer, const struct guard *guard
     if (access && access->tests_root)
         touch_prepare(writer, &access->touch);
     path_lift(writer, &path);
-    if (!guard)
+    if (!access)
         return "1";
     const char *passes = new_name(writer);
     put(writer, "int %s = ", passes);
