@@ -41,6 +41,12 @@ struct guard {
 struct guard *guard_add(struct function *function, struct node *node, const struct method *method,
                         void *data);
 
+/* NULL if the node has none, or if it is proved for every launch. */
+static inline const struct guard *kept_memory_guard(const struct node *node)
+{
+    return node->memory_guard && !node->memory_guard->proved ? node->memory_guard : NULL;
+}
+
 static inline bool checks_have(const struct program *program, enum kind kind)
 {
     return program->checks & kind_bit(kind);

@@ -67,12 +67,11 @@ struct node {
     struct list operands; /* those that are evaluated */
     struct list pieces;   /* all children, in the order of the text */
 
-    bool constant;   /* the compiler folds it, and it has no effect */
-    bool has_number; /* `number` is an integer constant's value */
-    bool postfix;    /* of a step; of a loop, that the test comes last */
-    bool open_array; /* a member that code may run past on purpose */
-    long long
-        number; /* also a member's offset, a goto's label's, and the arm that a constant chooses */
+    bool constant;    /* the compiler folds it, and it has no effect */
+    bool has_number;  /* `number` is an integer constant's value */
+    bool postfix;     /* of a step; of a loop, that the test comes last */
+    bool open_array;  /* a member that code may run past on purpose */
+    long long number; /* or the offset of a member or a goto's label; or a constant ?:'s arm */
     const char *name; /* of a call's function or a member; a string's bytes */
     struct variable *variable;
     struct function *function; /* of a prototype, or a call to the user's code */

@@ -98,13 +98,13 @@ static void rewrite(struct writer *writer, struct node *node)
 {
     bool in_context = writer->function->needs_context;
     const struct function *callee = node->function;
-    const struct guard *memory = node->memory_guard;
+    const struct guard *memory = kept_memory_guard(node);
     if (node->alias)
         put(writer, "%s", node->alias);
     else if ((in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
              write_large_copy(writer, node))
         return;
-    else if (memory && !memory->proved)
+    else if (memory)
         memory->method->write(writer, memory);
     else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))
         (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));

@@ -6,6 +6,7 @@
 
 /* Counts the objects of ours that hold a reference to a context. */
 void context_count_own(cl_context context, int change);
+
 /* A host may release a context before its programs and queues, and Intel then refuses the handle.
  * Drop only what was held. */
 bool context_hold(cl_context context);

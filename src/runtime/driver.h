@@ -24,10 +24,11 @@ char *device_text(cl_device_id device, cl_device_info name);
 
 bool device_has(cl_device_id device, const char *extension);
 
-/* NULL if the query fails. */
 bool device_is_part_of(cl_device_id device, cl_device_id whole);
-cl_platform_id device_platform(cl_device_id device);
 bool device_is_of(cl_device_id device, const char *platform_name);
+
+/* NULL if the query fails. */
+cl_platform_id device_platform(cl_device_id device);
 
 /* Answers a clGet*Info query with a string. */
 cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret);

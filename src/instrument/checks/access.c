@@ -107,11 +107,6 @@ static void write_access(struct writer *writer, const struct guard *guard)
     }
 }
 
-static struct guard *kept_guard(const struct node *node)
-{
-    return node->memory_guard && !node->memory_guard->proved ? node->memory_guard : NULL;
-}
-
 static bool is_statement(const struct node *node)
 {
     const struct node *user = consumer(node);
@@ -147,11 +142,11 @@ bool write_large_copy(struct writer *writer, struct node *node)
     struct node *to = without_parens(operand(node, 0)), *from = as_written(operand(node, 1));
     enum space space = to->type->space;
     if (!is_lvalue(from) || space == SPACE_PRIVATE || space == SPACE_NONE ||
-        (!kept_guard(node) && !kept_guard(from)))
+        (!kept_memory_guard(node) && !kept_memory_guard(from)))
         return false;
     put(writer, "({ ");
-    const char *writes = test_of_side(writer, kept_guard(node), to);
-    const char *reads = test_of_side(writer, kept_guard(from), from), *at = new_name(writer);
+    const char *writes = test_of_side(writer, kept_memory_guard(node), to);
+    const char *reads = test_of_side(writer, kept_memory_guard(from), from), *at = new_name(writer);
     put(writer, "if (%s && %s) %R = %R; ", writes, reads, to, from);
     put(writer,
         "else if (%s) for (ulong %s = 0; %s < sizeof(%R); %s++) ((%s char *)&%R)[%s] = 0; })",
