@@ -159,9 +159,20 @@ static const struct error {
      "the VA-API surface was acquired twice with no release between"},
     {-1101, "CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL",
      "the VA-API surface must be acquired first"},
+    {-1106, "CL_PIPE_FULL_INTEL", "the host's write to a pipe found no room"},
+    {-1107, "CL_PIPE_EMPTY_INTEL", "the host's read of a pipe found no packet"},
     {-1108, "CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM",
      "the kernel ended itself and reported failure"},
     {-1121, "CL_CONTEXT_TERMINATED_KHR", "the context was ended with clTerminateContextKHR"},
+    {-1126, "CL_CANCELLED_IMG",
+     "the command, or one that it waited for, was cancelled with clCancelCommandsIMG"},
+    {-1127, "CL_PAGE_FAULT_IMG",
+     "the device had a page fault while the command ran, often from an access out of bounds"},
+    {-1128, "CL_SAFETY_FAULT_IMG", "work-group protection found an error while the command ran"},
+    {-1129, "CL_GENERAL_FAULT_IMG",
+     "the device had a fault of no known kind while the command ran"},
+    {-1130, "CL_ECC_UNRECOVERED_IMG",
+     "the device's memory had an error that ECC could not correct while the command ran"},
     {-1138, "CL_INVALID_COMMAND_BUFFER_KHR", "the handle is not a command buffer"},
     {-1139, "CL_INVALID_SYNC_POINT_WAIT_LIST_KHR",
      "the list of sync points and its length disagree, or it holds an unknown one"},
@@ -170,6 +181,15 @@ static const struct error {
     {-1141, "CL_INVALID_MUTABLE_COMMAND_KHR",
      "the handle is not a mutable command of this command buffer"},
     {-1142, "CL_INVALID_SEMAPHORE_KHR", "the handle is not a semaphore"},
+
+    /* An earlier header of cl_img_safety_mechanisms numbers its four errors like this. These rows
+     * come after -1127 to -1130, so that a name leads to the number that was published. */
+    {-1122, "CL_PAGE_FAULT_IMG", "the device had a page fault; an earlier number for -1127"},
+    {-1123, "CL_SAFETY_FAULT_IMG",
+     "work-group protection found an error; an earlier number for -1128"},
+    {-1124, "CL_GENERAL_FAULT_IMG", "the device had a fault; an earlier number for -1129"},
+    {-1125, "CL_ECC_UNRECOVERED_IMG",
+     "ECC could not correct an error in memory; an earlier number for -1130"},
 
     /* NVIDIA's driver returns this code but no header names it, so the name is ours. */
     {-9999, "NVIDIA_ILLEGAL_ACCESS",

@@ -35,6 +35,30 @@ static void test_error_names(void)
     }
 }
 
+/* Imagination has given two numbers to each of four errors. */
+static cl_int published_code(cl_int code)
+{
+    return code <= -1122 && code >= -1125 ? code - 5 : code;
+}
+
+static void test_vendor_names(void)
+{
+    static const struct {
+        cl_int code;
+        const char *name;
+    } named[] = {
+        {-1106, "CL_PIPE_FULL_INTEL"},     {-1107, "CL_PIPE_EMPTY_INTEL"},
+        {-1122, "CL_PAGE_FAULT_IMG"},      {-1123, "CL_SAFETY_FAULT_IMG"},
+        {-1124, "CL_GENERAL_FAULT_IMG"},   {-1125, "CL_ECC_UNRECOVERED_IMG"},
+        {-1126, "CL_CANCELLED_IMG"},       {-1127, "CL_PAGE_FAULT_IMG"},
+        {-1128, "CL_SAFETY_FAULT_IMG"},    {-1129, "CL_GENERAL_FAULT_IMG"},
+        {-1130, "CL_ECC_UNRECOVERED_IMG"},
+    };
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
+        is_text(classert_error_name(named[i].code), named[i].name, "%d has its name",
+                named[i].code);
+}
+
 static void test_whole_table(void)
 {
     int core = 0, broken = 0;
@@ -45,8 +69,8 @@ static void test_whole_table(void)
         if (strcmp(name, "unknown") == 0)
             continue;
         core += code > -1000;
-        broken += !error_from_name(name, &found) || found != code || !*explanation ||
-                  strchr(explanation, '\n');
+        broken += !error_from_name(name, &found) || found != published_code(code) ||
+                  !*explanation || strchr(explanation, '\n');
     }
     is_int(core, 63, "every core code is known: 0 to -19 and -30 to -72");
     is_int(broken, 0, "every name leads back to its code, and has a one-line explanation");
@@ -245,6 +269,7 @@ static void test_unreadable_files(void)
 int main(void)
 {
     test_error_names();
+    test_vendor_names();
     test_whole_table();
     test_error_from_name();
     test_check();
