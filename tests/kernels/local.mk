@@ -21,6 +21,7 @@ kernel_tests = \
 	tests/kernels/generic.cl \
 	tests/kernels/header-alone.test \
 	tests/kernels/images.cl \
+	tests/kernels/loops-cut.cl \
 	tests/kernels/loops.cl \
 	tests/kernels/nan.cl \
 	tests/kernels/ndebug.cl \
@@ -30,6 +31,7 @@ kernel_tests = \
 	tests/kernels/proofs.cl \
 	tests/kernels/ptx.cl \
 	tests/kernels/rounding.test \
+	tests/kernels/run.test \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \
 	tests/kernels/unannounced.cl \

@@ -1,5 +1,5 @@
-// A loop that only a suppressed read keeps alive is cut short, and no other is.
-// llvmpipe ends long loops by itself, so only the end is expected, and not our note about it.
+// A loop that only a suppressed read keeps alive ends, and a short one runs whole. This holds on
+// every device; loops-cut.cl shows that it is classert that ends the loop.
 // build: -Werror
 
 // run: search 4 i32[8] i32[4]

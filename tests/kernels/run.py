@@ -1,6 +1,7 @@
 """Runs a .cl file under classert, and prints as TAP whether it did what its comments say.
 
     // needs: FEATURE          skip the file unless `launch --has FEATURE`
+    // except: WORD            skip the file on a device that has this word in its name
     // build: OPTIONS          for the driver
     // classert: OPTIONS       for `classert run`
     // run: KERNEL RANGE ARG...    a launch, in the words of tests/hosts/launch.c
@@ -9,6 +10,9 @@
     code; // KIND: A | B | !C  one record of this kind at this line, with A and B and without C
 
 A line may expect several records, each behind its own //. Any other record fails the test.
+
+There is no list of kinds. Every other comment that starts with one lower-case word and a colon
+expects a record of that kind, so a misspelt kind or setting fails the test.
 """
 
 import json
@@ -22,9 +26,8 @@ from pathlib import Path
 
 BUILD = Path(os.environ["top_builddir"])
 LAUNCH = BUILD / "tests/hosts/launch"
-EXPECTATION = re.compile(
-    r"// (assert|bounds|access|division|nan|api|print|unchecked):(.*?)(?= //|$)"
-)
+SETTING = re.compile(r"// (needs|except|build|classert|run|leaves \d+): \S")
+EXPECTATION = re.compile(r"//\s*([a-z][a-z_-]*(?: \d+)?):(.*?)(?= //|$)")
 
 
 class Tap:
@@ -78,6 +81,8 @@ def launch(path, source):
 
 def check_records(tap, path, source, records):
     for number, line in enumerate(source.splitlines(), 1):
+        if SETTING.match(line):
+            continue
         for kind, wanted in EXPECTATION.findall(line):
             here = [r for r in records if (r["file"], r["line"]) == (str(path), number)]
             found = [r for r in here if r["kind"] == kind and says(r, wanted)][:1]
@@ -87,25 +92,49 @@ def check_records(tap, path, source, records):
     tap.ok(not records, "nothing else is reported", describe(records))
 
 
+def dumps_by_launch(source, output):
+    """For each launch, a map from a buffer's argument index to the line that shows its contents."""
+    dumps = re.findall(r"^((\w+) (\d+):.*)$", output, re.MULTILINE)
+    for run in settings(source, "run"):
+        kernel, _, *arguments = run.split()
+        shown = {}
+        for index, argument in enumerate(arguments):
+            is_buffer = "[" in argument and not argument.startswith("local[")
+            if is_buffer and dumps and dumps[0][1:] == (kernel, str(index)):
+                shown[str(index)] = dumps.pop(0)[0]
+        yield kernel, shown
+
+
 def check_buffers(tap, source, output):
-    kernel = None
+    launches = dumps_by_launch(source, output)
+    kernel, shown = None, {}
     for line in source.splitlines():
         if line.startswith("// run: "):
-            kernel = line.split()[2]
-        elif line.startswith("// leaves "):
-            wanted = f"{kernel} {line.removeprefix('// leaves ')} "
-            dumps = [dump for dump in output.splitlines() if dump.startswith(f"{kernel} ")]
-            passed = any(f"{dump} ".startswith(wanted) for dump in dumps)
-            tap.ok(passed, f"{kernel} {line[3:]}", "\n".join(dump[:200] for dump in dumps))
+            kernel, shown = next(launches)
+        elif leaves := re.match(r"// leaves (\d+): (.*)", line):
+            dump = shown.get(leaves[1], "that launch has no such buffer")
+            passed = f"{dump} ".startswith(f"{kernel} {leaves[1]}: {leaves[2]} ")
+            tap.ok(passed, f"{kernel} {line[3:]}", dump[:200])
+
+
+def reason_to_skip(source):
+    for feature in settings(source, "needs"):
+        status = subprocess.run([LAUNCH, "--has", feature], check=False).returncode
+        if status == 1:
+            return f"the device lacks {feature}"
+        if status != 0:
+            sys.exit(f"cannot tell whether the device has {feature}")
+    for word in settings(source, "except"):
+        if word in subprocess.check_output([LAUNCH, "--name"], text=True):
+            return f"not for {word}"
+    return None
 
 
 def main(path):
     source = path.read_text()
-    for feature in settings(source, "needs"):
-        status = subprocess.run([LAUNCH, "--has", feature], check=False).returncode
-        if status == 1:
-            print(f"1..0 # SKIP the device lacks {feature}")
-            return
+    if reason := reason_to_skip(source):
+        print("1..0 # SKIP", reason)
+        return
     tap = Tap()
     result, records = launch(path, source)
     tap.ok(result.returncode == 0, "the host runs to its end", result.stderr)

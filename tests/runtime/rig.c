@@ -87,17 +87,32 @@ void wait_and_release(cl_event event)
     CHECK(clReleaseEvent(event));
 }
 
+/* The total that news() last found for this kind. */
+static long *seen_of(const char *kind)
+{
+    static struct {
+        char kind[32];
+        long total;
+    } seen[32];
+    for (size_t i = 0; i < sizeof seen / sizeof *seen; i++) {
+        if (!*seen[i].kind)
+            snprintf(seen[i].kind, sizeof seen[i].kind, "%s", kind);
+        if (strcmp(seen[i].kind, kind) == 0)
+            return &seen[i].total;
+    }
+    host_die("no room to count the kind \"%s\"", kind);
+}
+
 long news(const char *kind)
 {
-    static long seen[128]; /* by the kind's second letter, in which those that we ask for differ */
     char start[64], *text = host_read_file("records.json"), *rest = text;
     snprintf(start, sizeof start, "\"kind\":\"%s\"", kind);
-    long total = 0, before = seen[(int)kind[1]];
+    long total = 0, *seen = seen_of(kind), before = *seen;
     for (const char *line, *count; (line = strsep(&rest, "\n"));)
         if (strstr(line, start) && (count = strstr(line, "\"count\":")))
             total += strtol(strchr(count, ':') + 1, NULL, 10);
     free(text);
-    seen[(int)kind[1]] = total;
+    *seen = total;
     return total - before;
 }
 
