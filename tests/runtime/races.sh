@@ -1,5 +1,6 @@
 #!/bin/sh
 # What `make check-threads` runs. Fails if ThreadSanitizer sees a race or a scene goes wrong.
+# The results also go to check-threads.trs in the build tree, in Automake's form, for CI's totals.
 
 # shellcheck source=tests/runtime/common.sh
 . "${top_srcdir:?}/tests/runtime/common.sh"
@@ -14,7 +15,11 @@ for scene in threads waits; do
     # ThreadSanitizer cannot cope with the wide address randomisation of newer kernels.
     run setarch "$(uname -m)" -R "$top_builddir/bin/scenes-tsan" $scene
     relay $scene
-    cat stderr
+    sed 's/^/# /' stderr
+    lacks "$scene: ThreadSanitizer reports nothing" stderr ThreadSanitizer
+    ok "$scene: it was not skipped whole" grep -q '^is|' expectations
 done >results
 cat results
+sed -n -e 's/^not ok /FAIL /p' -e 's/^ok \(.* # SKIP\)/SKIP \1/p' -e 's/^ok /PASS /p' results |
+    sed 's/^/:test-result: /' >"$top_builddir/check-threads.trs"
 ! grep -q '^not ok' results
