@@ -39,7 +39,7 @@ outcome() {
 
 same_outcome() {
     outcome | diff alone - >difference && return
-    head -n 20 difference | sed 's/^/# /'
+    head -n 20 difference | cut -c 1-200 | sed 's/^/# /'
     return 1
 }
 
@@ -57,12 +57,14 @@ checked_cleanly() {
 }
 
 # run_checked WHEN COMMAND...: WHEN is for --prove. Leaves the files `log` and `records`.
+# APPS_FLAGS, from make's command line, has further options.
 run_checked() {
     prove=$1
     shift
     rm -f log records
+    # shellcheck disable=SC2086 # one word for each option
     run "$classert" run --prove="$prove" --suppressions="$suppressions" --error-exitcode=0 \
-        --log=log --json=records -- "$@"
+        --log=log --json=records ${APPS_FLAGS-} -- "$@"
     tail -n 1 log | sed 's/^/# /'
 }
 

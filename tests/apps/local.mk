@@ -1,9 +1,11 @@
-# make check-apps [APPS='NAME ...']
+# make check-apps [APPS='NAME ...'] [APPS_FLAGS='OPTION ...']
 #
 # Other people's programs, with and without classert, on the first device. They are large and slow,
 # so `make check` leaves them out. Nothing is installed: a test names the package that it lacks.
+# APPS_FLAGS has further options for each `classert run`, such as --checks=all.
 
-ALL_APPS = pyopencl clblast clfft hashcat piglit-api piglit-execute darktable
+ALL_APPS = pyopencl clblast clfft viennacl boost-compute ffmpeg hashcat \
+	piglit-api piglit-execute darktable
 APPS = $(ALL_APPS)
 
 PHONY_TARGETS += check-apps
@@ -19,10 +21,14 @@ CLEANFILES += tests/apps/*.log tests/apps/*.trs test-suite-apps.log
 
 EXTRA_DIST += \
 	tests/apps/apps.sh \
+	tests/apps/boost-compute.test \
+	tests/apps/boost_compute_work.cpp \
 	tests/apps/build.py \
 	tests/apps/clblast.test \
 	tests/apps/clfft.test \
+	tests/apps/cxx.sh \
 	tests/apps/darktable.test \
+	tests/apps/ffmpeg.test \
 	tests/apps/hashcat.supp \
 	tests/apps/hashcat.test \
 	tests/apps/piglit-api.test \
@@ -30,4 +36,7 @@ EXTRA_DIST += \
 	tests/apps/piglit.sh \
 	tests/apps/piglit.supp \
 	tests/apps/pyopencl.test \
-	tests/apps/pyopencl_work.py
+	tests/apps/pyopencl_work.py \
+	tests/apps/results.hpp \
+	tests/apps/viennacl.test \
+	tests/apps/viennacl_work.cpp
