@@ -1,4 +1,4 @@
-/* The kinds of record. */
+/* The kinds of thing that the user is told of. Most are faults, and each of those is a check. */
 #ifndef CLASSERT_SITES_KINDS_H
 #define CLASSERT_SITES_KINDS_H
 
@@ -13,7 +13,8 @@ enum kind {
     KIND_API,
     KIND_PRINT,
     KIND_UNCHECKED,
-    KIND_COUNT
+    KIND_COUNT,
+    KIND_NONE = KIND_COUNT
 };
 
 struct kind_row {
@@ -25,7 +26,7 @@ struct kind_row {
 
 extern const struct kind_row kinds[KIND_COUNT];
 
-/* Returns KIND_COUNT for an unknown name. */
+/* Returns KIND_NONE for an unknown name. */
 enum kind kind_named(const char *name);
 
 /* Sets of kinds are bit masks. */

@@ -1,18 +1,53 @@
-/* What host and device agree on. This file is both C and OpenCL C: it opens every twin.
- *
- * A log is the buffer that launches record into. In order, it holds:
- *   a header   all zero until something is recorded, so that a clean log costs one small read
- *   floods     spare counters, which spread the atomics of a site that fails very often
- *   records    the details of each site's first failure
- *   counts     a 64-bit count, as two 32-bit words, for each slot
- *   lines      the output of PRINT
- * The host gives each kernel in a log one slot for each site of its program. */
+/* All that host and device agree on: a twin's hidden arguments, and the words of a log. This file is
+ * both C and OpenCL C, and it opens every twin. */
 #ifndef CLASSERT_SITES_LAYOUT_H
 #define CLASSERT_SITES_LAYOUT_H
 
-/* Positions in a log, in 32-bit words. */
+/* The hidden arguments, which follow a kernel's own. */
 enum {
-    CLASSERT_RECORDS_USED,   /* in 64-bit words; may pass the room */
+    CLASSERT_LOG_ARGUMENT,    /* the buffer that the launch records into */
+    CLASSERT_BELL_ARGUMENT,   /* a word of host memory to set when the log is not empty, or NULL */
+    CLASSERT_LAUNCH_ARGUMENT, /* a struct of 64-bit words that describe the launch */
+};
+#define CLASSERT_HIDDEN_PARAMETERS(launch_type) \
+    __global uint *classert_log, __global uint *classert_bell, launch_type classert_launch
+
+/* The launch argument starts with these words. */
+enum {
+    CLASSERT_LAUNCH_NUMBER,
+    CLASSERT_FIRST_SLOT,  /* the slot of the program's site 0 */
+    CLASSERT_LINES_START, /* where the log's lines are, in 64-bit words */
+    CLASSERT_LINES_ROOM,
+    CLASSERT_OPEN_WORLD, /* pointers may rightly lead outside the kernel's buffers, as with SVM */
+    CLASSERT_LAUNCH_WORDS,
+};
+
+/* Then come these, for each parameter that is a pointer. */
+enum {
+    CLASSERT_POINTER_SIZE,  /* of the object that it points into, in bytes */
+    CLASSERT_POINTER_PLACE, /* its offset in the object and the object's flags, packed as below */
+    CLASSERT_POINTER_WORDS,
+};
+#define CLASSERT_PLACE(offset, flags) ((offset) << 8 | (flags) >> CLASSERT_FLAG_SHIFT)
+#define CLASSERT_PLACE_OFFSET(place) ((place) >> 8)
+#define CLASSERT_PLACE_FLAGS(place) ((unsigned)(place) << CLASSERT_FLAG_SHIFT)
+
+/* For a kernel with this many pointers: the words of its launch argument, which is also where the
+ * words of one more pointer would start; and the bytes of all its hidden arguments. */
+#define CLASSERT_WORDS_FOR(pointers) (CLASSERT_LAUNCH_WORDS + CLASSERT_POINTER_WORDS * (pointers))
+#define CLASSERT_HIDDEN_BYTES(pointers) \
+    (8 * (CLASSERT_LAUNCH_ARGUMENT + CLASSERT_WORDS_FOR(pointers)))
+
+/* A log holds these parts, in this order:
+ *   header    all zero until something is recorded, so that a clean log costs one small read
+ *   floods    spare counters, over which a site that fails very often spreads its atomics
+ *   records   the details of each site's first failure
+ *   counts    how often each slot has failed, as two 32-bit words, the low one first
+ *   lines     the output of PRINT
+ * Several kernels can share a log. The host gives each one slot for every site of its program.
+ * These are positions and sizes in 32-bit words, unless they say otherwise. */
+enum {
+    CLASSERT_RECORDS_USED,   /* in 64-bit words; it passes the room if some did not fit */
     CLASSERT_LINES_USED,     /* likewise */
     CLASSERT_CUT_LOOP,       /* 1 + the slot of a loop that was cut short */
     CLASSERT_ANY_SUPPRESSED, /* some operation gave zero in place of its result */
@@ -26,14 +61,18 @@ enum {
     CLASSERT_COUNTS = CLASSERT_RECORDS + 2 * CLASSERT_RECORD_ROOM,
 };
 
-/* A record or a line, in 64-bit words. One that starts with 0 ends the list. */
+/* The 64-bit words of a record, and of a line of PRINT. One that starts with 0 ends the list. */
 enum {
-    CLASSERT_SLOT, /* 1 + the slot; the high half links records, or has a line's dimensions */
+    /* 1 + the slot. A record's high half leads to its work-item's previous record, and a line's has
+     * the number of dimensions. */
+    CLASSERT_SLOT,
     CLASSERT_LAUNCH,
     CLASSERT_GLOBAL_ID,
     CLASSERT_LINE_VALUES = CLASSERT_GLOBAL_ID + 3,
 
-    CLASSERT_PATH = CLASSERT_LINE_VALUES, /* numbers the chain of calls */
+    /* The number of the chain of calls that led to the site. For a fault that has two places, the
+     * high half is 1 + the other site. */
+    CLASSERT_PATH = CLASSERT_LINE_VALUES,
     CLASSERT_DIMENSIONS,
     CLASSERT_GROUP_ID,
     CLASSERT_LOCAL_ID = CLASSERT_GROUP_ID + 3,
@@ -49,31 +88,20 @@ enum {
     CLASSERT_MEMORY_VALUES,
 };
 
-/* An object's id: a number, and flags. Higher numbers index the site table's objects. */
+/* An object's id is a number and some flags. */
 enum {
-    CLASSERT_UNKNOWN, /* passes */
-    CLASSERT_STRAY,   /* must lie in one of the kernel's buffers */
-    CLASSERT_NULL,
-    CLASSERT_FIRST_OBJECT,
+    CLASSERT_UNKNOWN,      /* the pointer's object is not known, so every access passes */
+    CLASSERT_STRAY,        /* it is not known, but has to be one of the kernel's buffers */
+    CLASSERT_NULL,         /* the pointer is NULL */
+    CLASSERT_FIRST_OBJECT, /* from here on, the numbers stand for the site table's objects */
     CLASSERT_FLAG_SHIFT = 24,
     CLASSERT_NUMBER_MASK = (1 << CLASSERT_FLAG_SHIFT) - 1,
     CLASSERT_IN_GLOBAL = 1 << 24,
-    CLASSERT_NO_WRITE = 1 << 25,
-    CLASSERT_NO_READ = 1 << 26,
-    CLASSERT_NULL_ARGUMENT = 1 << 27,
-    CLASSERT_MISALIGNED = 1 << 28,
-    CLASSERT_BY_INDEX = 1 << 29,
-};
-
-/* A twin's last argument is a struct of these 64-bit words. Two more follow for each pointer
- * parameter: its object's size, and (its offset in the object << 8 | its flags >> 24). */
-enum {
-    CLASSERT_LAUNCH_NUMBER,
-    CLASSERT_FIRST_SLOT,
-    CLASSERT_LINES_START, /* in 64-bit words */
-    CLASSERT_LINES_ROOM,
-    CLASSERT_OPEN_WORLD, /* pointers may lead outside the kernel's buffers */
-    CLASSERT_LAUNCH_WORDS,
+    CLASSERT_NO_WRITE = 1 << 25,      /* CL_MEM_READ_ONLY */
+    CLASSERT_NO_READ = 1 << 26,       /* CL_MEM_WRITE_ONLY */
+    CLASSERT_NULL_ARGUMENT = 1 << 27, /* the host passed NULL for it */
+    CLASSERT_MISALIGNED = 1 << 28,    /* only in a record */
+    CLASSERT_BY_INDEX = 1 << 29,      /* only in a record */
 };
 
 enum { CLASSERT_MOST_SITES = (1 << 18) - 1 };

@@ -1,82 +1,133 @@
-/* The site table: all that the host needs to launch a twin and to read its records. It is JSON.
- *
- * A place is {file, line, source}. The file is "" in the program's own unnamed source.
- *
- *   sites      [{kind, place, function, message, words, ...}]; `words` counts its 64-bit values
- *                assert, nan, division, print: values [{name, type, lanes, seen}], pieces
- *                bounds, access: verb; an image has values instead
- *                a loop has the kind "loop"
- *   objects    [{name, role, element, element_size}]
- *   functions  [{name, calls: [{caller, first_path, place}]}]
- *   kernels    [{name, place, parameters: [{name, type, takes, size, integer}], protocol,
- *                unchecked, needs_twin, guards, terms}]
- *   problems   [{place, message}]: formats that are wrong
- *   proofs     how many guards a launch can prove away
- *   stateful   the program has variables that outlive a launch
- *   accesses   {checked, at_launch, proved, unknown}
- *
- * A value's type is one of the letters below. A piece of a message is a string, or
- * {format, value, bits} for one conversion. A guard is [proof, term, weight, role]; its proof and
- * term are -1 if no launch can prove it. */
+/* The site table: all that the host needs to launch a twin and to read its records. The
+ * instrumenter makes it, and nobody changes it afterwards. No string is NULL unless it says so. */
 #ifndef CLASSERT_SITES_TABLE_H
 #define CLASSERT_SITES_TABLE_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "base/schema.h"
+#include "proof/term.h"
+#include "sites/kinds.h"
 
-enum value_type {
-    VALUE_SIGNED = 'i',
-    VALUE_UNSIGNED = 'u',
-    VALUE_FLOAT = 'f',
-    VALUE_DOUBLE = 'd',
-    VALUE_POINTER = 'p',
+/* A line of the user's source. */
+struct place {
+    const char *file; /* "" in a program's own text, where no #line has named it */
+    unsigned line;
+    const char *source; /* the line's text, or "" if it is not known */
+};
+
+enum access_mode { NO_ACCESS, READS = 1, WRITES = 2 };
+
+enum value_type { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT, VALUE_DOUBLE, VALUE_POINTER };
+
+/* One value that a site records, in one 64-bit word for each lane. */
+struct recorded_value {
+    const char *name; /* "" if the report does not list it */
+    enum value_type type;
+    int lanes;
+    /* An operand behind && or || may not have been evaluated. This bit of the site's first value
+     * says whether it was. It is -1 for a value that always is. */
+    int evaluated_bit;
+};
+
+/* A piece of the message of a PRINT or an assert_msg: plain text, or one conversion. */
+struct message_piece {
+    const char *text;   /* NULL for a conversion */
+    const char *format; /* without length and vector size; "" shows the value in its own type */
+    unsigned value;     /* an index in the site's values */
+    int bits;           /* how many of an integer's bits the conversion takes */
+};
+
+struct site {
+    enum kind kind; /* KIND_NONE for a place that only other faults point to, such as a loop */
+    struct place place;
+    unsigned function;   /* an index in the table's functions */
+    const char *message; /* the text of the operation, or of the condition */
+    enum access_mode access;
+    unsigned words;                      /* how many 64-bit values its records have */
+    ARRAY(struct recorded_value) values; /* none for memory, whose values layout.h names */
+    ARRAY(struct message_piece) pieces;
+};
+
+/* A buffer, variable or array that an access may be checked against. */
+struct object_entry {
+    const char *name;
+    const char *role;    /* such as "argument 0" or "a local array" */
+    const char *element; /* the name of its elements' type */
+    long long element_size;
+};
+
+/* One call of a function. The chains of calls that end with it are numbered from `first_path`. */
+struct call_entry {
+    unsigned caller; /* an index in the table's functions */
+    unsigned first_path;
+    struct place place;
+};
+
+struct function_entry {
+    const char *name;
+    ARRAY(struct call_entry) calls; /* of this function, by rising first_path */
 };
 
 /* What a kernel's parameter takes from the host. */
 enum takes { TAKES_VALUE, TAKES_BUFFER, TAKES_LOCAL, TAKES_IMAGE, TAKES_SAMPLER, TAKES_OTHER };
 
-enum { GUARD_PROOF, GUARD_TERM, GUARD_WEIGHT, GUARD_ROLE };
-
-/* A kernel's terms are one flat array: op, n and three operands for each. */
-enum { TERM_CELLS = 5 };
-
-enum role {
-    ROLE_SUPPRESSES, /* a failure gives zero or drops a write */
-    ROLE_REPORTS,
-    ROLE_PRINTS,
-    ROLE_ENDS_LOOP, /* needed only beside a guard that suppresses */
+struct parameter_entry {
+    const char *name, *type;
+    enum takes takes;
+    long long size;
+    int integer; /* its type as proof/range.h numbers them, or 0 if it is no scalar integer */
 };
 
-/* A member that is absent reads as "", 0 or false. */
-static inline const char *table_text(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
+/* What a guard does when it fails. */
+enum role {
+    ROLE_SUPPRESSES, /* it reports, and gives zero or drops a write */
+    ROLE_REPORTS,    /* it only reports */
+    ROLE_PRINTS,
+    ROLE_ENDS_LOOP, /* it cuts a loop short, which is needed only beside a guard that suppresses */
+};
 
-static inline json_int_t table_number(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
+/* A guard that a kernel reaches, and that is not proved for every launch. */
+struct guard_entry {
+    int proof;       /* the bit that takes it out of a variant, or -1 if it always stays */
+    int term;        /* the kernel's term that holds if it cannot fail, or -1 if there is none */
+    unsigned weight; /* about how often one work-item runs it */
+    enum role role;
+};
 
-static inline bool table_flag(const json_t *object, const char *key)
-{
-    return json_is_true(json_object_get(object, key));
-}
+struct kernel_entry {
+    const char *name;
+    struct place place;
+    ARRAY(struct parameter_entry) parameters;
+    const char *why_unchecked; /* NULL if it can be checked */
+    bool has_assert_params;    /* its last two parameters are those of ASSERT_PARAMS */
+    bool needs_twin;           /* the original cannot run in its place, even with all proved */
+    ARRAY(struct guard_entry) guards;
+    ARRAY(struct term) terms;
+};
 
-static inline json_t *table_row(const json_t *object, const char *key, size_t index)
-{
-    return json_array_get(json_object_get(object, key), index);
-}
+/* Something in the source that keeps one site from working, such as a wrong PRINT format. */
+struct problem_entry {
+    struct place place;
+    const char *message;
+};
 
-static inline size_t table_count(const json_t *object, const char *key)
-{
-    return json_array_size(json_object_get(object, key));
-}
+struct access_counts {
+    long long checked;
+    long long at_launch; /* of the checked ones, those that a launch may prove safe */
+    long long proved;    /* for every launch */
+    long long unknown;   /* through a pointer whose object is not known */
+};
 
-static inline json_int_t table_cell(const json_t *array, size_t index)
-{
-    return json_integer_value(json_array_get(array, index));
-}
+struct site_table {
+    ARRAY(struct site) sites;
+    ARRAY(struct object_entry) objects;
+    ARRAY(struct function_entry) functions;
+    ARRAY(struct kernel_entry) kernels;
+    ARRAY(struct problem_entry) problems;
+    unsigned proofs; /* how many guards a launch may take out */
+    bool stateful;   /* the program has variables that outlive a launch */
+    struct access_counts accesses;
+};
+
+extern const struct schema site_table_schema;
 
 #endif

@@ -1,0 +1,37 @@
+#include "sites/protocol.h"
+
+#define F(member) FIELD(THIS, member)
+#define N(member, schema) NESTED(THIS, member, schema)
+
+#define THIS struct source_file
+static const struct schema file = STRUCT_SCHEMA(THIS, F(name), F(text), F(on_disk));
+#undef THIS
+
+#define THIS struct preprocessed
+const struct schema preprocessed_schema =
+    STRUCT_SCHEMA(THIS, F(text), N(language, ARRAY_OF(schema_text)), N(names, ARRAY_OF(schema_text)),
+                  N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(file)));
+#undef THIS
+
+#define THIS struct preprocessor_option
+static const struct schema option = STRUCT_SCHEMA(THIS, F(flag), F(value), F(quoted), F(in_doubt));
+#undef THIS
+
+#define THIS struct device_macro
+static const struct schema macro = ROW_SCHEMA(THIS, F(name), F(value));
+const struct schema macro_array_schema = {SCHEMA_ARRAY, sizeof(macro_array), &macro, NULL};
+#undef THIS
+
+#define THIS struct request
+const struct schema request_schema = STRUCT_SCHEMA(
+    THIS, F(checks), F(separate), F(argument_room), N(unit, POINTER_TO(preprocessed_schema)),
+    F(source), N(headers, ARRAY_OF(file)), F(assert_header), N(preprocessor, ARRAY_OF(option)),
+    F(single_precision), N(extensions, ARRAY_OF(schema_text)), F(address_bits),
+    N(macros, macro_array_schema));
+#undef THIS
+
+#define THIS struct answer
+const struct schema answer_schema = STRUCT_SCHEMA(
+    THIS, F(error), N(missing_macros, ARRAY_OF(schema_text)),
+    N(unit, POINTER_TO(preprocessed_schema)), F(twin), N(table, POINTER_TO(site_table_schema)),
+    N(absent, ARRAY_OF(schema_text)), F(changeable));

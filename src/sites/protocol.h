@@ -1,0 +1,76 @@
+/* What the runtime and the instrumenter say to each other. The instrumenter is a program that reads
+ * one request on its standard input, writes one answer on its standard output, and exits. */
+#ifndef CLASSERT_SITES_PROTOCOL_H
+#define CLASSERT_SITES_PROTOCOL_H
+
+#include "sites/table.h"
+
+typedef ARRAY(const char *) text_array;
+
+struct source_file {
+    const char *name; /* "" for a program's own text */
+    const char *text;
+    bool on_disk;
+};
+
+/* A program after preprocessing. It needs no file, so a host's cached binary can still be checked
+ * after the headers that it was built from have changed. */
+struct preprocessed {
+    const char *text;                /* without line markers */
+    text_array language;             /* Clang's options for the device's dialect */
+    text_array names;                /* of the files that the lines come from */
+    ARRAY(unsigned) lines;           /* for each line: an index in `names`, then a line number */
+    ARRAY(struct source_file) files; /* as the user wrote them, for reports to quote */
+};
+
+/* A -D, -U, -I or -include among the host's build options. */
+struct preprocessor_option {
+    const char *flag, *value;
+    /* Drivers differ on what quotes in a -D mean. The probe shows what this one made of a `quoted`
+     * definition. It cannot show that for one with parameters, which is then `in_doubt`. */
+    bool quoted, in_doubt;
+};
+
+/* One of the device's predefined macros. */
+struct device_macro {
+    const char *name;
+    const char *value; /* NULL if the device does not define it */
+};
+typedef ARRAY(struct device_macro) macro_array;
+
+struct request {
+    unsigned checks;         /* a mask of kinds */
+    bool separate;           /* the program is compiled now, and linked later */
+    long long argument_room; /* CL_DEVICE_MAX_PARAMETER_SIZE */
+
+    /* From an earlier answer, or NULL. With it, none of the members below is needed. */
+    const struct preprocessed *unit;
+
+    const char *source;
+    ARRAY(struct source_file) headers; /* those of clCompileProgram; of two alike, the last counts */
+    const char *assert_header;         /* the path of assert.cl */
+    ARRAY(struct preprocessor_option) preprocessor;
+    bool single_precision; /* -cl-single-precision-constant */
+    text_array extensions;
+    unsigned address_bits;
+    macro_array macros; /* all that have been probed so far */
+};
+
+/* An answer has an error, or missing macros, or all of the rest. */
+struct answer {
+    const char *error;         /* why the program cannot be checked */
+    text_array missing_macros; /* ask again, with the device's values for these too */
+
+    const struct preprocessed *unit; /* NULL if the request had it */
+    const char *twin;                /* the instrumented source */
+    const struct site_table *table;
+
+    /* The answer stays true while the unit's files on disk are unchanged and these paths do not
+     * exist, unless it is changeable, as it is for a source that uses __TIME__. */
+    text_array absent;
+    bool changeable;
+};
+
+extern const struct schema preprocessed_schema, macro_array_schema, request_schema, answer_schema;
+
+#endif

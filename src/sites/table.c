@@ -1,0 +1,72 @@
+/* How the site table travels from the instrumenter to the runtime. */
+#include "sites/table.h"
+
+#define F(member) FIELD(THIS, member)
+#define N(member, schema) NESTED(THIS, member, schema)
+
+#define THIS struct place
+static const struct schema place = STRUCT_SCHEMA(THIS, F(file), F(line), F(source));
+#undef THIS
+
+#define THIS struct recorded_value
+static const struct schema value =
+    STRUCT_SCHEMA(THIS, F(name), F(type), F(lanes), F(evaluated_bit));
+#undef THIS
+
+#define THIS struct message_piece
+static const struct schema piece = STRUCT_SCHEMA(THIS, F(text), F(format), F(value), F(bits));
+#undef THIS
+
+#define THIS struct site
+static const struct schema site =
+    STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(access), F(words),
+                  N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)));
+#undef THIS
+
+#define THIS struct object_entry
+static const struct schema object =
+    STRUCT_SCHEMA(THIS, F(name), F(role), F(element), F(element_size));
+#undef THIS
+
+#define THIS struct call_entry
+static const struct schema call = STRUCT_SCHEMA(THIS, F(caller), F(first_path), N(place, place));
+#undef THIS
+
+#define THIS struct function_entry
+static const struct schema function = STRUCT_SCHEMA(THIS, F(name), N(calls, ARRAY_OF(call)));
+#undef THIS
+
+#define THIS struct parameter_entry
+static const struct schema parameter =
+    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(size), F(integer));
+#undef THIS
+
+#define THIS struct guard_entry
+static const struct schema guard = ROW_SCHEMA(THIS, F(proof), F(term), F(weight), F(role));
+#undef THIS
+
+#define THIS struct term
+static const struct schema term =
+    ROW_SCHEMA(THIS, F(op), F(n), F(operand[0]), F(operand[1]), F(operand[2]));
+#undef THIS
+
+#define THIS struct kernel_entry
+static const struct schema kernel = STRUCT_SCHEMA(
+    THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
+    F(has_assert_params), F(needs_twin), N(guards, ARRAY_OF(guard)), N(terms, ARRAY_OF(term)));
+#undef THIS
+
+#define THIS struct problem_entry
+static const struct schema problem = STRUCT_SCHEMA(THIS, N(place, place), F(message));
+#undef THIS
+
+#define THIS struct access_counts
+static const struct schema accesses =
+    STRUCT_SCHEMA(THIS, F(checked), F(at_launch), F(proved), F(unknown));
+#undef THIS
+
+#define THIS struct site_table
+const struct schema site_table_schema = STRUCT_SCHEMA(
+    THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)), N(functions, ARRAY_OF(function)),
+    N(kernels, ARRAY_OF(kernel)), N(problems, ARRAY_OF(problem)), F(proofs), F(stateful),
+    N(accesses, accesses));
