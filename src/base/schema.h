@@ -16,8 +16,9 @@
     }
 
 /* Points `item` at each element of an ARRAY in turn. */
-#define EACH_IN(item, array) \
-    for (__typeof__((array).at) item = (array).at; item && item < (array).at + (array).count; item++)
+#define EACH_IN(item, array)                                                                  \
+    for (__typeof__((array).at) item = (array).at; item && item < (array).at + (array).count; \
+         item++)
 
 struct schema {
     enum {
@@ -48,9 +49,9 @@ extern const struct schema schema_bool, schema_int32, schema_int64, schema_text;
 #define ROW_SCHEMA(type, ...) \
     {SCHEMA_ROW, sizeof(type), NULL, (const struct field[]){__VA_ARGS__, {0}}}
 #define POINTER_TO(schema_) \
-    (const struct schema){SCHEMA_POINTER, sizeof(void *), &(schema_), NULL}
+    ((const struct schema){SCHEMA_POINTER, sizeof(void *), &(schema_), NULL})
 #define ARRAY_OF(schema_) \
-    (const struct schema){SCHEMA_ARRAY, sizeof(void *) + sizeof(size_t), &(schema_), NULL}
+    ((const struct schema){SCHEMA_ARRAY, sizeof(void *) + sizeof(size_t), &(schema_), NULL})
 
 /* A member that has a schema of its own, and one that is a bool, an integer or a string. */
 #define NESTED(type, member, schema_) {#member, offsetof(type, member), &(schema_)}

@@ -1,5 +1,5 @@
-/* All that host and device agree on: a twin's hidden arguments, and the words of a log. This file is
- * both C and OpenCL C, and it opens every twin. */
+/* All that host and device agree on: a twin's hidden arguments, and the words of a log. This file
+ * is both C and OpenCL C, and it opens every twin. */
 #ifndef CLASSERT_SITES_LAYOUT_H
 #define CLASSERT_SITES_LAYOUT_H
 

@@ -8,9 +8,9 @@ static const struct schema file = STRUCT_SCHEMA(THIS, F(name), F(text), F(on_dis
 #undef THIS
 
 #define THIS struct preprocessed
-const struct schema preprocessed_schema =
-    STRUCT_SCHEMA(THIS, F(text), N(language, ARRAY_OF(schema_text)), N(names, ARRAY_OF(schema_text)),
-                  N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(file)));
+const struct schema preprocessed_schema = STRUCT_SCHEMA(
+    THIS, F(text), N(language, ARRAY_OF(schema_text)), N(names, ARRAY_OF(schema_text)),
+    N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(file)));
 #undef THIS
 
 #define THIS struct preprocessor_option

@@ -47,8 +47,9 @@ struct request {
     const struct preprocessed *unit;
 
     const char *source;
-    ARRAY(struct source_file) headers; /* those of clCompileProgram; of two alike, the last counts */
-    const char *assert_header;         /* the path of assert.cl */
+    ARRAY(struct source_file)
+    headers;                   /* those of clCompileProgram; of two alike, the last counts */
+    const char *assert_header; /* the path of assert.cl */
     ARRAY(struct preprocessor_option) preprocessor;
     bool single_precision; /* -cl-single-precision-constant */
     text_array extensions;

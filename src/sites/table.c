@@ -19,8 +19,8 @@ static const struct schema piece = STRUCT_SCHEMA(THIS, F(text), F(format), F(val
 
 #define THIS struct site
 static const struct schema site =
-    STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(access), F(words),
-                  N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)));
+    STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access),
+                  F(words), N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)));
 #undef THIS
 
 #define THIS struct object_entry
@@ -66,7 +66,7 @@ static const struct schema accesses =
 #undef THIS
 
 #define THIS struct site_table
-const struct schema site_table_schema = STRUCT_SCHEMA(
-    THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)), N(functions, ARRAY_OF(function)),
-    N(kernels, ARRAY_OF(kernel)), N(problems, ARRAY_OF(problem)), F(proofs), F(stateful),
-    N(accesses, accesses));
+const struct schema site_table_schema =
+    STRUCT_SCHEMA(THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)),
+                  N(functions, ARRAY_OF(function)), N(kernels, ARRAY_OF(kernel)),
+                  N(problems, ARRAY_OF(problem)), F(proofs), F(stateful), N(accesses, accesses));

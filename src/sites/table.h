@@ -41,6 +41,7 @@ struct site {
     struct place place;
     unsigned function;   /* an index in the table's functions */
     const char *message; /* the text of the operation, or of the condition */
+    const char *note;    /* advice to add to its reports, or NULL */
     enum access_mode access;
     unsigned words;                      /* how many 64-bit values its records have */
     ARRAY(struct recorded_value) values; /* none for memory, whose values layout.h names */
