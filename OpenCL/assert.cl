@@ -122,8 +122,8 @@ CLASSERT_FUNCTION int classert_store(uint classert_line, ulong classert_integer,
 }
 
 #if defined(cl_intel_vec_len_hint) && !defined(CLASSERT_INSTRUMENTING)
-/* Under `if (id == n)`, Intel's CPU compiler moves whatever takes the id out of its own condition.
- * By way of memory, only a harmless store takes it. */
+/* Under `if (id == n)`, Intel's CPU compiler moves any use of that id out of the use's own
+ * condition. If the id goes through memory, its only use is a store, which is harmless to move. */
 CLASSERT_FUNCTION ulong classert_reloaded(volatile ulong classert_value)
 {
     return classert_value;

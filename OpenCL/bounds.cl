@@ -1,38 +1,6 @@
-/* The bounds and access checks. Each returns whether the operation may go ahead. A site has the
- * kind bounds, and the one after it, where the memory can be a buffer, has the kind access.
- * The instrumenter defines CLASSERT_BOUNDS as 0 or 1. */
-
-#define CLASSERT_ADDRESS_IN(space, through)                               \
-    CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address( \
-        const volatile space void *pointer)                               \
-    {                                                                     \
-        return (ulong)(through)pointer;                                   \
-    }
-
-#ifdef cl_intel_vec_len_hint
-/* The vectoriser of Intel's CPU runtime crashes on the number of a private pointer, unless that
- * goes by way of memory. */
-CLASSERT_INLINE __attribute__((overloadable)) ulong classert_address(const volatile void *pointer)
-{
-    volatile ulong address = (ulong)pointer;
-    return address;
-}
-CLASSERT_ADDRESS_IN(__global, ulong)
-CLASSERT_ADDRESS_IN(__local, ulong)
-CLASSERT_ADDRESS_IN(__constant, ulong)
-#elif CLASSERT_GENERIC
-/* A pointer's number changes when it becomes generic, so where it can, it always does. It cannot on
- * PoCL 3, whose OpenCL C 2.0 lacks that space although its macros promise it. */
-#define CLASSERT_WIDEST                                                                         \
-    __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(int *, __private int *), 0UL, \
-                                     (const volatile void *)0))
-CLASSERT_ADDRESS_IN(, ulong)
-CLASSERT_ADDRESS_IN(__global, CLASSERT_WIDEST)
-CLASSERT_ADDRESS_IN(__local, CLASSERT_WIDEST)
-CLASSERT_ADDRESS_IN(__constant, ulong)
-#else
-#define classert_address(pointer) ((ulong)(pointer))
-#endif
+/* The bounds and access checks. Each returns whether the operation may go ahead. Each access has a
+ * site of the kind bounds. If its memory can be a buffer, the next site is its site of the kind
+ * access. The instrumenter defines CLASSERT_BOUNDS as 0 or 1. */
 
 CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint id)
 {
@@ -43,17 +11,20 @@ CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint 
     return object;
 }
 
+/* For a pointer whose object is not known: every access passes. */
 CLASSERT_INLINE classert_object classert_unknown(void)
 {
     return classert_object_at(0, ULONG_MAX, CLASSERT_UNKNOWN);
 }
 
-/* Local and private memory may start at address 0, but the first page of global memory is NULL. */
+/* Likewise, but an access near NULL fails. This is only for pointers that may be global, since
+ * local and private memory may start at address 0. */
 CLASSERT_INLINE classert_object classert_not_null(uint flags)
 {
     return classert_object_at(4096, ULONG_MAX - 4096, CLASSERT_UNKNOWN | flags);
 }
 
+/* For a stray pointer: one whose object is not known, but has to be one of the kernel's buffers. */
 CLASSERT_INLINE classert_object classert_stray(void)
 {
     return classert_object_at(0, 0, CLASSERT_STRAY | CLASSERT_IN_GLOBAL);
@@ -64,12 +35,11 @@ CLASSERT_INLINE classert_object classert_null(void)
     return classert_object_at(0, 0, CLASSERT_NULL);
 }
 
-CLASSERT_INLINE classert_object classert_argument(ulong pointer, ulong size, ulong offset_and_flags,
-                                                  uint id)
+CLASSERT_INLINE classert_object classert_argument(ulong pointer, ulong size, ulong place, uint id)
 {
-    uint flags = ((uint)offset_and_flags << CLASSERT_FLAG_SHIFT) &
+    uint flags = CLASSERT_PLACE_FLAGS(place) &
                  (CLASSERT_NO_WRITE | CLASSERT_NO_READ | CLASSERT_NULL_ARGUMENT);
-    return classert_object_at(pointer - (offset_and_flags >> 8), size, id | flags);
+    return classert_object_at(pointer - CLASSERT_PLACE_OFFSET(place), size, id | flags);
 }
 
 CLASSERT_INLINE int classert_contains(classert_object object, ulong address, ulong bytes)
@@ -77,7 +47,8 @@ CLASSERT_INLINE int classert_contains(classert_object object, ulong address, ulo
     return bytes <= object.size && address - object.base <= object.size - bytes;
 }
 
-/* An array inside `outer`. One that sticks out keeps the outer bounds, which it will break. */
+/* Narrows an object to an array inside it. If the array does not lie wholly inside, the result is
+ * `outer`, so that an access outside that still fails. */
 CLASSERT_INLINE classert_object classert_part(classert_object outer, ulong base, ulong size,
                                               uint id)
 {
@@ -86,7 +57,8 @@ CLASSERT_INLINE classert_object classert_part(classert_object outer, ulong base,
                               inside ? (outer.id & ~CLASSERT_NUMBER_MASK) | id : outer.id);
 }
 
-/* Finds the buffer that a stray pointer's access lies in. Of several, the one that allows it. */
+/* Finds the buffer that a stray pointer's access lies in. If several arguments overlap there, it
+ * prefers one whose flags allow the access. */
 CLASSERT_INLINE classert_object classert_resolve(classert_context *cx, classert_object object,
                                                  ulong address, ulong bytes, uint forbidden)
 {
@@ -111,19 +83,19 @@ CLASSERT_INLINE classert_object classert_resolve(classert_context *cx, classert_
     return object;
 }
 
-/* Past this, index * stride could wrap around into the object. */
+/* Whether an index is small enough that index * stride cannot wrap around into the object. */
 CLASSERT_INLINE int classert_is_near(long index, uint stride)
 {
     ulong reach = (1UL << 62) / stride;
     return (ulong)index + reach < 2 * reach;
 }
 
-/* The exact verdict on an access that missed the quick test. Returns the new state, whose top bit
+/* The exact test, for an access that failed the quick one. Returns the new state, whose top bit
  * says that the access may go ahead. */
-CLASSERT_OUT_OF_LINE uint classert_judge(__global uint *log, uint first_slot, uint spread,
-                                         uint state, uint site, uint path, ulong start, long index,
-                                         uint stride, uint bytes, ulong size, uint id,
-                                         uint forbidden)
+CLASSERT_OUT_OF_LINE uint classert_check_exactly(__global uint *log, uint first_slot, uint spread,
+                                                 uint state, uint site, uint path, ulong start,
+                                                 long index, uint stride, uint bytes, ulong size,
+                                                 uint id, uint forbidden)
 {
     /* Some devices have 32-bit local addresses, so a pointer just before an object has wrapped. */
     if (!(id & CLASSERT_IN_GLOBAL) && start <= UINT_MAX && size <= INT_MAX)
@@ -149,7 +121,8 @@ CLASSERT_OUT_OF_LINE uint classert_judge(__global uint *log, uint first_slot, ui
                                    CLASSERT_MEMORY_VALUES, offset, size, detail);
 }
 
-/* The quick tests. What does not depend on the index stays outside a loop. */
+/* The forms of the quick test. Each lets a compiler hoist all but the use of the index out of a
+ * loop. */
 enum {
     CLASSERT_BY_OFFSET,      /* any index of 32 bits or fewer */
     CLASSERT_BY_LONG_OFFSET, /* any index */
@@ -175,14 +148,14 @@ CLASSERT_INLINE int classert_check(classert_context *cx, uint site, uint path,
                           (form == CLASSERT_BY_OFFSET || classert_is_near(index, stride));
     if (!CLASSERT_RARELY(!quick))
         return 1;
-    uint verdict = classert_judge(cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state, site, path,
-                                  start, index, stride, bytes, object.size,
-                                  object.id | (misaligned ? CLASSERT_MISALIGNED : 0), forbidden);
+    uint verdict = classert_check_exactly(
+        cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state, site, path, start, index, stride,
+        bytes, object.size, object.id | (misaligned ? CLASSERT_MISALIGNED : 0), forbidden);
     cx->state = verdict & INT_MAX;
     return verdict >> 31;
 }
 
-/* One dimension of an array, or the lanes of a vector. */
+/* Tests a subscript against one dimension of an array, or against a vector's lanes. */
 CLASSERT_INLINE int classert_check_index(classert_context *cx, uint site, uint path, long index,
                                          ulong count, uint stride, uint id)
 {
@@ -194,7 +167,8 @@ CLASSERT_INLINE int classert_check_index(classert_context *cx, uint site, uint p
     return 0;
 }
 
-/* `count` elements, `step` apart. Returns how many of the first ones may be touched. */
+/* Tests `count` elements that are `step` elements apart. Returns how many of the first ones may be
+ * touched. */
 CLASSERT_INLINE ulong classert_check_run(classert_context *cx, uint site, uint path,
                                          classert_object object, ulong pointer, ulong count,
                                          ulong step, uint bytes, uint alignment, uint forbidden)

@@ -2,38 +2,39 @@
  * past a buffer's end. Nothing can tell that from a long loop, so a count of turns decides. */
 
 enum {
-    CLASSERT_PATIENCE = 1 << 20,
-    CLASSERT_SHORT_PATIENCE = 1 << 10, /* once a loop has been cut, so that a flood ends too */
+    CLASSERT_MOST_TURNS = 1 << 20,
+    CLASSERT_FEWER_TURNS = 1 << 10, /* after the first cut, so that all work-items end soon */
 };
 
-CLASSERT_OUT_OF_LINE int classert_give_up(volatile __global uint *log, uint slot, uint turns)
+CLASSERT_OUT_OF_LINE int classert_cut_loop(volatile __global uint *log, uint slot, uint turns)
 {
     if (log[CLASSERT_CUT_LOOP])
         return 1;
-    if (turns < CLASSERT_PATIENCE)
+    if (turns < CLASSERT_MOST_TURNS)
         return 0;
     atomic_cmpxchg(log + CLASSERT_CUT_LOOP, 0u, slot + 1);
     return 1;
 }
 
-/* A loop that gave up stays one turn short of doing so, in case an outer loop enters it again. */
+/* Whether a loop may take another turn. A loop that was cut keeps its count just below the limit,
+ * so that it is cut at once if an outer loop enters it again. */
 CLASSERT_INLINE int classert_go_on(classert_context *cx, uint site, uint *turns)
 {
-    if (!CLASSERT_RARELY(cx->state & CLASSERT_SUPPRESSED) || ++*turns % CLASSERT_SHORT_PATIENCE ||
-        !classert_give_up(cx->log, cx->first_slot + site, *turns))
+    if (!CLASSERT_RARELY(cx->state & CLASSERT_SUPPRESSED) || ++*turns % CLASSERT_FEWER_TURNS ||
+        !classert_cut_loop(cx->log, cx->first_slot + site, *turns))
         return 1;
     --*turns;
     return 0;
 }
 
-/* A whole work-group must leave a loop with a barrier together, so this asks nothing that differs
- * between its work-items. */
+/* The same for a loop with a barrier. A whole work-group must leave that together, so the answer
+ * depends on nothing that differs between its work-items. */
 CLASSERT_INLINE int classert_all_go_on(classert_context *cx, uint site, uint *turns)
 {
     volatile __global uint *log = cx->log;
-    if (!CLASSERT_RARELY(++*turns % CLASSERT_PATIENCE == 0) || !log[CLASSERT_ANY_SUPPRESSED])
+    if (!CLASSERT_RARELY(++*turns % CLASSERT_MOST_TURNS == 0) || !log[CLASSERT_ANY_SUPPRESSED])
         return 1;
-    classert_give_up(log, cx->first_slot + site, CLASSERT_PATIENCE);
+    classert_cut_loop(log, cx->first_slot + site, CLASSERT_MOST_TURNS);
     --*turns;
     return 0;
 }

@@ -1,37 +1,24 @@
-/* How a twin records. The instrumenter puts layout.h and this file before the user's code.
+/* How a twin records. The instrumenter puts layout.h, quirks.cl and this file before the user's
+ * code.
  *
  * A site that passes costs its test alone. One that fails makes a single call, out of line, with
- * everything by value, so that the context can live in registers. That call asks for no work-item
- * id, because PoCL would then inline it at every site: a work-item signs the records that it
+ * everything by value, so that the context can live in registers. That call cannot ask which
+ * work-item it is in ("Ids" in quirks.cl). So a work-item adds its ids to the records that it
  * claimed as it leaves the kernel. */
 
-#if __OPENCL_C_VERSION__ >= 120
-#define CLASSERT_STATIC static
-#else
-#define CLASSERT_STATIC
-#endif
-#define CLASSERT_INLINE CLASSERT_STATIC __attribute__((always_inline))
-#define CLASSERT_OUT_OF_LINE CLASSERT_STATIC __attribute__((noinline))
-#define CLASSERT_RARELY(condition) __builtin_expect(!!(condition), 0)
-
-/* rusticl, which undefines __SPIR__, warns on the host's standard error if a kernel first asks for
- * its range under a condition. Elsewhere, asking early would only take registers. */
-#if (defined(__SPIR64__) || defined(__SPIR32__)) && !defined(__SPIR__)
-#define CLASSERT_EARLY_IDS
-#endif
-
-/* What a pointer came from. A vector in place of this struct crashes some compilers. */
+/* The object that a pointer came from. See "Companions" in quirks.cl. */
 typedef struct {
     ulong base, size;
     uint id;
 } classert_object;
 
-/* A work-item's state, in one word so that a call can return it. */
+/* A work-item's state, in one word so that a call can return it. The first work-item to fail at a
+ * site claims the site's record: it takes room for it in the log, and fills it in. */
 enum {
     CLASSERT_LAST_SITE = CLASSERT_MOST_SITES, /* 1 + the site that failed last */
-    CLASSERT_CLAIMED_SHIFT = 18,              /* 1 + its latest record, in record units */
+    CLASSERT_CLAIMED_SHIFT = 18, /* 1 + the latest record that it claimed, in record units */
     CLASSERT_CLAIMED = 0xfff << CLASSERT_CLAIMED_SHIFT,
-    CLASSERT_SUPPRESSED = 1 << 30, /* it has gone on with a zero in place of a result */
+    CLASSERT_SUPPRESSED = 1 << 30, /* the work-item has gone on with a zero in place of a result */
 };
 
 typedef struct {
@@ -73,13 +60,10 @@ CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, __
     cx->global_id[1] = get_global_id(1);
     cx->global_id[2] = get_global_id(2);
 #endif
-#ifdef cl_intel_vec_len_hint
-    /* Where a kernel starts with `if (id == n)`, Intel's CPU compiler moves the later uses of that
-     * id out of their own conditions. A side effect before the test keeps it from trying. */
-    volatile int side_effect = 0;
-#endif
+    CLASSERT_FIRST_EFFECT;
 }
 
+/* Adds to a 64-bit count with 32-bit atomics, and returns its low word as it was before. */
 CLASSERT_INLINE uint classert_add(volatile __global uint *count, uint more)
 {
     uint before = atomic_add(count, more);
@@ -88,8 +72,8 @@ CLASSERT_INLINE uint classert_add(volatile __global uint *count, uint more)
     return before;
 }
 
-/* How many failures this work-item counts. On NVIDIA one lane counts for all in its warp that have
- * the same slot, since their atomics would otherwise go one by one. */
+/* How many failures this work-item has to add to the count. On NVIDIA one lane counts for all in
+ * its warp that have the same slot, since their atomics would otherwise go one by one. */
 CLASSERT_INLINE uint classert_share(uint slot)
 {
 #ifdef __NV_CL_C_VERSION
@@ -110,8 +94,9 @@ CLASSERT_INLINE uint classert_share(uint slot)
     return 1;
 }
 
-/* Counts a failure, and returns whether it is the slot's first. `spread` is any number that differs
- * between work-items that run together. */
+/* Counts a failure, and returns whether it is the slot's first. A slot that has failed often takes
+ * over spare counters, so that its atomics do not all wait for one word. `spread` picks among them,
+ * and is any number that differs between work-items that run together. */
 CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
 {
     volatile __global uint *flood =
@@ -131,9 +116,10 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
     return !before && !count[1];
 }
 
-/* Takes `words` from an area, or returns UINT_MAX and marks the area's end. */
-CLASSERT_INLINE uint classert_take(volatile __global uint *used, __global ulong *area, uint room,
-                                   uint words)
+/* Reserves `words` in an area of the log, and returns where they start. If they do not fit, it
+ * returns UINT_MAX, and writes the zero that ends the area's list. */
+CLASSERT_INLINE uint classert_reserve(volatile __global uint *used, __global ulong *area, uint room,
+                                      uint words)
 {
     uint at = *used > room ? UINT_MAX : atomic_add(used, words);
     if (at < room && words <= room - at)
@@ -143,13 +129,15 @@ CLASSERT_INLINE uint classert_take(volatile __global uint *used, __global ulong 
     return UINT_MAX;
 }
 
+/* The latest record that a work-item with this state has claimed. */
 CLASSERT_INLINE __global ulong *classert_claimed(__global uint *log, uint state)
 {
     uint unit = (state & CLASSERT_CLAIMED) >> CLASSERT_CLAIMED_SHIFT;
     return (__global ulong *)(log + CLASSERT_RECORDS) + (unit - 1) * CLASSERT_RECORD_UNIT;
 }
 
-/* Returns the new state. A work-item that fails at one site again and again is counted once. */
+/* Counts a failure, writes its record if it is the site's first, and returns the work-item's new
+ * state. A work-item that fails at one site again and again is counted once. */
 CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, uint spread,
                                           uint state, uint site, uint path, uint values, ulong a,
                                           ulong b, ulong c)
@@ -163,7 +151,7 @@ CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, u
         log[CLASSERT_ANY_SUPPRESSED] = 1;
     __global ulong *area = (__global ulong *)(log + CLASSERT_RECORDS);
     uint words = (CLASSERT_VALUES + values + CLASSERT_RECORD_UNIT - 1) & -CLASSERT_RECORD_UNIT;
-    uint at = classert_take(log + CLASSERT_RECORDS_USED, area, CLASSERT_RECORD_ROOM, words);
+    uint at = classert_reserve(log + CLASSERT_RECORDS_USED, area, CLASSERT_RECORD_ROOM, words);
     if (at == UINT_MAX)
         return state;
     area[at + CLASSERT_SLOT] = (ulong)state << 32 | (first_slot + site + 1);
@@ -192,14 +180,15 @@ CLASSERT_INLINE __global ulong *classert_values(classert_context *cx)
     return classert_claimed(cx->log, cx->state) + CLASSERT_VALUES;
 }
 
-/* Where the host has memory that the device can write, it learns from this that a log is clean. */
+/* Tells the host that the log is not empty. A host that gives a bell need not read a log while the
+ * bell is zero. */
 CLASSERT_INLINE void classert_ring(classert_context *cx)
 {
     if (cx->bell)
         *cx->bell = 1;
 }
 
-CLASSERT_INLINE void classert_sign(classert_context *cx, __global ulong *record)
+CLASSERT_INLINE void classert_put_ids(classert_context *cx, __global ulong *record)
 {
     record[CLASSERT_LAUNCH] = cx->launch;
     record[CLASSERT_GLOBAL_ID] = CLASSERT_ITEM(cx, 0);
@@ -207,14 +196,14 @@ CLASSERT_INLINE void classert_sign(classert_context *cx, __global ulong *record)
     record[CLASSERT_GLOBAL_ID + 2] = CLASSERT_ITEM(cx, 2);
 }
 
-/* Copies the signature of a work-item's latest record to its earlier ones. A loop in the kernel
- * itself would keep every id in registers, and so lower a GPU's occupancy. */
-CLASSERT_OUT_OF_LINE void classert_sign_earlier(__global uint *log, uint state)
+/* Copies the launch and the ids from a work-item's latest record to its earlier ones. A loop in the
+ * kernel itself would keep every id in registers, and so lower a GPU's occupancy. */
+CLASSERT_OUT_OF_LINE void classert_copy_ids(__global uint *log, uint state)
 {
     for (;;) {
         volatile __global ulong *from = classert_claimed(log, state);
         uint earlier = (uint)(from[CLASSERT_SLOT] >> 32) & CLASSERT_CLAIMED;
-        /* Links only lead backward, unless the kernel has scribbled on the log. */
+        /* Each record points to an earlier one, unless the kernel has overwritten the log. */
         if (!earlier || earlier >= (state & CLASSERT_CLAIMED))
             return;
         state = earlier;
@@ -224,12 +213,13 @@ CLASSERT_OUT_OF_LINE void classert_sign_earlier(__global uint *log, uint state)
     }
 }
 
+/* The last thing that a kernel does: it completes the records that this work-item claimed. */
 CLASSERT_INLINE void classert_leave(classert_context *cx)
 {
     if (!CLASSERT_RARELY(cx->state & CLASSERT_CLAIMED))
         return;
     __global ulong *record = classert_claimed(cx->log, cx->state);
-    classert_sign(cx, record);
+    classert_put_ids(cx, record);
     record[CLASSERT_DIMENSIONS] = CLASSERT_WORK_DIM(cx);
     record[CLASSERT_GROUP_ID] = get_group_id(0);
     record[CLASSERT_GROUP_ID + 1] = get_group_id(1);
@@ -238,15 +228,15 @@ CLASSERT_INLINE void classert_leave(classert_context *cx)
     record[CLASSERT_LOCAL_ID + 1] = get_local_id(1);
     record[CLASSERT_LOCAL_ID + 2] = get_local_id(2);
     classert_ring(cx);
-    classert_sign_earlier(cx->log, cx->state);
+    classert_copy_ids(cx->log, cx->state);
 }
 
 /* Starts a line of PRINT and returns where its values go, or counts it as lost and returns 0. */
 CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, uint values)
 {
     __global ulong *area = (__global ulong *)cx->log + cx->lines_start;
-    uint at = classert_take(cx->log + CLASSERT_LINES_USED, area, cx->lines_room,
-                            CLASSERT_LINE_VALUES + values);
+    uint at = classert_reserve(cx->log + CLASSERT_LINES_USED, area, cx->lines_room,
+                               CLASSERT_LINE_VALUES + values);
     if (at == UINT_MAX) {
         if (classert_count(cx->log, cx->first_slot + site, CLASSERT_SPREAD))
             classert_ring(cx);
@@ -255,11 +245,11 @@ CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, u
     if (!at)
         classert_ring(cx);
     area[at + CLASSERT_SLOT] = (ulong)CLASSERT_WORK_DIM(cx) << 32 | (cx->first_slot + site + 1);
-    classert_sign(cx, area + at);
+    classert_put_ids(cx, area + at);
     return area + at + CLASSERT_LINE_VALUES;
 }
 
-/* The first lines of a kernel, whose hidden arguments are classert_log, _bell and _launch. */
+/* The first lines of a kernel, whose parameters end with CLASSERT_HIDDEN_PARAMETERS. */
 #define CLASSERT_ENTER                                                                          \
     classert_context classert_own, *classert_cx = &classert_own;                                \
     const uint classert_path = 0;                                                               \

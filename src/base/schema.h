@@ -16,8 +16,8 @@
     }
 
 /* Points `item` at each element of an ARRAY in turn. */
-#define EACH_IN(item, array)                                                                  \
-    for (__typeof__((array).at) item = (array).at; item && item < (array).at + (array).count; \
+#define EACH_IN(item, array)                                                                    \
+    for (__typeof__(&*(array).at) item = (array).at; item && item < (array).at + (array).count; \
          item++)
 
 struct schema {

@@ -1,10 +1,11 @@
-/* From a unit to its twin and its site table. */
+/* From a preprocessed program to its twin and its site table. */
 #ifndef CLASSERT_INSTRUMENT_INSTRUMENT_H
 #define CLASSERT_INSTRUMENT_INSTRUMENT_H
 
-#include <jansson.h>
+#include "sites/protocol.h"
 
-/* Adds "twin" and "table" to the answer. See main.c. */
-void instrument(const json_t *request, const json_t *unit, json_t *answer);
+/* Sets the answer's `twin` and `table`. */
+void instrument(const struct request *request, const struct preprocessed *unit,
+                struct answer *answer);
 
 #endif

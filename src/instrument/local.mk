@@ -2,79 +2,86 @@
 
 pkglibexec_PROGRAMS = libexec/classert/classert-instrument
 libexec_classert_classert_instrument_SOURCES = \
-	src/instrument/arena.c \
-	src/instrument/arena.h \
-	src/instrument/assembly.c \
-	src/instrument/assembly.h \
-	src/instrument/body.c \
-	src/instrument/body.h \
-	src/instrument/calls.c \
-	src/instrument/calls.h \
-	src/instrument/checks/access.c \
+	src/instrument/analysis/calls.c \
+	src/instrument/analysis/calls.h \
+	src/instrument/analysis/lvalue.c \
+	src/instrument/analysis/lvalue.h \
+	src/instrument/analysis/origin.c \
+	src/instrument/analysis/origin.h \
+	src/instrument/analysis/prover/arithmetic.c \
+	src/instrument/analysis/prover/arithmetic.h \
+	src/instrument/analysis/prover/conditions.c \
+	src/instrument/analysis/prover/expressions.c \
+	src/instrument/analysis/prover/follow.h \
+	src/instrument/analysis/prover/loops.c \
+	src/instrument/analysis/prover/prove.c \
+	src/instrument/analysis/prover/prove.h \
+	src/instrument/analysis/prover/state.c \
+	src/instrument/analysis/prover/state.h \
+	src/instrument/analysis/prover/statements.c \
+	src/instrument/analysis/prover/terms.c \
+	src/instrument/analysis/prover/terms.h \
 	src/instrument/checks/assertion.c \
-	src/instrument/checks/async.c \
-	src/instrument/checks/builtins.c \
+	src/instrument/checks/bounds.c \
 	src/instrument/checks/checks.h \
 	src/instrument/checks/division.c \
 	src/instrument/checks/format.c \
 	src/instrument/checks/format.h \
 	src/instrument/checks/images.c \
 	src/instrument/checks/loops.c \
+	src/instrument/checks/memory/access.c \
+	src/instrument/checks/memory/access.h \
+	src/instrument/checks/memory/async.c \
+	src/instrument/checks/memory/builtins.c \
+	src/instrument/checks/memory/lvalues.c \
 	src/instrument/checks/nan.c \
 	src/instrument/checks/print.c \
 	src/instrument/checks/shown.c \
 	src/instrument/checks/shown.h \
-	src/instrument/checks/touch.c \
-	src/instrument/checks/touch.h \
-	src/instrument/companions.c \
-	src/instrument/companions.h \
-	src/instrument/dialect.c \
-	src/instrument/dialect.h \
-	src/instrument/expanded.c \
-	src/instrument/expanded.h \
-	src/instrument/guard.c \
-	src/instrument/guard.h \
+	src/instrument/frontend/assembly.c \
+	src/instrument/frontend/assembly.h \
+	src/instrument/frontend/body.c \
+	src/instrument/frontend/body.h \
+	src/instrument/frontend/dialect.c \
+	src/instrument/frontend/dialect.h \
+	src/instrument/frontend/expanded.c \
+	src/instrument/frontend/expanded.h \
+	src/instrument/frontend/macros.c \
+	src/instrument/frontend/macros.h \
+	src/instrument/frontend/parse.c \
+	src/instrument/frontend/parse.h \
+	src/instrument/frontend/preprocess.c \
+	src/instrument/frontend/preprocess.h \
 	src/instrument/instrument.c \
 	src/instrument/instrument.h \
-	src/instrument/lvalue.c \
-	src/instrument/lvalue.h \
-	src/instrument/macros.c \
-	src/instrument/macros.h \
 	src/instrument/main.c \
-	src/instrument/origin.c \
-	src/instrument/origin.h \
-	src/instrument/parse.c \
-	src/instrument/parse.h \
-	src/instrument/preprocess.c \
-	src/instrument/preprocess.h \
-	src/instrument/prover/arithmetic.c \
-	src/instrument/prover/arithmetic.h \
-	src/instrument/prover/expressions.c \
-	src/instrument/prover/follow.h \
-	src/instrument/prover/loops.c \
-	src/instrument/prover/prove.c \
-	src/instrument/prover/prove.h \
-	src/instrument/prover/state.c \
-	src/instrument/prover/state.h \
-	src/instrument/prover/statements.c \
-	src/instrument/prover/terms.c \
-	src/instrument/prover/terms.h \
-	src/instrument/prover/tests.c \
-	src/instrument/tree.c \
-	src/instrument/tree.h \
-	src/instrument/twin.c \
-	src/instrument/twin.h \
-	src/instrument/types.c \
-	src/instrument/types.h \
-	src/instrument/unit.c \
-	src/instrument/unit.h \
-	src/instrument/writer.c \
-	src/instrument/writer.h
+	src/instrument/model/arena.c \
+	src/instrument/model/arena.h \
+	src/instrument/model/guard.c \
+	src/instrument/model/guard.h \
+	src/instrument/model/names.c \
+	src/instrument/model/names.h \
+	src/instrument/model/scan.c \
+	src/instrument/model/scan.h \
+	src/instrument/model/tree.c \
+	src/instrument/model/tree.h \
+	src/instrument/model/types.c \
+	src/instrument/model/types.h \
+	src/instrument/model/unit.c \
+	src/instrument/model/unit.h \
+	src/instrument/output/source.c \
+	src/instrument/output/source.h \
+	src/instrument/output/table.c \
+	src/instrument/output/table.h \
+	src/instrument/writer/companions.c \
+	src/instrument/writer/companions.h \
+	src/instrument/writer/writer.c \
+	src/instrument/writer/writer.h
 libexec_classert_classert_instrument_SHORTNAME = i
 libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)
 libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS)
 
-prelude = src/sites/layout.h OpenCL/record.cl OpenCL/bounds.cl OpenCL/loops.cl
+prelude = src/sites/layout.h OpenCL/quirks.cl OpenCL/record.cl OpenCL/bounds.cl OpenCL/loops.cl
 generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h

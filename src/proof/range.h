@@ -18,8 +18,8 @@ struct range range_between(wide low, wide high);
 struct range range_point(wide value);
 struct range range_empty(void);
 
-/* What follows signed overflow or an unset variable. A compiler may assume that neither happens and
- * drop a test of the result, so no test narrows a wild range. */
+/* A wild range is the value after signed overflow, or of an unset variable. A compiler may assume
+ * that neither happens and drop the user's test of the value, so no test narrows a wild range. */
 struct range range_wild(void);
 
 bool range_is_empty(struct range a);

@@ -10,13 +10,14 @@ bool term_holds(struct range claim)
     return range_is_empty(claim) || claim.low == 1;
 }
 
-/* What is known of a counter that may wrap: its loop's test, unless wrapping is undefined. */
+/* The range of a counter that may wrap. An unsigned one still obeys its loop's test; a signed one
+ * is undefined. */
 static struct range wrapping(struct range tested, int type)
 {
     return type < 0 ? range_wild() : tested;
 }
 
-/* Counts upward; a falling counter is the same with every sign turned. */
+/* The range of a counter that rises. A falling one is handled by negating everything. */
 static struct range rise(struct range start, struct range tested, struct range step, wide limit,
                          struct range otherwise)
 {
@@ -33,7 +34,7 @@ static struct range rise(struct range start, struct range tested, struct range s
     return range_meet(tested, reached);
 }
 
-static struct range turned(struct range a)
+static struct range negated(struct range a)
 {
     return (struct range){-a.high, -a.low, a.zeros};
 }
@@ -61,7 +62,7 @@ static struct range counter(const struct term *term, struct range a, struct rang
     case TERM_RISE:
         return rise(a, b, c, all.high, otherwise);
     case TERM_FALL:
-        return turned(rise(turned(a), turned(b), c, -all.low, turned(otherwise)));
+        return negated(rise(negated(a), negated(b), c, -all.low, negated(otherwise)));
     case TERM_GROW:
         return grow(a, b, c, type);
     default:

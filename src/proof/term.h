@@ -1,6 +1,6 @@
-/* Terms: formulas over ranges. The instrumenter writes one for each guard, which is true when the
- * guard cannot fail. It evaluates them with what any launch could bring; the runtime evaluates the
- * rest with what one launch does bring. */
+/* Terms: formulas over ranges. The instrumenter writes one for each guard, its claim, which is true
+ * when the guard cannot fail. It evaluates each with inputs that cover every possible launch. Those
+ * that do not hold then are evaluated again by the runtime, with one launch's real arguments. */
 #ifndef CLASSERT_PROOF_TERM_H
 #define CLASSERT_PROOF_TERM_H
 
@@ -39,7 +39,8 @@ enum term_op {
     TERM_EXCEPT,
     TERM_UNCONVERT,
 
-    /* A loop counter of type n inside its loop: it starts as a, stays in b, and steps by c. */
+    /* A loop counter of type n inside its loop. It starts as a, the loop's test keeps it in b, and
+       each turn adds, subtracts, multiplies or divides by c. */
     TERM_RISE,
     TERM_FALL,
     TERM_GROW,
@@ -62,7 +63,8 @@ struct term {
     uint32_t operand[3]; /* earlier terms; 0, the constant zero, where there is none */
 };
 
-/* Inputs: each of these in three dimensions, and then four for each parameter. */
+/* What a launch gives the terms as input: each geometry in three dimensions, and then each trait of
+ * each parameter. */
 enum geometry {
     GLOBAL_ID,
     LOCAL_ID,
@@ -76,7 +78,7 @@ enum geometry {
 enum trait {
     TRAIT_VALUE, /* an integer's value, or a pointer's offset in its object */
     TRAIT_SIZE,
-    TRAIT_ADDRESS, /* only its zero bits are known */
+    TRAIT_ADDRESS, /* only the count of its low zero bits is known */
     TRAIT_FLAGS,
     TRAITS
 };

@@ -6,6 +6,7 @@
  *
  * The operands of the condition are copied as they are evaluated, so && and || keep their meaning.
  * What follows the condition is evaluated only on failure, as with the header alone. */
+#include "instrument/analysis/prover/terms.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/format.h"
 
@@ -17,7 +18,7 @@ enum { MOST_OPERANDS = 32 };
 
 static bool is_marker(const struct node *node, const char *suffix)
 {
-    return !strcmp(node->name + strlen("__classert_assert"), suffix);
+    return !strcmp(node->callee + strlen("__classert_assert"), suffix);
 }
 
 static bool combines_truths(const struct node *node)
@@ -25,7 +26,7 @@ static bool combines_truths(const struct node *node)
     return node->form == NODE_LOGICAL || (node->form == NODE_UNARY && node_op_is(node, "!")) ||
            (node->form == NODE_BINARY && node_op_is(node, "< <= > >= == !=")) ||
            (node->form == NODE_CALL && !node->function &&
-            !fnmatch("@(any|all|is*)", node->name, FNM_EXTMATCH));
+            !fnmatch("@(any|all|is*)", node->callee, FNM_EXTMATCH));
 }
 
 static bool is_literal(const struct node *node)
@@ -43,7 +44,7 @@ static void find_operands(const struct program *program, struct node *node, stru
     } else if (!is_literal(node) && can_show(shown_type(node)) && values->count <= MOST_OPERANDS &&
                !strstr(node_text(program, node), "classert_")) {
         int bit = (int)values->count - 1;
-        shown_add_operand(values, program, node)->seen = bit;
+        shown_add_operand(values, program, node)->evaluated_bit = bit;
     }
 }
 
@@ -52,12 +53,12 @@ static void describe(struct program *program, struct guard *guard)
     static const struct type mask = {.category = TYPE_INTEGER, .lanes = 1, .bits = 32};
     const struct node *call = guard->node;
     const char *text = literal_text(operand(call, TEXT));
-    json_t *site = site_add(program, guard, kinds[KIND_ASSERT].name, text ? text : "");
+    struct site *site = site_add(program, guard, KIND_ASSERT, text ? text : "");
     struct list *values = guard->data;
     shown_add(values, "", &mask);
     find_operands(program, guard->condition, values);
     if (is_marker(call, "_message"))
-        json_object_set_new(site, "pieces", format_read(program, call, REST, values));
+        format_read(program, site, call, REST, values);
     else
         for (size_t i = REST; i + 1 < call->operands.count; i += 2)
             shown_add_operand(values, program, operand(call, i + 1))->name =
@@ -70,15 +71,15 @@ static void capture_operands(struct writer *writer, const struct list *values)
     const char *seen = ((struct shown *)values->items[0])->text = new_name(writer);
     put(writer, "uint %s = 0; ", seen);
     EACH (struct shown, value, *values) {
-        if (value->seen < 0)
+        if (value->evaluated_bit < 0)
             continue;
         const char *type = type_is_pointer(value->type) ? "ulong" : value->type->name;
         const char *operand_name = new_name(writer);
         value->text = new_name(writer);
         put(writer, "%s %s = 0; ", type, value->text);
-        value->node->alias = written(
+        rewriting_of(writer, value->node)->alias = written(
             writer, "({ __auto_type %s = ((void)0, %N); %s = (%s)%s; %s |= 1u << %d; %s; })",
-            operand_name, value->node, value->text, type, operand_name, seen, value->seen,
+            operand_name, value->node, value->text, type, operand_name, seen, value->evaluated_bit,
             operand_name);
     }
 }
@@ -113,10 +114,11 @@ static void write_assertion(struct writer *writer, const struct guard *guard)
 
 static uint32_t claim(const struct guard *guard)
 {
-    return guard->node->value.term;
+    return value_of(guard->node)->term;
 }
 
 static const struct method method = {.role = ROLE_REPORTS,
+                                     .layer = LAYER_OPERATION,
                                      .is_marker = true,
                                      .claim = claim,
                                      .describe = describe,
@@ -124,7 +126,7 @@ static const struct method method = {.role = ROLE_REPORTS,
 
 void find_assertion(struct program *program, struct function *function, struct node *node)
 {
-    if (node->form != NODE_CALL || fnmatch("__classert_assert*", node->name, 0))
+    if (node->form != NODE_CALL || fnmatch("__classert_assert*", node->callee, 0))
         return;
     struct guard *guard = guard_add(function, node, &method, arena_new(sizeof(struct list)));
     guard->condition = operand(node, CONDITION);

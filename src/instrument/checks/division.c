@@ -1,8 +1,8 @@
 /* Integer / and %, by zero or of the least value by -1. A lane that would fail divides 0 by 1. */
+#include "instrument/analysis/lvalue.h"
+#include "instrument/analysis/prover/terms.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
-#include "instrument/lvalue.h"
-#include "instrument/prover/terms.h"
 
 /* The type that the division is done in. Clang has converted a scalar divisor to it. */
 static const struct type *division_type(const struct node *node)
@@ -17,8 +17,8 @@ static uint32_t claim(const struct guard *guard)
         return term_any(NULL);
     int type = type_code(division_type(guard->node));
     return term_of(TERM_DIVISIBLE,
-                   term_of(TERM_CONVERT, operand(guard->node, 0)->value.term, 0, type),
-                   operand(guard->node, 1)->value.term, type);
+                   term_of(TERM_CONVERT, value_of(operand(guard->node, 0))->term, 0, type),
+                   value_of(operand(guard->node, 1))->term, type);
 }
 
 static void describe(struct program *program, struct guard *guard)
@@ -26,8 +26,7 @@ static void describe(struct program *program, struct guard *guard)
     const struct node *node = guard->node;
     EACH (struct node, side, node->operands)
         shown_add_operand(guard->data, program, side)->type = division_type(node);
-    shown_describe(site_add(program, guard, kinds[KIND_DIVISION].name, node_text(program, node)),
-                   guard->data);
+    shown_describe(site_add(program, guard, KIND_DIVISION, node_text(program, node)), guard->data);
 }
 
 static void write_division(struct writer *writer, const struct guard *guard)
@@ -49,7 +48,7 @@ static void write_division(struct writer *writer, const struct guard *guard)
     if (type->is_signed)
         put(writer, " | (%s == (%s)(%s << %d) & %s == (%s)(-1))", x, name,
             type->bits > 64 ? "1ULL" : "1UL", type->bits - 1, y, name);
-    /* Not any(), which a variable may hide. */
+    /* The lanes are tested one by one, because a variable of the user's may hide any(). */
     put(writer, "; if (!(%s0) && CLASSERT_RARELY(%s", guard_proof(guard), bad);
     for (int lane = 0; type_is_vector(type) && lane < type->lanes; lane++)
         put(writer, "%s", lane ? arena_format(" | %s.s%x", bad, lane) : ".s0");
@@ -63,8 +62,11 @@ static void write_division(struct writer *writer, const struct guard *guard)
     put(writer, "%s %s %s; })", x, *node->op == '/' ? "/" : "%", y);
 }
 
-static const struct method method = {
-    .role = ROLE_SUPPRESSES, .claim = claim, .describe = describe, .write = write_division};
+static const struct method method = {.role = ROLE_SUPPRESSES,
+                                     .layer = LAYER_OPERATION,
+                                     .claim = claim,
+                                     .describe = describe,
+                                     .write = write_division};
 
 void find_division(struct program *program, struct function *function, struct node *node)
 {

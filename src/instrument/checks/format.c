@@ -1,7 +1,5 @@
 #include "instrument/checks/format.h"
 
-#include "base/text.h"
-
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +12,7 @@ enum { SPECIFIER = 1, LANES = 4, LENGTH, CONVERSION, GROUPS };
 const char *literal_text(const struct node *node)
 {
     node = as_written(node);
-    return node->form == NODE_STRING ? node->name : NULL;
+    return node->form == NODE_STRING ? node->bytes : NULL;
 }
 
 static int bits_of(const char *length, const struct type *type)
@@ -51,14 +49,18 @@ struct reading {
     const struct node *call;
     size_t next;
     struct list *values;
-    json_t *pieces;
+    struct site *site;
 };
+
+static void add_text(struct reading *reading, const char *text)
+{
+    APPEND(reading->site->pieces)->text = text;
+}
 
 static void add_value(struct reading *reading, const char *format, int bits)
 {
-    json_array_append_new(reading->pieces,
-                          json_pack("{ss sI si}", "format", format, "value",
-                                    (json_int_t)reading->values->count, "bits", bits));
+    *APPEND(reading->site->pieces) = (struct message_piece){
+        .format = format, .value = (unsigned)reading->values->count, .bits = bits};
     shown_add_operand(reading->values, reading->program, operand(reading->call, reading->next++))
         ->name = "";
 }
@@ -86,8 +88,7 @@ static const char *read_conversion(struct reading *reading, const char **at)
                             type_bare_name(as_written(argument)->type));
     const char *format = arena_format("%s%c", group(text, &match[SPECIFIER]), conversion);
     if (conversion == 's') {
-        json_array_append_new(reading->pieces,
-                              text_json(arena_format(format, literal_text(argument))));
+        add_text(reading, arena_format(format, literal_text(argument)));
         reading->next++;
     } else {
         add_value(reading, format, bits_of(group(text, &match[LENGTH]), shown_type(argument)));
@@ -103,7 +104,7 @@ static const char *read_pieces(struct reading *reading, const char *at)
         if (problem)
             return problem;
         if (plain)
-            json_array_append_new(reading->pieces, text_json(arena_copy(at, plain)));
+            add_text(reading, arena_copy(at, plain));
         at += plain + (plain && *at == '%');
     }
     size_t extra = reading->call->operands.count - reading->next;
@@ -112,30 +113,27 @@ static const char *read_pieces(struct reading *reading, const char *at)
                  : NULL;
 }
 
-json_t *format_read(struct program *program, const struct node *call, size_t first,
-                    struct list *values)
+void format_read(struct program *program, struct site *site, const struct node *call, size_t first,
+                 struct list *values)
 {
     const char *format = literal_text(operand(call, first));
     size_t values_before = values->count;
-    struct reading reading = {program, call, first + 1, values, json_array()};
+    struct reading reading = {program, call, first + 1, values, site};
     const char *problem = format ? read_pieces(&reading, format) : "it is no string literal";
     if (!problem)
-        return reading.pieces;
+        return;
 
-    json_array_append_new(json_object_get(program->table, "problems"),
-                          json_pack("{so so}", "place", unit_place(program->unit, call->start),
-                                    "message",
-                                    text_json(arena_format("wrong format: %s", problem))));
+    *APPEND(program->table->problems) = (struct problem_entry){
+        unit_place(program->unit, call->start), arena_format("wrong format: %s", problem)};
     values->count = values_before;
-    json_array_clear(reading.pieces);
+    site->pieces.count = 0;
     format = format ? format : "";
-    json_array_append_new(reading.pieces, text_json(arena_copy(format, strcspn(format, "\n"))));
+    add_text(&reading, arena_copy(format, strcspn(format, "\n")));
     for (reading.next = first + 1; reading.next < call->operands.count;) {
-        json_array_append_new(reading.pieces, json_string(" "));
+        add_text(&reading, " ");
         if (can_show(shown_type(operand(call, reading.next))))
             add_value(&reading, "", 0);
         else
             reading.next++;
     }
-    return reading.pieces;
 }

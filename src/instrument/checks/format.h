@@ -5,10 +5,10 @@
 #include "instrument/checks/shown.h"
 
 /* Reads the format that is the call's operand `first`, with the arguments after it. Adds those to
- * `values`, and returns the site table's pieces. A wrong format is added to the table's problems,
+ * `values`, and sets the site's pieces. A wrong format is added to the table's problems,
  * and its pieces then show the format as text and the values in their own types. */
-json_t *format_read(struct program *program, const struct node *call, size_t first,
-                    struct list *values);
+void format_read(struct program *program, struct site *site, const struct node *call, size_t first,
+                 struct list *values);
 
 /* The bytes of a string literal, or NULL for anything else. */
 const char *literal_text(const struct node *node);

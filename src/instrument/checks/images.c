@@ -1,5 +1,4 @@
 /* Writes to an image, and reads with no sampler. A sampler defines what lies outside an image. */
-#include "base/text.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
 
@@ -8,7 +7,7 @@
 
 enum { IMAGE, COORDINATES };
 
-/* What limits each coordinate: get_image_NAME. */
+/* For each coordinate, the NAME of the get_image_NAME that limits it. */
 static struct list extents_of(const struct node *image)
 {
     const char *type =
@@ -29,8 +28,8 @@ static void describe(struct program *program, struct guard *guard)
     static const struct type extent = {
         .category = TYPE_INTEGER, .lanes = 1, .bits = 32, .is_signed = true};
     const struct node *call = guard->node, *image = operand(call, IMAGE);
-    json_t *site = site_add(program, guard, kinds[KIND_BOUNDS].name, node_text(program, image));
-    json_object_set_new(site, "verb", json_string(*call->name == 'r' ? "read" : "write"));
+    struct site *site = site_add(program, guard, KIND_BOUNDS, node_text(program, image));
+    site->access = *call->callee == 'r' ? READS : WRITES;
     shown_add(guard->data, "coordinates", operand(call, COORDINATES)->type);
     struct list extents = extents_of(image);
     EACH (char, name, extents)
@@ -61,21 +60,22 @@ static void write_image_access(struct writer *writer, const struct guard *guard)
     }
     put(writer, ")) { classert_cx->state |= CLASSERT_SUPPRESSED; ");
     put_failure(writer, guard, values);
-    if (value)
-        put(writer, "} else %s = %R; %s; })", value, call, value);
-    else
-        put(writer, "} else %R; })", call);
+    put(writer, value ? "} else %s = " : "} else ", value);
+    put_inner(writer, call, guard);
+    put(writer, value ? "; %s; })" : "; })", value);
 }
 
-static const struct method method = {
-    .role = ROLE_SUPPRESSES, .on_memory = true, .describe = describe, .write = write_image_access};
+static const struct method method = {.role = ROLE_SUPPRESSES,
+                                     .layer = LAYER_BOUNDS,
+                                     .describe = describe,
+                                     .write = write_image_access};
 
 void find_image_access(struct program *program, struct function *function, struct node *node)
 {
     if (node->form != NODE_CALL || node->function || !checks_have(program, KIND_BOUNDS) ||
-        fnmatch("@(read|write)_image@(f|h|i|ui)", node->name, FNM_EXTMATCH))
+        fnmatch("@(read|write)_image@(f|h|i|ui)", node->callee, FNM_EXTMATCH))
         return;
     /* Longer calls have a sampler, a sample or a mipmap level. */
-    if (node->operands.count == (*node->name == 'r' ? 2U : 3U))
+    if (node->operands.count == (*node->callee == 'r' ? 2U : 3U))
         guard_add(function, node, &method, arena_new(sizeof(struct list)));
 }

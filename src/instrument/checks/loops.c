@@ -1,16 +1,18 @@
-/* Loops that a suppressed result could keep alive. OpenCL/loops.cl decides when one is cut short.
+/* Guards loops that could run for ever once a failed operation has given zero in place of its
+ * result. OpenCL/loops.cl decides when one is cut short.
  */
-#include "instrument/calls.h"
+#include "instrument/analysis/calls.h"
+#include "instrument/analysis/prover/terms.h"
 #include "instrument/checks/checks.h"
 
 static uint32_t claim(const struct guard *guard)
 {
-    return guard->node->value.term;
+    return value_of(guard->node)->term;
 }
 
 static void describe(struct program *program, struct guard *guard)
 {
-    site_add(program, guard, "loop", "");
+    site_add(program, guard, KIND_NONE, "");
 }
 
 static bool has_barrier(const struct guard *guard)
@@ -39,18 +41,21 @@ static void write_loop(struct writer *writer, const struct guard *guard)
     struct node *test = operand(node, LOOP_TEST);
     /* OpenCL C 1.1 has no && for floating point. */
     const char *as_truth = test->type->category == TYPE_FLOAT ? " != 0" : "";
-    test->alias =
+    rewriting_of(writer, test)->alias =
         test->form == NODE_EMPTY ? go_on : written(writer, "(%N)%s && %s", test, as_truth, go_on);
     put(writer, "%R", node);
 }
 
-static const struct method method = {
-    .role = ROLE_ENDS_LOOP, .claim = claim, .describe = describe, .write = write_loop};
+static const struct method method = {.role = ROLE_ENDS_LOOP,
+                                     .layer = LAYER_OPERATION,
+                                     .claim = claim,
+                                     .describe = describe,
+                                     .write = write_loop};
 
 void find_loop(struct program *program, struct function *function, struct node *node)
 {
     (void)program;
     if ((node->form == NODE_LOOP && !node_is_null(operand(node, LOOP_TEST))) ||
-        (node->form == NODE_GOTO && node->number < node->start))
+        (node->form == NODE_GOTO && node->label_at < node->start))
         guard_add(function, node, &method, NULL);
 }

@@ -1,12 +1,12 @@
 /* Operations that make NaN or infinity out of finite operands. A product that may be fused into a
  * sum is judged with that sum, as one operation, so that the result keeps its bits. */
+#include "instrument/analysis/lvalue.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
-#include "instrument/lvalue.h"
 
 #include <fnmatch.h>
 
-/* These only move values about, or get them from elsewhere. */
+/* These built-ins cannot make a NaN: they only load, choose or round values. */
 static const char movers[] =
     "@(vload*|read_image*|shuffle*|?(bit)select|atom*|*_group_*|?(f)min*|?(f)max*|clamp|fabs|"
     "copysign|floor|ceil|trunc|round|rint|sign|step|?(__)classert_*)";
@@ -30,11 +30,12 @@ static void describe(struct program *program, struct guard *guard)
         if (type_is_number(inner->type) && !node_is_discarded(inner))
             shown_add_operand(&operation->values, program, inner);
     shown_add(&operation->values, "the result", guard->node->type);
-    shown_describe(site_add(program, guard, kinds[KIND_NAN].name, node_text(program, guard->node)),
+    shown_describe(site_add(program, guard, KIND_NAN, node_text(program, guard->node)),
                    &operation->values);
 }
 
-/* By its bits, which options such as -cl-finite-math-only cannot reason away. */
+/* Tests for NaN or infinity by the bits, which options such as -cl-finite-math-only cannot reason
+ * away. */
 static const char *is_special(struct writer *writer, const struct shown *value, int lane)
 {
     const char *exponent = value->type->bits == 64 ? "0x7ff0000000000000UL" : "0x7f800000u";
@@ -46,7 +47,7 @@ static void put_lane_test(struct writer *writer, const struct guard *guard, int 
     const struct list *values = &((const struct operation *)guard->data)->values;
     const struct shown *result = values->items[values->count - 1];
     bool mixes =
-        guard->node->form == NODE_CALL && !fnmatch(mixers, guard->node->name, FNM_EXTMATCH);
+        guard->node->form == NODE_CALL && !fnmatch(mixers, guard->node->callee, FNM_EXTMATCH);
     put(writer, " || (%s", is_special(writer, result, lane));
     EACH (struct shown, value, *values)
         for (int i = 0; value != result && is_real(value->type) && i < value->type->lanes; i++)
@@ -74,7 +75,9 @@ static void write_operation(struct writer *writer, const struct guard *guard)
         put(writer, "__auto_type %s = ((void)0, %N); ", before->text, target);
     }
     result->text = new_name(writer);
-    put(writer, "__auto_type %s = ((void)0, %R); if (CLASSERT_RARELY(0", result->text, node);
+    put(writer, "__auto_type %s = ((void)0, ", result->text);
+    put_inner(writer, node, guard);
+    put(writer, "); if (CLASSERT_RARELY(0");
     for (int lane = 0; lane < result->type->lanes; lane++)
         put_lane_test(writer, guard, lane);
     put(writer, ")) { ");
@@ -83,17 +86,25 @@ static void write_operation(struct writer *writer, const struct guard *guard)
 }
 
 static const struct method method = {
-    .role = ROLE_REPORTS, .describe = describe, .write = write_operation};
+    .role = ROLE_REPORTS, .layer = LAYER_RESULT, .describe = describe, .write = write_operation};
+
+static const struct operation *operation_of(const struct node *node)
+{
+    EACH (struct guard, guard, node->guards)
+        if (guard->method == &method)
+            return guard->data;
+    return NULL;
+}
 
 /* Whether a sum above has taken this product's factors as its own operands. */
 static bool is_fused(const struct node *product)
 {
     const struct node *sum = product->parent;
-    while (sum && !sum->value_guard && sum->form < NODE_BLOCK)
+    while (sum && !operation_of(sum) && sum->form < NODE_BLOCK)
         sum = sum->parent;
-    if (!sum || !sum->value_guard || sum->value_guard->method != &method)
+    if (!sum || !operation_of(sum))
         return false;
-    EACH (struct node, inner, ((const struct operation *)sum->value_guard->data)->operands)
+    EACH (struct node, inner, operation_of(sum)->operands)
         if (inner->parent == product)
             return true;
     return false;
@@ -105,7 +116,7 @@ static bool can_make_nan(const struct node *node)
         return !is_fused(node);
     if (node->form == NODE_CAST || node->form == NODE_IMPLICIT)
         return is_real(operand(node, 0)->type) && operand(node, 0)->type->bits > node->type->bits;
-    if (node->form != NODE_CALL || node->function || !fnmatch(movers, node->name, FNM_EXTMATCH))
+    if (node->form != NODE_CALL || node->function || !fnmatch(movers, node->callee, FNM_EXTMATCH))
         return false;
     EACH (struct node, argument, node->operands)
         if (is_real(argument->type))

@@ -6,8 +6,8 @@
 
 static void describe(struct program *program, struct guard *guard)
 {
-    json_t *site = site_add(program, guard, kinds[KIND_PRINT].name, "");
-    json_object_set_new(site, "pieces", format_read(program, guard->node, 0, guard->data));
+    struct site *site = site_add(program, guard, KIND_PRINT, "");
+    format_read(program, site, guard->node, 0, guard->data);
     shown_describe(site, guard->data);
 }
 
@@ -26,12 +26,15 @@ static void write_print(struct writer *writer, const struct guard *guard)
     put(writer, "} })");
 }
 
-static const struct method method = {
-    .role = ROLE_PRINTS, .is_marker = true, .describe = describe, .write = write_print};
+static const struct method method = {.role = ROLE_PRINTS,
+                                     .layer = LAYER_OPERATION,
+                                     .is_marker = true,
+                                     .describe = describe,
+                                     .write = write_print};
 
 void find_print(struct program *program, struct function *function, struct node *node)
 {
     (void)program;
-    if (node->form == NODE_CALL && !strcmp(node->name, "__classert_print"))
+    if (node->form == NODE_CALL && !strcmp(node->callee, "__classert_print"))
         guard_add(function, node, &method, arena_new(sizeof(struct list)));
 }

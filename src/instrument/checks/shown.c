@@ -1,7 +1,5 @@
 #include "instrument/checks/shown.h"
 
-#include "base/text.h"
-
 bool can_show(const struct type *type)
 {
     return type_is_number(type) || type_is_pointer(type);
@@ -16,7 +14,7 @@ const struct type *shown_type(const struct node *node)
 struct shown *shown_add(struct list *values, const char *name, const struct type *type)
 {
     struct shown *value = arena_new(sizeof *value);
-    *value = (struct shown){.name = name, .type = type, .seen = -1};
+    *value = (struct shown){.name = name, .type = type, .evaluated_bit = -1};
     list_add(values, value);
     return value;
 }
@@ -29,36 +27,31 @@ struct shown *shown_add_operand(struct list *values, const struct program *progr
     return value;
 }
 
-static enum value_type type_letter(const struct type *type)
+static enum value_type recorded_type(const struct type *type)
 {
     if (type->category == TYPE_FLOAT)
         return type->bits == 64 ? VALUE_DOUBLE : VALUE_FLOAT;
     return type_is_pointer(type) ? VALUE_POINTER : type->is_signed ? VALUE_SIGNED : VALUE_UNSIGNED;
 }
 
-void shown_describe(json_t *site, const struct list *values)
+void shown_describe(struct site *site, const struct list *values)
 {
-    json_t *rows = json_array();
-    int words = 0;
     EACH (struct shown, value, *values) {
-        char letter = (char)type_letter(value->type);
-        json_array_append_new(rows, json_pack("{so ss# si si}", "name", text_json(value->name),
-                                              "type", &letter, 1, "lanes", value->type->lanes,
-                                              "seen", value->seen));
-        words += value->type->lanes;
+        *APPEND(site->values) =
+            (struct recorded_value){value->name ? value->name : "", recorded_type(value->type),
+                                    value->type->lanes, value->evaluated_bit};
+        site->words += (unsigned)value->type->lanes;
     }
-    json_object_set_new(site, "values", rows);
-    json_object_set_new(site, "words", json_integer(words));
 }
 
 const char *shown_lane(struct writer *writer, const struct shown *value, int lane)
 {
     const char *text = value->text ? value->text : written(writer, "%N", value->node);
     text = type_is_vector(value->type) ? arena_format("(%s).s%x", text, lane) : text;
-    enum value_type letter = type_letter(value->type);
-    return arena_format(letter == VALUE_DOUBLE  ? "as_ulong((double)(%s))"
-                        : letter == VALUE_FLOAT ? "as_uint((float)(%s))"
-                                                : "(ulong)(%s)",
+    enum value_type type = recorded_type(value->type);
+    return arena_format(type == VALUE_DOUBLE  ? "as_ulong((double)(%s))"
+                        : type == VALUE_FLOAT ? "as_uint((float)(%s))"
+                                              : "(ulong)(%s)",
                         text);
 }
 

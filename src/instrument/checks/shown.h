@@ -2,14 +2,14 @@
 #ifndef CLASSERT_INSTRUMENT_CHECKS_SHOWN_H
 #define CLASSERT_INSTRUMENT_CHECKS_SHOWN_H
 
-#include "instrument/guard.h"
+#include "instrument/writer/writer.h"
 
 struct shown {
     const char *name;
     const struct type *type;
     struct node *node; /* where it comes from, if it is an operand */
     const char *text;  /* what the twin calls it; by default the node, which must be lifted */
-    int seen;          /* its bit in the first value, if it may not have been evaluated; or -1 */
+    int evaluated_bit; /* as in struct recorded_value */
 };
 
 bool can_show(const struct type *type);
@@ -21,7 +21,7 @@ struct shown *shown_add(struct list *values, const char *name, const struct type
 struct shown *shown_add_operand(struct list *values, const struct program *program,
                                 struct node *node);
 
-void shown_describe(json_t *site, const struct list *values);
+void shown_describe(struct site *site, const struct list *values);
 
 /* One lane of a value, as its 64-bit word in a record. */
 const char *shown_lane(struct writer *writer, const struct shown *value, int lane);

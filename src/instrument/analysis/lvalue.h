@@ -1,0 +1,29 @@
+/* An lvalue is a root and a path. In p[i].rows[j].x the root is the element p[i], which must lie in
+ * p's object, and the path has one step with bounds of its own, [j]. */
+#ifndef CLASSERT_INSTRUMENT_ANALYSIS_LVALUE_H
+#define CLASSERT_INSTRUMENT_ANALYSIS_LVALUE_H
+
+#include "instrument/model/tree.h"
+
+struct path {
+    struct node *pointer, *index; /* the root is pointer[index]; either may be NULL */
+    struct node *temporary;       /* or it is a value that has no address */
+    struct list steps;            /* subscripts of arrays and vectors, outermost first */
+    struct node *whole;           /* what is loaded or stored; NULL if it is the root */
+    long long bytes, alignment;   /* of that; a lane is accessed as its whole vector */
+    long long pointer_alignment;  /* of what the pointer leads to */
+};
+
+bool is_lvalue(const struct node *node);
+
+/* Whether an lvalue of array type is an object with bounds of its own. Programs run past these on
+ * purpose, so they are not: the first row t[0], a last member declared [1] or [], and a member of a
+ * union. */
+bool array_is_bounded(const struct node *array);
+
+/* The array or vector that a step indexes. */
+struct node *step_base(const struct node *step);
+
+struct path path_of(struct node *lvalue);
+
+#endif

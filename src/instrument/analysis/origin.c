@@ -1,0 +1,174 @@
+#include "instrument/analysis/origin.h"
+
+#include "instrument/analysis/lvalue.h"
+
+#include <fnmatch.h>
+
+bool has_companion(const struct variable *variable)
+{
+    return variable && type_is_pointer(variable->type) && variable_is_followed(variable);
+}
+
+/* The origin of `holder`, a pointer that is made from the lvalue by & or by decay. */
+static struct origin origin_of_lvalue(struct node *holder, struct node *lvalue)
+{
+    lvalue = without_parens(lvalue);
+    if (lvalue->form == NODE_VARIABLE && lvalue->type->size > 0)
+        return (struct origin){FROM_VARIABLE, holder, NULL, lvalue->variable};
+    if (lvalue->form == NODE_VARIABLE || lvalue->form == NODE_STRING)
+        return (struct origin){.kind = FROM_UNKNOWN, .node = holder};
+    if (!is_lvalue(lvalue))
+        return (struct origin){.kind = FROM_TEMPORARY, .node = holder};
+    struct node *base = operand(lvalue, 0);
+    return type_is_pointer(base->type) ? origin_of(base) : origin_of_lvalue(holder, base);
+}
+
+static struct origin origin_of_array(struct node *holder, struct node *array)
+{
+    array = without_parens(array);
+    struct origin around = origin_of_lvalue(holder, array);
+    bool is_part =
+        array->form == NODE_STRING || (array->form != NODE_VARIABLE && array_is_bounded(array));
+    /* A temporary would not outlive the statement expression that narrows the bounds. */
+    return is_part && around.kind != FROM_TEMPORARY
+               ? (struct origin){FROM_PART, holder, array, NULL}
+               : around;
+}
+
+/* &t[y][x] may reach all of t, because stencils step from it to other rows. &t[y][0] may reach only
+ * its row. */
+static struct origin origin_of_address(struct node *address)
+{
+    struct node *cell = without_parens(operand(address, 0));
+    if (cell->form == NODE_SUBSCRIPT && !node_is_null(operand(cell, 1)))
+        while (step_base(cell)->form == NODE_SUBSCRIPT &&
+               step_base(cell)->type->category == TYPE_ARRAY)
+            cell = step_base(cell);
+    return origin_of_lvalue(address, cell);
+}
+
+struct origin origin_around(struct origin part)
+{
+    return origin_of_lvalue(part.node, part.array);
+}
+
+struct origin origin_of(struct node *pointer)
+{
+    struct origin origin = {.kind = FROM_UNKNOWN, .node = pointer};
+    struct node *first = pointer->operands.count ? operand(pointer, 0) : pointer;
+    if (node_is_null(pointer))
+        return (struct origin){.kind = FROM_NULL, .node = pointer};
+    switch (pointer->form) {
+    case NODE_IMPLICIT:
+    case NODE_CAST:
+        if (first->type->category == TYPE_ARRAY)
+            return origin_of_array(pointer, first);
+        return type_is_pointer(first->type) ? origin_of(first) : origin;
+    case NODE_PARENS:
+    case NODE_STEP:
+    case NODE_UPDATE:
+        return origin_of(first);
+    case NODE_BINARY:
+        return origin_of(type_is_pointer(first->type) ? first : operand(pointer, 1));
+    case NODE_ADDRESS:
+        return origin_of_address(pointer);
+    case NODE_VARIABLE:
+        if (has_companion(pointer->variable))
+            return (struct origin){FROM_COMPANION, pointer, NULL, pointer->variable};
+        return origin;
+    case NODE_ASSIGN:
+        if (has_companion(node_sets(pointer)))
+            return (struct origin){FROM_ASSIGNMENT, pointer, NULL, node_sets(pointer)};
+        return origin_of(operand(pointer, 1));
+    case NODE_CALL:
+        if (pointer->function)
+            return (struct origin){FROM_CALL, pointer, NULL, &pointer->function->result};
+        return fnmatch("to_@(global|local|private)", pointer->callee, FNM_EXTMATCH)
+                   ? origin
+                   : origin_of(first);
+    case NODE_CONDITIONAL:
+        origin.kind = FROM_CHOICE;
+        return origin;
+    case NODE_COMMA:
+        origin.kind = FROM_COMMA;
+        return origin;
+    default:
+        return origin;
+    }
+}
+
+bool origin_may_be_unknown(struct origin origin)
+{
+    switch (origin.kind) {
+    case FROM_UNKNOWN:
+    case FROM_TEMPORARY:
+        return true;
+    case FROM_NULL:
+    case FROM_VARIABLE:
+        return false;
+    case FROM_PART:
+        return origin.array->form != NODE_STRING && origin_may_be_unknown(origin_around(origin));
+    case FROM_CHOICE:
+        return origin_may_be_unknown(origin_of(operand(origin.node, 1))) ||
+               origin_may_be_unknown(origin_of(operand(origin.node, 2)));
+    case FROM_COMMA:
+        return origin_may_be_unknown(origin_of(operand(origin.node, 1)));
+    default:
+        return origin.variable->maybe_unknown;
+    }
+}
+
+struct flow {
+    struct variable *to;
+    struct origin from;
+};
+
+static void add_flow(struct list *flows, struct variable *to, struct node *from)
+{
+    if (!to || !type_is_pointer(to->type))
+        return;
+    struct flow *flow = arena_new(sizeof *flow);
+    *flow = (struct flow){to, origin_of(from)};
+    list_add(flows, flow);
+}
+
+static void add_flows(struct list *flows, struct function *function, const struct node *node)
+{
+    if (!node->operands.count)
+        return;
+    if (node->form == NODE_ASSIGN || node->form == NODE_DECLARE)
+        add_flow(flows, node_sets(node), last_operand(node));
+    if (node->form == NODE_RETURN)
+        add_flow(flows, &function->result, operand(node, 0));
+    if (node->form == NODE_CALL && node->function)
+        EACH (struct variable, parameter, node->function->parameters)
+            add_flow(flows, parameter, operand(node, (size_t)parameter->parameter));
+}
+
+void origins_trace(struct program *program)
+{
+    struct list flows = {0};
+    bool makes_pointers = false, makes_integers = false;
+    for (size_t i = program->reached.count; i--;) {
+        struct function *function = program->reached.items[i];
+        struct list nodes = node_walk(function->body);
+        EACH (struct node, node, nodes) {
+            add_flows(&flows, function, node);
+            bool is_pointer = type_is_pointer(node->type);
+            if (node->form == NODE_CAST && is_pointer != type_is_pointer(operand(node, 0)->type)) {
+                makes_pointers |= is_pointer && !node->constant;
+                makes_integers |= node->type->category == TYPE_INTEGER;
+            }
+            /* An earlier launch may have left a pointer to any buffer in global memory. */
+            program->open_world |= is_pointer && is_lvalue(node) &&
+                                   node->type->space == SPACE_GLOBAL && !node_is_target(node);
+        }
+    }
+    program->open_world |= program->stateful || (makes_pointers && !makes_integers);
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH (struct flow, flow, flows)
+            if (!flow->to->maybe_unknown && origin_may_be_unknown(flow->from))
+                changed = flow->to->maybe_unknown = true;
+    }
+}

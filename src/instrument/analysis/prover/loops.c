@@ -1,0 +1,215 @@
+/* A loop's body is followed once, for all its turns. Whatever the loop sets is unknown, except a
+ * counter: a variable that one statement moves one way, at most once a turn, and that the test
+ * limits. Its range is a term, so that a launch's arguments can settle it. */
+#include "instrument/analysis/prover/arithmetic.h"
+#include "instrument/analysis/prover/follow.h"
+
+enum { TURNS_ASSUMED = 16 };
+
+struct counter {
+    const struct variable *variable;
+    const struct node *setter;
+    char op[2];
+    struct node *amount; /* NULL for ++ and -- */
+    uint32_t start, step, inside;
+};
+
+static enum loop_part part_of(const struct node *loop, const struct node *node)
+{
+    for (; node->parent != loop; node = node->parent)
+        if (node->parent->form == NODE_LOOP)
+            return LOOP_PARTS;
+    return node == operand(loop, LOOP_STEP)   ? LOOP_STEP
+           : node == operand(loop, LOOP_BODY) ? LOOP_BODY
+                                              : LOOP_TEST;
+}
+
+/* i++, i += n, i = i + n, and the same with - * / << >>. */
+static bool read_counter(struct counter *counter, const struct node *setter)
+{
+    const struct node *operation = setter;
+    if (setter->form == NODE_ASSIGN) {
+        operation = as_written(operand(setter, 1));
+        if (operation->form != NODE_BINARY ||
+            as_written(operand(operation, 0))->variable != node_sets(setter) ||
+            operand(operation, 0)->type->category != TYPE_INTEGER)
+            return false;
+    }
+    *counter =
+        (struct counter){.variable = node_sets(setter),
+                         .setter = setter,
+                         .op = {*operation->op},
+                         .amount = operation->operands.count > 1 ? operand(operation, 1) : NULL};
+    return node_op_is(operation, "++ -- + - * / << >> += -= *= /= <<= >>=") &&
+           type_is_scalar_integer(counter->variable->type) && counter->variable->type->bits > 1 &&
+           (!counter->amount || type_is_scalar_integer(counter->amount->type));
+}
+
+static struct list find_counters(struct prover *prover, const struct node *loop,
+                                 const struct list *setters)
+{
+    struct list counters = {0};
+    if (loop->tests_last || !setters->count)
+        return counters;
+    unsigned *sets = arena_new(prover->function->variables.count * sizeof *sets);
+    *prover->effort += prover->function->variables.count / 16;
+    EACH (struct node, setter, *setters)
+        sets[node_sets(setter)->slot]++;
+    EACH (struct node, setter, *setters) {
+        struct counter found;
+        if (sets[node_sets(setter)->slot] != 1 || setter->form == NODE_DECLARE ||
+            !read_counter(&found, setter))
+            continue;
+        enum loop_part part = part_of(loop, setter);
+        if (part != LOOP_STEP && part != LOOP_BODY)
+            continue;
+        found.start = term_refined(prover->state.facts, variable_get(prover, found.variable).term);
+        struct counter *counter = arena_new(sizeof *counter);
+        *counter = found;
+        list_add(&counters, counter);
+    }
+    return counters;
+}
+
+static bool is_shift(const struct counter *counter)
+{
+    return *counter->op == '<' || *counter->op == '>';
+}
+
+/* Finds a counter's step and its range inside the loop. All that the loop sets is unknown at this
+ * point, so what is found holds for every turn. */
+static void look_ahead(const struct prover *prover, struct node *loop, struct counter *counter)
+{
+    struct prover ahead = *prover;
+    ahead.looks_ahead = true;
+    uint32_t amount = counter->amount ? follow(&ahead, counter->amount).term : term_constant(1);
+    counter->step = term_refined(prover->state.facts, amount);
+    if (is_shift(counter)) {
+        const struct type *type = counter->variable->type;
+        counter->step = term_of(TERM_SHIFT_LEFT, term_constant(1), counter->step,
+                                type->bits < 32 ? 32 : type->bits);
+    }
+    ahead.state = prover->state;
+    follow_test(&ahead, operand(loop, LOOP_TEST));
+    uint32_t tested = term_refined(ahead.state.facts, variable_get(prover, counter->variable).term);
+    char op = *counter->op;
+    counter->inside =
+        term_make(op == '+'                ? TERM_RISE
+                  : op == '-'              ? TERM_FALL
+                  : op == '*' || op == '<' ? TERM_GROW
+                                           : TERM_SHRINK,
+                  counter->start, tested, counter->step, type_code(counter->variable->type));
+}
+
+/* The counter's value after its step. It is wild if the step may leave the counter's type. */
+static uint32_t stepped(const struct counter *counter)
+{
+    char op = *counter->op;
+    enum term_op step = op == '+'                ? TERM_ADD
+                        : op == '-'              ? TERM_SUBTRACT
+                        : op == '*' || op == '<' ? TERM_MULTIPLY
+                                                 : TERM_DIVIDE;
+    /* Division rounds a negative number otherwise than >> does. */
+    uint32_t before =
+        step == TERM_DIVIDE ? term_of(TERM_NO_OVERFLOW, counter->inside, 0, 64) : counter->inside;
+    uint32_t by =
+        step == TERM_DIVIDE ? term_of(TERM_NO_OVERFLOW, counter->step, 0, 64) : counter->step;
+    return term_of(TERM_NO_OVERFLOW, term_of(step, before, by, 0), 0,
+                   type_code(counter->variable->type));
+}
+
+static bool has_continue(struct prover *prover, const struct node *node)
+{
+    ++*prover->effort;
+    EACH (struct node, inner, node->operands)
+        if (inner->form != NODE_LOOP && has_continue(prover, inner))
+            return true;
+    return node->form == NODE_CONTINUE;
+}
+
+static bool steps_every_turn(struct prover *prover, const struct node *loop,
+                             const struct node *setter)
+{
+    while (setter->parent->form == NODE_COMMA || setter->parent->form == NODE_PARENS ||
+           setter->parent->form == NODE_BLOCK)
+        setter = setter->parent;
+    return setter->parent == loop &&
+           (setter == operand(loop, LOOP_STEP) || !has_continue(prover, operand(loop, LOOP_BODY)));
+}
+
+static uint32_t claim_end(const struct counter *counter)
+{
+    uint32_t progress = counter->step;
+    if (*counter->op != '+' && *counter->op != '-')
+        progress = term_of(TERM_MIN, counter->inside,
+                           term_of(TERM_SUBTRACT, progress, term_constant(1), 0), 0);
+    return term_of(TERM_ENDS, stepped(counter), progress, 0);
+}
+
+/* Gives each counter its range at the test, and returns the claim that the loop ends. */
+static uint32_t start_counters(struct prover *prover, struct node *loop,
+                               const struct list *counters)
+{
+    uint32_t ends = term_any(NULL);
+    state_fork(&prover->state);
+    EACH (struct counter, counter, *counters)
+        look_ahead(prover, loop, counter);
+    EACH (struct counter, counter, *counters) {
+        uint32_t later = term_of(TERM_JOIN, counter->inside, stepped(counter), 0);
+        uint32_t head = term_of(TERM_JOIN, counter->start, later, 0);
+        /* A counter that may wrap is at least within its type. */
+        if (!counter->variable->type->is_signed)
+            head = converted(head, counter->variable->type);
+        variable_set(prover, counter->variable, (struct value){.term = head});
+        if (steps_every_turn(prover, loop, counter->setter))
+            ends = term_of(TERM_MAX, ends, claim_end(counter), 0);
+    }
+    return ends;
+}
+
+static bool can_jump(struct prover *prover, const struct node *node)
+{
+    ++*prover->effort;
+    EACH (struct node, inner, node->operands)
+        if (can_jump(prover, inner))
+            return true;
+    return node->form == NODE_BREAK || node->form == NODE_CONTINUE;
+}
+
+void follow_loop(struct prover *prover, struct node *loop)
+{
+    struct node *test = operand(loop, LOOP_TEST), *step = operand(loop, LOOP_STEP);
+    struct node *body = operand(loop, LOOP_BODY);
+    follow(prover, operand(loop, LOOP_START));
+    if (loop->tests_last && node_is_null(test) && !prover->ignores_variables &&
+        !can_jump(prover, body)) {
+        follow(prover, body);
+        return;
+    }
+    struct list in_body = find_setters(prover, body), setters = find_setters(prover, test);
+    struct list in_step = find_setters(prover, step);
+    EACH (struct node, setter, in_body)
+        list_add(&setters, setter);
+    EACH (struct node, setter, in_step)
+        list_add(&setters, setter);
+    struct list counters = find_counters(prover, loop, &setters);
+    forget(prover, &setters);
+    uint32_t ends = start_counters(prover, loop, &counters);
+
+    struct state head = state_fork(&prover->state);
+    double weight = prover->weight;
+    prover->weight *= TURNS_ASSUMED;
+    if (!loop->tests_last)
+        follow_test(prover, test);
+    EACH (struct counter, counter, counters)
+        prover->state.facts = facts_add(
+            prover->state.facts, variable_get(prover, counter->variable).term, counter->inside);
+    struct state entered = state_fork(&prover->state);
+    follow(prover, body);
+    prover->state = entered;
+    forget(prover, &in_body);
+    follow(prover, loop->tests_last ? test : step);
+    prover->weight = weight;
+    prover->state = head;
+    *value_of(loop) = (struct value){.term = ends};
+}

@@ -1,0 +1,167 @@
+/* The prover makes two passes. The first takes each function by itself, and ignores its variables
+ * and calls. That takes linear time, and proves indices such as a[3] and a[i & 7]. The second
+ * follows each kernel through all its calls, within a limit on the work, called effort. A kernel
+ * that exceeds the limit keeps the guards that the first pass left. */
+#include "instrument/analysis/prover/prove.h"
+
+#include "instrument/analysis/calls.h"
+#include "instrument/analysis/prover/follow.h"
+#include "instrument/model/guard.h"
+
+enum {
+    LEAST_EFFORT = 400000,
+    EFFORT_PER_NODE = 16,
+    MOST_EFFORT = 8000000,
+    MOST_LAUNCH_TERMS = 8192, /* a launch with new arguments evaluates them all */
+    HEAVIEST = 1 << 30,
+};
+
+static struct value parameter_value(const struct variable *parameter, bool from_launch)
+{
+    const struct type *type = parameter->type;
+    int at = parameter->parameter;
+    if (from_launch && type_is_scalar_integer(type))
+        return (struct value){.term = term_input(input_of_parameter(at, TRAIT_VALUE),
+                                                 range_of_type(type_code(type)))};
+    if (!from_launch || !type_is_pointer(type))
+        return value_unknown(type);
+    struct range any = range_of_type(64);
+    return (struct value){.term = term_input(input_of_parameter(at, TRAIT_VALUE), any),
+                          .size = term_input(input_of_parameter(at, TRAIT_SIZE), any),
+                          .address = term_input(input_of_parameter(at, TRAIT_ADDRESS), any),
+                          .flags = term_input(input_of_parameter(at, TRAIT_FLAGS), any),
+                          .given = term_constant(1)};
+}
+
+/* Follows a function from its start. Returns false if that took too much effort. */
+static bool follow_root(struct prover prover, struct function *function)
+{
+    size_t effort = 0;
+    prover.effort = &effort;
+    prover.weight = 1;
+    prover.state.live = term_constant(0);
+    struct value *arguments = arena_new(function->parameters.count * sizeof *arguments);
+    EACH (struct variable, parameter, function->parameters)
+        arguments[parameter->parameter] = parameter_value(parameter, !prover.skips_calls);
+    follow_function(&prover, function, arguments);
+    return !out_of_effort(&prover);
+}
+
+static bool always_holds(const struct guard *guard)
+{
+    return guard->visited && guard->method->claim && term_holds(term_range(guard->claim));
+}
+
+static void prove_alone(struct function *function, bool *has_unproved)
+{
+    void *mark = arena_new(1);
+    follow_root((struct prover){.skips_calls = true, .most_effort = SIZE_MAX}, function);
+    EACH (struct guard, guard, function->guards) {
+        guard->proved |= always_holds(guard);
+        guard->visited = false;
+        has_unproved[function->number] |= !guard->proved;
+    }
+    EACH (struct node, call, function->calls)
+        has_unproved[function->number] |= has_unproved[call->function->number];
+    terms_reset();
+    arena_rewind(mark);
+}
+
+/* Copies a term to the kernel's entry, after its operands, and returns its index there. `indices`
+ * has 1 + the index of each term that was copied already. */
+static int export_term(struct kernel_entry *entry, int *indices, uint32_t number)
+{
+    if (!indices[number]) {
+        struct term term = *term_at(number);
+        for (int i = 0; number && i < 3; i++)
+            term.operand[i] = (uint32_t)export_term(entry, indices, term.operand[i]);
+        *APPEND(entry->terms) = term;
+        indices[number] = (int)entry->terms.count;
+    }
+    return indices[number] - 1;
+}
+
+/* Gives the kernel's entry one row for each guard that it reaches, in their order. */
+static void prove_kernel(struct prover limits, struct function *kernel, const struct list *reach)
+{
+    void *mark = arena_new(1);
+    bool lasted = follow_root(limits, kernel);
+    uint32_t holds = term_constant(1);
+    struct kernel_entry *entry = kernel->entry;
+    int *indices = arena_new(terms_count() * sizeof *indices);
+    export_term(entry, indices, 0);
+    EACH (struct function, function, *reach)
+        EACH (struct guard, guard, function->guards) {
+            if (guard->proved)
+                continue;
+            int term = -1;
+            guard->visited &= lasted;
+            if (always_holds(guard))
+                term = export_term(entry, indices, holds);
+            else if (guard->visited && guard->method->claim && term_varies(guard->claim) &&
+                     entry->terms.count < MOST_LAUNCH_TERMS)
+                term = export_term(entry, indices, guard->claim);
+            guard->unproved |= !always_holds(guard);
+            guard->visited = false;
+            unsigned weight = guard->weight < HEAVIEST ? (unsigned)guard->weight : HEAVIEST;
+            *APPEND(entry->guards) = (struct guard_entry){-1, term, weight, guard->method->role};
+        }
+    terms_reset();
+    arena_rewind(mark);
+}
+
+static bool is_needed(const struct guard *guard, bool anything_suppresses)
+{
+    return guard->unproved && (anything_suppresses || guard->method->role != ROLE_ENDS_LOOP);
+}
+
+/* Drops the rows of guards that every kernel has proved, and gives a bit to each guard that a
+ * launch may prove. */
+static void settle_rows(struct program *program, const struct function *kernel,
+                        const struct list *reach, bool anything_suppresses)
+{
+    struct guard_entry *rows = kernel->entry->guards.at;
+    size_t at = 0, kept = 0;
+    EACH (struct function, function, *reach)
+        EACH (struct guard, guard, function->guards) {
+            struct guard_entry *row = guard->proved ? NULL : &rows[at++];
+            if (!row || !is_needed(guard, anything_suppresses))
+                continue;
+            if (row->term >= 0 || guard->method->role == ROLE_ENDS_LOOP) {
+                guard->proof = guard->proof < 0 ? program->proofs++ : guard->proof;
+                row->proof = guard->proof;
+            }
+            rows[kept++] = *row;
+        }
+    kernel->entry->guards.count = kept;
+}
+
+void prove(struct program *program)
+{
+    bool *has_unproved = arena_new(program->functions.count), anything_suppresses = false;
+    size_t nodes = 0;
+    values_start(program);
+    EACH (struct function, function, program->reached) {
+        prove_alone(function, has_unproved);
+        nodes += function->node_count;
+    }
+    struct list *reaches = arena_new(program->functions.count * sizeof *reaches);
+    EACH (struct function, kernel, program->kernels) {
+        if (kernel->why_unchecked)
+            continue;
+        size_t share =
+            LEAST_EFFORT + EFFORT_PER_NODE * (kernel->node_count + nodes / program->kernels.count);
+        reaches[kernel->number] = calls_reach(program, kernel);
+        prove_kernel((struct prover){.has_unproved = has_unproved,
+                                     .most_effort = share < MOST_EFFORT ? share : MOST_EFFORT},
+                     kernel, &reaches[kernel->number]);
+    }
+    EACH (struct function, function, program->reached)
+        EACH (struct guard, guard, function->guards)
+            anything_suppresses |= guard->unproved && guard->method->role == ROLE_SUPPRESSES;
+    EACH (struct function, kernel, program->kernels)
+        settle_rows(program, kernel, &reaches[kernel->number], anything_suppresses);
+    EACH (struct function, function, program->reached)
+        EACH (struct guard, guard, function->guards)
+            guard->proved = !is_needed(guard, anything_suppresses);
+}

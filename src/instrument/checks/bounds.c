@@ -1,0 +1,172 @@
+/* The bounds and access checks, which share one test: that each touch lies in the object that its
+ * pointer came from, and that the object's flags allow it. OpenCL/bounds.cl has the device's side.
+ */
+#include "instrument/analysis/origin.h"
+#include "instrument/checks/memory/access.h"
+#include "instrument/writer/companions.h"
+#include "sites/layout.h"
+
+/* What is asked of one touch. A guard's data is an array of these, one for each of its touches. */
+struct demand {
+    bool tests_pointer; /* against its object */
+    bool bounded;       /* the bounds check is on */
+    long long alignment;
+    unsigned forbidden; /* the flags of a buffer that must not be touched in this way */
+    int site;
+};
+
+static struct demand *demand_on(const struct guard *guard, const struct touch *touch)
+{
+    return (struct demand *)guard->data + (touch - guard->access->touches.at);
+}
+
+static struct demand demand_for(const struct program *program, const struct touch *touch)
+{
+    struct demand demand = {.bounded = checks_have(program, KIND_BOUNDS), .alignment = 1};
+    if (!touch->pointer)
+        return demand;
+    enum space space = touch->pointer->type->element->space;
+    bool maybe_global = space == SPACE_GLOBAL || space == SPACE_GENERIC ||
+                        (space == SPACE_NONE && program->generic);
+    if (maybe_global && demand.bounded && touch->alignment > 1)
+        demand.alignment = touch->alignment;
+    if (checks_have(program, KIND_ACCESS) && (maybe_global || space == SPACE_CONSTANT))
+        demand.forbidden = (touch->mode & READS ? CLASSERT_NO_READ : 0) |
+                           (touch->mode & WRITES ? CLASSERT_NO_WRITE : 0);
+    demand.tests_pointer = (demand.bounded || demand.forbidden) && touch->stride > 0 &&
+                           touch->bytes > 0 &&
+                           (maybe_global || origin_of(touch->pointer).kind > FROM_TEMPORARY);
+    return demand;
+}
+
+/* Whether the subscripts in an lvalue's path are tested, each against its own array or vector. */
+static bool tests_steps(const struct access *access, const struct demand *demand)
+{
+    return demand->bounded && access->path.steps.count;
+}
+
+static uint32_t claim(const struct guard *guard)
+{
+    uint32_t all = term_constant(1);
+    EACH_IN (touch, guard->access->touches) {
+        const struct demand *demand = demand_on(guard, touch);
+        if (!demand->tests_pointer && !tests_steps(guard->access, demand))
+            continue;
+        struct value place = touch_place(guard->access, touch);
+        all = term_both(
+            all, term_both(place.given, term_of(TERM_LACKS, place.flags, 0, demand->forbidden)));
+        if (!demand->bounded)
+            continue;
+        all = term_both(all, term_of(TERM_ALIGNED, place.address, 0, demand->alignment));
+        all = term_both(all, term_fits(place.term, touch_extent(touch), place.size));
+    }
+    return all;
+}
+
+static void describe(struct program *program, struct guard *guard)
+{
+    const struct access *access = guard->access;
+    const char *text = node_text(program, access->lvalue ? access->lvalue : access->node);
+    EACH_IN (touch, access->touches) {
+        struct demand *demand = demand_on(guard, touch);
+        demand->site = (int)program->table->sites.count;
+        for (enum kind kind = KIND_BOUNDS; kind <= (demand->forbidden ? KIND_ACCESS : KIND_BOUNDS);
+             kind++) {
+            struct site *site = site_add(program, guard, kind, text);
+            site->access = touch->mode;
+            site->words = CLASSERT_MEMORY_VALUES;
+        }
+    }
+}
+
+static bool is_at_start(const struct writer *writer, const struct touch *touch)
+{
+    const struct variable *variable = as_written(touch->pointer)->variable;
+    return variable && (variable->type->category == TYPE_ARRAY ||
+                        (writer->as_kernel && variable->parameter >= 0 && !variable->assigned));
+}
+
+/* Where the pointer is the start of its object, a negative index is rare, and may take the slow
+ * test. */
+static const char *quickest_form(const struct writer *writer, const struct touch *touch)
+{
+    if (!touch->index)
+        return "CLASSERT_BY_OFFSET";
+    const struct type *type = touch->index->type;
+    if (is_at_start(writer, touch) || !type->is_signed)
+        return type->bits <= 32 ? "CLASSERT_BY_INT_COUNT" : "CLASSERT_BY_COUNT";
+    return type->bits <= 32 ? "CLASSERT_BY_OFFSET" : "CLASSERT_BY_LONG_OFFSET";
+}
+
+static void put_pointer_test(struct writer *writer, const struct touch *touch,
+                             const struct demand *demand)
+{
+    const char *address = written(writer, "classert_address(%N)", touch->pointer);
+    const char *object = touch->text.object;
+    if (writer->program->resolves_strays && origin_may_be_unknown(origin_of(touch->pointer)))
+        object =
+            written(writer, "classert_resolve(classert_cx, %s, %s + %s, %s, %d)", object, address,
+                    touch_offset(writer, touch), touch->text.bytes, (int)demand->forbidden);
+    const char *first =
+        written(writer, "classert_cx, %d, classert_path, %s, %s", demand->site, object, address);
+    const char *last =
+        written(writer, "%s, %l, %d", touch->text.bytes, demand->alignment, (int)demand->forbidden);
+    if (touch->count)
+        put(writer, "(%s = classert_check_run(%s, %s, %s, %s), 1)", touch->text.count, first,
+            touch->text.count, touch->text.step, last);
+    else
+        put(writer, "classert_check(%s, %s, %s, %s, %s, %s)", first, touch_index(writer, touch),
+            touch->text.stride, touch->text.inner, last, quickest_form(writer, touch));
+}
+
+static void put_step_test(struct writer *writer, const struct node *step, int site)
+{
+    const struct node *base = step_base(step);
+    put(writer, "classert_check_index(classert_cx, %d, classert_path, (long)(%N), %l, %l, %d)",
+        site, operand(step, 1), base->type->count, base->type->element->size,
+        object_of_array(writer->program, base));
+}
+
+static void put_test(struct writer *writer, const struct guard *guard)
+{
+    const char *joint = "";
+    EACH_IN (touch, guard->access->touches) {
+        const struct demand *demand = demand_on(guard, touch);
+        if (tests_steps(guard->access, demand))
+            EACH (struct node, step, guard->access->path.steps) {
+                put(writer, joint);
+                put_step_test(writer, step, demand->site);
+                joint = " && ";
+            }
+        if (demand->tests_pointer) {
+            put(writer, joint);
+            put_pointer_test(writer, touch, demand);
+            joint = " && ";
+        }
+    }
+}
+
+static const struct method method = {.role = ROLE_SUPPRESSES,
+                                     .layer = LAYER_BOUNDS,
+                                     .claim = claim,
+                                     .describe = describe,
+                                     .write = access_write,
+                                     .put_test = put_test};
+
+void check_bounds(struct program *program, struct function *function, struct access *access)
+{
+    struct demand *demands = arena_new(access->touches.count * sizeof *demands);
+    bool tests = false;
+    for (size_t i = 0; i < access->touches.count; i++) {
+        demands[i] = demand_for(program, &access->touches.at[i]);
+        tests |= demands[i].tests_pointer || tests_steps(access, &demands[i]);
+    }
+    if (!tests) {
+        program->unseen_accesses++;
+        return;
+    }
+    struct guard *guard = access_guard(function, access, &method, demands);
+    EACH_IN (touch, access->touches)
+        if (demand_on(guard, touch)->tests_pointer)
+            touch_use_object(guard, touch);
+}

@@ -1,0 +1,118 @@
+#include "instrument/checks/memory/access.h"
+
+#include "instrument/analysis/origin.h"
+#include "instrument/checks/checks.h"
+#include "instrument/writer/companions.h"
+
+static access_finder *const forms[] = {find_lvalue_access, find_async_copy, find_builtin_access};
+static access_check *const checks[] = {check_bounds};
+
+void find_memory_access(struct program *program, struct function *function, struct node *node)
+{
+    struct access *access = NULL;
+    for (size_t i = 0; !access && i < sizeof forms / sizeof *forms; i++)
+        access = forms[i](program, node);
+    for (size_t i = 0; access && i < sizeof checks / sizeof *checks; i++)
+        checks[i](program, function, access);
+}
+
+struct touch *touch_add(struct access *access, struct node *pointer, enum access_mode mode)
+{
+    const struct type *element = pointer ? pointer->type->element : NULL;
+    struct touch *touch = APPEND(access->touches);
+    *touch = (struct touch){.pointer = pointer, .mode = mode, .alignment = 1};
+    if (element) {
+        touch->stride = touch->bytes = element->size;
+        touch->alignment = element->alignment;
+    }
+    return touch;
+}
+
+struct guard *access_guard(struct function *function, struct access *access,
+                           const struct method *method, void *data)
+{
+    struct guard *guard = guard_add(function, access->node, method, data);
+    guard->access = access;
+    return guard;
+}
+
+void touch_use_object(struct guard *guard, struct touch *touch)
+{
+    touch->needs_object = guard->uses_origin = true;
+    guard->maybe_unknown |= origin_may_be_unknown(origin_of(touch->pointer));
+}
+
+struct value touch_place(const struct access *access, const struct touch *touch)
+{
+    if (access->lvalue)
+        return *place_of(access->lvalue);
+    struct value place = *value_of(touch->pointer);
+    return touch->index ? value_moved(place, value_of(touch->index)->term, touch->stride) : place;
+}
+
+uint32_t touch_extent(const struct touch *touch)
+{
+    uint32_t bytes = term_constant(touch->bytes);
+    if (!touch->count)
+        return bytes;
+    uint32_t one = term_constant(1),
+             last = term_of(TERM_SUBTRACT, value_of(touch->count)->term, one, 0);
+    if (touch->step)
+        last = term_of(TERM_MULTIPLY, last, value_of(touch->step)->term, 0);
+    return term_of(TERM_MULTIPLY, term_of(TERM_ADD, last, one, 0), bytes, 0);
+}
+
+const char *touch_index(struct writer *writer, const struct touch *touch)
+{
+    return touch->index ? written(writer, "(long)(%N)", touch->index) : "0";
+}
+
+const char *touch_offset(struct writer *writer, const struct touch *touch)
+{
+    return written(writer, "(ulong)%s * %s + %s", touch_index(writer, touch), touch->text.stride,
+                   touch->text.inner);
+}
+
+void access_write(struct writer *writer, const struct guard *guard)
+{
+    guard->access->write(writer, guard->access);
+}
+
+struct access *access_kept(const struct node *node)
+{
+    const struct guard *guard = guard_next_kept(node, NULL);
+    return guard ? guard->access : NULL;
+}
+
+void access_prepare(struct writer *writer, struct access *access)
+{
+    EACH_IN (touch, access->touches) {
+        if (touch->needs_object && writer->program->tracks_pointers)
+            touch->text.object = companion_for(writer, touch->pointer);
+        touch->text.stride = written(writer, "%l", touch->stride);
+        touch->text.bytes = written(writer, "%l", touch->bytes);
+        touch->text.inner = "0";
+    }
+}
+
+void put_access_tests(struct writer *writer, const struct access *access)
+{
+    const char *joint = "";
+    EACH (struct guard, guard, access->node->guards) {
+        if (!guard->access || guard->proved)
+            continue;
+        put(writer, "%s(%s(", joint, guard_proof(guard));
+        guard->method->put_test(writer, guard);
+        put(writer, "))");
+        joint = " && ";
+    }
+}
+
+void put_access_operation(struct writer *writer, const struct access *access)
+{
+    const struct guard *innermost = NULL;
+    EACH (struct guard, guard, access->node->guards)
+        if (guard->access)
+            innermost = guard;
+    put_inner(writer, access->node, innermost);
+}

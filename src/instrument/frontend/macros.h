@@ -1,0 +1,38 @@
+/* Finds the macros whose values on the device decide what the preprocessor does. No query gives
+ * those values, so the instrumenter lists the names and the runtime finds their values with a probe
+ * kernel. */
+#ifndef CLASSERT_INSTRUMENT_FRONTEND_MACROS_H
+#define CLASSERT_INSTRUMENT_FRONTEND_MACROS_H
+
+#include "instrument/model/arena.h"
+#include "instrument/model/names.h"
+#include "sites/protocol.h"
+
+#include <stdbool.h>
+
+struct macros {
+    struct name *known;  /* probed so far; the value is the expansion, or NULL if it is undefined */
+    struct name *tested; /* those whose values on the device matter */
+    struct name
+        *mentions;      /* for each of the source's macros, the set of names in its definitions */
+    struct name *kept;  /* those that only the driver may expand */
+    struct name *given; /* those that the build options define or undefine */
+    bool changeable;    /* the same files may give another result next time */
+};
+
+void macros_start(struct macros *macros, const struct request *request);
+void macros_scan(struct macros *macros, const char *source);
+
+/* The names that matter and have not been probed yet. */
+text_array macros_missing(struct macros *macros);
+
+/* The device's expansion of a name, or NULL if it has none or has not been asked. */
+const char *macros_value(const struct macros *macros, const char *name);
+
+/* Directives that turn Clang's predefined macros into the device's. */
+char *macros_prelude(const struct macros *macros);
+
+/* Clang's options for the device's dialect. */
+text_array macros_language(const struct macros *macros, const struct request *request);
+
+#endif

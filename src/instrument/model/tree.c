@@ -1,0 +1,108 @@
+#include "instrument/model/tree.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool node_op_is(const struct node *node, const char *choices)
+{
+    size_t length = strlen(node->op);
+    while (*choices) {
+        size_t choice = strcspn(choices, " ");
+        if (choice == length && !strncmp(choices, node->op, length))
+            return true;
+        choices += choice + (choices[choice] == ' ');
+    }
+    return false;
+}
+
+struct node *without_parens(const struct node *node)
+{
+    while (node->form == NODE_PARENS)
+        node = operand(node, 0);
+    return (struct node *)node;
+}
+
+struct node *as_written(const struct node *node)
+{
+    while (node->form == NODE_PARENS || node->form == NODE_IMPLICIT)
+        node = operand(node, 0);
+    return (struct node *)node;
+}
+
+struct node *consumer(const struct node *node)
+{
+    do
+        node = node->parent;
+    while (node->form == NODE_PARENS);
+    return (struct node *)node;
+}
+
+static bool modifies(const struct node *node)
+{
+    return node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP;
+}
+
+bool node_is_target(const struct node *node)
+{
+    const struct node *user = consumer(node);
+    return modifies(user) && without_parens(operand(user, 0)) == node;
+}
+
+struct variable *node_sets(const struct node *node)
+{
+    if (node->form == NODE_DECLARE)
+        return node->variable;
+    return modifies(node) ? without_parens(operand(node, 0))->variable : NULL;
+}
+
+bool node_is_discarded(const struct node *node)
+{
+    return node->parent->form == NODE_COMMA && operand(node->parent, 0) == node;
+}
+
+bool node_is_null(const struct node *node)
+{
+    for (node = as_written(node); node->form == NODE_CAST;)
+        node = as_written(operand(node, 0));
+    return node->form == NODE_CONSTANT && node->has_integer && !node->integer;
+}
+
+const char *node_text(const struct program *program, const struct node *node)
+{
+    enum { LONGEST = 160 };
+    char text[LONGEST + 1];
+    size_t length = 0;
+    const char *at = program->unit->text + node->start, *end = program->unit->text + node->end;
+    for (; at < end && length < LONGEST; at++)
+        if (!isspace((unsigned char)*at))
+            text[length++] = *at;
+        else if (length && text[length - 1] != ' ')
+            text[length++] = ' ';
+    return arena_format("%.*s%s", (int)length, text, at < end ? "..." : "");
+}
+
+static void walk(const struct node *node, struct list *nodes)
+{
+    list_add(nodes, node);
+    EACH (struct node, child, node->operands)
+        walk(child, nodes);
+}
+
+struct list node_walk(const struct node *root)
+{
+    struct list nodes = {0};
+    walk(root, &nodes);
+    return nodes;
+}
+
+struct signature signature_at(const struct unit *unit, unsigned name)
+{
+    struct signature signature = {name + (unsigned)strcspn(unit->text + name, "("), 0};
+    int depth = 0;
+    for (signature.close = signature.open; signature.close < unit->size; signature.close++) {
+        depth += (unit->text[signature.close] == '(') - (unit->text[signature.close] == ')');
+        if (!depth)
+            break;
+    }
+    return signature;
+}

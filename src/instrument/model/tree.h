@@ -1,0 +1,205 @@
+/* The program as the checks see it: a syntax tree that is built from libclang's, without that
+ * one's oddities. Every node knows its start and end in the unit's text, which the twin is made of.
+ */
+#ifndef CLASSERT_INSTRUMENT_MODEL_TREE_H
+#define CLASSERT_INSTRUMENT_MODEL_TREE_H
+
+#include "instrument/model/arena.h"
+#include "instrument/model/types.h"
+#include "instrument/model/unit.h"
+
+#include <assert.h>
+#include <stdint.h>
+
+enum form {
+    NODE_OTHER,    /* operands may or may not be evaluated, in any order */
+    NODE_CONSTANT, /* a literal, an enumerator, sizeof, or a macro left for the driver */
+    NODE_STRING,
+    NODE_VARIABLE,
+    NODE_PARENS,
+    NODE_IMPLICIT, /* a conversion, a read or an array's decay */
+    NODE_CAST,
+    NODE_UNARY,
+    NODE_DEREFERENCE,
+    NODE_ADDRESS,
+    NODE_STEP, /* ++ and -- */
+    NODE_BINARY,
+    NODE_LOGICAL,
+    NODE_COMMA,
+    NODE_ASSIGN,
+    NODE_UPDATE, /* += and its like */
+    NODE_CONDITIONAL,
+    NODE_SUBSCRIPT, /* the base is operand 0, even in i[a] */
+    NODE_MEMBER,
+    NODE_SWIZZLE,
+    NODE_CALL, /* the operands are its arguments */
+    NODE_LIST, /* an initialiser list, or a compound or vector literal */
+
+    NODE_BLOCK,
+    NODE_DECLARE, /* of one variable; the operand is its initialiser */
+    NODE_PROTOTYPE,
+    NODE_IF,
+    NODE_LOOP, /* operands as in enum loop_part */
+    NODE_SWITCH,
+    NODE_CASE,
+    NODE_LABEL,
+    NODE_GOTO,
+    NODE_BREAK,
+    NODE_CONTINUE,
+    NODE_RETURN,
+    NODE_ASM,
+    NODE_EMPTY,
+};
+
+enum loop_part { LOOP_START, LOOP_TEST, LOOP_STEP, LOOP_BODY, LOOP_PARTS };
+
+struct node {
+    enum form form;
+    char op[4];
+    unsigned start, end;
+    unsigned
+        number; /* unique in the program; a pass keeps its own notes on nodes in an array by this */
+    const struct type *type;
+    struct node *parent;
+    struct list operands; /* the children that are evaluated */
+    struct list pieces;   /* all children, in the order of the text */
+    struct list guards;   /* outermost first */
+
+    bool constant; /* the compiler folds it, and it has no side effect */
+    bool has_integer;
+    long long integer;         /* the value of an integer constant, if it is known */
+    struct variable *variable; /* that it names or declares, or NULL */
+    struct function *function; /* the user's function that it calls or declares, or NULL */
+
+    union {
+        const char *bytes; /* NODE_STRING; NULL if they are not known */
+        bool postfix;      /* NODE_STEP */
+        int chosen_arm;    /* NODE_CONDITIONAL: 1 or 2 if its condition is a constant, else 0 */
+        bool tests_last;   /* NODE_LOOP: it is a do loop */
+        unsigned label_at; /* NODE_GOTO: the offset of its label in the text */
+        struct {           /* NODE_MEMBER */
+            long long member_offset; /* in bytes, or -1 if it is not known */
+            bool open_array;         /* an array that code may run past on purpose */
+        };
+        struct {                 /* NODE_CALL */
+            const char *callee;  /* the function's name */
+            unsigned first_path; /* what it adds to the number of a chain of calls; see calls.h */
+        };
+    };
+};
+
+struct variable {
+    const char *name;
+    const struct type *type;
+    struct function *function; /* NULL if it outlives a call, as local and constant ones do */
+    int parameter;             /* its position among the parameters, or -1 */
+    size_t slot;               /* its position in the function's variables */
+    bool escapes;              /* it can change without being named, as when its address is taken */
+    bool assigned;             /* somewhere after its declaration */
+    bool constant;             /* it is const, and so is its initialiser */
+    bool maybe_unknown;        /* it may hold a pointer whose object is not known */
+};
+
+/* The offsets of the parentheses around a function's parameters. */
+struct signature {
+    unsigned open, close;
+};
+
+struct function {
+    const char *name;
+    size_t number;
+    unsigned at;       /* the offset of its name */
+    struct node *body; /* NULL until a kernel is seen to reach it */
+    unsigned body_start, body_end;
+    CXCursor cursor;
+    struct list parameters, variables;
+    struct variable result; /* stands for a returned pointer */
+    struct list calls;      /* the nodes at which it calls the user's functions */
+    struct list callers;    /* a struct caller for each call of it */
+    struct list guards;
+    size_t node_count;
+    uint64_t paths; /* how many chains of calls lead to it */
+
+    bool is_kernel;
+    bool has_labels; /* or cases that are not directly in their switch */
+    bool has_barrier;
+    bool reached;               /* by a kernel that is checked */
+    bool needs_context;         /* it takes hidden parameters */
+    const char *why_unchecked;  /* why a kernel that reaches it cannot be checked */
+    struct kernel_entry *entry; /* a kernel's, in the site table */
+};
+
+/* A function's prototype or definition at program scope. */
+struct declaration {
+    struct function *function;
+    struct signature signature;
+    unsigned end;
+    bool defines;
+};
+
+struct program {
+    const struct unit *unit;
+    unsigned checks;
+    bool separate; /* it is compiled to be linked with others */
+    struct list declarations, functions, kernels;
+    struct list reached;    /* callees before their callers */
+    struct list prototyped; /* names that the user declares and does not define */
+    unsigned node_count;
+    bool stateful;        /* it has variables that outlive a launch */
+    bool open_world;      /* its pointers may rightly lead outside a kernel's arguments */
+    bool generic;         /* it was parsed with the generic address space */
+    bool tracks_pointers; /* some guard needs a pointer's object, so pointers get companions */
+    bool resolves_strays; /* some pointer's object has to be looked up among the kernel's buffers */
+    int proofs;           /* how many guards a launch may take out */
+    long long unseen_accesses; /* those that no guard could be put on */
+    struct site_table *table;
+};
+
+static inline struct node *operand(const struct node *node, size_t index)
+{
+    assert(index < node->operands.count && node->operands.items);
+    return node->operands.items[index];
+}
+
+static inline struct node *last_operand(const struct node *node)
+{
+    return operand(node, node->operands.count - 1);
+}
+
+/* `choices` is a list of operators such as "+ -". */
+bool node_op_is(const struct node *node, const char *choices);
+
+struct node *without_parens(const struct node *node);
+
+/* Without parentheses and implicit conversions: what the user wrote. */
+struct node *as_written(const struct node *node);
+
+/* The nearest ancestor that is not parentheses. */
+struct node *consumer(const struct node *node);
+
+/* Whether an lvalue is what its consumer assigns, updates or steps. */
+bool node_is_target(const struct node *node);
+
+/* The variable that an assignment, update, step or declaration sets as a whole, or NULL. */
+struct variable *node_sets(const struct node *node);
+
+/* Whether it is the left side of a comma. */
+bool node_is_discarded(const struct node *node);
+
+bool node_is_null(const struct node *node);
+
+/* Its text, on one line and cut to a length that a report can show. */
+const char *node_text(const struct program *program, const struct node *node);
+
+/* The evaluated nodes of a subtree, parents first. */
+struct list node_walk(const struct node *root);
+
+/* Whether the analyses can follow every change of a variable. */
+static inline bool variable_is_followed(const struct variable *variable)
+{
+    return variable->function && !variable->escapes;
+}
+
+struct signature signature_at(const struct unit *unit, unsigned name);
+
+#endif

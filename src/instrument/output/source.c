@@ -1,0 +1,280 @@
+#include "instrument/output/source.h"
+
+#include "generated/device.h"
+#include "instrument/analysis/calls.h"
+#include "instrument/analysis/origin.h"
+#include "instrument/checks/memory/access.h"
+#include "instrument/model/guard.h"
+#include "instrument/writer/companions.h"
+#include "sites/layout.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* A kernel that another calls is copied under this prefix, since its hidden arguments differ. */
+#define CALLED "classert_called_"
+
+static void put_text(struct writer *writer, unsigned start, unsigned end)
+{
+    fwrite(writer->program->unit->text + start, 1, end - start, writer->out);
+}
+
+static bool returns_companion(const struct program *program, const struct function *function)
+{
+    return program->tracks_pointers && type_is_pointer(function->result.type);
+}
+
+static void put_parameters(struct writer *writer, const struct function *function,
+                           struct signature signature, bool as_kernel)
+{
+    const struct program *program = writer->program;
+    if (function->parameters.count) {
+        put_text(writer, signature.open, signature.close);
+        put(writer, as_kernel || function->needs_context ? ", " : "");
+    } else {
+        put(writer, as_kernel || function->needs_context ? "(" : "(void");
+    }
+    if (as_kernel) {
+        put(writer, "CLASSERT_HIDDEN_PARAMETERS(classert_launch%d)",
+            (int)pointer_parameters(function));
+    } else if (function->needs_context) {
+        put(writer, "classert_context *classert_cx, uint classert_path");
+        EACH (struct variable, parameter, function->parameters)
+            if (program->tracks_pointers && type_is_pointer(parameter->type))
+                put(writer, ", classert_object %s", companion_name(parameter));
+        if (returns_companion(program, function))
+            put(writer, ", classert_object *classert_result");
+    }
+    put(writer, ")");
+}
+
+static bool is_evaluated(const struct node *node)
+{
+    for (; node->parent && node->parent->form != NODE_BLOCK; node = node->parent) {
+        bool found = false;
+        EACH (struct node, sibling, node->parent->operands)
+            found |= sibling == node;
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+static void put_call(struct writer *writer, struct node *call)
+{
+    const struct function *callee = call->function;
+    const char *hidden = "", *result = rewriting_of(writer, call)->companion;
+    /* In sizeof or __typeof__, the hidden arguments only need their types. */
+    bool real = writer->function->needs_context && is_evaluated(call);
+    rewriting_of(writer, call)->companion = NULL;
+    if (callee->needs_context) {
+        hidden =
+            real ? written(writer, "classert_cx, classert_path + %lu", (long long)call->first_path)
+                 : "0, 0";
+        EACH (struct variable, parameter, callee->parameters)
+            if (writer->program->tracks_pointers && type_is_pointer(parameter->type))
+                hidden = written(
+                    writer, "%s, %s", hidden,
+                    real ? companion_for(writer, operand(call, (size_t)parameter->parameter))
+                         : "classert_unknown()");
+        if (returns_companion(writer->program, callee))
+            hidden = written(writer, "%s, &%s", hidden, result ? result : companion_new(writer));
+    }
+    const char *text = written(writer, "%R", call);
+    put(writer, "%s%s%s%s)", callee->is_kernel ? CALLED : "", arena_copy(text, strlen(text) - 1),
+        *hidden && call->operands.count ? ", " : "", hidden);
+}
+
+static void put_prototype(struct writer *writer, const struct node *node)
+{
+    struct signature signature = signature_at(writer->program->unit, node->start);
+    put(writer, node->function->is_kernel ? CALLED : "");
+    put_text(writer, node->start, signature.open);
+    put_parameters(writer, node->function, signature, false);
+    put_text(writer, signature.close + 1, node->end);
+}
+
+static void rewrite(struct writer *writer, struct node *node)
+{
+    bool in_context = writer->function->needs_context;
+    const struct function *callee = node->function;
+
+    if (rewriting_of(writer, node)->alias)
+        put(writer, "%s", rewriting_of(writer, node)->alias);
+    else if ((in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
+             write_large_copy(writer, node))
+        return;
+
+    else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))
+        (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));
+    else if (node->form == NODE_RETURN && writer->as_kernel && in_context)
+        put(writer, "({ %s; goto classert_exit; })",
+            node->operands.count ? written(writer, "%N", operand(node, 0)) : "");
+    else
+        put_inner(writer, node, NULL);
+}
+
+static size_t buffer_count(const struct function *kernel)
+{
+    size_t count = 0;
+    EACH (struct variable, parameter, kernel->parameters)
+        count +=
+            type_is_pointer(parameter->type) && parameter->type->element->space == SPACE_GLOBAL;
+    return count;
+}
+
+static void put_argument_objects(struct writer *writer)
+{
+    int pointers = 0, buffers = 0;
+    EACH (struct variable, parameter, writer->function->parameters) {
+        if (!type_is_pointer(parameter->type))
+            continue;
+        const struct type *element = parameter->type->element;
+        int id = object_add(writer->program, parameter->name,
+                            arena_format("argument %d", parameter->parameter), element);
+        int word = CLASSERT_WORDS_FOR(pointers++);
+        put(writer,
+            "classert_object %s = classert_argument(classert_address(%s), "
+            "classert_launch.word[%d], "
+            "classert_launch.word[%d], %d);\n",
+            companion_name(parameter), parameter->name, word + CLASSERT_POINTER_SIZE,
+            word + CLASSERT_POINTER_PLACE,
+            id | (element->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
+        if (writer->program->resolves_strays && element->space == SPACE_GLOBAL)
+            put(writer, "classert_cx->buffers[%d] = %s;\n", buffers++, companion_name(parameter));
+    }
+    if (writer->program->resolves_strays)
+        put(writer,
+            "for (int classert_i = %d; classert_i < CLASSERT_BUFFERS; classert_i++) "
+            "classert_cx->buffers[classert_i] = classert_null();\n"
+            "classert_cx->open_world = (uint)classert_launch.word[CLASSERT_OPEN_WORLD];\n",
+            buffers);
+}
+
+static void put_prologue(struct writer *writer)
+{
+    const struct function *function = writer->function;
+    if (writer->as_kernel)
+        put(writer, "CLASSERT_ENTER;\n");
+    if (!writer->program->tracks_pointers)
+        return;
+    if (writer->as_kernel)
+        put_argument_objects(writer);
+    EACH (struct variable, variable, function->variables)
+        if (has_companion(variable) && variable->parameter < 0)
+            put(writer, "classert_object %s = classert_unknown();\n", companion_name(variable));
+    if (returns_companion(writer->program, function))
+        put(writer, RESULT_COMPANION " = classert_null();\n");
+}
+
+/* The length of a block's brace and of the pragmas after it that have to come first in it. */
+static size_t opening_length(const char *block)
+{
+    static const char first[] = "#pragma @(OPENCL|STDC|clang fp|float_control)*";
+    size_t length = 1;
+    for (;;) {
+        const char *line = block + length + strspn(block + length, " \t\n");
+        const char *end = strchrnul(line, '\n');
+        if (*line != '#' || fnmatch(first, arena_copy(line, (size_t)(end - line)), FNM_EXTMATCH))
+            return length;
+        length = (size_t)(end - block);
+    }
+}
+
+/* What we add goes into the function's own block, with no new one around the user's code, because
+ * `local` variables must be declared in the outermost block. */
+static void put_body(struct writer *writer, const struct function *function, bool as_kernel)
+{
+    struct list nodes = node_walk(function->body);
+    EACH (struct node, node, nodes)
+        *rewriting_of(writer, node) = (struct rewriting){0};
+    struct buffer top;
+    writer->top = buffer_open(&top);
+    writer->function = function;
+    writer->as_kernel = as_kernel;
+    writer->names = 0;
+    const char *body = written(writer, "%R", function->body);
+    size_t opening = opening_length(body);
+    put(writer, "%s\n", arena_copy(body, opening));
+    if (function->needs_context)
+        put_prologue(writer);
+    put(writer, "%s", buffer_close(&top));
+    fwrite(body + opening, 1, strlen(body) - opening - 1, writer->out);
+    put(writer, as_kernel && function->needs_context
+                    ? "classert_exit: classert_leave(classert_cx); }"
+                    : "}");
+}
+
+static void put_called_copy(struct writer *writer, const struct declaration *declaration)
+{
+    const struct function *function = declaration->function;
+    put(writer, "%s\nvoid " CALLED "%s", declaration->defines ? "" : ";", function->name);
+    put_parameters(writer, function, declaration->signature, false);
+    if (declaration->defines)
+        put_body(writer, function, false);
+}
+
+static void put_declaration(struct writer *writer, const struct declaration *declaration)
+{
+    const struct function *function = declaration->function;
+    bool as_kernel = function->is_kernel && function->reached;
+    put_parameters(writer, function, declaration->signature, as_kernel);
+    put_text(writer, declaration->signature.close + 1,
+             declaration->defines ? function->body_start : declaration->end);
+    if (declaration->defines && as_kernel) {
+        long long number = function->entry - writer->program->table->kernels.at;
+        put(writer,
+            "\n#ifdef "
+            "CLASSERT_WIDTH_%l\n__attribute__((intel_vec_len_hint(CLASSERT_WIDTH_%l)))\n#endif",
+            number, number);
+        put(writer, "\n#if CLASSERT_VARIANT < 0 || CLASSERT_VARIANT == %l\n", number);
+        put_body(writer, function, true);
+        put(writer, "\n#else\n;\n#endif\n");
+    } else if (declaration->defines && function->reached) {
+        put_body(writer, function, false);
+    } else if (declaration->defines) {
+        put(writer, ";");
+    }
+    if (as_kernel && function->callers.count)
+        put_called_copy(writer, declaration);
+}
+
+static void put_prelude(struct writer *writer)
+{
+    const struct program *program = writer->program;
+    size_t buffers = 1, most_pointers = 0;
+    EACH (struct function, kernel, program->kernels) {
+        buffers = buffer_count(kernel) > buffers ? buffer_count(kernel) : buffers;
+        if (pointer_parameters(kernel) > most_pointers)
+            most_pointers = pointer_parameters(kernel);
+    }
+
+    put(writer, "#ifndef CLASSERT_VARIANT\n#define CLASSERT_VARIANT -1\n");
+    for (int word = 0; word * 32 < program->proofs; word++)
+        put(writer, "#define CLASSERT_PROOFS_%d 0\n", word);
+    put(writer, "#endif\n#define CLASSERT_BOUNDS %d\n#define CLASSERT_GENERIC %d\n",
+        checks_have(program, KIND_BOUNDS), program->generic);
+    put(writer, "#define CLASSERT_BUFFERS %d\n%s", program->resolves_strays ? (int)buffers : 0,
+        device_prelude);
+    for (int pointers = 0; pointers <= (int)most_pointers; pointers++)
+        put(writer, "typedef struct { ulong word[%d]; } classert_launch%d;\n",
+            CLASSERT_WORDS_FOR(pointers), pointers);
+}
+
+const char *source_write(struct program *program)
+{
+    struct buffer twin;
+    struct writer writer = {.out = buffer_open(&twin), .program = program, .rewrite = rewrite};
+    writer.rewritings = arena_new(program->node_count * sizeof *writer.rewritings);
+    put_prelude(&writer);
+    unsigned at = 0;
+    EACH (struct declaration, declaration, program->declarations) {
+        if (declaration->signature.open < at)
+            continue;
+        put_text(&writer, at, declaration->signature.open);
+        put_declaration(&writer, declaration);
+        at = declaration->defines ? declaration->function->body_end : declaration->end;
+    }
+    put_text(&writer, at, (unsigned)program->unit->size);
+    return buffer_close(&twin);
+}

@@ -1,0 +1,91 @@
+#include "instrument/output/table.h"
+
+#include "instrument/analysis/calls.h"
+#include "instrument/model/guard.h"
+
+#include <string.h>
+
+static enum takes takes_of(const struct type *type)
+{
+    if (type_is_pointer(type))
+        return type->element->space == SPACE_LOCAL ? TAKES_LOCAL : TAKES_BUFFER;
+    return type->category == TYPE_IMAGE     ? TAKES_IMAGE
+           : type->category == TYPE_SAMPLER ? TAKES_SAMPLER
+           : type->category == TYPE_OTHER   ? TAKES_OTHER
+                                            : TAKES_VALUE;
+}
+
+void table_add_kernels(struct program *program)
+{
+    struct site_table *table = program->table;
+    table->kernels.at = arena_new(program->kernels.count * sizeof *table->kernels.at);
+    EACH (struct function, kernel, program->kernels) {
+        struct kernel_entry *entry = kernel->entry = &table->kernels.at[table->kernels.count++];
+        entry->name = kernel->name;
+        entry->place = unit_place(program->unit, kernel->at);
+        entry->why_unchecked = kernel->why_unchecked;
+        EACH (struct variable, parameter, kernel->parameters) {
+            const struct type *type = parameter->type;
+            *APPEND(entry->parameters) = (struct parameter_entry){
+                .name = parameter->name,
+                .type = type_full_name(type),
+                .takes = takes_of(type),
+                .size = type->size,
+                .integer = type_is_scalar_integer(type) ? type_code(type) : 0};
+            entry->has_assert_params = !strcmp(parameter->name, "classert_real");
+        }
+    }
+}
+
+static void add_functions(struct program *program)
+{
+    EACH (struct function, function, program->functions) {
+        struct function_entry *entry = APPEND(program->table->functions);
+        entry->name = function->name;
+        /* Past 2^32 chains the numbers wrap, and no chain is better than a wrong one. */
+        if (function->needs_context && function->paths <= UINT32_MAX)
+            EACH (struct caller, caller, function->callers)
+                *APPEND(entry->calls) = (struct call_entry){
+                    (unsigned)caller->function->number, caller->call->first_path,
+                    unit_place(program->unit, caller->call->start)};
+    }
+}
+
+/* The original of a kernel with an assertion or a PRINT would use the header's printf. That of a
+ * program with lasting variables has its own copy of them. Neither can stand in for the twin. */
+static void find_needed_twins(const struct program *program)
+{
+    bool *has_marker = arena_new(program->functions.count);
+    EACH (struct function, function, program->reached) {
+        EACH (struct guard, guard, function->guards)
+            has_marker[function->number] |= guard->method->is_marker;
+        EACH (struct node, call, function->calls)
+            has_marker[function->number] |= has_marker[call->function->number];
+        if (function->entry)
+            function->entry->needs_twin = has_marker[function->number] || program->stateful;
+    }
+}
+
+static struct access_counts count_accesses(const struct program *program)
+{
+    struct access_counts counts = {.unknown = program->unseen_accesses};
+    EACH (struct function, function, program->reached)
+        EACH (struct guard, guard, function->guards) {
+            if (guard->method->layer != LAYER_BOUNDS)
+                continue;
+            ++*(guard->proved          ? &counts.proved
+                : guard->maybe_unknown ? &counts.unknown
+                                       : &counts.checked);
+            counts.at_launch += !guard->proved && !guard->maybe_unknown && guard->proof >= 0;
+        }
+    return counts;
+}
+
+void table_finish(struct program *program)
+{
+    add_functions(program);
+    find_needed_twins(program);
+    program->table->accesses = count_accesses(program);
+    program->table->proofs = (unsigned)program->proofs;
+    program->table->stateful = program->stateful;
+}

@@ -1,0 +1,28 @@
+/* Writes the code that keeps each pointer's companion up to date. */
+#ifndef CLASSERT_INSTRUMENT_WRITER_COMPANIONS_H
+#define CLASSERT_INSTRUMENT_WRITER_COMPANIONS_H
+
+#include "instrument/writer/writer.h"
+
+#define RESULT_COMPANION "(*classert_result)"
+
+const char *companion_name(const struct variable *variable);
+const char *companion_new(struct writer *writer);
+
+/* Call this before `pointer` is written. The result is an expression for the pointer's object,
+ * which is right once the pointer has been evaluated.
+ */
+const char *companion_for(struct writer *writer, struct node *pointer);
+
+/* Writes a node that has to set a companion to its object, or that moves a pointer into a variable
+ * or out of the function. Returns false, with nothing written, for any other. */
+bool companions_follow(struct writer *writer, struct node *node);
+
+/* Adds to the site table's objects, and returns the number for the device. */
+int object_add(struct program *program, const char *name, const char *role,
+               const struct type *element);
+
+/* The same for an array or vector that is indexed or pointed into. */
+int object_of_array(struct program *program, const struct node *array);
+
+#endif

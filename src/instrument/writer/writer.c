@@ -1,0 +1,178 @@
+#include "instrument/writer/writer.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static void put_own_text(struct writer *writer, const struct node *node)
+{
+    const char *text = writer->program->unit->text;
+    unsigned at = node->start;
+    EACH (struct node, piece, node->pieces) {
+        fwrite(text + at, 1, piece->start - at, writer->out);
+        writer->rewrite(writer, piece);
+        at = piece->end;
+    }
+    fwrite(text + at, 1, node->end - at, writer->out);
+}
+
+static void put_list(struct writer *writer, const char *format, va_list arguments)
+{
+    for (;; format += 2) {
+        size_t plain = strcspn(format, "%");
+        fwrite(format, 1, plain, writer->out);
+        format += plain;
+        switch (*format ? format[1] : 0) {
+        case 's':
+            fputs(va_arg(arguments, const char *), writer->out);
+            break;
+        case 'd':
+            fprintf(writer->out, "%d", va_arg(arguments, int));
+            break;
+        case 'l':
+            fprintf(writer->out, "%lld", va_arg(arguments, long long));
+            break;
+        case 'N':
+            writer->rewrite(writer, va_arg(arguments, struct node *));
+            break;
+        case 'R':
+            put_own_text(writer, va_arg(arguments, struct node *));
+            break;
+        case 'T':
+            /* The comma drops the address space. */
+            fputs("__typeof__(((void)0, ", writer->out);
+            put_own_text(writer, va_arg(arguments, struct node *));
+            fputs("))", writer->out);
+            break;
+        default:
+            return;
+        }
+    }
+}
+
+void put(struct writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put_list(writer, format, arguments);
+    va_end(arguments);
+}
+
+const char *written(struct writer *writer, const char *format, ...)
+{
+    struct buffer text;
+    FILE *out = writer->out;
+    writer->out = buffer_open(&text);
+    va_list arguments;
+    va_start(arguments, format);
+    put_list(writer, format, arguments);
+    va_end(arguments);
+    writer->out = out;
+    return buffer_close(&text);
+}
+
+const char *new_name(struct writer *writer)
+{
+    return arena_format("classert_%d", ++writer->names);
+}
+
+void lift(struct writer *writer, struct node *node)
+{
+    const struct variable *variable = as_written(node)->variable;
+    enum category category = node->type->category;
+    if (rewriting_of(writer, node)->alias || node->constant || node->form == NODE_EMPTY ||
+        category == TYPE_IMAGE || category == TYPE_SAMPLER ||
+        (variable && variable_is_followed(variable) && !variable->type->is_volatile))
+        return;
+    if (node_is_discarded(node)) {
+        put(writer, "%N; ", node);
+        rewriting_of(writer, node)->alias = "(void)0";
+        return;
+    }
+    const char *name = new_name(writer);
+    put(writer, "__auto_type %s = ((void)0, %N); ", name, node);
+    rewriting_of(writer, node)->alias = name;
+}
+
+/* An array in a packed struct decays to a plain pointer, which promises too much alignment. */
+static void lift_pointer(struct writer *writer, const struct path *path)
+{
+    struct node *pointer = path->pointer;
+    lift(writer, pointer);
+    if (path->pointer_alignment >= pointer->type->element->alignment)
+        return;
+    const char *type = new_name(writer), *name = new_name(writer);
+    put(writer, "typedef __typeof__(*(%N)) __attribute__((aligned(%l))) %s; %s *%s = %N; ", pointer,
+        path->pointer_alignment, type, type, name, pointer);
+    rewriting_of(writer, pointer)->alias = name;
+}
+
+void path_lift(struct writer *writer, const struct path *path)
+{
+    if (path->temporary)
+        lift(writer, path->temporary);
+    if (path->pointer)
+        lift_pointer(writer, path);
+    if (path->index)
+        lift(writer, path->index);
+    EACH (struct node, step, path->steps)
+        lift(writer, operand(step, 1));
+}
+
+const char *guard_proof(const struct guard *guard)
+{
+    if (guard->proof < 0)
+        return "";
+    return arena_format("(CLASSERT_PROOFS_%d & %#xu) || ", guard->proof / 32,
+                        1U << guard->proof % 32);
+}
+
+void put_inner(struct writer *writer, struct node *node, const struct guard *outer)
+{
+    const struct guard *guard = guard_next_kept(node, outer);
+    if (guard)
+        guard->method->write(writer, guard);
+    else
+        put_own_text(writer, node);
+}
+
+/* The operand whose value becomes the node's with no rounding between, so that Clang can still fuse
+ * a product there; or NULL. */
+static struct node *handed_on(const struct node *node)
+{
+    switch (node->form) {
+    case NODE_PARENS:
+        return operand(node, 0);
+    case NODE_UNARY:
+        return node_op_is(node, "+ -") ? operand(node, 0) : NULL;
+    case NODE_CAST:
+    case NODE_IMPLICIT:
+        return operand(node, 0)->type->category == TYPE_FLOAT &&
+                       operand(node, 0)->type->size == node->type->size
+                   ? operand(node, 0)
+                   : NULL;
+    case NODE_CONDITIONAL:
+        return node->chosen_arm ? operand(node, (size_t)node->chosen_arm) : NULL;
+    case NODE_COMMA:
+        return operand(node, 1);
+    default:
+        return NULL;
+    }
+}
+
+void add_terms_of_sum(struct node *node, struct list *operands)
+{
+    struct list effects = {0};
+    struct node *inner = node;
+    for (; handed_on(inner); inner = handed_on(inner))
+        if (inner->form == NODE_COMMA)
+            list_add(&effects, operand(inner, 0));
+    if (inner->form == NODE_BINARY && node_op_is(inner, "*") && !inner->constant &&
+        inner->type->category == TYPE_FLOAT) {
+        EACH (struct node, effect, effects)
+            list_add(operands, effect);
+        list_add(operands, operand(inner, 0));
+        list_add(operands, operand(inner, 1));
+    } else {
+        list_add(operands, node);
+    }
+}
