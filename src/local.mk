@@ -12,10 +12,13 @@ src_libcommon_la_SOURCES = \
 	src/base/install.h \
 	src/base/lock.c \
 	src/base/lock.h \
+	src/base/map.h \
 	src/base/pool.c \
 	src/base/pool.h \
 	src/base/schema.c \
 	src/base/schema.h \
+	src/base/set.c \
+	src/base/set.h \
 	src/base/text.c \
 	src/base/text.h \
 	src/base/words.c \
@@ -34,14 +37,20 @@ src_libcommon_la_SOURCES = \
 src_libcommon_la_LIBADD = $(JANSSON_LIBS)
 
 src_libreport_la_SOURCES = \
+	src/report/batch.c \
+	src/report/batch.h \
 	src/report/decode.c \
 	src/report/decode.h \
 	src/report/explain.c \
 	src/report/explain.h \
+	src/report/fault.c \
+	src/report/fault.h \
+	src/report/json.c \
+	src/report/json.h \
+	src/report/memory.c \
+	src/report/memory.h \
 	src/report/output.c \
 	src/report/output.h \
-	src/report/record.c \
-	src/report/record.h \
 	src/report/render.c \
 	src/report/render.h \
 	src/report/report.c \
@@ -61,76 +70,100 @@ src_libprepare_la_SOURCES = \
 	src/api/device.c \
 	src/api/errors.c \
 	src/api/errors.h \
-	src/api/file.c \
-	src/runtime/cache.c \
-	src/runtime/cache.h \
+	src/api/program.c \
 	src/runtime/driver.c \
 	src/runtime/driver.h \
-	src/runtime/flags.c \
-	src/runtime/flags.h \
 	src/runtime/function_names.h \
 	src/runtime/functions.h \
-	src/runtime/instrumenter.c \
-	src/runtime/instrumenter.h \
-	src/runtime/probe.c \
-	src/runtime/probe.h
+	src/runtime/prepare/cache.c \
+	src/runtime/prepare/cache.h \
+	src/runtime/prepare/flags.c \
+	src/runtime/prepare/flags.h \
+	src/runtime/prepare/instrumented.c \
+	src/runtime/prepare/instrumented.h \
+	src/runtime/prepare/instrumenter.c \
+	src/runtime/prepare/instrumenter.h \
+	src/runtime/prepare/probe.c \
+	src/runtime/prepare/probe.h \
+	src/runtime/quirks.c \
+	src/runtime/quirks.h
 
 lib_LTLIBRARIES = libclassert.la
 libclassert_la_SOURCES = \
-	src/runtime/arguments.c \
-	src/runtime/arguments.h \
-	src/runtime/bell.c \
-	src/runtime/bell.h \
-	src/runtime/binaries.c \
-	src/runtime/binaries.h \
-	src/runtime/builds.c \
-	src/runtime/builds.h \
-	src/runtime/choice.c \
-	src/runtime/choice.h \
-	src/runtime/collect.c \
-	src/runtime/collect.h \
-	src/runtime/contexts.c \
-	src/runtime/contexts.h \
-	src/runtime/entrances.c \
-	src/runtime/extensions.c \
-	src/runtime/extensions.h \
-	src/runtime/gates.c \
-	src/runtime/gates.h \
-	src/runtime/hooks.c \
-	src/runtime/hooks.h \
-	src/runtime/kernels.c \
-	src/runtime/kernels.h \
-	src/runtime/launch.c \
-	src/runtime/launch.h \
-	src/runtime/loading.c \
-	src/runtime/loading.h \
-	src/runtime/log.c \
-	src/runtime/log.h \
-	src/runtime/map.h \
-	src/runtime/memory.c \
-	src/runtime/memory.h \
-	src/runtime/misuse.c \
-	src/runtime/misuse.h \
-	src/runtime/plan.c \
-	src/runtime/plan.h \
+	src/runtime/checks/arguments.c \
+	src/runtime/checks/checks.c \
+	src/runtime/checks/checks.h \
+	src/runtime/checks/dead_queue.c \
+	src/runtime/collect/bell.c \
+	src/runtime/collect/bell.h \
+	src/runtime/collect/collect.c \
+	src/runtime/collect/collect.h \
+	src/runtime/collect/exit.c \
+	src/runtime/collect/exit.h \
+	src/runtime/collect/ledger.c \
+	src/runtime/collect/ledger.h \
+	src/runtime/collect/log.c \
+	src/runtime/collect/log.h \
+	src/runtime/collect/sharing.c \
+	src/runtime/collect/sharing.h \
+	src/runtime/collect/waiting.c \
+	src/runtime/collect/waiting.h \
+	src/runtime/command.h \
+	src/runtime/commands/callbacks.c \
+	src/runtime/commands/callbacks.h \
+	src/runtime/commands/path.c \
+	src/runtime/commands/path.h \
+	src/runtime/commands/queues.c \
+	src/runtime/commands/queues.h \
+	src/runtime/commands/waits.c \
+	src/runtime/commands/waits.h \
+	src/runtime/intercept/entrances.c \
+	src/runtime/intercept/extensions.c \
+	src/runtime/intercept/extensions.h \
+	src/runtime/intercept/hooks.c \
+	src/runtime/intercept/hooks.h \
+	src/runtime/intercept/loading.c \
+	src/runtime/intercept/loading.h \
+	src/runtime/launch/arguments.c \
+	src/runtime/launch/arguments.h \
+	src/runtime/launch/choice.c \
+	src/runtime/launch/choice.h \
+	src/runtime/launch/enqueue.c \
+	src/runtime/launch/enqueue.h \
+	src/runtime/launch/hidden.c \
+	src/runtime/launch/hidden.h \
+	src/runtime/launch/launch.c \
+	src/runtime/launch/launch.h \
+	src/runtime/launch/unchecked.c \
+	src/runtime/launch/unchecked.h \
+	src/runtime/objects/contexts.c \
+	src/runtime/objects/contexts.h \
+	src/runtime/objects/memory.c \
+	src/runtime/objects/memory.h \
+	src/runtime/objects/registry.c \
+	src/runtime/objects/registry.h \
+	src/runtime/objects/user_events.c \
+	src/runtime/objects/user_events.h \
+	src/runtime/prepare/binaries.c \
+	src/runtime/prepare/binaries.h \
+	src/runtime/prepare/builds.c \
+	src/runtime/prepare/builds.h \
+	src/runtime/prepare/kernels.c \
+	src/runtime/prepare/kernels.h \
+	src/runtime/prepare/plan.c \
+	src/runtime/prepare/plan.h \
+	src/runtime/prepare/programs.c \
+	src/runtime/prepare/programs.h \
+	src/runtime/prepare/twin.c \
+	src/runtime/prepare/twin.h \
 	src/runtime/process.c \
-	src/runtime/process.h \
-	src/runtime/programs.c \
-	src/runtime/programs.h \
-	src/runtime/queues.c \
-	src/runtime/queues.h \
-	src/runtime/twin.c \
-	src/runtime/twin.h \
-	src/runtime/unchecked.c \
-	src/runtime/unchecked.h \
-	src/runtime/waits.c \
-	src/runtime/waits.h
+	src/runtime/process.h
 libclassert_la_LIBADD = src/libprepare.la src/libreport.la src/libcommon.la
 # A loader may unload a layer while a driver's thread is still in it.
 libclassert_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete -Wl,-Bsymbolic \
-	-Wl,--version-script=$(srcdir)/src/runtime/libclassert.map
-EXTRA_libclassert_la_DEPENDENCIES = src/runtime/libclassert.map
-EXTRA_DIST += src/runtime/libclassert.map
+	-Wl,--version-script=$(srcdir)/src/runtime/intercept/libclassert.map
+EXTRA_libclassert_la_DEPENDENCIES = src/runtime/intercept/libclassert.map
+EXTRA_DIST += src/runtime/intercept/libclassert.map
 
 bin_PROGRAMS = bin/classert
 bin_classert_SOURCES = \

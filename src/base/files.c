@@ -10,6 +10,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Far beyond any source. It stops an endless file, such as /dev/zero, before memory runs out. */
+enum { LARGEST_FILE = 1 << 28 };
+
 char *file_read_descriptor(int descriptor, size_t *size)
 {
     char *text, block[16384];
@@ -18,10 +21,12 @@ char *file_read_descriptor(int descriptor, size_t *size)
     if (!out)
         return NULL;
     lseek(descriptor, 0, SEEK_SET);
-    ssize_t got;
+    ssize_t got, total = 0;
     do
         got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block));
-    while (got > 0 && fwrite(block, (size_t)got, 1, out));
+    while (got > 0 && (total += got) <= LARGEST_FILE && fwrite(block, (size_t)got, 1, out));
+    if (total > LARGEST_FILE)
+        errno = EFBIG;
     text = text_close(out, &text, !got);
     if (text && size)
         *size = length;
@@ -36,6 +41,24 @@ char *file_read(const char *path, size_t *size)
     char *text = file_read_descriptor(descriptor, size);
     close(descriptor);
     return text;
+}
+
+char *file_read_source(const char *path, size_t *size)
+{
+    size_t length;
+    char *source, *bytes = file_read(path, &length);
+    FILE *out = bytes ? open_memstream(&source, size) : NULL;
+    if (!out) {
+        free(bytes);
+        return NULL;
+    }
+    /* A compiler accepts a byte-order mark only at the very start, where the #line now is. */
+    const char *text = text_after_mark(bytes);
+    length -= (size_t)(text - bytes);
+    text_put_line_directive(out, path);
+    bool whole = fwrite(text, 1, length, out) == length;
+    free(bytes);
+    return text_close(out, &source, whole);
 }
 
 bool file_contains(const char *path, const char *text)

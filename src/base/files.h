@@ -5,9 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Return the terminated contents, to free, or NULL. `size` may be NULL. */
+/* These return the terminated contents, to free, or NULL. `size` may be NULL. Pipes work too. */
 char *file_read(const char *path, size_t *size);
 char *file_read_descriptor(int descriptor, size_t *size);
+
+/* A kernel's file, behind a #line that names it: OpenCL takes only text, so that is the only way
+ * for a path to reach reports and build logs. */
+char *file_read_source(const char *path, size_t *size);
 
 bool file_contains(const char *path, const char *text);
 

@@ -1,6 +1,6 @@
 /* uthash, without its exit() for lack of memory. */
-#ifndef CLASSERT_RUNTIME_MAP_H
-#define CLASSERT_RUNTIME_MAP_H
+#ifndef CLASSERT_BASE_MAP_H
+#define CLASSERT_BASE_MAP_H
 
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>

@@ -20,11 +20,15 @@ void *pool_new(struct pool *pool, size_t size)
     return block->bytes;
 }
 
-char *pool_adopt(struct pool *pool, char *text)
+char *pool_copy(struct pool *pool, const char *text)
 {
     char *copy = text ? pool_new(pool, strlen(text) + 1) : NULL;
-    if (copy)
-        strcpy(copy, text);
+    return copy ? strcpy(copy, text) : NULL;
+}
+
+char *pool_adopt(struct pool *pool, char *text)
+{
+    char *copy = pool_copy(pool, text);
     pool->failed |= !copy;
     free(text);
     return copy;

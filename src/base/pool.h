@@ -15,6 +15,9 @@ struct pool {
 /* Zeroed, or NULL. */
 void *pool_new(struct pool *pool, size_t size);
 
+/* A copy of a string, or NULL for NULL. */
+char *pool_copy(struct pool *pool, const char *text);
+
 /* Moves a string from malloc into the pool. NULL counts as a failed allocation. */
 char *pool_adopt(struct pool *pool, char *text);
 

@@ -66,7 +66,7 @@ void text_put(FILE *out, const char *text)
     escape(out, text, true);
 }
 
-json_t *text_json(const char *text)
+char *text_as_utf8(const char *text)
 {
     char *valid;
     size_t size;
@@ -74,10 +74,7 @@ json_t *text_json(const char *text)
     if (!out)
         return NULL;
     escape(out, text, false);
-    valid = text_close(out, &valid, true);
-    json_t *string = json_stringn(valid, size);
-    free(valid);
-    return string;
+    return text_close(out, &valid, true);
 }
 
 json_t *text_pack(const char *bytes, size_t size)
@@ -145,6 +142,23 @@ const char *text_line_directive(const char *line, unsigned long *number, char **
         *out++ = next;
     }
     return at;
+}
+
+/* The literal is plain ASCII, since compilers warn of bytes that are not UTF-8. A question mark is
+ * escaped because two of them may start a trigraph. A quote is written in octal, since not every
+ * compiler reads escapes here. */
+void text_put_line_directive(FILE *out, const char *path)
+{
+    fputs("#line 1 \"", out);
+    for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
+        if (*c == '\\' || *c == '?')
+            fprintf(out, "\\%c", *c);
+        else if (*c < ' ' || *c > '~' || *c == '"')
+            fprintf(out, "\\%03o", *c);
+        else
+            fputc(*c, out);
+    }
+    fputs("\"\n", out);
 }
 
 const char *text_after_mark(const char *text)

@@ -19,11 +19,11 @@ char *text_close(FILE *out, char **text, bool whole);
 /* Writes text for a terminal: control characters and bytes that are not UTF-8 become \xNN. */
 void text_put(FILE *out, const char *text);
 
-/* A JSON string for people to read: bytes that are not UTF-8 become \xNN. */
-json_t *text_json(const char *text);
+/* A copy to free, in which bytes that are not UTF-8 have become \xNN; or NULL. */
+char *text_as_utf8(const char *text);
 
-/* A JSON string that holds any bytes exactly, one to a code point, and its inverse, which returns a
- * terminated string to free. `size` may be NULL. */
+/* JSON strings must be UTF-8. text_pack makes one that holds any bytes exactly, each as the code
+ * point of that number. text_unpack gives them back, terminated and to free. `size` may be NULL. */
 json_t *text_pack(const char *bytes, size_t size);
 char *text_unpack(const json_t *string, size_t *size);
 
@@ -33,6 +33,9 @@ locale_t text_locale(void);
 /* Reads a "#line N" or "# N" directive at the start of `line`. *file becomes its file name, to
  * free, or NULL if it has none. Returns what follows, or NULL if this is no such directive. */
 const char *text_line_directive(const char *line, unsigned long *number, char **file);
+
+/* Writes `#line 1 "path"` and a line end. */
+void text_put_line_directive(FILE *out, const char *path);
 
 /* Skips a byte-order mark. */
 const char *text_after_mark(const char *text);

@@ -1,36 +1,27 @@
-/* From the words of logs to records. A kernel can write anywhere, so no word is trusted. */
+/* Turns the words of logs into faults. A kernel can write anywhere, so no word is trusted. */
 #ifndef CLASSERT_REPORT_DECODE_H
 #define CLASSERT_REPORT_DECODE_H
 
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "report/batch.h"
 
-/* The slots of one kernel in a log. The table's "program" names its source. */
+/* The slots that one kernel has in a log: one for each site of its program. */
 struct region {
-    json_t *table;
-    const json_t *kernel;
+    const struct site_table *table;
+    const struct kernel_entry *kernel;
+    const char *program; /* the name of a source that has none of its own */
     uint32_t first_slot;
+    void *owner; /* the runtime's: what keeps the rest alive */
 };
 
+/* A log's contents, in the host's memory. */
 struct log_copy {
     const uint32_t *words; /* from the header to the last count in use */
     const uint64_t *lines;
     size_t line_words;
-    const struct region *regions;
+    const struct region *regions; /* by rising first_slot; there is at least one */
     size_t region_count;
 };
 
-/* What one synchronisation has found. Starts zeroed. */
-struct batch {
-    json_t *records;
-    json_t *by_site; /* places in the records */
-    bool lost;       /* something, for lack of memory */
-};
-
-void batch_add_log(struct batch *batch, const struct log_copy *log);
-
-/* Ends the batch, and returns its records by launch, with lines by work-item; or NULL. */
-json_t *batch_finish(struct batch *batch);
+void decode_log(const struct log_copy *log, struct batch *batch);
 
 #endif

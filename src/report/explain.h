@@ -2,10 +2,16 @@
 #ifndef CLASSERT_REPORT_EXPLAIN_H
 #define CLASSERT_REPORT_EXPLAIN_H
 
-#include <jansson.h>
-#include <stdint.h>
+#include "report/fault.h"
 
-/* Sets the record's message, values and notes. `words` has as many as the site says. */
-void explain(json_t *record, const json_t *table, const json_t *site, const uint64_t *words);
+struct record {
+    const struct site_table *table;
+    const struct site *site;
+    const struct site *other; /* the fault's second site, or NULL */
+    const uint64_t *values;   /* as many words as the site says */
+};
+
+/* Sets the fault's message, values and notes. Its places and its work-item are set already. */
+void explain(struct fault *fault, const struct record *record);
 
 #endif

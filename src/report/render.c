@@ -1,142 +1,152 @@
 #include "report/render.h"
 
 #include "base/text.h"
-#include "sites/kinds.h"
-#include "sites/table.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
 static const char bold[] = "\033[1m", red[] = "\033[1;31m", yellow[] = "\033[1;33m",
                   faint[] = "\033[2m", plain[] = "\033[0m";
 
-struct page {
+struct printer {
     FILE *out;
     bool colour;
-    const json_t *record;
+    const struct fault *fault;
 };
 
-static void style(const struct page *page, const char *code)
+static void style(const struct printer *printer, const char *code)
 {
-    if (page->colour)
-        fputs(code, page->out);
+    if (printer->colour)
+        fputs(code, printer->out);
 }
 
-static void put_field(const struct page *page, const char *before, const json_t *holder,
-                      const char *field)
+/* `before` is ours, and `text` may be the user's. */
+static void put_text(const struct printer *printer, const char *before, const char *text)
 {
-    fputs(before, page->out);
-    text_put(page->out, table_text(holder, field));
+    fputs(before, printer->out);
+    text_put(printer->out, text);
 }
 
-static void put_place(const struct page *page, const char *before, const json_t *holder)
+static void put_place(const struct printer *printer, const char *before, const struct location *at)
 {
-    put_field(page, before, holder, "file");
-    if (!*table_text(holder, "file"))
-        fputs("classert", page->out);
-    if (table_number(holder, "line"))
-        fprintf(page->out, ":%lld", table_number(holder, "line"));
+    put_text(printer, before, *at->file ? at->file : "classert");
+    if (at->line)
+        fprintf(printer->out, ":%u", at->line);
 }
 
-static void put_ids(const struct page *page, const char *before, const char *field)
+static void put_ids(const struct printer *printer, const char *before, const uint64_t *ids)
 {
-    fputs(before, page->out);
-    for (json_int_t axis = 0; axis < table_number(page->record, "dimensions"); axis++)
-        fprintf(page->out, "%s%llu", axis ? ", " : "(",
-                (unsigned long long)table_cell(json_object_get(page->record, field), (size_t)axis));
-    fputc(')', page->out);
+    fprintf(printer->out, "%s%s", before, ids_text(ids, printer->fault->item.dimensions).text);
 }
 
 /* Each line of a PRINT gets the whole prefix, so that it can be searched for. */
-static void put_lines(const struct page *page)
+static void put_printed_lines(const struct printer *printer)
 {
-    char *message = strdup(table_text(page->record, "message")), *rest = message;
+    const struct fault *fault = printer->fault;
+    char *message = strdup(fault->message), *rest = message;
     while (rest) {
-        style(page, faint);
-        put_place(page, "", page->record);
-        if (table_number(page->record, "launch")) {
-            fprintf(page->out, ": launch %lld", table_number(page->record, "launch"));
-            put_ids(page, ", work-item ", "global_id");
+        style(printer, faint);
+        put_place(printer, "", &fault->at);
+        if (fault->launch) {
+            fprintf(printer->out, ": launch %" PRIu64, fault->launch);
+            put_ids(printer, ", work-item ", fault->item.global);
         }
-        fputs(": ", page->out);
-        style(page, plain);
-        text_put(page->out, strsep(&rest, "\n"));
-        fputc('\n', page->out);
+        fputs(": ", printer->out);
+        style(printer, plain);
+        text_put(printer->out, strsep(&rest, "\n"));
+        fputc('\n', printer->out);
     }
     free(message);
 }
 
-static void put_details(const struct page *page)
+/* file:line: heading message
+ *     9 | the source line */
+static void put_heading(const struct printer *printer, const struct location *at,
+                        const char *colour, const char *heading, const char *message)
 {
-    size_t i;
-    json_t *item;
-    if (*table_text(page->record, "source")) {
-        style(page, faint);
-        fprintf(page->out, "%5lld | ", table_number(page->record, "line"));
-        style(page, plain);
-        put_field(page, "", page->record, "source");
-        fputc('\n', page->out);
+    style(printer, bold);
+    put_place(printer, "", at);
+    fputs(": ", printer->out);
+    style(printer, colour);
+    put_text(printer, heading, message);
+    style(printer, plain);
+    fputc('\n', printer->out);
+    if (!*at->source)
+        return;
+    style(printer, faint);
+    fprintf(printer->out, "%5u | ", at->line);
+    style(printer, plain);
+    put_text(printer, "", at->source);
+    fputc('\n', printer->out);
+}
+
+static void put_details(const struct printer *printer)
+{
+    const struct fault *fault = printer->fault;
+    const struct named_value *entry;
+    const struct note *note;
+    LL_FOREACH (fault->values, entry) {
+        put_text(printer, entry == fault->values ? "  with " : ", ", entry->name);
+        put_text(printer, " = ", entry->value);
     }
-    json_array_foreach (json_object_get(page->record, "values"), i, item) {
-        put_field(page, i ? ", " : "  with ", item, "name");
-        put_field(page, " = ", item, "value");
-    }
-    if (table_count(page->record, "values"))
-        fputc('\n', page->out);
-    json_array_foreach (json_object_get(page->record, "notes"), i, item) {
-        fputs("  ", page->out);
-        text_put(page->out, json_string_value(item));
-        fputc('\n', page->out);
+    if (fault->values)
+        fputc('\n', printer->out);
+    LL_FOREACH (fault->notes, note) {
+        put_text(printer, "  ", note->text);
+        fputc('\n', printer->out);
     }
 }
 
-static void put_whereabouts(const struct page *page)
+static void put_callers(const struct printer *printer)
 {
-    const json_t *record = page->record, *callee = record;
-    const char *function = table_text(record, "function"), *kernel = table_text(record, "kernel");
-    size_t i;
-    json_t *call;
-    json_array_foreach (json_object_get(record, "calls"), i, call) {
-        put_field(page, "  in ", callee, "function");
-        put_place(page, "(), called at ", call);
-        fputc('\n', page->out);
-        callee = call;
+    const struct fault *fault = printer->fault;
+    const char *function = fault->at.function;
+    const struct caller *caller;
+    LL_FOREACH (fault->callers, caller) {
+        put_text(printer, "  in ", function);
+        put_place(printer, "(), called at ", &caller->at);
+        fputc('\n', printer->out);
+        function = caller->at.function;
     }
-    if (callee == record && *function && strcmp(function, kernel) != 0) {
-        put_field(page, "  in ", record, "function");
-        fputs("()\n", page->out);
+    if (!fault->callers && *function && strcmp(function, fault->kernel) != 0) {
+        put_text(printer, "  in ", function);
+        fputs("()\n", printer->out);
     }
-    if (*kernel) {
-        put_field(page, "  in kernel ", record, "kernel");
-        if (table_number(record, "launch"))
-            fprintf(page->out, ", launch %lld", table_number(record, "launch"));
-        fputc('\n', page->out);
-    }
-    if (!json_object_get(record, "group_id"))
-        return;
-    put_ids(page, "  work-item ", "global_id");
-    put_ids(page, " = group ", "group_id");
-    put_ids(page, ", local ", "local_id");
-    if (table_number(record, "count") > 1)
-        fprintf(page->out, ", and %lld more", table_number(record, "count") - 1);
-    fputc('\n', page->out);
 }
 
-void render(FILE *out, const json_t *record, bool colour)
+static void put_launch(const struct printer *printer)
 {
-    struct page page = {out, colour, record};
-    enum kind kind = kind_named(table_text(record, "kind"));
-    if (kind == KIND_PRINT) {
-        put_lines(&page);
+    const struct fault *fault = printer->fault;
+    if (*fault->kernel) {
+        put_text(printer, "  in kernel ", fault->kernel);
+        if (fault->launch)
+            fprintf(printer->out, ", launch %" PRIu64, fault->launch);
+        fputc('\n', printer->out);
+    }
+    if (!fault->item.has_group)
+        return;
+    put_ids(printer, "  work-item ", fault->item.global);
+    put_ids(printer, " = group ", fault->item.group);
+    put_ids(printer, ", local ", fault->item.local);
+    if (fault->count > 1)
+        fprintf(printer->out, ", and %" PRIu64 " more", fault->count - 1);
+    fputc('\n', printer->out);
+}
+
+void render(FILE *out, const struct fault *fault, bool colour)
+{
+    const struct printer printer = {out, colour, fault};
+    const struct kind_row *kind = &kinds[fault->kind];
+    if (fault->kind == KIND_PRINT) {
+        put_printed_lines(&printer);
         return;
     }
-    style(&page, bold);
-    put_place(&page, "", record);
-    fputs(": ", out);
-    style(&page, kinds[kind].is_check ? red : yellow);
-    put_field(&page, kinds[kind].heading, record, "message");
-    style(&page, plain);
-    fputc('\n', out);
-    put_details(&page);
-    put_whereabouts(&page);
+    put_heading(&printer, &fault->at, kind->is_check ? red : yellow, kind->heading, fault->message);
+    put_details(&printer);
+    put_callers(&printer);
+    put_launch(&printer);
+    if (fault->other.message)
+        put_heading(&printer, &fault->other.at, plain, "note: ", fault->other.message);
 }

@@ -1,11 +1,11 @@
-/* A record as text. Its first line is `file:line: what`, which editors can jump to. */
+/* A fault as text. Each place starts a line with `file:line:`, which editors can jump to. */
 #ifndef CLASSERT_REPORT_RENDER_H
 #define CLASSERT_REPORT_RENDER_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "report/fault.h"
+
 #include <stdio.h>
 
-void render(FILE *out, const json_t *record, bool colour);
+void render(FILE *out, const struct fault *fault, bool colour);
 
 #endif

@@ -1,14 +1,14 @@
 #include "report/report.h"
 
 #include "base/lock.h"
+#include "base/set.h"
 #include "base/text.h"
 #include "classert.h"
+#include "report/json.h"
 #include "report/output.h"
 #include "report/render.h"
-#include "settings/suppressions.h"
-#include "sites/kinds.h"
-#include "sites/table.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -18,30 +18,32 @@
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static const struct options *options;
 static struct tally *tally;
-static json_t *printed; /* what names a fault: its number in the tally */
+static struct set *printed; /* each with its number among the tally's faults */
 static classert_handler handler;
 static void *handler_data;
 static atomic_uint_least64_t fault_count;
 
-struct sheet {
+/* Text that is gathered in memory and then written in one piece, since processes share the files.
+ */
+struct draft {
     FILE *out;
     char *text;
     size_t size;
 };
 
-static bool sheet_open(struct sheet *sheet)
+static bool draft_open(struct draft *draft)
 {
-    *sheet = (struct sheet){0};
-    return (sheet->out = open_memstream(&sheet->text, &sheet->size));
+    *draft = (struct draft){0};
+    return (draft->out = open_memstream(&draft->text, &draft->size));
 }
 
-static bool sheet_send(struct sheet *sheet,
+static bool draft_send(struct draft *draft,
                        void (*send)(const struct options *options, const char *text, size_t size))
 {
-    char *text = sheet->out ? text_close(sheet->out, &sheet->text, true) : NULL;
+    char *text = draft->out ? text_close(draft->out, &draft->text, true) : NULL;
     if (!text)
         return false;
-    send(options, text, sheet->size);
+    send(options, text, draft->size);
     free(text);
     return true;
 }
@@ -50,7 +52,6 @@ void report_start(const struct options *chosen, struct tally *counts)
 {
     options = chosen;
     tally = counts;
-    printed = json_object();
 }
 
 void report_reset_lock(void)
@@ -71,48 +72,52 @@ uint64_t classert_fault_count(void)
     return fault_count;
 }
 
-static bool is_expected(const json_t *record)
+static bool is_expected(const struct fault *fault)
 {
-    struct sheet sheet;
-    if (!handler || !sheet_open(&sheet))
+    struct draft draft;
+    if (!handler || !draft_open(&draft))
         return false;
-    render(sheet.out, record, false);
-    fclose(sheet.out);
-    struct classert_fault fault = {.kind = table_text(record, "kind"),
-                                   .file = table_text(record, "file"),
-                                   .line = (unsigned)table_number(record, "line"),
-                                   .function = table_text(record, "function"),
-                                   .kernel = table_text(record, "kernel"),
-                                   .launch = (uint64_t)table_number(record, "launch"),
-                                   .count = (uint64_t)table_number(record, "count"),
-                                   .message = table_text(record, "message"),
-                                   .text = sheet.text ? sheet.text : ""};
-    for (size_t axis = 0; axis < 3; axis++)
-        fault.global_id[axis] = (uint64_t)table_cell(json_object_get(record, "global_id"), axis);
-    bool expected = handler(&fault, handler_data) == CLASSERT_EXPECTED;
-    free(sheet.text);
+    render(draft.out, fault, false);
+    fclose(draft.out);
+    struct classert_fault told = {.kind = kinds[fault->kind].name,
+                                  .file = fault->at.file,
+                                  .line = fault->at.line,
+                                  .function = fault->at.function,
+                                  .kernel = fault->kernel,
+                                  .launch = fault->launch,
+                                  .count = fault->count,
+                                  .message = fault->message,
+                                  .text = draft.text ? draft.text : ""};
+    memcpy(told.global_id, fault->item.global, sizeof told.global_id);
+    bool expected = handler(&told, handler_data) == CLASSERT_EXPECTED;
+    free(draft.text);
     return expected;
 }
 
-/* Returns whether this is the first time, since a fault that repeats is printed only once. */
-static bool count_fault(const json_t *record)
+static bool is_suppressed_at(const struct fault *fault, const struct location *at)
 {
-    const char *what =
-        table_text(record, json_object_get(record, "expression") ? "expression" : "message");
-    char *label = text_format("%s:%lld: the %s check of %s in kernel %s",
-                              table_text(record, "file"), table_number(record, "line"),
-                              table_text(record, "kind"), what, table_text(record, "kernel"));
-    char *key = label ? text_format("%s %s", label, table_text(record, "access")) : NULL;
-    const json_t *known = key ? json_object_get(printed, key) : NULL;
-    json_int_t number = known ? json_integer_value(known) : (json_int_t)tally->faults++;
-    unsigned long long count = (unsigned long long)table_number(record, "count");
-    tally->failures += count;
-    if (key && !known)
-        json_object_set_new(printed, key, json_integer(number));
+    return suppressions_match(options->suppressions,
+                              &(struct suppressible){kinds[fault->kind].name, at->file, at->line,
+                                                     at->function, fault->kernel});
+}
+
+/* Returns whether this is the first time, since a fault that repeats is printed only once. */
+static bool count_fault(const struct fault *fault)
+{
+    char *label = text_format("%s:%u: the %s check of %s in kernel %s", fault->at.file,
+                              fault->at.line, kinds[fault->kind].name,
+                              fault->expression ? fault->expression : fault->message, fault->kernel);
+    char *key = label ? text_format("%s %s", label, access_name(fault->access)) : NULL;
+    const struct set *known = key ? set_find(printed, key) : NULL;
+    size_t number = known ? known->number : tally->faults++;
+    tally->failures += fault->count;
+    struct set *added = key && !known ? set_add(&printed, key) : NULL;
+    if (added)
+        added->number = number;
     if (key && number < TALLY_ROWS) {
         struct tally_row *row = &tally->rows[number];
         snprintf(row->label, sizeof row->label, "%s", label);
-        row->failures += count;
+        row->failures += fault->count;
         row->reports++;
     }
     free(key);
@@ -120,95 +125,112 @@ static bool count_fault(const json_t *record)
     return !known;
 }
 
-/* Returns whether the record is a fault that the user is told of. */
-static bool report_one(const json_t *record, FILE *text, FILE *json, bool *lost)
+/* One call of report or report_batch. */
+struct reporting {
+    struct draft text, json;
+    bool any_fault, lost;
+};
+
+static void begin(struct reporting *reporting)
 {
-    enum kind kind = kind_named(table_text(record, "kind"));
-    bool is_fault = kinds[kind].is_check || (kind == KIND_UNCHECKED && options->strict);
-    if (suppressions_match(options->suppressions, record)) {
-        tally->suppressed++;
-        return false;
-    }
-    fault_count += is_fault;
-    if (is_fault && is_expected(record))
-        return false;
-    tally->unchecked += kind == KIND_UNCHECKED;
-    if (!is_fault || count_fault(record))
-        render(text, record, output_has_colour(options));
-    if (options->json) {
-        char *line = json_dumps(record, JSON_COMPACT);
-        *lost |= !line || fprintf(json, "%s\n", line) < 0;
-        free(line);
-    }
-    return is_fault;
+    *reporting = (struct reporting){0};
+    pthread_mutex_lock(&lock);
+    reporting->lost = !draft_open(&reporting->text) || !draft_open(&reporting->json);
 }
 
-void report_loss(void)
+static void add(const struct fault *fault, void *data)
+{
+    struct reporting *reporting = data;
+    bool is_fault =
+        kinds[fault->kind].is_check || (fault->kind == KIND_UNCHECKED && options->strict);
+    reporting->lost |= fault->pool.failed;
+    if (!reporting->json.out)
+        return;
+    if (is_suppressed_at(fault, &fault->at)) {
+        tally->suppressed++;
+        return;
+    }
+    fault_count += is_fault;
+    if (is_fault && is_expected(fault))
+        return;
+    tally->unchecked += fault->kind == KIND_UNCHECKED;
+    if (!is_fault || count_fault(fault))
+        render(reporting->text.out, fault, output_has_colour(options));
+    if (options->json) {
+        char *line = fault_as_json(fault);
+        reporting->lost |= !line || fprintf(reporting->json.out, "%s\n", line) < 0;
+        free(line);
+    }
+    reporting->any_fault |= is_fault;
+}
+
+/* This needs no memory. */
+static void report_loss(void)
 {
     static const char text[] = "classert: unchecked: " LOSS "\n";
     static const char json[] =
         "{\"kind\":\"unchecked\",\"file\":\"\",\"line\":0,\"function\":\"\",\"kernel\":\"\","
         "\"launch\":0,\"count\":1,\"global_id\":[0,0,0],\"message\":\"" LOSS "\"}\n";
-    pthread_mutex_lock(&lock);
     tally->unchecked++;
     tally->faults += options->strict;
     fault_count += options->strict;
     output_text(options, text, sizeof text - 1);
     output_json(options, json, sizeof json - 1);
-    pthread_mutex_unlock(&lock);
 }
 
-void report_all(json_t *records)
+static void end(struct reporting *reporting)
 {
-    if (!records)
-        return;
-    struct sheet text, json = {0};
-    bool any_fault = false, lost = false;
-    pthread_mutex_lock(&lock);
-    if (sheet_open(&text) && sheet_open(&json))
-        for (size_t i = 0; i < json_array_size(records); i++)
-            any_fault |= report_one(json_array_get(records, i), text.out, json.out, &lost);
-    bool whole = sheet_send(&text, output_text);
-    whole &= sheet_send(&json, output_json);
-    if (!whole || lost)
+    bool whole = draft_send(&reporting->text, output_text);
+    whole &= draft_send(&reporting->json, output_json);
+    if (!whole || reporting->lost)
         report_loss();
-    if (any_fault && options->halt)
+    if (reporting->any_fault && options->halt)
         abort();
     pthread_mutex_unlock(&lock);
-    json_decref(records);
 }
 
-void report(json_t *record)
+void report(struct fault *fault)
 {
-    json_t *records = json_pack("[o]", record);
-    if (records)
-        report_all(records);
-    else
-        report_loss();
+    struct reporting reporting;
+    begin(&reporting);
+    add(fault, &reporting);
+    end(&reporting);
+    fault_free(fault);
+}
+
+void report_batch(struct batch *batch)
+{
+    struct reporting reporting;
+    if (!batch->entries && !batch->lost)
+        return;
+    begin(&reporting);
+    batch_drain(batch, add, &reporting);
+    reporting.lost |= batch->lost;
+    end(&reporting);
 }
 
 void report_remark(const char *format, ...)
 {
-    struct sheet sheet;
+    struct draft draft;
     va_list arguments;
     va_start(arguments, format);
     char *remark = text_vformat(format, arguments);
     va_end(arguments);
     if (!remark)
         return;
-    if (sheet_open(&sheet)) {
-        fputs("classert: ", sheet.out);
-        text_put(sheet.out, remark);
-        fputc('\n', sheet.out);
+    if (draft_open(&draft)) {
+        fputs("classert: ", draft.out);
+        text_put(draft.out, remark);
+        fputc('\n', draft.out);
     }
-    sheet_send(&sheet, output_text);
+    draft_send(&draft, output_text);
     free(remark);
 }
 
 void report_summary(void)
 {
-    struct sheet sheet;
-    if (sheet_open(&sheet))
-        tally_summarise(tally, sheet.out);
-    sheet_send(&sheet, output_text);
+    struct draft draft;
+    if (draft_open(&draft))
+        tally_summarise(tally, draft.out);
+    draft_send(&draft, output_text);
 }

@@ -1,21 +1,20 @@
-/* Tells the user: through suppressions, the handler, the tally, the text and the JSON log. */
+/* Tells the user. A fault passes the suppressions and the host's handler, and is then counted in the
+ * tally and written to the text and to the JSON log. */
 #ifndef CLASSERT_REPORT_REPORT_H
 #define CLASSERT_REPORT_REPORT_H
 
+#include "report/batch.h"
 #include "report/tally.h"
 #include "settings/options.h"
 
 /* Both must outlive every other call. */
 void report_start(const struct options *options, struct tally *tally);
 
-/* These take over their argument. NULL is no records, or a record that there was no memory for. */
-void report_all(json_t *records);
-void report(json_t *record);
+/* These free what they are given. They call the host's handler, so hold no lock around them. */
+void report(struct fault *fault);
+void report_batch(struct batch *batch);
 
-/* Says that a report was lost for lack of memory, and needs none to do so. */
-void report_loss(void);
-
-/* A line of text that is no record. */
+/* A line of text that is no fault. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void report_summary(void);
 

@@ -1,7 +1,6 @@
 #include "report/values.h"
 
 #include "base/text.h"
-#include "sites/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,12 +12,12 @@ struct value {
     const uint64_t *words;
 };
 
-static struct value value_at(const json_t *site, size_t index, const uint64_t *words)
+static struct value value_at(const struct site *site, size_t index, const uint64_t *words)
 {
+    const struct recorded_value *values = site->values.at;
     for (size_t i = 0; i < index; i++)
-        words += table_number(table_row(site, "values", i), "lanes");
-    const json_t *row = table_row(site, "values", index);
-    return (struct value){*table_text(row, "type"), (int)table_number(row, "lanes"), words};
+        words += values[i].lanes;
+    return (struct value){values[index].type, values[index].lanes, words};
 }
 
 static double real_of(enum value_type type, uint64_t word)
@@ -65,37 +64,24 @@ static void put_value(FILE *out, struct value value)
     fputs(value.lanes > 1 ? ")" : "", out);
 }
 
-static bool is_listed(const json_t *named, const json_t *entry)
+void values_list(struct fault *fault, const struct site *site, const uint64_t *words)
 {
-    for (size_t i = 0; i < json_array_size(named); i++)
-        if (json_equal(json_array_get(named, i), entry))
-            return true;
-    return false;
-}
-
-json_t *values_named(const json_t *site, const uint64_t *words)
-{
-    json_t *named = json_array(), *row;
-    size_t i, size;
-    json_array_foreach (json_object_get(site, "values"), i, row) {
-        const char *name = table_text(row, "name");
-        json_int_t seen = table_number(row, "seen");
+    fault->has_values = true;
+    for (size_t i = 0, size; i < site->values.count; i++) {
+        const struct recorded_value *value = &site->values.at[i];
+        if (!*value->name || (value->evaluated_bit >= 0 && !(words[0] >> value->evaluated_bit & 1)))
+            continue;
         char *text;
-        if (!*name || (seen >= 0 && !(words[0] >> seen & 1)))
-            continue;
         FILE *out = open_memstream(&text, &size);
-        if (!out)
-            continue;
-        put_value(out, value_at(site, i, words));
-        text = text_close(out, &text, true);
-        json_t *entry = json_pack("{ssss}", "name", name, "value", text);
+        if (out)
+            put_value(out, value_at(site, i, words));
+        text = out ? text_close(out, &text, true) : NULL;
+        fault->pool.failed |= !text;
         /* A literal would only repeat itself. */
-        if (entry && strcmp(name, text) != 0 && !is_listed(named, entry))
-            json_array_append(named, entry);
-        json_decref(entry);
+        if (text && strcmp(value->name, text) != 0)
+            fault_add_value(fault, value->name, text);
         free(text);
     }
-    return named;
 }
 
 /* The instrumenter has checked the format, and left out its length and its vector size. */
@@ -117,26 +103,25 @@ static void put_converted(FILE *out, const char *format, int bits, enum value_ty
         fprintf(out, format, real_of(type, word));
 }
 
-char *values_message(const json_t *site, const uint64_t *words)
+char *values_message(const struct site *site, const uint64_t *words)
 {
     char *text;
-    size_t i, size;
-    json_t *piece;
+    size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return NULL;
-    json_array_foreach (json_object_get(site, "pieces"), i, piece) {
-        if (json_is_string(piece)) {
-            fputs(json_string_value(piece), out);
+    EACH_IN (piece, site->pieces) {
+        if (piece->text) {
+            fputs(piece->text, out);
             continue;
         }
-        const char *format = table_text(piece, "format");
-        struct value value = value_at(site, (size_t)table_number(piece, "value"), words);
+        const char *format = piece->format;
+        struct value value = value_at(site, piece->value, words);
         if (!*format)
             put_value(out, value);
         for (int lane = 0; *format && lane < value.lanes; lane++) {
             fputs(lane ? "," : "", out);
-            put_converted(out, format, (int)table_number(piece, "bits"), value.type,
+            put_converted(out, format, piece->bits, value.type,
                           value.words[lane]);
         }
     }
@@ -146,21 +131,21 @@ char *values_message(const json_t *site, const uint64_t *words)
     return text;
 }
 
-static bool last_has(const json_t *site, const uint64_t *words, bool nan)
+static bool last_has(const struct site *site, const uint64_t *words, bool nan)
 {
-    struct value value = value_at(site, table_count(site, "values") - 1, words);
+    struct value value = value_at(site, site->values.count - 1, words);
     for (int lane = 0; lane < value.lanes; lane++)
         if (nan ? isnan(real_of(value.type, value.words[lane])) : !value.words[lane])
             return true;
     return false;
 }
 
-bool values_last_has_zero(const json_t *site, const uint64_t *words)
+bool values_last_has_zero(const struct site *site, const uint64_t *words)
 {
     return last_has(site, words, false);
 }
 
-bool values_last_has_nan(const json_t *site, const uint64_t *words)
+bool values_last_has_nan(const struct site *site, const uint64_t *words)
 {
     return last_has(site, words, true);
 }

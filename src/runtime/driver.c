@@ -29,7 +29,7 @@ const cl_icd_dispatch *driver_loader(void)
     return &loader;
 }
 
-/* No call tells, but a loader that has layers has to name their variable. */
+/* No OpenCL call answers this, but a loader that has layers has to hold their variable's name. */
 bool loader_has_layers(const char *path)
 {
     return file_contains(path, "OPENCL_LAYERS");
@@ -67,13 +67,6 @@ cl_platform_id device_platform(cl_device_id device)
     cl_platform_id platform = NULL;
     next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     return platform;
-}
-
-bool device_is_of(cl_device_id device, const char *platform_name)
-{
-    char name[64] = "";
-    next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    return !strcmp(name, platform_name);
 }
 
 cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret)

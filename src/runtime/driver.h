@@ -9,7 +9,7 @@
 /* The launcher names a loader that has layers here, where the usual one has none. */
 #define LOADER_VARIABLE "CLASSERT_LOADER"
 
-/* Why something runs unchecked. */
+/* A reason for which something runs unchecked. */
 #define NO_MEMORY "there is not enough memory"
 
 extern cl_icd_dispatch next;
@@ -24,8 +24,8 @@ char *device_text(cl_device_id device, cl_device_info name);
 
 bool device_has(cl_device_id device, const char *extension);
 
+/* Whether it is `whole` itself, or one of its sub-devices. */
 bool device_is_part_of(cl_device_id device, cl_device_id whole);
-bool device_is_of(cl_device_id device, const char *platform_name);
 
 /* NULL if the query fails. */
 cl_platform_id device_platform(cl_device_id device);

@@ -2,7 +2,7 @@
  *
  *   STATUS(name, parameters, arguments)              returns a status
  *   OBJECT(type, name, parameters, arguments)        returns something else, and sets *status
- *   COMMAND(name, wait, parameters, arguments)       enqueues; waits.h has the ways to wait
+ *   COMMAND(name, wait, parameters, arguments)       enqueues; command.h has the ways to wait
  *   MAPPING(name, parameters, arguments)             enqueues, and returns a pointer
  *   POINTER(name, parameters, arguments)             returns a pointer and no status
  *   NOTHING(name, parameters, arguments)

@@ -1,4 +1,5 @@
-/* What one process has once: its options, its tally, and its start and end. */
+/* What each process has one of: its options and its tally. Without the launcher, this also prints
+ * the summary and sets the exit status. */
 #ifndef CLASSERT_RUNTIME_PROCESS_H
 #define CLASSERT_RUNTIME_PROCESS_H
 

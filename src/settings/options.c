@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "settings/suppressions.h"
 #include "sites/kinds.h"
 
 #include <argp.h>
@@ -124,7 +123,7 @@ static char *add_pattern(struct options *options, const char *text, bool skips)
 static char *add_suppressions(struct options *options, const char *text)
 {
     char *path = absolute(options, text);
-    char *error = suppressions_load(options->suppressions, path ? path : text);
+    char *error = suppressions_load(&options->suppressions, path ? path : text);
     free(path);
     return error;
 }
@@ -217,8 +216,7 @@ void options_start(struct options *options, const char *folder)
     *options = (struct options){.folder = folder,
                                 .checks = checks_where(true),
                                 .error_exitcode = -1,
-                                .print_buffer = USUAL_PRINT_BUFFER,
-                                .suppressions = json_array()};
+                                .print_buffer = USUAL_PRINT_BUFFER};
 }
 
 void options_free(struct options *options)
@@ -230,7 +228,7 @@ void options_free(struct options *options)
     }
     free(options->json);
     free(options->log);
-    json_decref(options->suppressions);
+    suppressions_free(options->suppressions);
 }
 
 char *options_parse(struct options *options, char **words, int *used)

@@ -2,7 +2,8 @@
 #ifndef CLASSERT_SETTINGS_OPTIONS_H
 #define CLASSERT_SETTINGS_OPTIONS_H
 
-#include <jansson.h>
+#include "settings/suppressions.h"
+
 #include <limits.h>
 #include <regex.h>
 #include <stdbool.h>
@@ -25,7 +26,7 @@ struct options {
     enum prove prove;
     size_t print_buffer;
     struct pattern *patterns;
-    json_t *suppressions;
+    struct suppression *suppressions;
 };
 
 void options_start(struct options *options, const char *folder);

@@ -4,13 +4,19 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "sites/kinds.h"
-#include "sites/table.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <utlist.h>
+
+static const char *const field_names[RULE_FIELDS] = {[RULE_KIND] = "kind",
+                                                     [RULE_FILE] = "file",
+                                                     [RULE_LINE] = "line",
+                                                     [RULE_FUNCTION] = "function",
+                                                     [RULE_KERNEL] = "kernel"};
 
 static bool matches_a_kind(const char *glob)
 {
@@ -21,25 +27,39 @@ static bool matches_a_kind(const char *glob)
 }
 
 /* Returns what is wrong with the word, or NULL. */
-static const char *add_field(json_t *rule, char *word)
+static const char *add_field(struct suppression *rule, char *word)
 {
     char *glob = strchr(word, '=');
     if (!glob || !glob[1])
         return "is not FIELD=GLOB";
     *glob++ = 0;
-    if (fnmatch("@(kind|file|line|function|kernel)", word, FNM_EXTMATCH))
+    enum rule_field field = 0;
+    while (field < RULE_FIELDS && strcmp(word, field_names[field]) != 0)
+        field++;
+    if (field == RULE_FIELDS)
         return "is none of kind, file, line, function and kernel";
-    if (json_object_get(rule, word))
+    if (rule->globs[field])
         return "is given twice";
-    if (!strcmp(word, "kind") && !matches_a_kind(glob))
+    if (field == RULE_KIND && !matches_a_kind(glob))
         return "names no kind that exists";
-    if (!strcmp(word, "line") && glob[strspn(glob, "0123456789*?[]!-")])
+    if (field == RULE_LINE && glob[strspn(glob, "0123456789*?[]!-")])
         return "is neither a number nor a glob of digits";
-    json_object_set_new(rule, word, text_json(glob));
-    return NULL;
+    /* The strings of a fault are in this form too. */
+    rule->globs[field] = text_as_utf8(glob);
+    return rule->globs[field] ? NULL : "cannot be kept for lack of memory";
 }
 
-static char *parse_line(json_t *rules, char *line, const char *path, size_t number)
+void suppressions_free(struct suppression *rules)
+{
+    struct suppression *rule, *following;
+    LL_FOREACH_SAFE (rules, rule, following) {
+        for (enum rule_field field = 0; field < RULE_FIELDS; field++)
+            free(rule->globs[field]);
+        free(rule);
+    }
+}
+
+static char *parse_line(struct suppression **rules, char *line, const char *path, size_t number)
 {
     for (char *mark = line; (mark = strchr(mark, '#')); mark++)
         if (mark == line || mark[-1] == ' ' || mark[-1] == '\t')
@@ -47,20 +67,25 @@ static char *parse_line(json_t *rules, char *line, const char *path, size_t numb
     char **words = words_split(line), *error = NULL;
     if (!words)
         return text_format("%s:%zu: a quote is not closed", path, number);
-    json_t *rule = json_object();
+    struct suppression *rule = calloc(1, sizeof *rule);
+    if (!rule) {
+        free(words);
+        return text_format("%s:%zu: %s", path, number, strerror(ENOMEM));
+    }
     for (char **word = words; *word && !error; word++) {
         const char *problem = add_field(rule, *word);
         if (problem)
             error = text_format("%s:%zu: \"%s\" %s", path, number, *word, problem);
     }
-    if (!error && json_object_size(rule))
-        json_array_append(rules, rule);
-    json_decref(rule);
+    if (!error && *words)
+        LL_PREPEND(*rules, rule);
+    else
+        suppressions_free(rule);
     free(words);
     return error;
 }
 
-char *suppressions_parse(json_t *rules, const char *path, char *text, size_t size)
+char *suppressions_parse(struct suppression **rules, const char *path, char *text, size_t size)
 {
     if (strlen(text) != size)
         return text_format("%s:1: this is not UTF-8 text", path);
@@ -75,7 +100,7 @@ char *suppressions_parse(json_t *rules, const char *path, char *text, size_t siz
     return error;
 }
 
-char *suppressions_load(json_t *rules, const char *path)
+char *suppressions_load(struct suppression **rules, const char *path)
 {
     struct stat about;
     if (!stat(path, &about) && S_ISFIFO(about.st_mode))
@@ -90,12 +115,9 @@ char *suppressions_load(json_t *rules, const char *path)
     return error;
 }
 
-static bool field_matches(const char *field, const char *glob, const json_t *record)
+/* A file matches by its whole path, or by any tail of it. Its name may hold backslashes. */
+static bool glob_matches(const char *glob, const char *value)
 {
-    char line[24];
-    snprintf(line, sizeof line, "%lld", table_number(record, "line"));
-    const char *value = strcmp(field, "line") ? table_text(record, field) : line;
-    /* A file matches by its whole path, or by any tail of it. Its name may hold backslashes. */
     while (fnmatch(glob, value, FNM_NOESCAPE) != 0) {
         value = strchr(value, '/');
         if (!value++)
@@ -104,15 +126,20 @@ static bool field_matches(const char *field, const char *glob, const json_t *rec
     return true;
 }
 
-bool suppressions_match(const json_t *rules, const json_t *record)
+bool suppressions_match(const struct suppression *rules, const struct suppressible *fault)
 {
-    size_t i;
-    json_t *rule, *glob;
-    const char *field;
-    json_array_foreach (rules, i, rule) {
+    char line[24];
+    snprintf(line, sizeof line, "%u", fault->line);
+    const char *const values[RULE_FIELDS] = {[RULE_KIND] = fault->kind,
+                                             [RULE_FILE] = fault->file,
+                                             [RULE_LINE] = line,
+                                             [RULE_FUNCTION] = fault->function,
+                                             [RULE_KERNEL] = fault->kernel};
+    const struct suppression *rule;
+    LL_FOREACH (rules, rule) {
         bool all = true;
-        json_object_foreach (rule, field, glob)
-            all &= field_matches(field, json_string_value(glob), record);
+        for (enum rule_field field = 0; all && field < RULE_FIELDS; field++)
+            all = !rule->globs[field] || glob_matches(rule->globs[field], values[field]);
         if (all)
             return true;
     }

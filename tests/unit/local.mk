@@ -7,9 +7,9 @@ unit_tap = tests/unit/tap.c tests/unit/tap.h
 check_PROGRAMS += tests/unit/api
 TESTS += tests/unit/api
 tests_unit_api_SOURCES = tests/unit/api.c $(unit_tap) \
-	src/api/check.c src/api/device.c src/api/errors.c src/api/file.c
+	src/api/check.c src/api/device.c src/api/errors.c src/api/program.c
 tests_unit_api_CPPFLAGS = $(AM_CPPFLAGS)
-tests_unit_api_LDADD = $(OPENCL_LIBS)
+tests_unit_api_LDADD = src/libcommon.la $(OPENCL_LIBS)
 
 check_PROGRAMS += tests/unit/handler
 TESTS += tests/unit/handler

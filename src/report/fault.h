@@ -1,0 +1,108 @@
+/* One thing that the user is told of: a fault, a line of PRINT, or something that ran unchecked.
+ * The text, the JSON log and the handler's argument are all made from it.
+ *
+ * A fault owns its strings, and they are valid UTF-8. Building one cannot fail: if memory runs out
+ * a string stays empty, and the report says that something was lost. */
+#ifndef CLASSERT_REPORT_FAULT_H
+#define CLASSERT_REPORT_FAULT_H
+
+#include "base/pool.h"
+#include "sites/table.h"
+
+#include <stdint.h>
+
+/* What does not apply is "" or 0. */
+struct location {
+    const char *file;
+    unsigned line;
+    const char *function;
+    const char *source; /* the line's text */
+};
+
+struct work_item {
+    unsigned dimensions; /* 0 if the fault has no work-item */
+    bool has_group;      /* `group` and `local` are known too */
+    uint64_t global[3], group[3], local[3];
+};
+
+struct caller {
+    struct location at;
+    struct caller *next;
+};
+
+struct named_value {
+    const char *name, *value;
+    struct named_value *next;
+};
+
+struct note {
+    const char *text;
+    struct note *next;
+};
+
+struct fault {
+    enum kind kind;
+    struct location at;
+    const char *message;
+    const char *expression; /* the text of the operation that failed, or NULL */
+    enum access_mode access;
+    const char *kernel;
+    uint64_t launch, count;
+    struct work_item item;
+    struct caller *callers; /* innermost first */
+
+    bool has_values; /* the site records operands, though maybe none is worth listing */
+    struct named_value *values;
+    struct note *notes;
+    const char *error; /* the name of an OpenCL error, or NULL */
+    bool lost_lines;   /* this stands for `count` lines of PRINT that found no room */
+
+    struct {
+        const char *name; /* NULL if the fault is in no known object */
+        uint64_t bytes;
+        bool has_index, has_offset;
+        long long index, offset;
+    } object;
+
+    /* The second place of a fault that has two. */
+    struct {
+        const char *message; /* NULL if there is none */
+        struct location at;
+        struct work_item item;
+    } other;
+
+    struct pool pool;
+};
+
+/* `place` may be NULL. `program` is the file's name where the place has none. */
+struct fault fault_new(enum kind kind, const char *program, const struct place *place,
+                       const char *kernel);
+void fault_free(struct fault *fault);
+
+/* These return copies that the fault owns. */
+const char *fault_text(struct fault *fault, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+struct location fault_location(struct fault *fault, const char *program, const struct place *place,
+                               const char *function);
+
+/* Sets the message. */
+#define fault_say(fault, ...) ((fault)->message = fault_text((fault), __VA_ARGS__))
+
+/* Adds a further line to the report. */
+#define fault_note(fault, ...) fault_add_note((fault), fault_text((fault), __VA_ARGS__))
+void fault_add_note(struct fault *fault, const char *text);
+
+void fault_add_caller(struct fault *fault, struct location at);
+
+/* A name and value that are listed already are not listed again. */
+void fault_add_value(struct fault *fault, const char *name, const char *value);
+
+/* A position in as many dimensions as its launch has, such as "(3, 0)". */
+struct ids_text {
+    char text[72];
+} ids_text(const uint64_t *ids, unsigned dimensions);
+
+/* "read", "write", "read and write", or "". */
+const char *access_name(enum access_mode access);
+
+#endif

@@ -1,0 +1,117 @@
+#include "report/json.h"
+
+#include <jansson.h>
+#include <utlist.h>
+
+/* Each of these returns NULL for lack of memory, which makes the call that takes it fail too. */
+
+static json_t *count_of(uint64_t count)
+{
+    return json_integer((json_int_t)(count & INT64_MAX));
+}
+
+static json_t *ids_of(const uint64_t *ids)
+{
+    return json_pack("[III]", (json_int_t)ids[0], (json_int_t)ids[1], (json_int_t)ids[2]);
+}
+
+static json_t *location_of(const struct location *at)
+{
+    return json_pack("{ss ss sI}", "function", at->function, "file", at->file, "line",
+                     (json_int_t)at->line);
+}
+
+static json_t *appended(json_t *array, json_t *item)
+{
+    if (!json_array_append_new(array, item))
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *with(json_t *object, const char *field, json_t *value)
+{
+    if (!json_object_set_new(object, field, value))
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *with_work_item(json_t *json, const struct fault *fault)
+{
+    if (fault->item.dimensions)
+        json = with(json, "dimensions", json_integer(fault->item.dimensions));
+    if (!fault->item.has_group)
+        return json;
+    json_t *calls = json_array();
+    const struct caller *caller;
+    LL_FOREACH (fault->callers, caller)
+        calls = appended(calls, location_of(&caller->at));
+    json = with(json, "group_id", ids_of(fault->item.group));
+    json = with(json, "local_id", ids_of(fault->item.local));
+    return with(json, "calls", calls);
+}
+
+static json_t *values_of(const struct fault *fault)
+{
+    json_t *values = json_array();
+    const struct named_value *entry;
+    LL_FOREACH (fault->values, entry)
+        values = appended(values, json_pack("{ss ss}", "name", entry->name, "value", entry->value));
+    return values;
+}
+
+static json_t *notes_of(const struct fault *fault)
+{
+    json_t *notes = json_array();
+    const struct note *note;
+    LL_FOREACH (fault->notes, note)
+        notes = appended(notes, json_string(note->text));
+    return notes;
+}
+
+static json_t *with_object(json_t *json, const struct fault *fault)
+{
+    json = with(json, "object", json_string(fault->object.name));
+    json = with(json, "object_bytes", count_of(fault->object.bytes));
+    if (fault->object.has_index)
+        json = with(json, "index", json_integer(fault->object.index));
+    if (fault->object.has_offset)
+        json = with(json, "offset", json_integer(fault->object.offset));
+    return json;
+}
+
+static json_t *other_of(const struct fault *fault)
+{
+    json_t *json =
+        with(location_of(&fault->other.at), "message", json_string(fault->other.message));
+    return fault->other.item.dimensions ? with(json, "global_id", ids_of(fault->other.item.global))
+                                        : json;
+}
+
+char *fault_as_json(const struct fault *fault)
+{
+    json_t *json = json_pack(
+        "{ss ss sI ss ss so so so ss ss* ss* ss*}", "kind", kinds[fault->kind].name, "file",
+        fault->at.file, "line", (json_int_t)fault->at.line, "function", fault->at.function,
+        "kernel", fault->kernel, "launch", count_of(fault->launch), "count", count_of(fault->count),
+        "global_id", ids_of(fault->item.global), "message", fault->message, "source",
+        *fault->at.source ? fault->at.source : NULL, "expression", fault->expression, "access",
+        fault->access ? access_name(fault->access) : NULL);
+    json = with_work_item(json, fault);
+    if (fault->has_values)
+        json = with(json, "values", values_of(fault));
+    if (fault->notes)
+        json = with(json, "notes", notes_of(fault));
+    if (fault->object.name)
+        json = with_object(json, fault);
+    if (fault->other.message)
+        json = with(json, "other", other_of(fault));
+    if (fault->error)
+        json = with(json, "error", json_string(fault->error));
+    if (fault->lost_lines)
+        json = with(json, "lost", json_true());
+    char *line = json ? json_dumps(json, JSON_COMPACT) : NULL;
+    json_decref(json);
+    return line;
+}

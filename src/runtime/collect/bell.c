@@ -1,0 +1,37 @@
+#include "runtime/collect/bell.h"
+
+#include "runtime/objects/contexts.h"
+#include "runtime/quirks.h"
+
+void bell_make(struct bell *bell, cl_context context, cl_device_id device, cl_command_queue mapper)
+{
+    cl_mem buffer = quirk_host_buffer(context, device, sizeof(cl_uint));
+    if (!buffer)
+        return;
+    cl_uint *word = next.clEnqueueMapBuffer(mapper, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                            sizeof *word, 0, NULL, NULL, NULL);
+    if (!word) {
+        next.clReleaseMemObject(buffer);
+        return;
+    }
+    *word = 0;
+    *bell = (struct bell){buffer, context, mapper, word};
+    context_add_own(context);
+}
+
+void bell_free(struct bell *bell)
+{
+    if (!bell->buffer)
+        return;
+    next.clEnqueueUnmapMemObject(bell->mapper, bell->buffer, (void *)bell->word, 0, NULL, NULL);
+    next.clFinish(bell->mapper);
+    next.clReleaseMemObject(bell->buffer);
+    context_remove_own(bell->context);
+}
+
+bool bell_answer(struct bell *bell)
+{
+    bool rang = *bell->word;
+    *bell->word = 0;
+    return rang;
+}

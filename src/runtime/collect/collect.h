@@ -1,0 +1,19 @@
+/* Collection: reading and reporting the logs of launches that have ended. It runs whenever the host
+ * may have learnt that one has, so that the report comes before the host's call returns. */
+#ifndef CLASSERT_RUNTIME_COLLECT_COLLECT_H
+#define CLASSERT_RUNTIME_COLLECT_COLLECT_H
+
+#include <stdbool.h>
+
+/* Where must_not_block is set, this only notes that a collection is due. */
+void collect(void);
+void collect_if_due(void);
+
+/* Returns whether a launch that has a log is still running, and is not blocked by a user event.
+ * With `give_up`, every launch that has not ended is reported as unchecked, and is never read. */
+bool collect_any_running(bool give_up);
+
+/* For a child after fork. */
+void collect_reset(void);
+
+#endif

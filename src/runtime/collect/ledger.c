@@ -1,0 +1,218 @@
+#include "runtime/collect/ledger.h"
+
+#include "base/lock.h"
+#include "runtime/objects/contexts.h"
+#include "runtime/objects/user_events.h"
+#include "runtime/process.h"
+#include "runtime/quirks.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct ledger *ledgers;
+
+struct ledger *ledger_new(cl_command_queue queue)
+{
+    cl_command_queue_properties properties;
+    struct ledger *ledger = calloc(1, sizeof *ledger);
+    if (!ledger ||
+        next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &ledger->context,
+                                   NULL) ||
+        next.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &ledger->device,
+                                   NULL) ||
+        next.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                                   NULL)) {
+        free(ledger);
+        return NULL;
+    }
+    ledger->queue = ledger->open_queue = queue;
+    ledger->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    ledger->late_events = device_has_quirk(ledger->device, QUIRK_LATE_EVENTS);
+    ledger->wants_bell = device_has_quirk(ledger->device, QUIRK_HOST_BUFFERS);
+    ledger->holds_context = context_hold(ledger->context);
+    ledger->holders = 1;
+    lock_init_recursive(&ledger->lock);
+    pthread_mutex_lock(&list_lock);
+    DL_APPEND(ledgers, ledger);
+    pthread_mutex_unlock(&list_lock);
+    return ledger;
+}
+
+static void ledger_free(struct ledger *ledger)
+{
+    struct log *log, *following;
+    DL_FOREACH_SAFE (ledger->spare, log, following)
+        log_free(log);
+    bell_free(&ledger->next_bell);
+    if (ledger->headers.buffer) {
+        next.clEnqueueUnmapMemObject(ledger->reader, ledger->headers.buffer, ledger->headers.words,
+                                     0, NULL, NULL);
+        next.clFinish(ledger->reader);
+        next.clReleaseMemObject(ledger->headers.buffer);
+        context_remove_own(ledger->context);
+    }
+    if (ledger->reader) {
+        next.clReleaseCommandQueue(ledger->reader);
+        context_remove_own(ledger->context);
+    }
+    if (ledger->holds_context)
+        context_drop(ledger->context);
+    pthread_mutex_destroy(&ledger->lock);
+    free(ledger);
+}
+
+/* Freeing waits for the driver, so where that is not allowed it is left to the next walk. */
+void ledger_drop(struct ledger *ledger)
+{
+    pthread_mutex_lock(&list_lock);
+    bool unused = !--ledger->holders && !ledger->pending && !must_not_block;
+    if (unused)
+        DL_DELETE(ledgers, ledger);
+    pthread_mutex_unlock(&list_lock);
+    if (unused)
+        ledger_free(ledger);
+}
+
+void ledger_close(struct ledger *ledger, bool alive)
+{
+    pthread_mutex_lock(&ledger->lock);
+    if (alive && !ledger_end_logs(ledger) && !must_not_block &&
+        !user_events_may_block(ledger->time)) {
+        /* With no marker, this is the last chance to learn that the launches have ended. */
+        pthread_mutex_unlock(&ledger->lock);
+        cl_int status = next.clFinish(ledger->queue);
+        pthread_mutex_lock(&ledger->lock);
+        ledger->ended = status ? ledger->ended : ledger->launches;
+    }
+    ledger->queue = NULL;
+    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_lock(&list_lock);
+    ledger->open_queue = NULL;
+    ledger->holders--;
+    pthread_mutex_unlock(&list_lock);
+}
+
+struct ledger *ledger_find_and_hold(cl_command_queue queue)
+{
+    struct ledger *ledger = NULL;
+    pthread_mutex_lock(&list_lock);
+    if (queue)
+        LL_SEARCH_SCALAR(ledgers, ledger, open_queue, queue);
+    if (ledger)
+        ledger->holders++;
+    pthread_mutex_unlock(&list_lock);
+    return ledger;
+}
+
+struct ledger *ledger_next(struct ledger *current)
+{
+    pthread_mutex_lock(&list_lock);
+    struct ledger *following = current ? current->next : ledgers;
+    if (following)
+        following->holders++;
+    pthread_mutex_unlock(&list_lock);
+    if (current)
+        ledger_drop(current);
+    return following;
+}
+
+void ledgers_disown(void)
+{
+    struct ledger *ledger;
+    pthread_mutex_init(&list_lock, NULL);
+    DL_FOREACH (ledgers, ledger) {
+        lock_init_recursive(&ledger->lock);
+        ledger->pending = ledger->spare = NULL;
+        ledger->holds_context = false;
+        ledger->reader = NULL;
+        ledger->next_bell = (struct bell){0};
+        ledger->headers.buffer = NULL;
+        ledger->headers.words = NULL;
+    }
+}
+
+static struct recent_launch *recent(struct ledger *ledger, uint64_t launch)
+{
+    return &ledger->recent[launch % RECENT_LAUNCHES];
+}
+
+void ledger_note_waited(struct ledger *ledger, cl_event event)
+{
+    pthread_mutex_lock(&ledger->lock);
+    for (uint64_t launch = ledger->out_of_order ? 0 : ledger->launches;
+         launch > ledger->in_flight_after && ledger->launches - launch < RECENT_LAUNCHES; launch--)
+        if (recent(ledger, launch)->event == event)
+            ledger->in_flight_after = launch;
+    pthread_mutex_unlock(&ledger->lock);
+}
+
+uint64_t ledger_take_in_flight(struct ledger *ledger, struct recent_launch last[RECENT_LAUNCHES])
+{
+    pthread_mutex_lock(&ledger->lock);
+    uint64_t count = ledger->launches - ledger->in_flight_after;
+    for (uint64_t back = count < RECENT_LAUNCHES ? count : RECENT_LAUNCHES; back--;)
+        *last++ = *recent(ledger, ledger->launches - back);
+    ledger->in_flight_after = ledger->launches;
+    pthread_mutex_unlock(&ledger->lock);
+    return count;
+}
+
+void ledger_add_launch(struct ledger *ledger, struct log *log, cl_event event, const char *kernel,
+                       uint64_t number)
+{
+    struct recent_launch *launch = recent(ledger, ++ledger->launches);
+    *(char *)mempcpy(launch->kernel, kernel, strnlen(kernel, sizeof launch->kernel - 1)) = 0;
+    launch->number = number;
+    launch->event = event;
+    ledger->time = user_events_time();
+    if (log) {
+        log->last = ledger->launches;
+        log_set_end(log, event, ledger->time);
+    }
+    ledger_add_event(ledger, ledger->launches, event);
+}
+
+void ledger_add_event(struct ledger *ledger, uint64_t launches, cl_event event)
+{
+    struct log *log;
+    if (!event || ledger->out_of_order)
+        return;
+    DL_FOREACH (ledger->pending, log) {
+        if (log->end || !log->last)
+            continue;
+        if (log->last <= launches)
+            log_set_end(log, event, ledger->time);
+        else
+            log_set_first(log, event);
+    }
+}
+
+bool ledger_end_logs(struct ledger *ledger)
+{
+    struct log *endless;
+    cl_event marker = NULL;
+    LL_SEARCH_SCALAR(ledger->pending, endless, end, NULL);
+    if (!ledger->queue || !ledger->pending)
+        return !endless;
+    if (endless && next.clEnqueueMarkerWithWaitList(ledger->queue, 0, NULL, &marker))
+        return false;
+    if (marker) {
+        ledger_add_event(ledger, ledger->launches, marker);
+        next.clReleaseEvent(marker);
+    }
+    /* quirks.h: EAGER FLUSH */
+    if (!user_events_may_block(ledger->time))
+        next.clFlush(ledger->queue);
+    return true;
+}
+
+cl_command_queue ledger_reader(struct ledger *ledger, cl_int *status)
+{
+    *status = CL_SUCCESS;
+    if (!ledger->reader &&
+        (ledger->reader = next.clCreateCommandQueue(ledger->context, ledger->device, 0, status)))
+        context_add_own(ledger->context);
+    return ledger->reader;
+}

@@ -1,0 +1,101 @@
+/* A ledger is the record of one queue's launches: how many there have been, which are known to have
+ * ended, and which logs they write to. Launches are counted from 1 in each ledger.
+ *
+ * Each ledger has a lock of its own. It is held while a launch is enqueued, so that the count
+ * follows the queue's order, but never while we wait. It is recursive, because some drivers run the
+ * host's callbacks inside an enqueue or a flush. */
+#ifndef CLASSERT_RUNTIME_COLLECT_LEDGER_H
+#define CLASSERT_RUNTIME_COLLECT_LEDGER_H
+
+#include "runtime/collect/log.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { RECENT_LAUNCHES = 8 };
+
+struct recent_launch {
+    char kernel[64];
+    uint64_t number; /* in the process, as reports give it */
+    cl_event event;  /* only compared, so it is not retained */
+};
+
+struct ledger {
+    cl_context context;
+    cl_device_id device;
+    bool holds_context, out_of_order;
+    bool late_events; /* quirks.h: QUIRK_LATE_EVENTS */
+
+    pthread_mutex_t lock;
+    cl_command_queue queue; /* the host's; NULL once it has released it */
+    uint64_t launches;      /* how many there have been */
+    uint64_t ended;         /* all up to this one are known to have ended */
+    uint64_t awaited; /* a thread is waiting for all up to this one, so their logs take no more */
+    uint64_t in_flight_after; /* the host has waited for all up to this one */
+    uint64_t time;            /* of the latest command, by the clock in user_events.h */
+    struct recent_launch recent[RECENT_LAUNCHES];
+
+    struct log *pending; /* those that launches have taken, in the order in which they did */
+    struct log *spare;
+    unsigned log_count;
+    uint64_t turns; /* how often a log has joined `pending` */
+
+    /* These are made when they are first needed. */
+    cl_command_queue reader; /* our own queue, since the host's may be blocked */
+    struct bell next_bell;   /* for the next new log */
+    atomic_bool wants_bell;
+    struct {
+        bool tried;
+        cl_mem buffer; /* in pinned memory, to fetch the logs' headers into */
+        uint32_t *words;
+        unsigned given; /* how many logs have a part of it */
+    } headers;
+
+    /* These belong to the list of all ledgers, and to its lock. */
+    unsigned holders;
+    cl_command_queue open_queue;
+    struct ledger *prev, *next;
+};
+
+/* The caller holds the result until it calls ledger_close. NULL on failure. */
+struct ledger *ledger_new(cl_command_queue queue);
+
+/* For the host's last release of the queue. `alive` says that the queue can still be used, to
+ * enqueue the markers by which we will learn that its launches have ended. */
+void ledger_close(struct ledger *ledger, bool alive);
+
+/* A ledger is freed once nobody holds it and it has no pending log. */
+struct ledger *ledger_find_and_hold(cl_command_queue queue);
+void ledger_drop(struct ledger *ledger);
+
+/* Walks over all ledgers, from NULL to NULL. It holds the one that it returns, and drops `current`.
+ */
+struct ledger *ledger_next(struct ledger *current);
+
+/* In a child after fork, the launches and the OpenCL objects are the parent's. */
+void ledgers_disown(void);
+
+/* The host has waited for this event, which may be that of a recent launch. */
+void ledger_note_waited(struct ledger *ledger, cl_event event);
+
+/* Returns how many launches the host has not waited for, copies the last of them, the oldest first,
+ * and from then on counts them as waited for. */
+uint64_t ledger_take_in_flight(struct ledger *ledger, struct recent_launch last[RECENT_LAUNCHES]);
+
+/* The rest need the ledger's lock. */
+
+/* Counts a launch that has just been enqueued. `log` and `event` may be NULL. */
+void ledger_add_launch(struct ledger *ledger, struct log *log, cl_event event, const char *kernel,
+                       uint64_t number);
+
+/* The host has an event for a command that follows the first `launches` launches. */
+void ledger_add_event(struct ledger *ledger, uint64_t launches, cl_event event);
+
+/* Gives every pending log an `end` event, by enqueueing a marker if one has none, and flushes the
+ * queue. Returns whether it could. */
+bool ledger_end_logs(struct ledger *ledger);
+
+/* NULL on failure. */
+cl_command_queue ledger_reader(struct ledger *ledger, cl_int *status);
+
+#endif

@@ -1,0 +1,195 @@
+#include "runtime/collect/log.h"
+
+#include "runtime/objects/contexts.h"
+#include "sites/layout.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_SLOTS = 16384 };
+
+static atomic_uint_least64_t made;
+
+static size_t bytes_before_lines(size_t slots)
+{
+    return (CLASSERT_COUNTS + 2 * slots) * sizeof(uint32_t);
+}
+
+static size_t slots_of(const struct log_request *request)
+{
+    return request->program->table->sites.count;
+}
+
+struct log *log_new(cl_context context, const struct log_request *request, cl_int *status)
+{
+    size_t slots = slots_of(request) > USUAL_SLOTS ? slots_of(request) : USUAL_SLOTS;
+    size_t size = bytes_before_lines(slots) + request->line_words * sizeof(uint64_t);
+    struct log *log = calloc(1, sizeof *log);
+    void *zeros = calloc(size, 1);
+    *status = CL_OUT_OF_HOST_MEMORY;
+    cl_mem buffer = log && zeros
+                        ? next.clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                              size, zeros, status)
+                        : NULL;
+    free(zeros);
+    if (!buffer) {
+        free(log);
+        return NULL;
+    }
+    context_add_own(context);
+    *log = (struct log){.context = context,
+                        .buffer = buffer,
+                        .slot_room = slots,
+                        .line_room = request->line_words,
+                        .serial = ++made};
+    return log;
+}
+
+static void replace_event(cl_event *held, cl_event event)
+{
+    if (event)
+        next.clRetainEvent(event);
+    if (*held)
+        next.clReleaseEvent(*held);
+    *held = event;
+}
+
+void log_set_first(struct log *log, cl_event event)
+{
+    if (!log->first)
+        replace_event(&log->first, event);
+}
+
+void log_set_end(struct log *log, cl_event event, uint64_t time)
+{
+    log->time = time;
+    replace_event(&log->end, event);
+    log_set_first(log, event);
+}
+
+void log_forget_launches(struct log *log)
+{
+    replace_event(&log->first, NULL);
+    replace_event(&log->end, NULL);
+    while (log->region_count)
+        instrumented_drop(log->regions[--log->region_count].owner);
+    log->slots_used = 0;
+    log->last = log->fetched = 0;
+    log->state = LOG_OPEN;
+}
+
+void log_free(struct log *log)
+{
+    log_forget_launches(log);
+    bell_free(&log->bell);
+    next.clReleaseMemObject(log->buffer);
+    context_remove_own(log->context);
+    free(log->regions);
+    free(log);
+}
+
+static const struct region *region_of(const struct log *log, const struct log_request *request)
+{
+    for (size_t i = log->region_count; i--;)
+        if (log->regions[i].kernel == request->kernel)
+            return &log->regions[i];
+    return NULL;
+}
+
+bool log_fits(const struct log *log, const struct log_request *request)
+{
+    return request->line_words <= log->line_room &&
+           (slots_of(request) <= log->slot_room - log->slots_used || region_of(log, request));
+}
+
+static bool waits_for(const struct log_request *request, cl_event event)
+{
+    for (cl_uint i = 0; i < request->waits; i++)
+        if (request->wait_list[i] == event)
+            return true;
+    return false;
+}
+
+void log_remember_waits(struct log *log, const struct log_request *request)
+{
+    log->waits = request->waits;
+    for (cl_uint i = 0; i < request->waits && i < REMEMBERED_WAITS; i++)
+        log->wait_list[i] = request->wait_list[i];
+}
+
+bool log_adds_no_wait(const struct log *log, const struct log_request *request)
+{
+    bool covered = log->waits <= REMEMBERED_WAITS;
+    for (cl_uint i = 0; covered && i < log->waits; i++)
+        covered = waits_for(request, log->wait_list[i]);
+    return covered || waits_for(request, log->end);
+}
+
+bool log_admit(struct log *log, const struct log_request *request, cl_ulong *launch_words)
+{
+    const struct region *region = region_of(log, request);
+    if (!region) {
+        struct region *regions = reallocarray(log->regions, log->region_count + 1, sizeof *regions);
+        if (!regions)
+            return false;
+        log->regions = regions;
+        regions[log->region_count] =
+            (struct region){request->program->table, request->kernel, request->program->name,
+(uint32_t)log->slots_used, instrumented_hold(request->program)};
+        region = &regions[log->region_count++];
+        log->slots_used += slots_of(request);
+    }
+    launch_words[CLASSERT_FIRST_SLOT] = region->first_slot;
+    launch_words[CLASSERT_LINES_START] = bytes_before_lines(log->slot_room) / sizeof(uint64_t);
+    launch_words[CLASSERT_LINES_ROOM] = log->line_room;
+    return true;
+}
+
+static cl_int fetch(const struct log *log, cl_command_queue reader, size_t offset, size_t size,
+                    void *to)
+{
+    return size ? next.clEnqueueReadBuffer(reader, log->buffer, CL_TRUE, offset, size, to, 0, NULL,
+                                           NULL)
+                : CL_SUCCESS;
+}
+
+static cl_int read_records(struct log *log, cl_command_queue reader, const uint32_t *header,
+                           struct batch *batch)
+{
+    size_t size = bytes_before_lines(log->slots_used), line_words = header[CLASSERT_LINES_USED];
+    line_words = line_words < log->line_room ? line_words : log->line_room;
+    uint32_t *words = malloc(size);
+    uint64_t *lines = malloc((line_words + 1) * sizeof *lines);
+    cl_int status = words && lines ? fetch(log, reader, 0, size, words) : CL_OUT_OF_HOST_MEMORY;
+    if (!status)
+        status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines,
+                       lines);
+    if (!status) {
+        decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count}, batch);
+        memset(words, 0, size);
+        /* A blocking write may return as soon as it has its own copy. */
+        if (next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL, NULL) ||
+            next.clFinish(reader))
+            log->state = LOG_ABANDONED;
+    }
+    free(words);
+    free(lines);
+    return status;
+}
+
+cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
+{
+    static const uint32_t clean[CLASSERT_HEADER_WORDS];
+    uint32_t header[CLASSERT_HEADER_WORDS];
+    cl_int status = CL_SUCCESS;
+    if (log->bell.buffer && !bell_answer(&log->bell))
+        return CL_SUCCESS;
+    if (log->fetched && log->fetched == log->last)
+        memcpy(header, log->header, sizeof header);
+    else
+        status = fetch(log, reader, 0, sizeof header, header);
+    if (!status && log->region_count && memcmp(header, clean, sizeof header) != 0)
+        status = read_records(log, reader, header, batch);
+    return status;
+}

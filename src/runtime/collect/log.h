@@ -1,0 +1,75 @@
+/* A log is one device buffer that launches record into. sites/layout.h says what is in it. */
+#ifndef CLASSERT_RUNTIME_COLLECT_LOG_H
+#define CLASSERT_RUNTIME_COLLECT_LOG_H
+
+#include "report/decode.h"
+#include "runtime/collect/bell.h"
+#include "runtime/prepare/instrumented.h"
+
+/* What a launch needs of a log. */
+struct log_request {
+    struct instrumented *program;
+    const struct kernel_entry *kernel;
+    size_t line_words; /* room for PRINT */
+    cl_uint waits;     /* the launch's own wait list */
+    const cl_event *wait_list;
+};
+
+enum { REMEMBERED_WAITS = 8 };
+
+enum log_state {
+    LOG_OPEN,
+    LOG_CLOSED,    /* a thread is waiting for its launches, so no more may join */
+    LOG_ENDED,     /* they have all ended, and it is ready to be read */
+    LOG_ABANDONED, /* it cannot be read or zeroed, so it is not used again */
+};
+
+struct log {
+    cl_context context;
+    cl_mem buffer;
+    uint64_t serial; /* unlike its address, this is never reused */
+    struct bell bell;
+    size_t slot_room, line_room, slots_used;
+    struct region *regions; /* one for each kernel that has been launched with it */
+    size_t region_count;
+
+    /* The rest belongs to its ledger. */
+    enum log_state state;
+    uint64_t turn;    /* its place in the order in which logs became pending */
+    uint64_t last;    /* its latest launch, as the ledger counts them */
+    uint32_t *header; /* pinned memory to fetch its header into, or NULL */
+    uint64_t fetched; /* what `last` was when the header was asked for, or 0 */
+    cl_event first;   /* the earliest event by which the host can learn that a launch of it ended */
+    cl_event end;     /* an event that follows all of its launches; either may be NULL */
+    uint64_t time;    /* when `end` or the latest launch was enqueued, by user_events.h's clock */
+    cl_uint waits;    /* the latest launch's wait list, whose events are only compared */
+    cl_event wait_list[REMEMBERED_WAITS];
+    struct log *prev, *next;
+};
+
+struct log *log_new(cl_context context, const struct log_request *request, cl_int *status);
+void log_free(struct log *log);
+
+bool log_fits(const struct log *log, const struct log_request *request);
+
+/* Gives the kernel its slots, and fills in the words of the launch argument that say where things
+ * are in the log. Fails only for lack of memory. */
+bool log_admit(struct log *log, const struct log_request *request, cl_ulong *launch_words);
+
+void log_remember_waits(struct log *log, const struct log_request *request);
+
+/* Launches that share a log must not overlap. True if this launch already waits for everything that
+ * the log's last launch did, so that sharing cannot leave it blocked for longer. */
+bool log_adds_no_wait(const struct log *log, const struct log_request *request);
+
+/* These retain the event. log_set_first does nothing if the log has a first event already. */
+void log_set_end(struct log *log, cl_event event, uint64_t time);
+void log_set_first(struct log *log, cl_event event);
+
+/* Adds the faults in an ended log to the batch, and zeroes the log, or else abandons it. */
+cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch);
+
+/* Makes a log that has been read ready for new launches. */
+void log_forget_launches(struct log *log);
+
+#endif

@@ -1,0 +1,27 @@
+#include "runtime/commands/path.h"
+
+#include "runtime/checks/checks.h"
+#include "runtime/collect/collect.h"
+#include "runtime/commands/queues.h"
+#include "runtime/objects/user_events.h"
+
+struct ledger_wait command_begin(struct command *command)
+{
+    user_events_note_waits(command->waits, command->wait_list);
+    /* A launch enters itself in the ledger, in one step with taking its log. */
+    if (command->kernel)
+        return (struct ledger_wait){0};
+    command->ledger = queue_ledger(command->queue);
+    return command->ledger ? ledger_before_command(command->ledger, command->wait)
+                           : (struct ledger_wait){0};
+}
+
+cl_int command_end(const struct command *command, const struct ledger_wait *wait, cl_int status)
+{
+    if (command->ledger && !command->kernel)
+        ledger_after_command(command->ledger, wait, status, command->event);
+    checks_see_command(command, status);
+    if (command->wait != NO_WAIT)
+        collect();
+    return status;
+}

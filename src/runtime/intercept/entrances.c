@@ -1,0 +1,111 @@
+/* The two ways in: exported cl* symbols, for hosts that link or preload us, and the loader's layer
+ * interface, for hosts that open OpenCL themselves. Once the loader has made us a layer, the
+ * symbols only forward to it, so that no call is handled twice. */
+#pragma GCC visibility push(default)
+#include <CL/cl_layer.h>
+cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                                 const cl_icd_dispatch **layer, const cl_properties *properties);
+cl_int clDeinitLayer(void);
+#pragma GCC visibility pop
+
+#include "runtime/collect/exit.h"
+#include "runtime/intercept/hooks.h"
+#include "runtime/intercept/loading.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+static atomic_bool is_layer;
+
+/* A loader from before a function was specified does not have it. */
+#define ENTRANCE(name)                                                            \
+    (driver_loader()->name && (!is_layer || host_loader_lacks_layers) ? hooked.name \
+                                                                    : driver_loader()->name)
+
+#define STATUS(name, parameters, arguments)                                      \
+    cl_int name parameters                                                       \
+    {                                                                            \
+        return ENTRANCE(name) ? ENTRANCE(name) arguments : CL_INVALID_OPERATION; \
+    }
+#define OBJECT(type, name, parameters, arguments)                \
+    type name parameters                                         \
+    {                                                            \
+        if (!ENTRANCE(name) && status)                           \
+            *status = CL_INVALID_OPERATION;                      \
+        return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
+    }
+#define COMMAND(name, wait, parameters, arguments) STATUS(name, parameters, arguments)
+#define MAPPING(name, parameters, arguments) OBJECT(void *, name, parameters, arguments)
+#define POINTER(name, parameters, arguments)                     \
+    void *name parameters                                        \
+    {                                                            \
+        return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
+    }
+#define NOTHING(name, parameters, arguments) \
+    void name parameters                     \
+    {                                        \
+        if (ENTRANCE(name))                  \
+            ENTRANCE(name) arguments;        \
+    }
+#include "runtime/functions.h"
+
+cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
+{
+    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (name == CL_LAYER_NAME)
+        return answer_text("classert", size, value, size_ret);
+    if (name != CL_LAYER_API_VERSION || (value && size < sizeof version))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, &version, sizeof version);
+    if (size_ret)
+        *size_ret = sizeof version;
+    return CL_SUCCESS;
+}
+
+/* This runs inside the loader's own initialisation, so it makes no OpenCL call. */
+static cl_int become_layer(const void *caller, cl_uint count, const cl_icd_dispatch *target,
+                           cl_uint *count_ret, const cl_icd_dispatch **layer)
+{
+    static const cl_icd_dispatch nothing;
+    static cl_icd_dispatch for_others;
+    static const void *first_loader;
+    const cl_uint known = sizeof next / sizeof(void *);
+    if (!target || !count_ret || !layer)
+        return CL_INVALID_VALUE;
+    const void *loader = loading_pin(caller);
+    *count_ret = count < known ? count : known;
+    /* Named twice, as under two launchers, we would come to call ourselves. */
+    *layer = !is_layer ? &hooked : loader == first_loader ? &nothing : &for_others;
+    if (is_layer)
+        return CL_SUCCESS;
+    /* A second loader, such as one that a library bundles, keeps its own list of platforms. Any
+     * other call finds its driver by its object, through whichever loader. */
+    for_others = hooked;
+    for_others.clGetPlatformIDs = NULL;
+    first_loader = loader;
+    memcpy(&next, target, *count_ret * sizeof(void *));
+    is_layer = true;
+    loading_restore_layers();
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                   const cl_icd_dispatch **layer)
+{
+    return become_layer(__builtin_return_address(0), count, target, count_ret, layer);
+}
+
+cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+                                 const cl_icd_dispatch **layer, const cl_properties *properties)
+{
+    (void)properties;
+    collect_leave_exit_to_loader();
+    return become_layer(__builtin_return_address(0), count, target, count_ret, layer);
+}
+
+cl_int clDeinitLayer(void)
+{
+    collect_finally();
+    return CL_SUCCESS;
+}

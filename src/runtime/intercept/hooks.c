@@ -1,0 +1,133 @@
+#include "runtime/intercept/hooks.h"
+
+#include "classert.h"
+#include "report/report.h"
+#include "runtime/launch/arguments.h"
+#include "runtime/prepare/binaries.h"
+#include "runtime/prepare/builds.h"
+#include "runtime/collect/collect.h"
+#include "runtime/objects/contexts.h"
+#include "runtime/intercept/extensions.h"
+#include "runtime/objects/user_events.h"
+#include "runtime/launch/launch.h"
+#include "runtime/process.h"
+#include "runtime/commands/waits.h"
+#include "runtime/commands/callbacks.h"
+#include "runtime/commands/path.h"
+#include "runtime/commands/queues.h"
+
+/* The functions that need more than what every call gets below. */
+static const cl_icd_dispatch special = {
+    .clGetDeviceInfo = hook_get_device_info,
+    .clGetExtensionFunctionAddress = hook_get_extension_function_address,
+    .clGetExtensionFunctionAddressForPlatform = hook_get_extension_function_address_for_platform,
+    .clGetContextInfo = hook_get_context_info,
+    .clReleaseContext = hook_release_context,
+    .clCreateCommandQueue = hook_create_command_queue,
+    .clCreateCommandQueueWithProperties = hook_create_command_queue_with_properties,
+    .clRetainCommandQueue = hook_retain_command_queue,
+    .clReleaseCommandQueue = hook_release_command_queue,
+    .clGetCommandQueueInfo = hook_get_command_queue_info,
+    .clFinish = hook_finish,
+    .clSVMAlloc = hook_svm_alloc,
+    .clSVMFree = hook_svm_free,
+    .clEnqueueSVMFree = hook_enqueue_svm_free,
+    .clCreateProgramWithSource = hook_create_program_with_source,
+    .clCreateProgramWithBinary = hook_create_program_with_binary,
+    .clCreateProgramWithIL = hook_create_program_with_il,
+    .clRetainProgram = hook_retain_program,
+    .clReleaseProgram = hook_release_program,
+    .clBuildProgram = hook_build_program,
+    .clCompileProgram = hook_compile_program,
+    .clLinkProgram = hook_link_program,
+    .clGetProgramInfo = hook_get_program_info,
+    .clGetProgramBuildInfo = hook_get_program_build_info,
+    .clCreateKernel = hook_create_kernel,
+    .clCreateKernelsInProgram = hook_create_kernels_in_program,
+    .clCloneKernel = hook_clone_kernel,
+    .clRetainKernel = hook_retain_kernel,
+    .clReleaseKernel = hook_release_kernel,
+    .clSetKernelArg = hook_set_kernel_arg,
+    .clSetKernelArgSVMPointer = hook_set_kernel_arg_svm_pointer,
+    .clSetKernelExecInfo = hook_set_kernel_exec_info,
+    .clGetKernelWorkGroupInfo = hook_get_kernel_work_group_info,
+    .clCreateUserEvent = hook_create_user_event,
+    .clSetUserEventStatus = hook_set_user_event_status,
+    .clSetEventCallback = hook_set_event_callback,
+    .clWaitForEvents = hook_wait_for_events,
+    .clGetEventInfo = hook_get_event_info,
+    .clGetEventProfilingInfo = hook_get_event_profiling_info,
+    .clEnqueueNDRangeKernel = hook_enqueue_nd_range_kernel,
+    .clEnqueueTask = hook_enqueue_task,
+    .clEnqueueMarker = hook_enqueue_marker,
+    .clEnqueueBarrier = hook_enqueue_barrier,
+    .clEnqueueWaitForEvents = hook_enqueue_wait_for_events,
+};
+
+static void enter(void)
+{
+    process_start();
+    collect_if_due();
+}
+
+/* Programs probe and recover on purpose, so a failing call is no fault. */
+static cl_int leave(const char *call, cl_int status)
+{
+    if (status && options.verbose)
+        report_remark("%s returned %s (%d)", call, classert_error_name(status), status);
+    return status;
+}
+
+#define FUNCTION(name) (special.name ? special.name : next.name)
+#define CALL(name) (enter(), FUNCTION(name))
+
+#define STATUS(name, parameters, arguments)        \
+    static cl_int hooked_##name parameters         \
+    {                                              \
+        return leave(#name, CALL(name) arguments); \
+    }
+#define OBJECT(type, name, parameters, arguments) \
+    static type hooked_##name parameters          \
+    {                                             \
+        cl_int own_status = CL_SUCCESS;           \
+        status = status ? status : &own_status;   \
+        type object = CALL(name) arguments;       \
+        leave(#name, *status);                    \
+        return object;                            \
+    }
+#define BEGIN_COMMAND(name, how) \
+    struct command command = {.call = #name, .queue = queue, .wait = how, .waits = waits, .wait_list = wait_list, .event = event}; \
+    enter(); \
+    struct ledger_wait wait = command_begin(&command)
+#define COMMAND(name, how, parameters, arguments) \
+    static cl_int hooked_##name parameters \
+    { \
+        BEGIN_COMMAND(name, how); \
+        return leave(#name, command_end(&command, &wait, FUNCTION(name) arguments)); \
+    }
+#define MAPPING(name, parameters, arguments) \
+    static void *hooked_##name parameters \
+    { \
+        cl_int own_status = CL_SUCCESS; \
+        status = status ? status : &own_status; \
+        BEGIN_COMMAND(name, blocks ? WAIT : NO_WAIT); \
+        void *mapped = FUNCTION(name) arguments; \
+        leave(#name, command_end(&command, &wait, *status)); \
+        return mapped; \
+    }
+#define POINTER(name, parameters, arguments) \
+    static void *hooked_##name parameters    \
+    {                                        \
+        return CALL(name) arguments;         \
+    }
+#define NOTHING(name, parameters, arguments) \
+    static void hooked_##name parameters     \
+    {                                        \
+        CALL(name) arguments;                \
+    }
+#include "runtime/functions.h"
+
+const cl_icd_dispatch hooked = {
+#define NAME(name) .name = hooked_##name,
+#include "runtime/function_names.h"
+};

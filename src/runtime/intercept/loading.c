@@ -1,0 +1,75 @@
+#include "runtime/intercept/loading.h"
+
+#include "base/text.h"
+#include "runtime/driver.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char variable[] = "OPENCL_LAYERS";
+
+bool host_loader_lacks_layers;
+static char *layers; /* the variable's value, or NULL */
+static bool added_self;
+
+/* Where the system's loader has no layers, the launcher offers one that has. If we load it first,
+ * the host's own dlopen of libOpenCL.so.1 gets it too. */
+static void take_offered_loader(void)
+{
+    const char *offered = secure_getenv(LOADER_VARIABLE);
+    host_loader_lacks_layers = offered && dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (offered && !host_loader_lacks_layers)
+        dlopen(offered, RTLD_LAZY);
+}
+
+/* A loader that is preloaded, or linked before us, gets the host's calls in place of our exported
+ * symbols. We then add ourselves to its layers. */
+static void get_behind_loader(void)
+{
+    Dl_info first, self;
+    /* We do not export this function, so it leads to the first loader. */
+    void *function = dlsym(RTLD_DEFAULT, "clUnloadCompiler");
+    if (!function || !dladdr(function, &first) || !dladdr(&layers, &self) ||
+        (layers && strstr(layers, "libclassert")))
+        return;
+    void *program = dlopen(NULL, RTLD_LAZY);
+    Dl_info winner;
+    if (!dladdr(dlsym(program, "clBuildProgram"), &winner) || winner.dli_fbase != first.dli_fbase)
+        return;
+    char *longer = text_format("%s%s%s", layers ? layers : "", layers ? ":" : "", self.dli_fname);
+    added_self = longer && loader_has_layers(first.dli_fname) && !setenv(variable, longer, 1);
+    if (!added_self)
+        fputs("classert: nothing is checked, because the OpenCL loader comes before libclassert; "
+              "link with -lclassert first\n",
+              stderr);
+    free(longer);
+}
+
+__attribute__((constructor)) static void on_loading(void)
+{
+    const char *now = getenv(variable);
+    layers = now ? strdup(now) : NULL;
+    take_offered_loader();
+    get_behind_loader();
+}
+
+const void *loading_pin(const void *address)
+{
+    Dl_info library;
+    if (!dladdr(address, &library))
+        return NULL;
+    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    return library.dli_fbase;
+}
+
+/* ocl-icd cuts the variable at its first colon, in place, and children would inherit that. */
+void loading_restore_layers(void)
+{
+    const char *now = getenv(variable);
+    if (added_self && !layers)
+        unsetenv(variable);
+    else if (layers && now && strcmp(now, layers) != 0 &&
+             (added_self || !strncmp(now, layers, strlen(now))))
+        setenv(variable, layers, 1);
+}

@@ -1,0 +1,161 @@
+#include "runtime/launch/arguments.h"
+
+#include "runtime/checks/checks.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+static bool keep_bytes(struct argument *argument, size_t size, const void *value)
+{
+    if (value && (!argument->has_bytes || size != argument->size)) {
+        free(argument->bytes);
+        argument->bytes = malloc(size + 1);
+    }
+    argument->has_bytes = value && argument->bytes;
+    argument->size = size;
+    if (argument->has_bytes)
+        memcpy(argument->bytes, value, size);
+    return argument->has_bytes || !value;
+}
+
+static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, size_t size,
+                 const void *value)
+{
+    struct argument *argument = &kernel->arguments[index];
+    const struct parameter_entry *parameter = kernel_parameter(kernel, index);
+    struct extent extent = {0};
+    bool known = parameter;
+    argument->setter = setter;
+    argument->unbounded = false;
+    if (setter)
+        argument->unbounded = !extent_of_pointer(*(const void *const *)value, &extent);
+    else if (parameter && parameter->takes == TAKES_LOCAL)
+        extent.size = size;
+    else if (parameter && parameter->takes == TAKES_BUFFER)
+        known = (!value || size == sizeof(cl_mem)) &&
+                extent_of_buffer(value ? *(const cl_mem *)value : NULL, &extent);
+    bool new_number = parameter && kernel->plan->value_matters[index] &&
+                      (!value || !argument->has_bytes || size != argument->size ||
+                       memcmp(value, argument->bytes, size) != 0);
+    kernel->facts_version += new_number || memcmp(&extent, &argument->extent, sizeof extent) != 0;
+    argument->extent = extent;
+    argument->version = ++kernel->version;
+    known = known && keep_bytes(argument, size, value);
+    argument->state = known ? ARGUMENT_VALUE : ARGUMENT_FOREIGN;
+}
+
+static cl_int note_set(cl_kernel handle, cl_uint index, pointer_setter *setter, size_t size,
+                       const void *value, cl_int status)
+{
+    struct kernel *kernel = kernel_find(handle);
+    if (!kernel)
+        return status;
+    bool told = checks_see_argument(&(struct argument_call){kernel, index, size, value}, status);
+    if (index >= kernel->argument_count)
+        return status;
+    pthread_mutex_lock(&kernel->lock);
+    if (!status)
+        keep(kernel, index, setter, size, value);
+    else if (told && kernel->arguments[index].state == ARGUMENT_UNSET)
+        kernel->arguments[index].state = ARGUMENT_REFUSED;
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}
+
+cl_int hook_set_kernel_arg(cl_kernel handle, cl_uint index, size_t size, const void *value)
+{
+    return note_set(handle, index, NULL, size, value,
+                    next.clSetKernelArg(handle, index, size, value));
+}
+
+cl_int argument_set_pointer(pointer_setter *setter, cl_kernel handle, cl_uint index,
+                            const void *pointer)
+{
+    return note_set(handle, index, setter, sizeof pointer, &pointer,
+                    setter(handle, index, pointer));
+}
+
+cl_int hook_set_kernel_arg_svm_pointer(cl_kernel handle, cl_uint index, const void *pointer)
+{
+    return argument_set_pointer(next.clSetKernelArgSVMPointer, handle, index, pointer);
+}
+
+bool arguments_any_unbounded(const struct kernel *kernel)
+{
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].unbounded)
+            return true;
+    return false;
+}
+
+cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
+                                 const void *value)
+{
+    cl_int status = next.clSetKernelExecInfo(handle, name, size, value);
+    struct kernel *kernel = status ? NULL : kernel_find(handle);
+    if (!kernel)
+        return status;
+    struct setting *setting = malloc(sizeof *setting + size), *earlier;
+    if (!setting)
+        return CL_OUT_OF_HOST_MEMORY;
+    pthread_mutex_lock(&kernel->lock);
+    LL_SEARCH_SCALAR(kernel->settings, earlier, name, name);
+    if (earlier)
+        LL_DELETE(kernel->settings, earlier);
+    *setting = (struct setting){.name = name, .size = size, .version = ++kernel->version};
+    if (value)
+        memcpy(setting->bytes, value, size);
+    LL_APPEND(kernel->settings, setting);
+    pthread_mutex_unlock(&kernel->lock);
+    free(earlier);
+    return status;
+}
+
+/* With no site table, the driver may know the last parameter's name. Failing that, the source is
+ * the only hint. */
+static bool has_assert_params(const struct kernel *kernel)
+{
+    char name[16] = "";
+    if (kernel->plan)
+        return kernel->plan->entry->has_assert_params;
+    cl_int status = next.clGetKernelArgInfo(kernel->handle, kernel->argument_count - 1,
+                                            CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
+    if (status != CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+        return !strcmp(name, "classert_real");
+    const struct program *program = kernel->program;
+    return program && program->source &&
+           strstr(program->source, "ASSERT_PARAMS") &&
+           !(program->options && strstr(program->options, "NDEBUG"));
+}
+
+void arguments_supply_assert_params(struct kernel *kernel)
+{
+    cl_uint count = kernel->argument_count;
+    for (cl_uint i = count - 2; count >= 2 && i < count; i++)
+        if (kernel->arguments[i].state == ARGUMENT_UNSET && has_assert_params(kernel) &&
+            !next.clSetKernelArg(kernel->handle, i, sizeof(cl_mem), &(cl_mem){NULL}))
+            keep(kernel, i, NULL, sizeof(cl_mem), &(cl_mem){NULL});
+}
+
+cl_int arguments_pass(const struct kernel *kernel, struct instance *instance)
+{
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; !status && i < kernel->argument_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (argument->version <= instance->version)
+            continue;
+        status = argument->setter
+                     ? argument->setter(instance->handle, i, *(void **)argument->bytes)
+                     : next.clSetKernelArg(instance->handle, i, argument->size,
+                                           argument->has_bytes ? argument->bytes : NULL);
+    }
+    const struct setting *setting;
+    LL_FOREACH (kernel->settings, setting)
+        if (!status && setting->version > instance->version)
+            status = next.clSetKernelExecInfo(instance->handle, setting->name, setting->size,
+                                              setting->bytes);
+    if (!status)
+        instance->version = kernel->version;
+    return status;
+}

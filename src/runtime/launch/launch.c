@@ -1,0 +1,200 @@
+#include "runtime/launch/launch.h"
+
+#include "classert.h"
+#include "report/report.h"
+#include "runtime/collect/exit.h"
+#include "runtime/collect/sharing.h"
+#include "runtime/commands/path.h"
+#include "runtime/commands/queues.h"
+#include "runtime/commands/waits.h"
+#include "runtime/launch/arguments.h"
+#include "runtime/launch/choice.h"
+#include "runtime/launch/enqueue.h"
+#include "runtime/launch/unchecked.h"
+#include "runtime/objects/user_events.h"
+#include "runtime/process.h"
+#include "runtime/quirks.h"
+
+/* How a launch was run. */
+struct outcome {
+    bool twin_ran;
+    bool unbounded;          /* some argument points into no object that we know of */
+    char why_unchecked[512]; /* empty if it was checked, or proved safe */
+};
+
+static atomic_uint_least64_t launches;
+
+static const struct variant *with_fewer_registers(const struct binding *binding)
+{
+    /* Each variant would have its own copy of a stateful program's variables. */
+    unsigned registers = binding->twin->table->stateful
+                             ? 0
+                             : quirk_register_limit(binding->device, binding->range.local);
+    return registers ? twin_limited(binding->twin, binding->plan, binding->proofs, registers)
+                     : NULL;
+}
+
+static void run_twin(const struct launch *launch, const struct variant *variant,
+                     struct outcome *outcome)
+{
+    if (variant && !variant->program) {
+        snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked, "%s",
+                 variant->refusal ? variant->refusal : NO_MEMORY);
+        return;
+    }
+    cl_int status = variant ? enqueue_variant(launch, variant) : CL_OUT_OF_HOST_MEMORY;
+    if ((status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE) &&
+        (variant = with_fewer_registers(launch->binding)) && variant->program) {
+        launch->binding->settled = variant;
+        status = enqueue_variant(launch, variant);
+    }
+    outcome->twin_ran = !status;
+    if (status)
+        snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked,
+                 "its instrumented twin could not be launched: %s", classert_error_name(status));
+}
+
+static struct launch_range range_of(const struct launch *launch)
+{
+    struct launch_range range = {{0, 0, 0}, {1, 1, 1}, {1, 1, 1}};
+    for (cl_uint axis = 0; axis < launch->dimensions; axis++) {
+        range.offset[axis] = launch->offset ? launch->offset[axis] : 0;
+        range.global[axis] = launch->global[axis];
+        range.local[axis] = launch->local ? launch->local[axis] : 0;
+    }
+    return range;
+}
+
+static const char *why_no_twin(const struct launch *launch)
+{
+    const struct kernel *kernel = launch->command.kernel;
+    if (!launch->binding)
+        return NO_MEMORY;
+    if (launch->binding->why_unchecked)
+        return launch->binding->why_unchecked;
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].state != ARGUMENT_VALUE)
+            return "an argument is unset, or is no buffer";
+    return NULL;
+}
+
+static void try_twin(const struct launch *launch, struct outcome *outcome)
+{
+    const char *reason = why_no_twin(launch);
+    struct launch_range range = range_of(launch);
+    const struct variant *variant;
+    if (reason)
+        snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked, "%s", reason);
+    else if (choose_variant(launch->command.kernel, launch->binding, &range, &variant))
+        run_twin(launch, variant, outcome);
+}
+
+/* The original runs whenever no twin has, so the host also gets the driver's own error for a launch
+ * that is wrong. */
+static cl_int run(struct launch *launch, struct outcome *outcome)
+{
+    struct kernel *kernel = launch->command.kernel;
+    launch->number = ++launches;
+    outcome->twin_ran = false;
+    *outcome->why_unchecked = 0;
+    ledger_prepare_log(launch->command.ledger);
+    pthread_mutex_lock(&kernel->lock);
+    arguments_supply_assert_params(kernel);
+    launch->binding = kernel_binding(kernel, launch->command.ledger->device);
+    if (kernel->selected)
+        try_twin(launch, outcome);
+    cl_int status = outcome->twin_ran ? CL_SUCCESS : enqueue_original(launch);
+    outcome->unbounded = arguments_any_unbounded(kernel);
+    pthread_mutex_unlock(&kernel->lock);
+    launch->command.ran_unchecked = *outcome->why_unchecked;
+    return status;
+}
+
+static void count_checked_program(const struct launch *launch)
+{
+    struct program *program = launch->command.kernel->program;
+    if (program->counted || atomic_exchange(&program->counted, true))
+        return;
+    tally->checked_programs++;
+    const struct instrumented *unit = launch->binding->twin->instrumented;
+    const struct access_counts *accesses = &unit->table->accesses;
+    if (options.verbose)
+        report_remark(
+            "checking %s: %lld accesses checked, %lld proved safe, %lld of unknown origin",
+            program->title ? program->title : unit->name, accesses->checked, accesses->proved,
+            accesses->unknown);
+}
+
+static void count_launch(const struct launch *launch, const struct outcome *outcome)
+{
+    const struct kernel *kernel = launch->command.kernel;
+    tally->launches++;
+    if (!kernel->selected) {
+        tally->skipped_launches++;
+    } else if (*outcome->why_unchecked) {
+        unchecked_kernel(kernel, launch->binding && launch->binding->whole_program, launch->number,
+                         outcome->why_unchecked);
+    } else {
+        tally->proved_launches += !outcome->twin_ran && options.checks;
+        count_checked_program(launch);
+        if (outcome->unbounded)
+            unchecked_kernel(kernel, false, launch->number,
+                             "an argument is neither a buffer nor inside an SVM allocation, so "
+                             "its bounds are unknown");
+    }
+}
+
+static cl_int launch(struct launch *launch)
+{
+    struct command *command = &launch->command;
+    struct kernel *kernel = kernel_find(launch->handle);
+    struct ledger *ledger = queue_open_ledger(command->queue);
+    bool well_formed = launch->dimensions >= 1 && launch->dimensions <= 3 && launch->global &&
+                       !command->waits == !command->wait_list;
+    if (ledger && well_formed) {
+        command->kernel = kernel;
+        command->ledger = ledger;
+    }
+    collect_at_exit();
+    struct ledger_wait wait = command_begin(command);
+    if (!command->kernel) {
+        cl_int status = command_end(command, &wait, enqueue_unrecorded(launch));
+        if (!status && well_formed)
+            unchecked_unknown("a kernel was launched that could not be kept track of");
+        return status;
+    }
+    struct outcome outcome;
+    cl_int status = command_end(command, &wait, run(launch, &outcome));
+    if (status)
+        return status;
+    count_launch(launch, &outcome);
+    if (options.sync && !must_not_block && !user_events_may_block(UINT64_MAX))
+        hook_finish(command->queue);
+    return CL_SUCCESS;
+}
+
+cl_int hook_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                    const size_t *offset, const size_t *global, const size_t *local,
+                                    cl_uint waits, const cl_event *wait_list, cl_event *event)
+{
+    return launch(&(struct launch){
+        .command = {"clEnqueueNDRangeKernel", queue, NO_WAIT, waits, wait_list, .event = event},
+        .handle = kernel,
+        .dimensions = dimensions,
+        .offset = offset,
+        .global = global,
+        .local = local});
+}
+
+cl_int hook_enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
+                         const cl_event *wait_list, cl_event *event)
+{
+    const size_t one = 1;
+    return launch(&(struct launch){
+        .command = {"clEnqueueTask", queue, NO_WAIT, waits, wait_list, .event = event},
+        .handle = kernel,
+        .is_task = true,
+        .dimensions = 1,
+        .global = &one,
+        .local = &one});
+}

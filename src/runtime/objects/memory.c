@@ -1,0 +1,143 @@
+#include "runtime/objects/memory.h"
+
+#include "sites/layout.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+/* Buffers are aligned at least for long16. */
+enum { BUFFER_ALIGNMENT = 128 };
+
+struct allocation {
+    uintptr_t start, end;
+    cl_mem_flags flags;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *allocations;
+static bool any_untracked; /* for lack of memory */
+
+static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags flags,
+                                 uintptr_t address)
+{
+    return (struct extent){size, offset,
+                           (flags & CL_MEM_READ_ONLY ? CLASSERT_NO_WRITE : 0) |
+                               (flags & CL_MEM_WRITE_ONLY ? CLASSERT_NO_READ : 0),
+                           __builtin_ctzll(address | BUFFER_ALIGNMENT)};
+}
+
+static const struct extent null_extent = {.flags = CLASSERT_NULL_ARGUMENT};
+
+bool extent_of_buffer(cl_mem buffer, struct extent *extent)
+{
+    const cl_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+    size_t size, offset = 0;
+    cl_mem_flags flags, inherited = 0;
+    cl_mem parent = NULL;
+    void *host = NULL;
+    *extent = null_extent;
+    if (!buffer)
+        return true;
+    if (next.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL) ||
+        next.clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL))
+        return false;
+    next.clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
+    if (parent) {
+        next.clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof offset, &offset, NULL);
+        next.clGetMemObjectInfo(parent, CL_MEM_FLAGS, sizeof inherited, &inherited, NULL);
+    }
+    flags |= flags & access ? inherited & ~access : inherited;
+    /* A CPU device may use the host's memory where it lies. */
+    if (flags & CL_MEM_USE_HOST_PTR)
+        next.clGetMemObjectInfo(parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof host, &host,
+                                NULL);
+    *extent = extent_from(size, 0, flags, (uintptr_t)host | offset);
+    return true;
+}
+
+static int by_address(const void *a, const void *b)
+{
+    const struct allocation *left = a, *right = b;
+    return left->end <= right->start ? -1 : right->end <= left->start;
+}
+
+static struct allocation *allocation_at(uintptr_t address)
+{
+    struct allocation **found =
+        tfind(&(struct allocation){address, address + 1, 0}, &allocations, by_address);
+    return found ? *found : NULL;
+}
+
+bool extent_of_pointer(const void *pointer, struct extent *extent)
+{
+    const uint64_t far = (uint64_t)1 << 54;
+    uintptr_t address = (uintptr_t)pointer;
+    *extent = pointer ? extent_from(2 * far, far, 0, address) : null_extent;
+    pthread_mutex_lock(&lock);
+    const struct allocation *allocation = allocation_at(address);
+    if (allocation)
+        *extent = extent_from(allocation->end - allocation->start, address - allocation->start,
+                              allocation->flags, address);
+    pthread_mutex_unlock(&lock);
+    return allocation || !pointer;
+}
+
+bool svm_in_use(void)
+{
+    pthread_mutex_lock(&lock);
+    bool any = allocations || any_untracked;
+    pthread_mutex_unlock(&lock);
+    return any;
+}
+
+void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    void *pointer = next.clSVMAlloc(context, flags, size, alignment);
+    if (!pointer)
+        return NULL;
+    struct allocation made = {(uintptr_t)pointer, (uintptr_t)pointer + size, flags}, **stale;
+    struct allocation *allocation = malloc(sizeof made);
+    if (allocation)
+        *allocation = made;
+    pthread_mutex_lock(&lock);
+    /* An allocation that went with its context was never freed through us, and may overlap. */
+    while ((stale = tfind(&made, &allocations, by_address))) {
+        struct allocation *gone = *stale;
+        tdelete(gone, &allocations, by_address);
+        free(gone);
+    }
+    if (!allocation || !tsearch(allocation, &allocations, by_address)) {
+        free(allocation);
+        any_untracked = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return pointer;
+}
+
+static void forget(const void *pointer)
+{
+    pthread_mutex_lock(&lock);
+    struct allocation *allocation = allocation_at((uintptr_t)pointer);
+    if (allocation)
+        tdelete(allocation, &allocations, by_address);
+    pthread_mutex_unlock(&lock);
+    free(allocation);
+}
+
+void hook_svm_free(cl_context context, void *pointer)
+{
+    forget(pointer);
+    next.clSVMFree(context, pointer);
+}
+
+cl_int hook_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
+                             void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[],
+                                                        void *),
+                             void *data, cl_uint waits, const cl_event *wait_list, cl_event *event)
+{
+    /* With a callback, the freeing is the host's own. */
+    for (cl_uint i = 0; pointers && !release && i < count; i++)
+        forget(pointers[i]);
+    return next.clEnqueueSVMFree(queue, count, pointers, release, data, waits, wait_list, event);
+}

@@ -1,0 +1,30 @@
+/* The object behind a pointer argument: a buffer, a sub-buffer or an SVM allocation. */
+#ifndef CLASSERT_RUNTIME_OBJECTS_MEMORY_H
+#define CLASSERT_RUNTIME_OBJECTS_MEMORY_H
+
+#include "runtime/driver.h"
+
+#include <stdint.h>
+
+struct extent {
+    uint64_t size, offset; /* the pointer is `offset` bytes into the object */
+    uint32_t flags;        /* as in sites/layout.h */
+    int32_t zeros;         /* low bits of the pointer that are known to be zero */
+};
+
+/* Either handle may be NULL. These return false for an object that they know nothing of. Such a
+ * pointer is given an extent so large that every access passes. */
+bool extent_of_buffer(cl_mem buffer, struct extent *extent);
+bool extent_of_pointer(const void *pointer, struct extent *extent);
+
+/* Whether any SVM is allocated, which a kernel may reach without its being an argument. */
+bool svm_in_use(void);
+
+void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
+void hook_svm_free(cl_context context, void *pointer);
+cl_int hook_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
+                             void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[],
+                                                        void *),
+                             void *data, cl_uint waits, const cl_event *wait_list, cl_event *event);
+
+#endif

@@ -1,0 +1,73 @@
+#include "runtime/objects/registry.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct object *objects;
+
+static struct object *find(void *handle, enum object_type type)
+{
+    const struct object_key key = {handle, type};
+    struct object *object;
+    HASH_FIND(hh, objects, &key, sizeof key, object);
+    return object;
+}
+
+void *object_add(struct object *object, void *handle, enum object_type type, struct object *parent)
+{
+    *object = (struct object){.key = {handle, type}, .references = 1, .parent = parent};
+    pthread_mutex_lock(&lock);
+    struct object *result = find(handle, type);
+    if (!result) {
+        HASH_ADD(hh, objects, key, sizeof object->key, object);
+        result = HASH_ADDED(object) ? object : NULL;
+    }
+    if (result == object && parent)
+        parent->references++;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+void *object_find(void *handle, enum object_type type)
+{
+    pthread_mutex_lock(&lock);
+    struct object *object = find(handle, type);
+    pthread_mutex_unlock(&lock);
+    return object;
+}
+
+void *object_retain(void *handle, enum object_type type)
+{
+    pthread_mutex_lock(&lock);
+    struct object *object = find(handle, type);
+    if (object)
+        object->references++;
+    pthread_mutex_unlock(&lock);
+    return object;
+}
+
+static void *release(void *handle, enum object_type type, bool all)
+{
+    pthread_mutex_lock(&lock);
+    struct object *object = find(handle, type);
+    bool last = object && (!--object->references || all);
+    if (last)
+        HASH_DEL(objects, object);
+    pthread_mutex_unlock(&lock);
+    return last ? object : NULL;
+}
+
+void *object_release(void *handle, enum object_type type)
+{
+    return release(handle, type, false);
+}
+
+void *object_remove(void *handle, enum object_type type)
+{
+    return release(handle, type, true);
+}
+
+void registry_reset_lock(void)
+{
+    pthread_mutex_init(&lock, NULL);
+}

@@ -1,0 +1,44 @@
+/* The one map from the host's OpenCL handles to our records of them. Each record starts with a
+ * `struct object`, and is allocated and freed by the module for its type. */
+#ifndef CLASSERT_RUNTIME_OBJECTS_REGISTRY_H
+#define CLASSERT_RUNTIME_OBJECTS_REGISTRY_H
+
+#include "base/map.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum object_type { OBJECT_CONTEXT, OBJECT_QUEUE, OBJECT_PROGRAM, OBJECT_KERNEL, OBJECT_EVENT };
+
+struct object {
+    struct object_key {
+        void *handle;
+        uintptr_t type; /* as wide as the handle, so that the key has no padding */
+    } key;
+    unsigned references;   /* the host's, and one for each record whose parent this is */
+    struct object *parent; /* what it keeps alive, such as a kernel's program; or NULL */
+    UT_hash_handle hh;
+};
+
+/* Adds a record with one reference, and takes one to its parent. Returns that record; or another
+ * that the handle already has; or NULL for lack of memory. */
+void *object_add(struct object *object, void *handle, enum object_type type, struct object *parent);
+
+/* The record, or NULL. The caller's own reference to the handle keeps the record alive. */
+void *object_find(void *handle, enum object_type type);
+
+/* Counts one more reference. Returns the record, or NULL if the handle has none. */
+void *object_retain(void *handle, enum object_type type);
+
+/* Counts one fewer. If that was the last, the record leaves the map and is returned, for the caller
+ * to free it and to release its parent. Call this before the driver's own release, after which
+ * another thread may be given the same handle. */
+void *object_release(void *handle, enum object_type type);
+
+/* The same, however many references are left. */
+void *object_remove(void *handle, enum object_type type);
+
+/* For a child after fork, in which another thread's lock would never be released. */
+void registry_reset_lock(void);
+
+#endif

@@ -1,0 +1,105 @@
+#include "runtime/prepare/binaries.h"
+
+#include "base/text.h"
+#include "runtime/prepare/cache.h"
+#include "runtime/prepare/instrumenter.h"
+#include "runtime/process.h"
+#include "runtime/prepare/programs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+/* An entry has a recipe for each unit that a binary was made from. If its form changes, so must
+ * this name, and hosts' cached binaries then run unchecked until they are rebuilt. */
+static const char category[] = "binary1";
+
+typedef ARRAY(struct recipe) recipe_array;
+
+static const struct schema recipe_schema = STRUCT_SCHEMA(
+    struct recipe, NESTED(struct recipe, unit, POINTER_TO(preprocessed_schema)),
+    FIELD(struct recipe, twin_options), FIELD(struct recipe, separate), FIELD(struct recipe, error),
+    FIELD(struct recipe, link_options));
+static const struct schema *const recipes_schema = &ARRAY_OF(recipe_schema);
+
+cl_int hook_get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
+                            size_t *size_ret)
+{
+    size_t length;
+    if (name != CL_DRIVER_VERSION || next.clGetDeviceInfo(device, name, 0, NULL, &length))
+        return next.clGetDeviceInfo(device, name, size, value, size_ret);
+    char *version = device_text(device, name);
+    char *marked = version ? text_format("%s+classert", version) : NULL;
+    cl_int status = answer_text(marked, size, value, size_ret);
+    /* A buffer that has room only for the driver's own answer gets that. */
+    if (status)
+        status = next.clGetDeviceInfo(device, name, size, value, size_ret);
+    free(version);
+    free(marked);
+    return status;
+}
+
+static void remember(const struct program *program, cl_device_id device, const void *binary,
+                     size_t size)
+{
+    const struct twin *twin;
+    size_t count;
+    LL_COUNT(program->twins, twin, count);
+    recipe_array recipes = {calloc(count + 1, sizeof *recipes.at), 0};
+    LL_FOREACH (recipes.at ? program->twins : NULL, twin)
+        if (twin->device == device) {
+            recipes.at[recipes.count] = twin->instrumented->recipe;
+            recipes.at[recipes.count++].link_options = twin->link_options;
+        }
+    if (recipes.count)
+        cache_put(category, binary, size, recipes_schema, &recipes);
+    free(recipes.at);
+}
+
+cl_int hook_get_program_info(cl_program handle, cl_program_info name, size_t size, void *value,
+                             size_t *size_ret)
+{
+    cl_int status = next.clGetProgramInfo(handle, name, size, value, size_ret);
+    const struct program *program =
+        !status && value && name == CL_PROGRAM_BINARIES ? program_find(handle) : NULL;
+    if (!program || program->outdated)
+        return status;
+    unsigned char **binaries = value;
+    cl_uint count;
+    cl_device_id *devices = program_devices(handle, &count);
+    size_t *sizes = calloc(count + 1, sizeof *sizes);
+    if (sizes &&
+        !next.clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL))
+        for (cl_uint i = 0; i < count && i < size / sizeof *binaries; i++)
+            if (binaries[i] && sizes[i])
+                remember(program, devices[i], binaries[i], sizes[i]);
+    free(sizes);
+    free(devices);
+    return status;
+}
+
+cl_program hook_create_program_with_binary(cl_context context, cl_uint count,
+                                           const cl_device_id *devices, const size_t *lengths,
+                                           const unsigned char **binaries, cl_int *statuses,
+                                           cl_int *status)
+{
+    cl_program handle = next.clCreateProgramWithBinary(context, count, devices, lengths, binaries,
+                                                       statuses, status);
+    struct program *program =
+        program_add(handle, context,
+                    "it was made from a binary whose source is unknown; if the host caches its "
+                    "binaries, empty that cache");
+    for (cl_uint i = 0; program && i < count; i++) {
+        recipe_array *recipes = cache_get(category, binaries[i], lengths[i], recipes_schema);
+        if (!recipes)
+            continue;
+        EACH_IN (recipe, *recipes) {
+            struct job job = {
+                .context = context, .device = devices[i], .request.checks = options.checks};
+            job_start_from(&job, recipe, recipes);
+            program_add_twin(program, devices[i], job_finish(&job), recipe->link_options);
+        }
+        schema_drop(recipes);
+    }
+    return handle;
+}

@@ -1,0 +1,170 @@
+#include "runtime/prepare/cache.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uthash.h>
+
+enum { MOST_BYTES = 256 << 20, MOST_ENTRIES = 4096, LARGEST_ENTRY = MOST_BYTES / 4 };
+
+struct head {
+    uint64_t key_size, value_size, checksum;
+};
+
+static unsigned hash(const void *bytes, size_t size)
+{
+    unsigned value;
+    HASH_VALUE(bytes, size, value);
+    return value;
+}
+
+/* Returns the folder's descriptor, or -1. What is in it gets run, so it must be ours alone. */
+static int open_folder(void)
+{
+    const char *base = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
+    char *parent = base && *base == '/' ? strdup(base)
+                   : home               ? text_format("%s/.cache", home)
+                                        : NULL;
+    char *path = parent ? text_format("%s/classert", parent) : NULL;
+    int folder = -1;
+    if (path) {
+        mkdir(parent, 0700);
+        mkdir(path, 0700);
+        folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    }
+    free(parent);
+    free(path);
+    struct stat about;
+    if (folder >= 0 && (fstat(folder, &about) || about.st_uid != geteuid() ||
+                        (about.st_mode & 077 && fchmod(folder, about.st_mode & 0700)))) {
+        close(folder);
+        return -1;
+    }
+    return folder;
+}
+
+struct name {
+    char text[80];
+};
+
+static struct name name_of(const char *category, const void *key, size_t size)
+{
+    struct name name;
+    snprintf(name.text, sizeof name.text, "%s-%08x-%zx", category, hash(key, size), size);
+    return name;
+}
+
+static void *read_entry(int file, const void *key, size_t size, const struct schema *schema)
+{
+    struct stat about;
+    struct head head;
+    size_t length;
+    if (fstat(file, &about) || about.st_uid != geteuid() || !S_ISREG(about.st_mode))
+        return NULL;
+    char *entry = file_read_descriptor(file, &length);
+    void *value = NULL;
+    if (entry && length >= sizeof head + size) {
+        memcpy(&head, entry, sizeof head);
+        const char *text = entry + sizeof head + size;
+        if (head.key_size == size && head.value_size == length - sizeof head - size &&
+            !memcmp(entry + sizeof head, key, size) && head.checksum == hash(text, head.value_size))
+            value = schema_read(schema, text, head.value_size);
+    }
+    free(entry);
+    return value;
+}
+
+void *cache_get(const char *category, const void *key, size_t size, const struct schema *schema)
+{
+    int folder = open_folder();
+    if (folder < 0)
+        return NULL;
+    int file = openat(folder, name_of(category, key, size).text,
+                      O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    close(folder);
+    if (file < 0)
+        return NULL;
+    void *value = read_entry(file, key, size, schema);
+    if (value)
+        futimens(file, NULL);
+    close(file);
+    return value;
+}
+
+struct stored {
+    const char *name;
+    struct stat about;
+};
+
+static int newest_first(const void *a, const void *b)
+{
+    struct timespec left = ((const struct stored *)a)->about.st_mtim;
+    struct timespec right = ((const struct stored *)b)->about.st_mtim;
+    if (left.tv_sec != right.tv_sec)
+        return left.tv_sec < right.tv_sec ? 1 : -1;
+    return (left.tv_nsec < right.tv_nsec) - (left.tv_nsec > right.tv_nsec);
+}
+
+/* Removes the entries that were used longest ago. */
+static void trim(int folder)
+{
+    struct dirent **names;
+    int listed = scandirat(folder, ".", &names, NULL, NULL);
+    if (listed < 0)
+        return;
+    struct stored *stored = calloc((size_t)listed + 1, sizeof *stored);
+    size_t count = 0;
+    for (int i = 0; stored && i < listed; i++) {
+        stored[count].name = names[i]->d_name;
+        count += !fstatat(folder, names[i]->d_name, &stored[count].about, AT_SYMLINK_NOFOLLOW) &&
+                 S_ISREG(stored[count].about.st_mode);
+    }
+    if (count)
+        qsort(stored, count, sizeof *stored, newest_first);
+    off_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((bytes += stored[i].about.st_size) > MOST_BYTES || i >= MOST_ENTRIES)
+            unlinkat(folder, stored[i].name, 0);
+    while (listed--)
+        free(names[listed]);
+    free(names);
+    free(stored);
+}
+
+/* An entry appears by a rename, so that another process never sees half of one. */
+static void write_entry(int folder, const char *name, const void *key, size_t size,
+                        const char *text)
+{
+    char draft[32];
+    snprintf(draft, sizeof draft, "draft-%d", gettid());
+    unlinkat(folder, draft, 0);
+    int file = file_lift(openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    if (file < 0)
+        return;
+    struct head head = {size, strlen(text), hash(text, strlen(text))};
+    bool whole = file_write(file, &head, sizeof head) && file_write(file, key, size) &&
+                 file_write(file, text, head.value_size);
+    if (close(file) || !whole || renameat(folder, draft, folder, name))
+        unlinkat(folder, draft, 0);
+}
+
+void cache_put(const char *category, const void *key, size_t size, const struct schema *schema, const void *value)
+{
+    int folder = open_folder();
+    if (folder < 0)
+        return;
+    char *text = schema_write(schema, value);
+    if (text && size + strlen(text) <= LARGEST_ENTRY) {
+        write_entry(folder, name_of(category, key, size).text, key, size, text);
+        trim(folder);
+    }
+    free(text);
+    close(folder);
+}

@@ -1,0 +1,14 @@
+/* A cache on disk that is private to its user and bounded in size. An entry holds its whole key and
+ * a checksum, so a collision or a damaged file is only a miss. So is every other failure. */
+#ifndef CLASSERT_RUNTIME_PREPARE_CACHE_H
+#define CLASSERT_RUNTIME_PREPARE_CACHE_H
+
+#include "base/schema.h"
+
+/* `category` is a short word that keeps different uses apart. cache_get returns what schema_read
+ * does. */
+void *cache_get(const char *category, const void *key, size_t size, const struct schema *schema);
+void cache_put(const char *category, const void *key, size_t size, const struct schema *schema,
+               const void *value);
+
+#endif

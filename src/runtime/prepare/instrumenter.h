@@ -1,0 +1,40 @@
+/* Gets a program instrumented for one device: from the cache, or by running the instrumenter. When
+ * that asks for more of the device's macros, they are probed and it is run again. */
+#ifndef CLASSERT_RUNTIME_PREPARE_INSTRUMENTER_H
+#define CLASSERT_RUNTIME_PREPARE_INSTRUMENTER_H
+
+#include "base/child.h"
+#include "runtime/driver.h"
+#include "runtime/prepare/instrumented.h"
+
+struct job {
+    /* The caller fills in these, and zeroes the rest. In the request, it fills in `checks` and
+     * `separate`, and for job_start also `source` and `headers`, which must outlast the job. */
+    cl_context context;
+    cl_device_id device;
+    struct request request;
+
+    struct pool pool;
+    const char *twin_options, *probe_options;
+    const char *identity; /* of the device and the options, as probe.h has it */
+    const char *key;      /* in the cache */
+    const char *error;
+    macro_array *macros;
+    struct answer *answer;
+    void *recipe_owner;
+    struct child child;
+    bool running;
+};
+
+/* The work goes on in another process, beside the caller's. */
+void job_start(struct job *job, const char *options);
+
+/* The same for a program that was preprocessed earlier. `owner` is from schema_read, and holds the
+ * recipe. */
+void job_start_from(struct job *job, const struct recipe *recipe, void *owner);
+
+/* One of these ends every job. job_finish returns NULL only for lack of memory. */
+struct instrumented *job_finish(struct job *job);
+void job_abandon(struct job *job);
+
+#endif

@@ -1,0 +1,263 @@
+#include "runtime/prepare/kernels.h"
+
+#include "base/lock.h"
+#include "runtime/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+struct kernel *kernel_find(cl_kernel handle)
+{
+    return object_find(handle, OBJECT_KERNEL);
+}
+
+static void kernel_free(struct kernel *kernel)
+{
+    struct instance *instance, *next_instance;
+    struct binding *binding, *next_binding;
+    struct setting *setting, *next_setting;
+    LL_FOREACH_SAFE (kernel->instances, instance, next_instance) {
+        next.clReleaseKernel(instance->handle);
+        free(instance);
+    }
+    LL_FOREACH_SAFE (kernel->bindings, binding, next_binding)
+        free(binding);
+    LL_FOREACH_SAFE (kernel->settings, setting, next_setting)
+        free(setting);
+    for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++)
+        free(kernel->arguments[i].bytes);
+    if (kernel->program) {
+        kernel->program->kernels--;
+        program_release(kernel->program->handle);
+    }
+    pthread_mutex_destroy(&kernel->lock);
+    free(kernel->arguments);
+    free(kernel->name);
+    free(kernel);
+}
+
+static struct kernel *kernel_add(cl_kernel handle, struct program *program)
+{
+    size_t size = 0;
+    struct kernel *kernel = handle ? calloc(1, sizeof *kernel) : NULL;
+    if (!kernel)
+        return NULL;
+    *kernel = (struct kernel){.handle = handle, .facts_version = 1};
+    lock_init_recursive(&kernel->lock);
+    next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
+    kernel->name = calloc(size + 1, 1);
+    if (!kernel->name ||
+        next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, size, kernel->name, NULL) ||
+        next.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof(cl_uint), &kernel->argument_count,
+                             NULL) ||
+        !(kernel->arguments = calloc(kernel->argument_count + 1, sizeof *kernel->arguments))) {
+        kernel_free(kernel);
+        return NULL;
+    }
+    kernel->selected = options_select_kernel(&options, kernel->name);
+    for (const struct twin *twin = program && !program->outdated ? program->twins : NULL;
+         twin && !kernel->plan; twin = twin->next) {
+        const struct plan *plan = twin_plan(twin, kernel->name);
+        kernel->plan = plan && plan->entry->parameters.count == kernel->argument_count ? plan : NULL;
+    }
+    if (object_add(&kernel->object, handle, OBJECT_KERNEL, program ? &program->object : NULL) != kernel) {
+        kernel_free(kernel);
+        return NULL;
+    }
+    if ((kernel->program = program))
+        program->kernels++;
+    return kernel;
+}
+
+/* Twin and original each have their own program-scope variables, so they must not take turns. */
+static bool would_split_state(const struct program *program)
+{
+    bool stateful = false, any_original = false;
+    const struct twin *twin;
+    LL_FOREACH (program->twins, twin) {
+        stateful |= twin->table && twin->table->stateful;
+        any_original |= !twin->table;
+        for (const struct plan *plan = twin->plans; plan < twin->plans + twin->plan_count; plan++)
+            any_original |= plan->entry->why_unchecked || !options_select_kernel(&options, plan->entry->name);
+    }
+    return stateful && any_original;
+}
+
+static bool takes_the_same(const struct plan *plan, const struct plan *other)
+{
+    bool same = other && plan->entry->parameters.count == other->entry->parameters.count;
+    for (size_t i = 0; same && i < plan->entry->parameters.count; i++)
+        same = plan->entry->parameters.at[i].takes == other->entry->parameters.at[i].takes &&
+               (!plan->value_matters[i] || other->value_matters[i]);
+    return same;
+}
+
+static struct binding bind(const struct kernel *kernel, cl_device_id device)
+{
+    struct binding binding = {.device = device, .whole_program = true};
+    binding.why_unchecked =
+        kernel->program ? kernel->program->why_unchecked : "it was not made from source, or " NO_MEMORY;
+    if (kernel->program && kernel->program->outdated && !kernel->plan) {
+        binding.why_unchecked = "its program was built again while it had kernels";
+        return binding;
+    }
+    for (struct twin *twin = kernel->program ? kernel->program->twins : NULL; twin;
+         twin = twin->next) {
+        if (!device_is_part_of(device, twin->device))
+            continue;
+        if (!twin->table)
+            binding.why_unchecked = twin->instrumented->recipe.error;
+        struct plan *plan = twin_plan(twin, kernel->name);
+        if (!plan)
+            continue;
+        twin_match_original(twin, kernel->program->handle);
+        binding.twin = twin;
+        binding.plan = plan;
+        binding.whole_program = false;
+        binding.why_unchecked = plan->entry->why_unchecked;
+        if (!takes_the_same(plan, kernel->plan))
+            binding.why_unchecked = "Clang and the driver disagree on its parameters";
+        else if (!plan->entry->why_unchecked && twin->table->stateful &&
+                 would_split_state(kernel->program))
+            binding.why_unchecked =
+                "it shares program-scope variables with a kernel that is not checked";
+        break;
+    }
+    return binding;
+}
+
+struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
+{
+    struct binding *binding;
+    LL_SEARCH_SCALAR(kernel->bindings, binding, device, device);
+    if (binding)
+        return binding;
+    struct binding found = bind(kernel, device);
+    binding =
+        calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
+    if (binding) {
+        *binding = found;
+        LL_PREPEND(kernel->bindings, binding);
+    }
+    return binding;
+}
+
+struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,
+                                 cl_int *status)
+{
+    struct instance *instance;
+    LL_SEARCH_SCALAR(kernel->instances, instance, variant, variant);
+    *status = instance ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    if (instance || !(instance = calloc(1, sizeof *instance)))
+        return instance;
+    instance->variant = variant;
+    instance->handle = next.clCreateKernel(variant->program, kernel->name, status);
+    if (!instance->handle) {
+        free(instance);
+        return NULL;
+    }
+    LL_PREPEND(kernel->instances, instance);
+    return instance;
+}
+
+struct fault kernel_fault(const struct kernel *kernel, enum kind kind)
+{
+    const struct program *program = kernel->program;
+    const struct place *place = kernel->plan ? &kernel->plan->entry->place : NULL;
+    const char *file = !program ? "" : program->title && !place ? program->title : program->name;
+    return fault_new(kind, file, place, kernel->name);
+}
+
+cl_kernel hook_create_kernel(cl_program program, const char *name, cl_int *status)
+{
+    cl_kernel handle = next.clCreateKernel(program, name, status);
+    kernel_add(handle, program_find(program));
+    return handle;
+}
+
+cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kernel *made,
+                                      cl_uint *count)
+{
+    cl_uint own_count = 0;
+    count = count || !made ? count : &own_count;
+    cl_int status = next.clCreateKernelsInProgram(program, room, made, count);
+    for (cl_uint i = 0; !status && made && i < *count && i < room; i++)
+        kernel_add(made[i], program_find(program));
+    return status;
+}
+
+static void *copy_of(const void *bytes, size_t size)
+{
+    void *copy = malloc(size);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status)
+{
+    cl_kernel cloned = next.clCloneKernel(handle, status);
+    struct kernel *from = kernel_find(handle),
+                  *to = from ? kernel_add(cloned, from->program) : NULL;
+    if (!to)
+        return cloned;
+    pthread_mutex_lock(&from->lock);
+    to->version = from->version;
+    for (cl_uint i = 0; i < to->argument_count; i++) {
+        struct argument *argument = &to->arguments[i];
+        *argument = from->arguments[i];
+        argument->bytes = argument->has_bytes ? copy_of(argument->bytes, argument->size) : NULL;
+        if (argument->has_bytes && !argument->bytes)
+            *argument = (struct argument){.state = ARGUMENT_FOREIGN};
+    }
+    struct setting *setting;
+    LL_FOREACH (from->settings, setting) {
+        struct setting *copy = copy_of(setting, sizeof *setting + setting->size);
+        if (copy)
+            LL_APPEND(to->settings, copy);
+    }
+    pthread_mutex_unlock(&from->lock);
+    return cloned;
+}
+
+cl_int hook_retain_kernel(cl_kernel handle)
+{
+    object_retain(handle, OBJECT_KERNEL);
+    return next.clRetainKernel(handle);
+}
+
+cl_int hook_release_kernel(cl_kernel handle)
+{
+    struct kernel *kernel = object_release(handle, OBJECT_KERNEL);
+    if (kernel)
+        kernel_free(kernel);
+    return next.clReleaseKernel(handle);
+}
+
+/* A host that asks for the largest work-group gets one that the twin can run too. */
+cl_int hook_get_kernel_work_group_info(cl_kernel handle, cl_device_id device,
+                                       cl_kernel_work_group_info name, size_t size, void *value,
+                                       size_t *size_ret)
+{
+    cl_int status = next.clGetKernelWorkGroupInfo(handle, device, name, size, value, size_ret);
+    struct kernel *kernel =
+        !status && value && name == CL_KERNEL_WORK_GROUP_SIZE ? kernel_find(handle) : NULL;
+    if (!kernel || !kernel->selected || !kernel->plan)
+        return status;
+    pthread_mutex_lock(&kernel->lock);
+    const struct binding *binding =
+        kernel_binding(kernel, device ? device : kernel->program->twins->device);
+    const struct variant *full =
+        binding && binding->plan && !binding->why_unchecked && binding->plan->entry->guards.count
+            ? twin_full(binding->twin)
+            : NULL;
+    cl_int problem;
+    const struct instance *instance =
+        full && full->program ? kernel_instance(kernel, full, &problem) : NULL;
+    size_t *limit = value, twins = *limit;
+    if (instance)
+        next.clGetKernelWorkGroupInfo(instance->handle, binding->device, name, sizeof twins, &twins,
+                                      NULL);
+    *limit = twins && twins < *limit ? twins : *limit;
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}

@@ -1,0 +1,113 @@
+/* The host's kernels. The driver's own gets every argument; we keep a copy for the twin's. */
+#ifndef CLASSERT_RUNTIME_PREPARE_KERNELS_H
+#define CLASSERT_RUNTIME_PREPARE_KERNELS_H
+
+#include "report/fault.h"
+#include "runtime/objects/memory.h"
+#include "runtime/prepare/programs.h"
+
+typedef cl_int pointer_setter(cl_kernel kernel, cl_uint index, const void *pointer);
+
+struct argument {
+    enum {
+        ARGUMENT_UNSET,
+        ARGUMENT_REFUSED, /* still unset, and the user has been told why */
+        ARGUMENT_VALUE,
+        ARGUMENT_FOREIGN, /* the twin cannot be given it */
+    } state;
+    pointer_setter *setter; /* NULL for clSetKernelArg */
+    bool unbounded;         /* a pointer into no object that we know of */
+    bool has_bytes;
+    size_t size;
+    void *bytes;
+    struct extent extent;
+    uint64_t version; /* the kernel's, when this was last set */
+};
+
+/* One call of clSetKernelExecInfo. */
+struct setting {
+    cl_kernel_exec_info name;
+    size_t size;
+    uint64_t version;
+    struct setting *next;
+    char bytes[];
+};
+
+/* A variant's kernel object, and the version of the arguments that it has. */
+struct instance {
+    const struct variant *variant;
+    cl_kernel handle;
+    uint64_t version;
+    uint64_t log; /* the serial of its log argument; UINT64_MAX for NULL, and 0 if unset */
+    struct instance *next;
+};
+
+struct launch_range {
+    size_t offset[3], global[3], local[3]; /* a local size that the driver picks is 0 */
+};
+
+/* How the kernel runs on one device, and what was decided for its last launch there. */
+struct binding {
+    cl_device_id device;
+    struct twin *twin;
+    struct plan *plan;
+    const char *why_unchecked; /* NULL if it can be checked */
+    bool whole_program;   /* that reason holds for every kernel of the program */
+
+    struct launch_range range;
+    uint64_t proved_version; /* the kernel's facts_version, or 0 before any proof */
+    struct verdict verdict;
+    const struct variant *settled; /* the one for launches like the last, or NULL */
+    struct binding *next;
+    uint32_t proofs[];
+};
+
+struct kernel {
+    struct object object; /* its parent is the program */
+    cl_kernel handle;
+    struct program *program; /* NULL if it was made behind our back */
+    const struct plan *plan; /* on any device, for its parameters; or NULL */
+    char *name;
+    bool selected; /* by --kernel and --skip-kernel */
+
+    pthread_mutex_t lock;   /* setting the hidden arguments and enqueueing is one step */
+    uint64_t version;       /* counts the calls that set an argument or exec info */
+    uint64_t facts_version; /* counts those that a proof could notice */
+    struct argument *arguments;
+    cl_uint argument_count;
+    struct setting *settings;
+    struct instance *instances;
+    struct binding *bindings;
+};
+
+/* What the site table says of a parameter, or NULL. */
+static inline const struct parameter_entry *kernel_parameter(const struct kernel *kernel,
+                                                             cl_uint index)
+{
+    return kernel->plan && index < kernel->argument_count
+               ? &kernel->plan->entry->parameters.at[index]
+               : NULL;
+}
+
+/* The host's reference keeps the result alive. */
+struct kernel *kernel_find(cl_kernel handle);
+
+/* These need the kernel's lock, and return NULL on failure. */
+struct binding *kernel_binding(struct kernel *kernel, cl_device_id device);
+struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,
+                                 cl_int *status);
+
+/* A fault whose place is the kernel's name in its source. */
+struct fault kernel_fault(const struct kernel *kernel, enum kind kind);
+
+cl_kernel hook_create_kernel(cl_program program, const char *name, cl_int *status);
+cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kernel *made,
+                                      cl_uint *count);
+cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status);
+cl_int hook_retain_kernel(cl_kernel handle);
+cl_int hook_release_kernel(cl_kernel handle);
+cl_int hook_get_kernel_work_group_info(cl_kernel handle, cl_device_id device,
+                                       cl_kernel_work_group_info name, size_t size, void *value,
+                                       size_t *size_ret);
+
+#endif

@@ -1,0 +1,63 @@
+#include "runtime/prepare/plan.h"
+
+#include <stdlib.h>
+
+static bool reads_input(const struct kernel_entry *entry, int input)
+{
+    EACH_IN (term, entry->terms)
+        if (term->op == TERM_INPUT && term->n == input)
+            return true;
+    return false;
+}
+
+bool plan_start(struct plan *plan, const struct kernel_entry *entry)
+{
+    size_t count = entry->parameters.count;
+    *plan = (struct plan){.entry = entry, .value_matters = calloc(count + 1, sizeof(bool))};
+    for (size_t i = 0; plan->value_matters && i < count; i++)
+        plan->value_matters[i] = entry->parameters.at[i].integer &&
+                                 reads_input(entry, input_of_parameter((int)i, TRAIT_VALUE));
+    EACH_IN (guard, entry->guards)
+        plan->prints |= guard->role == ROLE_PRINTS;
+    return plan->value_matters;
+}
+
+void plan_free(struct plan *plan)
+{
+    free(plan->value_matters);
+}
+
+static struct range *evaluate(const struct plan *plan, const struct range *inputs)
+{
+    struct range *ranges = inputs ? calloc(plan->entry->terms.count + 1, sizeof *ranges) : NULL;
+    for (size_t i = 0; ranges && i < plan->entry->terms.count; i++) {
+        const struct term *term = &plan->entry->terms.at[i];
+        ranges[i] = term->op == TERM_INPUT
+                        ? inputs[term->n]
+                        : term_apply(term, ranges[term->operand[0]], ranges[term->operand[1]],
+                                     ranges[term->operand[2]]);
+    }
+    return ranges;
+}
+
+struct verdict plan_prove(const struct plan *plan, const struct range *inputs, uint32_t *proofs)
+{
+    struct range *ranges = evaluate(plan, inputs);
+    struct verdict verdict = {.all_proved = ranges != NULL};
+    bool suppresses = false;
+    /* Loops come second: none can run away if nothing is left to suppress a result. */
+    for (int loops = 0; ranges && loops < 2; loops++)
+        EACH_IN (guard, plan->entry->guards) {
+            if ((guard->role == ROLE_ENDS_LOOP) != loops)
+                continue;
+            if ((loops && !suppresses) || (guard->term >= 0 && term_holds(ranges[guard->term]))) {
+                proofs[guard->proof / 32] |= 1U << guard->proof % 32;
+                verdict.weight += guard->weight;
+            } else {
+                verdict.all_proved = false;
+                suppresses |= guard->role == ROLE_SUPPRESSES;
+            }
+        }
+    free(ranges);
+    return verdict;
+}

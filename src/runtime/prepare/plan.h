@@ -1,0 +1,31 @@
+/* Proves a kernel's guards needless for one launch, and keeps what the runtime has learnt of that
+ * kernel. */
+#ifndef CLASSERT_RUNTIME_PREPARE_PLAN_H
+#define CLASSERT_RUNTIME_PREPARE_PLAN_H
+
+#include "sites/table.h"
+
+struct plan {
+    const struct kernel_entry *entry;
+    bool prints;
+    bool *value_matters; /* for each parameter: it is an integer that some proof reads */
+
+    /* These belong to the twin's lock. */
+    unsigned width;     /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */
+    double work_wasted; /* on guards that launches have proved, but that still ran */
+    int variants;       /* how many lean variants have been built for it */
+};
+
+/* The entry must outlive the plan. Fails only for lack of memory. */
+bool plan_start(struct plan *plan, const struct kernel_entry *entry);
+void plan_free(struct plan *plan);
+
+struct verdict {
+    bool all_proved;
+    double weight; /* about how many tests the proved guards would cost each work-item */
+};
+
+/* Sets a bit in `proofs` for each guard that these inputs prove. With no inputs, none is proved. */
+struct verdict plan_prove(const struct plan *plan, const struct range *inputs, uint32_t *proofs);
+
+#endif

@@ -1,0 +1,182 @@
+#include "runtime/prepare/probe.h"
+
+#include "base/set.h"
+#include "base/text.h"
+#include "generated/probe.h"
+#include "runtime/prepare/cache.h"
+#include "runtime/quirks.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TEXT_ROOM = 65536, MOST_REMEMBERED = 20000 };
+
+static const char category[] = "macros";
+
+/* The macros that this process has probed, by identity, for when the cache cannot be written. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct set *remembered;
+
+char *probe_identity(cl_device_id device, const char *options)
+{
+    static const cl_device_info facts[] = {CL_DEVICE_NAME,    CL_DEVICE_VENDOR,
+                                           CL_DEVICE_VERSION, CL_DEVICE_OPENCL_C_VERSION,
+                                           CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS};
+    char *identity, platform_version[512] = "";
+    size_t size;
+    FILE *out = open_memstream(&identity, &size);
+    if (!out)
+        return NULL;
+    bool whole = true;
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
+        char *fact = device_text(device, facts[i]);
+        whole &= fact && fprintf(out, "%s\n", fact) > 0;
+        free(fact);
+    }
+    next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_VERSION,
+                           sizeof platform_version - 1, platform_version, NULL);
+    whole &= fprintf(out, "%s\n%s\n%s\n", PACKAGE_VERSION, platform_version, options) > 0;
+    for (char **variable = environ; variable && *variable; variable++)
+        if (quirk_adds_build_options(*variable))
+            whole &= fprintf(out, "%s\n", *variable) > 0;
+    return text_close(out, &identity, whole);
+}
+
+macro_array *probe_known(const char *identity)
+{
+    pthread_mutex_lock(&lock);
+    const struct set *entry = set_find(remembered, identity);
+    macro_array *known = entry ? schema_hold(entry->pointer) : NULL;
+    pthread_mutex_unlock(&lock);
+    return known ? known : cache_get(category, identity, strlen(identity), &macro_array_schema);
+}
+
+/* NAME(argument) is a question to the compiler, such as __has_builtin(x). */
+static bool put_if_defined(FILE *out, const char *name, const char *line)
+{
+    int length = (int)strcspn(name, "(");
+    return fprintf(out, "#ifdef %.*s\n#if %s\n", length, name, name[length] ? name : "1") > 0 &&
+           (line ? fputs(line, out)
+                 : fprintf(out, "\"%s=\" CLASSERT_TEXT(%s) \"\\n\"", name,
+                           name[length] ? "1" : name)) >= 0 &&
+           fputs("\n#endif\n#endif\n", out) >= 0;
+}
+
+static char *write_source(text_array names)
+{
+    char *source;
+    size_t size;
+    FILE *out = open_memstream(&source, &size);
+    if (!out)
+        return NULL;
+    /* quirks.h: NAMED VARARGS */
+    bool whole = fputs("#define CLASSERT_QUOTE(text...) #text\n"
+                       "#define CLASSERT_TEXT(text...) CLASSERT_QUOTE(text)\n",
+                       out) >= 0;
+    EACH_IN (name, names)
+        whole &= put_if_defined(out, *name,
+                                "#define CLASSERT_ANY_DEFINED");
+    whole &= fputs("__constant char classert_text[] = \"\"\n", out) >= 0;
+    EACH_IN (name, names)
+        whole &= put_if_defined(out, *name, NULL);
+    whole &= fprintf(out, ";\n%s", device_probe) > 0;
+    return text_close(out, &source, whole);
+}
+
+static cl_int run_kernel(cl_context context, cl_device_id device, cl_kernel kernel, char *text)
+{
+    cl_int status;
+    cl_uint room = TEXT_ROOM - 1;
+    size_t one = 1;
+    cl_command_queue queue = next.clCreateCommandQueue(context, device, 0, &status);
+    if (!queue)
+        return status;
+    cl_mem out = next.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, TEXT_ROOM, text, &status);
+    if (!status)
+        status = next.clSetKernelArg(kernel, 0, sizeof(cl_mem), &out);
+    if (!status)
+        status = next.clSetKernelArg(kernel, 1, sizeof room, &room);
+    if (!status)
+        status = next.clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
+    if (!status)
+        status = next.clEnqueueReadBuffer(queue, out, CL_TRUE, 0, room, text, 0, NULL, NULL);
+    next.clFinish(queue);
+    if (out)
+        next.clReleaseMemObject(out);
+    next.clReleaseCommandQueue(queue);
+    return status ? status : *text && !text[room - 1] ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}
+
+static cl_int run_source(cl_context context, cl_device_id device, const char *options,
+                         const char *source, char *text)
+{
+    cl_int status;
+    cl_program program = next.clCreateProgramWithSource(context, 1, &source, NULL, &status);
+    if (!program)
+        return status;
+    status = next.clBuildProgram(program, 1, &device, options, NULL, NULL);
+    cl_kernel kernel = status ? NULL : next.clCreateKernel(program, "classert_probe", &status);
+    if (kernel) {
+        status = run_kernel(context, device, kernel, text);
+        next.clReleaseKernel(kernel);
+    }
+    next.clReleaseProgram(program);
+    return status == CL_INVALID_KERNEL_NAME ? CL_SUCCESS : status;
+}
+
+/* `text` has a line NAME=VALUE for each of the names that the device defines, in their order. */
+static macro_array *with_probed(const macro_array *known, text_array names, char *text)
+{
+    size_t before = known ? known->count : 0;
+    macro_array all = {calloc(before + names.count, sizeof *all.at), before};
+    if (!all.at)
+        return NULL;
+    for (size_t i = 0; i < before; i++)
+        all.at[i] = known->at[i];
+    EACH_IN (name, names) {
+        size_t length = strlen(*name);
+        bool defined = text && !strncmp(text, *name, length) && text[length] == '=';
+        all.at[all.count++] =
+            (struct device_macro){*name, defined ? strsep(&text, "\n") + length + 1 : NULL};
+    }
+    /* The round trip makes a copy that owns its strings. */
+    char *json = schema_write(&macro_array_schema, &all);
+    macro_array *copy = json ? schema_read(&macro_array_schema, json, strlen(json)) : NULL;
+    free(json);
+    free(all.at);
+    return copy;
+}
+
+/* A list that has grown too long is forgotten, and starts again with the next program. */
+static void remember(const char *identity, macro_array *known)
+{
+    known = known->count < MOST_REMEMBERED ? known : NULL;
+    cache_put(category, identity, strlen(identity), &macro_array_schema,
+              known ? known : &(macro_array){0});
+    pthread_mutex_lock(&lock);
+    struct set *entry = set_add(&remembered, identity);
+    if (entry) {
+        schema_drop(entry->pointer);
+        entry->pointer = schema_hold(known);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+cl_int probe_macros(cl_context context, cl_device_id device, const char *options,
+                    const char *identity, text_array names, macro_array **known)
+{
+    char *source = write_source(names), *text = calloc(TEXT_ROOM, 1);
+    cl_int status =
+        source && text ? run_source(context, device, options, source, text) : CL_OUT_OF_HOST_MEMORY;
+    macro_array *longer = status ? NULL : with_probed(*known, names, text);
+    free(source);
+    free(text);
+    if (!longer)
+        return status ? status : CL_OUT_OF_HOST_MEMORY;
+    schema_drop(*known);
+    *known = longer;
+    remember(identity, longer);
+    return CL_SUCCESS;
+}

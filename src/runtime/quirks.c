@@ -1,0 +1,92 @@
+#include "runtime/quirks.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* A device has a quirk if any row of it names the device's platform or one of its extensions. */
+static const struct {
+    enum quirk quirk;
+    const char *platform, *extension;
+} rows[] = {
+    {QUIRK_LATE_EVENTS, .platform = "rusticl"},
+    {QUIRK_NEEDS_OPTIMISER, .platform = "Portable Computing Language"},
+    {QUIRK_NEEDS_OPTIMISER, .platform = "Oclgrind"},
+    {QUIRK_VECTOR_WIDTH, .extension = "cl_intel_vec_len_hint"},
+    {QUIRK_HOST_BUFFERS, .extension = "cl_nv_create_buffer"},
+};
+
+static bool is_of_platform(cl_device_id device, const char *wanted)
+{
+    char name[64] = "";
+    next.clGetPlatformInfo(device_platform(device), CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    return !strcmp(name, wanted);
+}
+
+bool device_has_quirk(cl_device_id device, enum quirk quirk)
+{
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        if (rows[i].quirk == quirk && (rows[i].platform ? is_of_platform(device, rows[i].platform)
+                                                        : device_has(device, rows[i].extension)))
+            return true;
+    return false;
+}
+
+/* A sub-group is as wide as the vectors. In scalar code, it is wider than any vector. */
+unsigned quirk_vector_width(cl_program program, cl_device_id device, const char *name)
+{
+    const size_t group = 128, widest = 16;
+    size_t width = 0;
+    cl_kernel kernel =
+        next.clGetKernelSubGroupInfo ? next.clCreateKernel(program, name, NULL) : NULL;
+    if (!kernel)
+        return 0;
+    next.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                 sizeof group, &group, sizeof width, &width, NULL);
+    next.clReleaseKernel(kernel);
+    return width > widest ? 1 : (unsigned)width;
+}
+
+cl_mem quirk_host_buffer(cl_context context, cl_device_id device, size_t size)
+{
+    enum { LOCATION_HOST_NV = 1 };
+    cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
+    *(void **)&create =
+        next.clGetExtensionFunctionAddressForPlatform(device_platform(device), "clCreateBufferNV");
+    return create ? create(context, CL_MEM_READ_WRITE, LOCATION_HOST_NV, size, NULL, NULL) : NULL;
+}
+
+unsigned quirk_register_limit(cl_device_id device, const size_t local[3])
+{
+    /* Registers are handed out to four warps at a time, in eights. */
+    enum { REGISTERS_PER_BLOCK_NV = 0x4002, FOUR_WARPS = 128, FEWEST = 32, MOST = 255 };
+    size_t items = (local[0] * local[1] * local[2] + FOUR_WARPS - 1) / FOUR_WARPS * FOUR_WARPS;
+    cl_uint registers;
+    if (!items ||
+        next.clGetDeviceInfo(device, REGISTERS_PER_BLOCK_NV, sizeof registers, &registers, NULL) ||
+        registers / items > MOST || registers / items < FEWEST)
+        return 0;
+    return (unsigned)(registers / items) & ~7U;
+}
+
+char *quirk_twin_options(cl_device_id device, const char *given, unsigned registers)
+{
+    static const char flag[] = "-cl-opt-disable";
+    char *options = text_format(registers ? "%s -cl-nv-maxrregcount=%u" : "%s", given, registers);
+    if (options && strstr(options, flag) && device_has_quirk(device, QUIRK_NEEDS_OPTIMISER))
+        for (char *at = options; (at = strstr(at, flag));)
+            memset(at, ' ', strlen(flag));
+    return options;
+}
+
+bool quirk_adds_build_options(const char *variable)
+{
+    return strstr(variable, "_BUILD_FLAGS=") || strstr(variable, "_BUILD_OPTIONS");
+}
+
+bool quirk_means_dead_queue(cl_int status)
+{
+    enum { NVIDIA_ILLEGAL_ACCESS = -9999 };
+    return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||
+           status == NVIDIA_ILLEGAL_ACCESS;
+}

@@ -1,0 +1,61 @@
+/* Where the runtime has to allow for one driver's ways. OpenCL/quirks.cl has those of device code.
+ *
+ * These rules are kept on every driver, because one needs them. Code that follows one cites it.
+ *
+ *   RELEASED CONTEXT   Intel refuses a context's handle after the host's last release, although its
+ *                      programs and queues live on. So we hold a reference of our own.
+ *   SUB-DEVICES        PoCL lists a program's sub-devices as the device that they are parts of. So
+ *                      a device matches every device that it is part of.
+ *   EAGER FLUSH        Oclgrind runs commands inside clFlush, and would never get past a user event.
+ *                      So we do not flush a queue that one may block.
+ *   LAST EVENT         A PoCL buffer keeps the last event that used it, and so that event's queue.
+ *                      So we free spare logs before the host reads a queue's reference count.
+ *   NAMED VARARGS      NVIDIA refuses a macro's unnamed variable arguments in OpenCL C 1.1. So the
+ *                      probe names them.
+ *   LOCKED EVENT       A driver may keep an event locked during its callback, which may launch. So
+ *                      we never ask for an event's state while we hold a lock. */
+#ifndef CLASSERT_RUNTIME_QUIRKS_H
+#define CLASSERT_RUNTIME_QUIRKS_H
+
+#include "runtime/driver.h"
+
+enum quirk {
+    /* On rusticl 22, an event may still say CL_SUBMITTED when a later one has completed, and a
+     * blocking call does not wait for commands that were already flushed. */
+    QUIRK_LATE_EVENTS,
+    /* PoCL keeps all of a group's private variables on one stack, which those of an unoptimised
+     * twin overflow. Oclgrind cannot build such a twin at all. */
+    QUIRK_NEEDS_OPTIMISER,
+    /* Intel's CPU compiler rounds otherwise in scalar code than in code that it has vectorised
+     * across work-items. So a twin has to be given its original's vector width. */
+    QUIRK_VECTOR_WIDTH,
+    /* NVIDIA can put a buffer in host memory, where the host sees a running kernel's writes. */
+    QUIRK_HOST_BUFFERS,
+};
+
+bool device_has_quirk(cl_device_id device, enum quirk quirk);
+
+/* For QUIRK_VECTOR_WIDTH: the width to which a kernel was vectorised, or 0 if it is not known. */
+unsigned quirk_vector_width(cl_program program, cl_device_id device, const char *kernel);
+
+/* For QUIRK_HOST_BUFFERS: such a buffer, or NULL. */
+cl_mem quirk_host_buffer(cl_context context, cl_device_id device, size_t size);
+
+/* On NVIDIA a twin may need more registers than the host's work-group size leaves it. Returns the
+ * limit to build it with for this local size, or 0 if there is none to set. */
+unsigned quirk_register_limit(cl_device_id device, const size_t local[3]);
+
+/* The options to build a twin with, to free. `registers` is such a limit, or 0. */
+char *quirk_twin_options(cl_device_id device, const char *options, unsigned registers);
+
+/* Options to add for assert.cl in a unit that will be linked. NVIDIA's driver crashes on a linked
+ * program that has a printf, so the original goes without ours. The twin never has it. */
+#define QUIRK_OPTIONS_FOR_LINKING "-DCLASSERT_NO_PRINTF"
+
+/* Whether a NAME=VALUE of the environment may add build options, as POCL_EXTRA_BUILD_FLAGS does. */
+bool quirk_adds_build_options(const char *variable);
+
+/* Whether a driver says with this status that a kernel has killed its queue. */
+bool quirk_means_dead_queue(cl_int status);
+
+#endif
