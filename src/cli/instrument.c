@@ -54,7 +54,8 @@ static struct instrumented *instrument(const struct invocation *invocation)
     cl_int status = classert_choose_device(invocation->device, &job.device);
     if (status) {
         classert_list_devices(stderr);
-        refuse(EXIT_USAGE, "there is no device \"%s\"", invocation->device ? invocation->device : "0:0");
+        refuse(EXIT_USAGE, "there is no device \"%s\"",
+               invocation->device ? invocation->device : "0:0");
     }
     driver_loader();
     job.context = clCreateContext(NULL, 1, &job.device, NULL, NULL, &status);

@@ -86,8 +86,8 @@ static struct fault read_record(struct slot slot, const uint64_t *words)
         fault.other.at = locate(&fault, other);
         fault.other.message = fault_text(&fault, "%s", other.site->message);
     }
-    explain(&fault, &(struct record){slot.region->table, slot.site, other.site,
-                                     words + CLASSERT_VALUES});
+    explain(&fault,
+            &(struct record){slot.region->table, slot.site, other.site, words + CLASSERT_VALUES});
     return fault;
 }
 

@@ -41,9 +41,9 @@ static void explain_nan(struct fault *fault, const struct record *record)
 
 /* One row for each kind that the device records. */
 static void (*const explainers[KIND_COUNT])(struct fault *, const struct record *) = {
-    [KIND_ASSERT] = explain_message,    [KIND_BOUNDS] = explain_bounds,
-    [KIND_ACCESS] = explain_memory,     [KIND_DIVISION] = explain_division,
-    [KIND_NAN] = explain_nan,           [KIND_PRINT] = explain_message,
+    [KIND_ASSERT] = explain_message, [KIND_BOUNDS] = explain_bounds,
+    [KIND_ACCESS] = explain_memory,  [KIND_DIVISION] = explain_division,
+    [KIND_NAN] = explain_nan,        [KIND_PRINT] = explain_message,
 };
 
 void explain(struct fault *fault, const struct record *record)

@@ -86,7 +86,9 @@ struct ids_text ids_text(const uint64_t *ids, unsigned dimensions)
 
 const char *access_name(enum access_mode access)
 {
-    static const char *const names[] = {
-        [NO_ACCESS] = "", [READS] = "read", [WRITES] = "write", [READS | WRITES] = "read and write"};
+    static const char *const names[] = {[NO_ACCESS] = "",
+                                        [READS] = "read",
+                                        [WRITES] = "write",
+                                        [READS | WRITES] = "read and write"};
     return names[access];
 }

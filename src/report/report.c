@@ -104,9 +104,10 @@ static bool is_suppressed_at(const struct fault *fault, const struct location *a
 /* Returns whether this is the first time, since a fault that repeats is printed only once. */
 static bool count_fault(const struct fault *fault)
 {
-    char *label = text_format("%s:%u: the %s check of %s in kernel %s", fault->at.file,
-                              fault->at.line, kinds[fault->kind].name,
-                              fault->expression ? fault->expression : fault->message, fault->kernel);
+    char *label =
+        text_format("%s:%u: the %s check of %s in kernel %s", fault->at.file, fault->at.line,
+                    kinds[fault->kind].name, fault->expression ? fault->expression : fault->message,
+                    fault->kernel);
     char *key = label ? text_format("%s %s", label, access_name(fault->access)) : NULL;
     const struct set *known = key ? set_find(printed, key) : NULL;
     size_t number = known ? known->number : tally->faults++;

@@ -1,5 +1,5 @@
-/* Tells the user. A fault passes the suppressions and the host's handler, and is then counted in the
- * tally and written to the text and to the JSON log. */
+/* Tells the user. A fault passes the suppressions and the host's handler, and is then counted in
+ * the tally and written to the text and to the JSON log. */
 #ifndef CLASSERT_REPORT_REPORT_H
 #define CLASSERT_REPORT_REPORT_H
 

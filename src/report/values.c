@@ -121,8 +121,7 @@ char *values_message(const struct site *site, const uint64_t *words)
             put_value(out, value);
         for (int lane = 0; *format && lane < value.lanes; lane++) {
             fputs(lane ? "," : "", out);
-            put_converted(out, format, piece->bits, value.type,
-                          value.words[lane]);
+            put_converted(out, format, piece->bits, value.type, value.words[lane]);
         }
     }
     text = text_close(out, &text, true);

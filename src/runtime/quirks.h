@@ -6,14 +6,13 @@
  *                      programs and queues live on. So we hold a reference of our own.
  *   SUB-DEVICES        PoCL lists a program's sub-devices as the device that they are parts of. So
  *                      a device matches every device that it is part of.
- *   EAGER FLUSH        Oclgrind runs commands inside clFlush, and would never get past a user event.
- *                      So we do not flush a queue that one may block.
- *   LAST EVENT         A PoCL buffer keeps the last event that used it, and so that event's queue.
- *                      So we free spare logs before the host reads a queue's reference count.
- *   NAMED VARARGS      NVIDIA refuses a macro's unnamed variable arguments in OpenCL C 1.1. So the
- *                      probe names them.
- *   LOCKED EVENT       A driver may keep an event locked during its callback, which may launch. So
- *                      we never ask for an event's state while we hold a lock. */
+ *   EAGER FLUSH        Oclgrind runs commands inside clFlush, and would never get past a user
+ * event. So we do not flush a queue that one may block. LAST EVENT         A PoCL buffer keeps the
+ * last event that used it, and so that event's queue. So we free spare logs before the host reads a
+ * queue's reference count. NAMED VARARGS      NVIDIA refuses a macro's unnamed variable arguments
+ * in OpenCL C 1.1. So the probe names them. LOCKED EVENT       A driver may keep an event locked
+ * during its callback, which may launch. So we never ask for an event's state while we hold a lock.
+ */
 #ifndef CLASSERT_RUNTIME_QUIRKS_H
 #define CLASSERT_RUNTIME_QUIRKS_H
 

@@ -3,11 +3,11 @@
 #include "../unit/tap.h"
 #include "random.h"
 #include "report/decode.h"
+#include "report/json.h"
 #include "report/render.h"
-#include "sites/kinds.h"
 #include "sites/layout.h"
-#include "sites/table.h"
 
+#include <jansson.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,27 +15,35 @@
 enum { ROUNDS = 2000, SITES = 7, LOOP_SITE = 6, SLOTS = 2 * SITES, LINES = 4, STRIDE = 16 };
 enum { LOG_WORDS = CLASSERT_COUNTS + 2 * SLOTS, LINE_SIZE = CLASSERT_LINE_VALUES + 3 };
 
-static const char table_source[] =
-    "{'program': 'p.cl', 'kernels': [{'name': 'k'}, {'name': 'l'}],"
-    " 'objects': [{'name': 'a', 'role': 'argument 0', 'element': 'int', 'element_size': 4},"
-    "             {'name': 'e', 'role': 'argument 1', 'element': 'empty', 'element_size': 0}],"
-    " 'functions': [{'name': 'k'}, {'name': 'f', 'calls': [{'caller': 0, 'first_path': 0},"
-    "                                                      {'caller': 0, 'first_path': 1}]}],"
-    " 'sites': ["
-    "  {'kind': 'bounds', 'verb': 'write', 'message': 'a[i]', 'function': 1, 'words': 3},"
-    "  {'kind': 'access', 'verb': 'read', 'message': '*p', 'words': 3},"
-    "  {'kind': 'assert', 'message': 'x < y', 'words': 4, 'values': ["
-    "    {'name': '', 'type': 'u', 'lanes': 1, 'seen': -1},"
-    "    {'name': 'x', 'type': 'd', 'lanes': 2, 'seen': 0},"
-    "    {'name': 'y', 'type': 'p', 'lanes': 1, 'seen': 1}]},"
-    "  {'kind': 'division', 'message': '1 / n', 'words': 1,"
-    "   'values': [{'name': 'n', 'type': 'i', 'lanes': 1, 'seen': -1}]},"
-    "  {'kind': 'nan', 'message': 'log(x)', 'words': 1,"
-    "   'values': [{'name': 'x', 'type': 'f', 'lanes': 1, 'seen': -1}]},"
-    "  {'kind': 'print', 'words': 3, 'values': [{'type': 'i', 'lanes': 1}, {'type': 'd', 'lanes': "
-    "2}],"
-    "   'pieces': [{'format': '%c', 'value': 0, 'bits': 32}, ' ', {'format': '%f', 'value': 1}]},"
-    "  {'kind': 'loop', 'place': {'line': 9}}]}";
+#define LIST(type, ...)                                                     \
+    {                                                                       \
+        (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}) / sizeof(type) \
+    }
+#define SITE(kind_, line, message_, words_) \
+    .kind = kind_, .place = {"", line, ""}, .message = message_, .words = words_
+
+/* clang-format off */
+static const struct site_table table = {
+    .kernels = LIST(struct kernel_entry, {.name = "k"}, {.name = "l"}),
+    .objects = LIST(struct object_entry, {"a", "argument 0", "int", 4}, {"e", "argument 1", "empty", 0}),
+    .functions = LIST(struct function_entry, {.name = "k"},
+                      {"f", LIST(struct call_entry, {0, 0, {"", 1, ""}}, {0, 1, {"", 2, ""}})}),
+    .sites = LIST(struct site,
+        {SITE(KIND_BOUNDS, 3, "a[i]", 3), .access = WRITES, .function = 1},
+        {SITE(KIND_ACCESS, 4, "*p", 3), .access = READS},
+        {SITE(KIND_ASSERT, 5, "x < y", 4),
+         .values = LIST(struct recorded_value, {"", VALUE_UNSIGNED, 1, -1},
+                        {"x", VALUE_DOUBLE, 2, 0}, {"y", VALUE_POINTER, 1, 1})},
+        {SITE(KIND_DIVISION, 6, "1 / n", 1),
+         .values = LIST(struct recorded_value, {"n", VALUE_SIGNED, 1, -1})},
+        {SITE(KIND_NAN, 7, "log(x)", 1),
+         .values = LIST(struct recorded_value, {"x", VALUE_FLOAT, 1, -1})},
+        {SITE(KIND_PRINT, 8, "", 3),
+         .values = LIST(struct recorded_value, {"", VALUE_SIGNED, 1, -1}, {"", VALUE_DOUBLE, 2, -1}),
+         .pieces = LIST(struct message_piece, {NULL, "%c", 0, 32}, {.text = " "}, {NULL, "%f", 1, 0})},
+        {SITE(KIND_NONE, 9, "the loop", 0)}),
+};
+/* clang-format on */
 
 static struct region regions[2];
 static uint32_t *words;
@@ -50,18 +58,6 @@ static void *fenced(size_t size)
     if (start == MAP_FAILED || mprotect(start + room, page, PROT_NONE))
         bail_out("no memory");
     return start + room - size;
-}
-
-static json_t *make_table(void)
-{
-    char text[sizeof table_source];
-    for (size_t i = 0; i < sizeof text; i++)
-        text[i] = (char)(table_source[i] == '\'' ? '"' : table_source[i]);
-    json_error_t error;
-    json_t *table = json_loads(text, 0, &error);
-    if (!table)
-        bail_out("%s", error.text);
-    return table;
 }
 
 static uint64_t *record_at(size_t index)
@@ -124,63 +120,75 @@ static void scribble(void)
     }
 }
 
-static json_t *decode(size_t line_words)
-{
-    struct batch batch = {0};
-    size_t skipped = LINES * LINE_SIZE - line_words;
-    memmove(lines + skipped, lines, line_words * sizeof *lines);
-    batch_add_log(&batch, &(struct log_copy){words, lines + skipped, line_words, regions, 2});
-    return batch_finish(&batch);
-}
+/* What the faults of one log came to. */
+struct outcome {
+    size_t faults, unsound;
+    char first_text[1024], first_json[1024];
+};
 
-static bool is_sound(const json_t *record)
+static void look_at(const struct fault *fault, void *data)
 {
-    if (kind_named(table_text(record, "kind")) == KIND_COUNT || table_number(record, "count") < 0)
-        return false;
-    char *json = json_dumps(record, 0), *text;
-    json_t *again = json ? json_loads(json, 0, NULL) : NULL;
+    struct outcome *outcome = data;
+    char *json = fault_as_json(fault), *text;
+    json_t *parsed = json ? json_loads(json, 0, NULL) : NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    render(out, record, false);
+    render(out, fault, false);
     fclose(out);
-    bool sound = json_equal(record, again) && !strpbrk(text, "\033\r\b") &&
-                 !strncmp(text, "p.cl", 4) && text[size - 1] == '\n';
-    json_decref(again);
+    bool sound = fault->kind < KIND_COUNT && parsed &&
+                 json_integer_value(json_object_get(parsed, "count")) >= 0 &&
+                 !strpbrk(text, "\033\r\b") && !strncmp(text, "p.cl", 4) && text[size - 1] == '\n';
+    outcome->unsound += !sound;
+    if (!outcome->faults++ && sound) {
+        snprintf(outcome->first_text, sizeof outcome->first_text, "%s", text);
+        snprintf(outcome->first_json, sizeof outcome->first_json, "%s", json);
+    }
+    json_decref(parsed);
     free(json);
     free(text);
-    return sound;
+}
+
+static struct outcome decode(size_t line_words)
+{
+    struct batch batch = {0};
+    struct outcome outcome = {0};
+    size_t skipped = LINES * LINE_SIZE - line_words;
+    memmove(lines + skipped, lines, line_words * sizeof *lines);
+    decode_log(&(struct log_copy){words, lines + skipped, line_words, regions, 2}, &batch);
+    batch_drain(&batch, look_at, &outcome);
+    return outcome;
 }
 
 int main(void)
 {
     seed();
-    json_t *table = make_table(), *record;
     for (uint32_t i = 0; i < 2; i++)
-        regions[i] = (struct region){table, table_row(table, "kernels", i), i * SITES};
+        regions[i] = (struct region){&table, &table.kernels.at[i], "p.cl", i * SITES, NULL};
     words = fenced(LOG_WORDS * sizeof *words);
     lines = fenced(LINES * LINE_SIZE * sizeof *lines);
 
     write_sound_log();
-    json_t *records = decode(LINES * LINE_SIZE);
-    is_int(json_array_size(records), 5 + LINES, "a sound log gives all of its records");
-    record = json_array_get(records, 0);
-    is_text(table_text(record, "message"), "out-of-bounds write: a[8]", "with their values");
-    has(json_string_value(table_row(record, "notes", 1)), "p.cl:9 did not end", "and its cut loop");
-    json_decref(records);
+    struct outcome outcome = decode(LINES * LINE_SIZE);
+    is_int(outcome.faults, 5 + LINES, "a sound log gives all of its records");
+    has(outcome.first_text, "p.cl:3: out-of-bounds write: a[8]\n", "with their values");
+    has(outcome.first_text, "p.cl:9 did not end", "and its cut loop");
 
-    size_t seen = 0, unsound = 0, i;
+    write_sound_log();
+    record_at(0)[CLASSERT_PATH] = (uint64_t)(LOOP_SITE + 1) << 32;
+    outcome = decode(0);
+    has(outcome.first_text, "\np.cl:9: note: the loop\n", "a second site starts a line of its own");
+    has(outcome.first_json, "\"other\":{\"function\":\"k\",\"file\":\"p.cl\",\"line\":9,",
+        "and is in the JSON");
+
+    size_t seen = 0, unsound = 0;
     for (int round = 0; round < ROUNDS; round++) {
         write_sound_log();
         scribble();
-        records = decode(below(LINES * LINE_SIZE + 1));
-        json_array_foreach (records, i, record) {
-            seen++;
-            unsound += !is_sound(record);
-        }
-        json_decref(records);
+        outcome = decode(below(LINES * LINE_SIZE + 1));
+        seen += outcome.faults;
+        unsound += outcome.unsound;
     }
     ok(seen > ROUNDS, "scribbled logs still give records (%zu)", seen);
     is_int(unsound, 0, "and each is valid JSON and harmless text");
-    json_decref(table);
     return done_testing();
 }

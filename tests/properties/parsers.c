@@ -106,13 +106,16 @@ static bool refusals_name_a_line(void)
     size_t lines = 1, named = 0;
     for (const char *at = text; *at; at++)
         lines += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    json_t *rules = json_array();
-    char *error = suppressions_parse(rules, "known", text, strlen(text));
+    struct suppression *rules = NULL;
+    char *error = suppressions_parse(&rules, "known", text, strlen(text));
     ++*(error ? &refused : &accepted);
+    size_t count = 0;
+    for (const struct suppression *rule = rules; rule; rule = rule->next)
+        count++;
     bool sound = error ? sscanf(error, "known:%zu: ", &named) == 1 && named >= 1 && named <= lines
-                       : json_array_size(rules) <= lines;
+                       : count <= lines;
     free(error);
-    json_decref(rules);
+    suppressions_free(rules);
     return sound;
 }
 
@@ -130,14 +133,12 @@ static bool every_field_must_match(void)
         any |= choice < 4;
         all &= choice != 0;
     }
-    json_t *rules = json_array();
-    json_t *record = json_pack("{ss ss si ss ss}", "kind", "bounds", "file", "/a/b.cl", "line", 12,
-                               "function", "f", "kernel", "k");
-    char *error = suppressions_parse(rules, "known", text, strlen(text));
-    bool sound = !error && suppressions_match(rules, record) == (any && all);
+    struct suppression *rules = NULL;
+    const struct suppressible fault = {"bounds", "/a/b.cl", 12, "f", "k"};
+    char *error = suppressions_parse(&rules, "known", text, strlen(text));
+    bool sound = !error && suppressions_match(rules, &fault) == (any && all);
     free(error);
-    json_decref(record);
-    json_decref(rules);
+    suppressions_free(rules);
     return sound;
 }
 

@@ -76,17 +76,17 @@ static bool see_argument(const struct argument_call *call, cl_int status)
     struct fault fault = kernel_fault(kernel, KIND_API);
     if (index >= kernel->argument_count)
         fault_say(&fault, "%s has no argument %u: it takes %u", kernel->name, index,
-                   kernel->argument_count);
+                  kernel->argument_count);
     else if (needed && needed != size)
         fault_say(&fault, "wrong size for %s: it takes %zu bytes and was given %zu",
-                   label_of(kernel, index).text, needed, size);
+                  label_of(kernel, index).text, needed, size);
     else
         fault_say(&fault, "wrong value for %s: it %s%s%swas given %zu bytes%s",
-                   label_of(kernel, index).text, parameter ? "takes " : "",
-                   parameter ? wanted(parameter) : "", parameter ? ", and " : "", size,
-                   !call->value                          ? " at NULL"
-                   : status == CL_INVALID_ARG_SIZE ? ""
-                                                   : " of something else");
+                  label_of(kernel, index).text, parameter ? "takes " : "",
+                  parameter ? wanted(parameter) : "", parameter ? ", and " : "", size,
+                  !call->value                    ? " at NULL"
+                  : status == CL_INVALID_ARG_SIZE ? ""
+                                                  : " of something else");
     report_with_status(&fault, "clSetKernelArg", status);
     return true;
 }

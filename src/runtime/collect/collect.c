@@ -127,8 +127,8 @@ static void read_ended(struct ledger *ledger, struct batch *batch)
     DL_FOREACH_SAFE (taken, log, following) {
         cl_int status = reader ? log_read(log, reader, batch) : no_reader;
         if (status)
-            add_unread(batch, log, "what it recorded could not be read: ",
-                       classert_error_name(status));
+            add_unread(batch, log,
+                       "what it recorded could not be read: ", classert_error_name(status));
         ledger_return_log(ledger, log, !status && log->state != LOG_ABANDONED);
     }
 }

@@ -136,7 +136,7 @@ bool log_admit(struct log *log, const struct log_request *request, cl_ulong *lau
         log->regions = regions;
         regions[log->region_count] =
             (struct region){request->program->table, request->kernel, request->program->name,
-(uint32_t)log->slots_used, instrumented_hold(request->program)};
+                            (uint32_t)log->slots_used, instrumented_hold(request->program)};
         region = &regions[log->region_count++];
         log->slots_used += slots_of(request);
     }
@@ -166,10 +166,12 @@ static cl_int read_records(struct log *log, cl_command_queue reader, const uint3
         status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines,
                        lines);
     if (!status) {
-        decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count}, batch);
+        decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count},
+                   batch);
         memset(words, 0, size);
         /* A blocking write may return as soon as it has its own copy. */
-        if (next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL, NULL) ||
+        if (next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL,
+                                      NULL) ||
             next.clFinish(reader))
             log->state = LOG_ABANDONED;
     }

@@ -17,8 +17,8 @@ enum { MOST_LOGS = 6 };
  * lock. */
 void ledger_prepare_log(struct ledger *ledger);
 
-/* A log for the next launch, or NULL. This needs the ledger's lock. If the queue is out of order and
- * the log has an `end`, the launch must wait for that event. */
+/* A log for the next launch, or NULL. This needs the ledger's lock. If the queue is out of order
+ * and the log has an `end`, the launch must wait for that event. */
 struct log *ledger_take_log(struct ledger *ledger, const struct log_request *request,
                             cl_int *status);
 

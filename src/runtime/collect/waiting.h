@@ -1,5 +1,5 @@
-/* Tells a ledger of the host's commands other than launches, since by those the host learns, or gets
- * an event to learn, that launches have ended. */
+/* Tells a ledger of the host's commands other than launches, since by those the host learns, or
+ * gets an event to learn, that launches have ended. */
 #ifndef CLASSERT_RUNTIME_COLLECT_WAITING_H
 #define CLASSERT_RUNTIME_COLLECT_WAITING_H
 

@@ -18,9 +18,9 @@ cl_int clDeinitLayer(void);
 static atomic_bool is_layer;
 
 /* A loader from before a function was specified does not have it. */
-#define ENTRANCE(name)                                                            \
+#define ENTRANCE(name)                                                              \
     (driver_loader()->name && (!is_layer || host_loader_lacks_layers) ? hooked.name \
-                                                                    : driver_loader()->name)
+                                                                      : driver_loader()->name)
 
 #define STATUS(name, parameters, arguments)                                      \
     cl_int name parameters                                                       \

@@ -1,8 +1,8 @@
 #include "runtime/intercept/extensions.h"
 
 #include "runtime/launch/arguments.h"
-#include "runtime/process.h"
 #include "runtime/launch/unchecked.h"
+#include "runtime/process.h"
 
 #include <string.h>
 

@@ -2,19 +2,19 @@
 
 #include "classert.h"
 #include "report/report.h"
-#include "runtime/launch/arguments.h"
-#include "runtime/prepare/binaries.h"
-#include "runtime/prepare/builds.h"
 #include "runtime/collect/collect.h"
-#include "runtime/objects/contexts.h"
-#include "runtime/intercept/extensions.h"
-#include "runtime/objects/user_events.h"
-#include "runtime/launch/launch.h"
-#include "runtime/process.h"
-#include "runtime/commands/waits.h"
 #include "runtime/commands/callbacks.h"
 #include "runtime/commands/path.h"
 #include "runtime/commands/queues.h"
+#include "runtime/commands/waits.h"
+#include "runtime/intercept/extensions.h"
+#include "runtime/launch/arguments.h"
+#include "runtime/launch/launch.h"
+#include "runtime/objects/contexts.h"
+#include "runtime/objects/user_events.h"
+#include "runtime/prepare/binaries.h"
+#include "runtime/prepare/builds.h"
+#include "runtime/process.h"
 
 /* The functions that need more than what every call gets below. */
 static const cl_icd_dispatch special = {
@@ -95,25 +95,30 @@ static cl_int leave(const char *call, cl_int status)
         leave(#name, *status);                    \
         return object;                            \
     }
-#define BEGIN_COMMAND(name, how) \
-    struct command command = {.call = #name, .queue = queue, .wait = how, .waits = waits, .wait_list = wait_list, .event = event}; \
-    enter(); \
+#define BEGIN_COMMAND(name, how)                      \
+    struct command command = {.call = #name,          \
+                              .queue = queue,         \
+                              .wait = how,            \
+                              .waits = waits,         \
+                              .wait_list = wait_list, \
+                              .event = event};        \
+    enter();                                          \
     struct ledger_wait wait = command_begin(&command)
-#define COMMAND(name, how, parameters, arguments) \
-    static cl_int hooked_##name parameters \
-    { \
-        BEGIN_COMMAND(name, how); \
+#define COMMAND(name, how, parameters, arguments)                                    \
+    static cl_int hooked_##name parameters                                           \
+    {                                                                                \
+        BEGIN_COMMAND(name, how);                                                    \
         return leave(#name, command_end(&command, &wait, FUNCTION(name) arguments)); \
     }
-#define MAPPING(name, parameters, arguments) \
-    static void *hooked_##name parameters \
-    { \
-        cl_int own_status = CL_SUCCESS; \
-        status = status ? status : &own_status; \
-        BEGIN_COMMAND(name, blocks ? WAIT : NO_WAIT); \
-        void *mapped = FUNCTION(name) arguments; \
+#define MAPPING(name, parameters, arguments)                 \
+    static void *hooked_##name parameters                    \
+    {                                                        \
+        cl_int own_status = CL_SUCCESS;                      \
+        status = status ? status : &own_status;              \
+        BEGIN_COMMAND(name, blocks ? WAIT : NO_WAIT);        \
+        void *mapped = FUNCTION(name) arguments;             \
         leave(#name, command_end(&command, &wait, *status)); \
-        return mapped; \
+        return mapped;                                       \
     }
 #define POINTER(name, parameters, arguments) \
     static void *hooked_##name parameters    \

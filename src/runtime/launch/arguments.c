@@ -124,8 +124,7 @@ static bool has_assert_params(const struct kernel *kernel)
     if (status != CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
         return !strcmp(name, "classert_real");
     const struct program *program = kernel->program;
-    return program && program->source &&
-           strstr(program->source, "ASSERT_PARAMS") &&
+    return program && program->source && strstr(program->source, "ASSERT_PARAMS") &&
            !(program->options && strstr(program->options, "NDEBUG"));
 }
 

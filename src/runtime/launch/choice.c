@@ -9,8 +9,7 @@
 static void describe_axis(struct range *inputs, const struct launch_range *range, int axis,
                           size_t largest_group)
 {
-    wide offset = range->offset[axis], global = range->global[axis],
-         local = range->local[axis];
+    wide offset = range->offset[axis], global = range->global[axis], local = range->local[axis];
     wide most = local ? local : global < (wide)largest_group ? global : (wide)largest_group;
     wide least = local ? local : 1;
     most += !most;
@@ -26,7 +25,8 @@ static void describe_axis(struct range *inputs, const struct launch_range *range
     inputs[input_of_geometry(GLOBAL_OFFSET, axis)] = range_point(offset);
 }
 
-static struct range integer_of(const struct argument *argument, const struct parameter_entry *parameter)
+static struct range integer_of(const struct argument *argument,
+                               const struct parameter_entry *parameter)
 {
     union {
         uint8_t u8;
@@ -64,7 +64,7 @@ static struct range *describe_launch(const struct kernel *kernel, const struct b
         address.zeros = extent->zeros;
         inputs[input_of_parameter(i, TRAIT_VALUE)] =
             binding->plan->value_matters[i] ? integer_of(&kernel->arguments[i], parameter)
-                               : range_point(extent->offset);
+                                            : range_point(extent->offset);
         inputs[input_of_parameter(i, TRAIT_SIZE)] = range_point(extent->size);
         inputs[input_of_parameter(i, TRAIT_ADDRESS)] = address;
         inputs[input_of_parameter(i, TRAIT_FLAGS)] = range_point(extent->flags);

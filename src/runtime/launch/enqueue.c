@@ -69,9 +69,9 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
     bool can_record =
         !binding->verdict.all_proved || !twin_drops_all(binding->twin, variant, binding->proofs);
     /* On an out-of-order queue, only the launch's own event can tell us that it has ended. */
-    cl_event own_event = NULL,
-             *event = can_record && ledger->out_of_order && !command->event ? &own_event
-                                                                            : command->event;
+    cl_event own_event = NULL, *event = can_record && ledger->out_of_order && !command->event
+                                            ? &own_event
+                                            : command->event;
     pthread_mutex_lock(&ledger->lock);
     struct log *log = can_record ? ledger_take_log(ledger, &request, &status) : NULL;
     if (!status)

@@ -1,5 +1,5 @@
-/* Launches a kernel: its twin if any check is left to make, and otherwise its original. The original
- * also runs if the twin cannot, and the user is then told why. */
+/* Launches a kernel: its twin if any check is left to make, and otherwise its original. The
+ * original also runs if the twin cannot, and the user is then told why. */
 #ifndef CLASSERT_RUNTIME_LAUNCH_LAUNCH_H
 #define CLASSERT_RUNTIME_LAUNCH_LAUNCH_H
 

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "runtime/prepare/cache.h"
 #include "runtime/prepare/instrumenter.h"
-#include "runtime/process.h"
 #include "runtime/prepare/programs.h"
+#include "runtime/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +16,10 @@ static const char category[] = "binary1";
 
 typedef ARRAY(struct recipe) recipe_array;
 
-static const struct schema recipe_schema = STRUCT_SCHEMA(
-    struct recipe, NESTED(struct recipe, unit, POINTER_TO(preprocessed_schema)),
-    FIELD(struct recipe, twin_options), FIELD(struct recipe, separate), FIELD(struct recipe, error),
-    FIELD(struct recipe, link_options));
+static const struct schema recipe_schema =
+    STRUCT_SCHEMA(struct recipe, NESTED(struct recipe, unit, POINTER_TO(preprocessed_schema)),
+                  FIELD(struct recipe, twin_options), FIELD(struct recipe, separate),
+                  FIELD(struct recipe, error), FIELD(struct recipe, link_options));
 static const struct schema *const recipes_schema = &ARRAY_OF(recipe_schema);
 
 cl_int hook_get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,

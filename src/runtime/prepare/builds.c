@@ -3,8 +3,8 @@
 #include "report/report.h"
 #include "runtime/prepare/flags.h"
 #include "runtime/prepare/instrumenter.h"
-#include "runtime/process.h"
 #include "runtime/prepare/programs.h"
+#include "runtime/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -152,8 +152,9 @@ cl_int hook_compile_program(cl_program handle, cl_uint count, const cl_device_id
                 (struct source_file){.name = names[i], .text = header->source};
     }
     struct build build = build_begin(handle, count, devices, flags, request, notify);
-    cl_int status = build_end(&build, next.clCompileProgram(handle, count, devices, build.flags,
-                                                            header_count, headers, names, notify, data));
+    cl_int status =
+        build_end(&build, next.clCompileProgram(handle, count, devices, build.flags, header_count,
+                                                headers, names, notify, data));
     free(request.headers.at);
     return status;
 }
@@ -212,7 +213,8 @@ static void link_add(struct link *link, const struct program *input, const char 
         return;
     }
     LL_FOREACH (input->twins, twin) {
-        struct twin *linked = twin_new(link->context, twin->device, instrumented_hold(twin->instrumented), flags ? flags : "");
+        struct twin *linked = twin_new(link->context, twin->device,
+                                       instrumented_hold(twin->instrumented), flags ? flags : "");
         if (linked)
             LL_APPEND(link->twins, linked);
     }

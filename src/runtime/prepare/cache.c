@@ -155,7 +155,8 @@ static void write_entry(int folder, const char *name, const void *key, size_t si
         unlinkat(folder, draft, 0);
 }
 
-void cache_put(const char *category, const void *key, size_t size, const struct schema *schema, const void *value)
+void cache_put(const char *category, const void *key, size_t size, const struct schema *schema,
+               const void *value)
 {
     int folder = open_folder();
     if (folder < 0)

@@ -59,9 +59,8 @@ struct flags flags_read(const char *options, struct request *request, struct poo
         return (struct flags){.error = "C++ for OpenCL is not supported"};
     char **words = words_split(options), *twin = NULL;
     if (!words)
-        return (struct flags){.error = errno == EINVAL
-                                           ? "a quote in the build options is not closed"
-                                           : NO_MEMORY};
+        return (struct flags){
+            .error = errno == EINVAL ? "a quote in the build options is not closed" : NO_MEMORY};
     size_t size;
     FILE *out = open_memstream(&twin, &size);
     twin = out ? text_close(out, &twin, sort_words(words, options, request, pool, out)) : NULL;

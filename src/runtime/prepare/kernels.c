@@ -59,9 +59,11 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
     for (const struct twin *twin = program && !program->outdated ? program->twins : NULL;
          twin && !kernel->plan; twin = twin->next) {
         const struct plan *plan = twin_plan(twin, kernel->name);
-        kernel->plan = plan && plan->entry->parameters.count == kernel->argument_count ? plan : NULL;
+        kernel->plan =
+            plan && plan->entry->parameters.count == kernel->argument_count ? plan : NULL;
     }
-    if (object_add(&kernel->object, handle, OBJECT_KERNEL, program ? &program->object : NULL) != kernel) {
+    if (object_add(&kernel->object, handle, OBJECT_KERNEL, program ? &program->object : NULL) !=
+        kernel) {
         kernel_free(kernel);
         return NULL;
     }
@@ -79,7 +81,8 @@ static bool would_split_state(const struct program *program)
         stateful |= twin->table && twin->table->stateful;
         any_original |= !twin->table;
         for (const struct plan *plan = twin->plans; plan < twin->plans + twin->plan_count; plan++)
-            any_original |= plan->entry->why_unchecked || !options_select_kernel(&options, plan->entry->name);
+            any_original |=
+                plan->entry->why_unchecked || !options_select_kernel(&options, plan->entry->name);
     }
     return stateful && any_original;
 }
@@ -96,8 +99,8 @@ static bool takes_the_same(const struct plan *plan, const struct plan *other)
 static struct binding bind(const struct kernel *kernel, cl_device_id device)
 {
     struct binding binding = {.device = device, .whole_program = true};
-    binding.why_unchecked =
-        kernel->program ? kernel->program->why_unchecked : "it was not made from source, or " NO_MEMORY;
+    binding.why_unchecked = kernel->program ? kernel->program->why_unchecked
+                                            : "it was not made from source, or " NO_MEMORY;
     if (kernel->program && kernel->program->outdated && !kernel->plan) {
         binding.why_unchecked = "its program was built again while it had kernels";
         return binding;

@@ -52,7 +52,7 @@ struct binding {
     struct twin *twin;
     struct plan *plan;
     const char *why_unchecked; /* NULL if it can be checked */
-    bool whole_program;   /* that reason holds for every kernel of the program */
+    bool whole_program;        /* that reason holds for every kernel of the program */
 
     struct launch_range range;
     uint64_t proved_version; /* the kernel's facts_version, or 0 before any proof */

@@ -76,8 +76,7 @@ static char *write_source(text_array names)
                        "#define CLASSERT_TEXT(text...) CLASSERT_QUOTE(text)\n",
                        out) >= 0;
     EACH_IN (name, names)
-        whole &= put_if_defined(out, *name,
-                                "#define CLASSERT_ANY_DEFINED");
+        whole &= put_if_defined(out, *name, "#define CLASSERT_ANY_DEFINED");
     whole &= fputs("__constant char classert_text[] = \"\"\n", out) >= 0;
     EACH_IN (name, names)
         whole &= put_if_defined(out, *name, NULL);

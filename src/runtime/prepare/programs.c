@@ -16,7 +16,8 @@ struct program *program_add(cl_program handle, cl_context context, const char *w
     struct program *program = handle ? calloc(1, sizeof *program) : NULL;
     if (!program)
         return NULL;
-    *program = (struct program){.handle = handle, .context = context, .why_unchecked = why_unchecked};
+    *program =
+        (struct program){.handle = handle, .context = context, .why_unchecked = why_unchecked};
     snprintf(program->name, sizeof program->name, "<program %u>", ++created);
     bool added = object_add(&program->object, handle, OBJECT_PROGRAM, NULL) == program;
     if (added)
@@ -45,8 +46,8 @@ void program_release(cl_program handle)
     free(program);
 }
 
-void program_add_twin(struct program *program, cl_device_id device, struct instrumented *instrumented,
-                      const char *link_options)
+void program_add_twin(struct program *program, cl_device_id device,
+                      struct instrumented *instrumented, const char *link_options)
 {
     if (instrumented)
         strcpy(instrumented->name, program->name);

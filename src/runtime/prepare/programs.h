@@ -13,13 +13,13 @@ struct program {
     cl_context context;
     bool holds_context;
     atomic_uint kernels;
-    char name[32];        /* for source that has no #line */
-    char *title;          /* the file that its first #line names, or NULL */
-    char *source; /* NULL if it was not made from source */
-    char *options;        /* the host's, where the driver got others */
+    char name[32];             /* for source that has no #line */
+    char *title;               /* the file that its first #line names, or NULL */
+    char *source;              /* NULL if it was not made from source */
+    char *options;             /* the host's, where the driver got others */
     const char *why_unchecked; /* why a kernel with no twin is not checked */
-    struct twin *twins;   /* one for each unit and device; fixed while there are kernels */
-    atomic_bool counted; /* in the tally, as a checked program */
+    struct twin *twins;        /* one for each unit and device; fixed while there are kernels */
+    atomic_bool counted;       /* in the tally, as a checked program */
     atomic_bool outdated; /* the twins are those of an earlier build, which kernels still use */
 };
 
@@ -29,8 +29,8 @@ struct program *program_find(cl_program handle);
 void program_release(cl_program handle);
 
 /* Takes over `instrumented`, and names it after the program. */
-void program_add_twin(struct program *program, cl_device_id device, struct instrumented *instrumented,
-                      const char *link_options);
+void program_add_twin(struct program *program, cl_device_id device,
+                      struct instrumented *instrumented, const char *link_options);
 
 /* For one device, or for all if that is NULL. */
 void program_drop_twins(struct program *program, cl_device_id device);

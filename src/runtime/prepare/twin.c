@@ -119,7 +119,8 @@ static char *refusal_of(cl_program program, cl_device_id device, cl_int status)
     return refusal;
 }
 
-/* The twin is compiled and linked in the same steps as its original, since a driver may optimise otherwise across a link. */
+/* The twin is compiled and linked in the same steps as its original, since a driver may optimise
+ * otherwise across a link. */
 static cl_int compile(const struct twin *twin, cl_program *program, const char *options)
 {
     if (!twin->link_options)
@@ -140,7 +141,8 @@ static cl_int compile(const struct twin *twin, cl_program *program, const char *
 static void build(const struct twin *twin, struct variant *variant)
 {
     char *source = source_of(twin, variant);
-    char *options = quirk_twin_options(twin->device, twin->instrumented->recipe.twin_options, variant->registers);
+    char *options = quirk_twin_options(twin->device, twin->instrumented->recipe.twin_options,
+                                       variant->registers);
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     cl_program program = NULL;
     if (source && options)

@@ -14,7 +14,7 @@ struct variant {
     const struct plan *plan; /* NULL for the full variant, which has every kernel */
     unsigned registers;      /* from quirk_register_limit, or 0 */
     cl_program program;      /* NULL if the driver refused it */
-    char *refusal; /* why it did, or NULL for lack of memory */
+    char *refusal;           /* why it did, or NULL for lack of memory */
     struct variant *next;
     uint32_t proofs[]; /* a bit for each guard that it lacks */
 };
@@ -24,8 +24,8 @@ struct twin {
     cl_device_id device;
     struct instrumented *instrumented;
     const struct site_table *table; /* NULL if the unit could not be instrumented */
-    char *link_options;     /* NULL unless the host has linked it */
-    struct plan *plans; /* one for each kernel */
+    char *link_options;             /* NULL unless the host has linked it */
+    struct plan *plans;             /* one for each kernel */
     size_t plan_count, proof_words;
     pthread_mutex_t lock;
     bool matches_original;
