@@ -2,10 +2,10 @@
 
 #include "generated/device.h"
 #include "instrument/analysis/calls.h"
-#include "instrument/analysis/origin.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/model/guard.h"
 #include "instrument/writer/companions.h"
+#include "instrument/writer/frames.h"
 #include "sites/layout.h"
 
 #include <fnmatch.h>
@@ -19,15 +19,9 @@ static void put_text(struct writer *writer, unsigned start, unsigned end)
     fwrite(writer->program->unit->text + start, 1, end - start, writer->out);
 }
 
-static bool returns_companion(const struct program *program, const struct function *function)
-{
-    return program->tracks_pointers && type_is_pointer(function->result.type);
-}
-
 static void put_parameters(struct writer *writer, const struct function *function,
                            struct signature signature, bool as_kernel)
 {
-    const struct program *program = writer->program;
     if (function->parameters.count) {
         put_text(writer, signature.open, signature.close);
         put(writer, as_kernel || function->needs_context ? ", " : "");
@@ -39,11 +33,7 @@ static void put_parameters(struct writer *writer, const struct function *functio
             (int)pointer_parameters(function));
     } else if (function->needs_context) {
         put(writer, "classert_context *classert_cx, uint classert_path");
-        EACH (struct variable, parameter, function->parameters)
-            if (program->tracks_pointers && type_is_pointer(parameter->type))
-                put(writer, ", classert_object %s", companion_name(parameter));
-        if (returns_companion(program, function))
-            put(writer, ", classert_object *classert_result");
+        put_companion_parameters(writer, function);
     }
     put(writer, ")");
 }
@@ -63,23 +53,15 @@ static bool is_evaluated(const struct node *node)
 static void put_call(struct writer *writer, struct node *call)
 {
     const struct function *callee = call->function;
-    const char *hidden = "", *result = rewriting_of(writer, call)->companion;
+    const char *hidden = "";
     /* In sizeof or __typeof__, the hidden arguments only need their types. */
     bool real = writer->function->needs_context && is_evaluated(call);
-    rewriting_of(writer, call)->companion = NULL;
-    if (callee->needs_context) {
-        hidden =
+    if (callee->needs_context)
+        hidden = written(
+            writer, "%s%s",
             real ? written(writer, "classert_cx, classert_path + %lu", (long long)call->first_path)
-                 : "0, 0";
-        EACH (struct variable, parameter, callee->parameters)
-            if (writer->program->tracks_pointers && type_is_pointer(parameter->type))
-                hidden = written(
-                    writer, "%s, %s", hidden,
-                    real ? companion_for(writer, operand(call, (size_t)parameter->parameter))
-                         : "classert_unknown()");
-        if (returns_companion(writer->program, callee))
-            hidden = written(writer, "%s, &%s", hidden, result ? result : companion_new(writer));
-    }
+                 : "0, 0",
+            companion_arguments(writer, call, real));
     const char *text = written(writer, "%R", call);
     put(writer, "%s%s%s%s)", callee->is_kernel ? CALLED : "", arena_copy(text, strlen(text) - 1),
         *hidden && call->operands.count ? ", " : "", hidden);
@@ -114,57 +96,11 @@ static void rewrite(struct writer *writer, struct node *node)
         put_inner(writer, node, NULL);
 }
 
-static size_t buffer_count(const struct function *kernel)
-{
-    size_t count = 0;
-    EACH (struct variable, parameter, kernel->parameters)
-        count +=
-            type_is_pointer(parameter->type) && parameter->type->element->space == SPACE_GLOBAL;
-    return count;
-}
-
-static void put_argument_objects(struct writer *writer)
-{
-    int pointers = 0, buffers = 0;
-    EACH (struct variable, parameter, writer->function->parameters) {
-        if (!type_is_pointer(parameter->type))
-            continue;
-        const struct type *element = parameter->type->element;
-        int id = object_add(writer->program, parameter->name,
-                            arena_format("argument %d", parameter->parameter), element);
-        int word = CLASSERT_WORDS_FOR(pointers++);
-        put(writer,
-            "classert_object %s = classert_argument(classert_address(%s), "
-            "classert_launch.word[%d], "
-            "classert_launch.word[%d], %d);\n",
-            companion_name(parameter), parameter->name, word + CLASSERT_POINTER_SIZE,
-            word + CLASSERT_POINTER_PLACE,
-            id | (element->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
-        if (writer->program->resolves_strays && element->space == SPACE_GLOBAL)
-            put(writer, "classert_cx->buffers[%d] = %s;\n", buffers++, companion_name(parameter));
-    }
-    if (writer->program->resolves_strays)
-        put(writer,
-            "for (int classert_i = %d; classert_i < CLASSERT_BUFFERS; classert_i++) "
-            "classert_cx->buffers[classert_i] = classert_null();\n"
-            "classert_cx->open_world = (uint)classert_launch.word[CLASSERT_OPEN_WORLD];\n",
-            buffers);
-}
-
 static void put_prologue(struct writer *writer)
 {
-    const struct function *function = writer->function;
     if (writer->as_kernel)
         put(writer, "CLASSERT_ENTER;\n");
-    if (!writer->program->tracks_pointers)
-        return;
-    if (writer->as_kernel)
-        put_argument_objects(writer);
-    EACH (struct variable, variable, function->variables)
-        if (has_companion(variable) && variable->parameter < 0)
-            put(writer, "classert_object %s = classert_unknown();\n", companion_name(variable));
-    if (returns_companion(writer->program, function))
-        put(writer, RESULT_COMPANION " = classert_null();\n");
+    put_companion_variables(writer);
 }
 
 /* The length of a block's brace and of the pragmas after it that have to come first in it. */
@@ -242,9 +178,8 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
 static void put_prelude(struct writer *writer)
 {
     const struct program *program = writer->program;
-    size_t buffers = 1, most_pointers = 0;
+    size_t most_pointers = 0;
     EACH (struct function, kernel, program->kernels) {
-        buffers = buffer_count(kernel) > buffers ? buffer_count(kernel) : buffers;
         if (pointer_parameters(kernel) > most_pointers)
             most_pointers = pointer_parameters(kernel);
     }
@@ -254,8 +189,8 @@ static void put_prelude(struct writer *writer)
         put(writer, "#define CLASSERT_PROOFS_%d 0\n", word);
     put(writer, "#endif\n#define CLASSERT_BOUNDS %d\n#define CLASSERT_GENERIC %d\n",
         checks_have(program, KIND_BOUNDS), program->generic);
-    put(writer, "#define CLASSERT_BUFFERS %d\n%s", program->resolves_strays ? (int)buffers : 0,
-        device_prelude);
+    put_companion_settings(writer);
+    put(writer, "%s", device_prelude);
     for (int pointers = 0; pointers <= (int)most_pointers; pointers++)
         put(writer, "typedef struct { ulong word[%d]; } classert_launch%d;\n",
             CLASSERT_WORDS_FOR(pointers), pointers);
