@@ -14,7 +14,7 @@ AM_PROG_AR
 LT_INIT([disable-static])
 
 AC_CHECK_TYPE([__int128], [], [AC_MSG_ERROR([classert needs a 64-bit system])])
-AC_CHECK_FUNC([gettid], [], [AC_MSG_ERROR([classert needs Linux with glibc 2.30 or later])])
+AC_CHECK_FUNC([sigabbrev_np], [], [AC_MSG_ERROR([classert needs Linux with glibc 2.32 or later])])
 AC_SEARCH_LIBS([dlopen], [dl])
 
 PKG_PROG_PKG_CONFIG

@@ -45,6 +45,8 @@ src_libreport_la_SOURCES = \
 	src/report/explain.h \
 	src/report/fault.c \
 	src/report/fault.h \
+	src/report/flight.c \
+	src/report/flight.h \
 	src/report/json.c \
 	src/report/json.h \
 	src/report/memory.c \
@@ -94,6 +96,8 @@ libclassert_la_SOURCES = \
 	src/runtime/checks/checks.c \
 	src/runtime/checks/checks.h \
 	src/runtime/checks/dead_queue.c \
+	src/runtime/collect/background.c \
+	src/runtime/collect/background.h \
 	src/runtime/collect/bell.c \
 	src/runtime/collect/bell.h \
 	src/runtime/collect/collect.c \
@@ -104,6 +108,8 @@ libclassert_la_SOURCES = \
 	src/runtime/collect/ledger.h \
 	src/runtime/collect/log.c \
 	src/runtime/collect/log.h \
+	src/runtime/collect/shared.c \
+	src/runtime/collect/shared.h \
 	src/runtime/collect/sharing.c \
 	src/runtime/collect/sharing.h \
 	src/runtime/collect/waiting.c \
@@ -128,6 +134,8 @@ libclassert_la_SOURCES = \
 	src/runtime/launch/arguments.h \
 	src/runtime/launch/choice.c \
 	src/runtime/launch/choice.h \
+	src/runtime/launch/copies.c \
+	src/runtime/launch/copies.h \
 	src/runtime/launch/enqueue.c \
 	src/runtime/launch/enqueue.h \
 	src/runtime/launch/hidden.c \
@@ -136,6 +144,8 @@ libclassert_la_SOURCES = \
 	src/runtime/launch/launch.h \
 	src/runtime/launch/unchecked.c \
 	src/runtime/launch/unchecked.h \
+	src/runtime/launch/verify.c \
+	src/runtime/launch/verify.h \
 	src/runtime/objects/contexts.c \
 	src/runtime/objects/contexts.h \
 	src/runtime/objects/memory.c \

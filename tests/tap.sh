@@ -59,6 +59,7 @@ skip() {
 # device_has FEATURE: an extension's name, or images, svm, generic, out-of-order or printf.
 device_has() {
     "$launch" --has "$1"
+    case $? in 0) return 0 ;; 1) return 1 ;; *) exit 99 ;; esac
 }
 
 usual_loader() {

@@ -48,7 +48,7 @@ int command_devices(char **words)
     if (*words)
         refuse(EXIT_USAGE, "devices takes no arguments, and got \"%s\"", *words);
     cl_uint platforms = 0, found = 0;
-    driver_loader();
+    driver_loader(NULL);
     clGetPlatformIDs(0, NULL, &platforms);
     for (cl_uint platform = 0; platform < platforms; platform++)
         for (cl_uint index = 0;; index++, found++) {

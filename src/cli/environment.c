@@ -65,11 +65,11 @@ static void extend(const char *variable, const char *separator, const char *item
 }
 
 /* One classert run may be inside another. */
-static void add_once(const char *variable, const char *path)
+static void add_once(const char *variable, const char *path, bool in_front)
 {
     const char *now = getenv(variable);
     if (!now || !strstr(now, path))
-        extend(variable, ":", path, false);
+        extend(variable, ":", path, in_front);
 }
 
 static void pass_options(char **words, int count)
@@ -113,9 +113,10 @@ struct tally *environment_prepare(char **words, int count)
     pass_options(words, count);
     if (strpbrk(library, separators))
         library = link_to(library, LIBRARY);
-    /* The user's own come first, and so keep seeing the program's calls as it makes them. */
-    add_once("LD_PRELOAD", library);
-    add_once("OPENCL_LAYERS", library);
+    /* The user's own libraries keep seeing the program's calls as it makes them. The first preload
+     * is nearest to the program, and the first layer is nearest to the driver. */
+    add_once("LD_PRELOAD", library, false);
+    add_once("OPENCL_LAYERS", library, true);
     /* A program built with AddressSanitizer would refuse the preload. */
     extend("ASAN_OPTIONS", ":", "verify_asan_link_order=0", true);
     supply_loader();

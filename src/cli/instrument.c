@@ -57,7 +57,7 @@ static struct instrumented *instrument(const struct invocation *invocation)
         refuse(EXIT_USAGE, "there is no device \"%s\"",
                invocation->device ? invocation->device : "0:0");
     }
-    driver_loader();
+    driver_loader(NULL);
     job.context = clCreateContext(NULL, 1, &job.device, NULL, NULL, &status);
     if (status)
         refuse(EXIT_FAILURE, "cannot use the device: %s", classert_error_name(status));

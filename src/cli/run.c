@@ -116,7 +116,10 @@ int command_run(char **words)
     start_files();
     report_start(&options, tally);
     int status = run_program(words + used);
-    report_summary();
+    /* This process has to outlive --halt, to pass the signal on. */
+    options.halt = false;
+    report_flights();
+    report_summary(WIFSIGNALED(status) ? WTERMSIG(status) : 0);
     if (WIFSIGNALED(status))
         return die_of(WTERMSIG(status));
     if (WEXITSTATUS(status) || !tally_has_failed(tally, options.strict))

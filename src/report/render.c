@@ -143,7 +143,8 @@ void render(FILE *out, const struct fault *fault, bool colour)
         put_printed_lines(&printer);
         return;
     }
-    put_heading(&printer, &fault->at, kind->is_check ? red : yellow, kind->heading, fault->message);
+    put_heading(&printer, &fault->at, kind->status == NO_FAULT ? yellow : red, kind->heading,
+                fault->message);
     put_details(&printer);
     put_callers(&printer);
     put_launch(&printer);

@@ -143,7 +143,7 @@ static void add(const struct fault *fault, void *data)
 {
     struct reporting *reporting = data;
     bool is_fault =
-        kinds[fault->kind].is_check || (fault->kind == KIND_UNCHECKED && options->strict);
+        kinds[fault->kind].status != NO_FAULT || (fault->kind == KIND_UNCHECKED && options->strict);
     reporting->lost |= fault->pool.failed;
     if (!reporting->json.out)
         return;
@@ -228,10 +228,20 @@ void report_remark(const char *format, ...)
     free(remark);
 }
 
-void report_summary(void)
+void report_flights(void)
+{
+    for (struct flight *flight = tally->flights; flight < tally->flights + TALLY_FLIGHTS; flight++)
+        if (flight->process && flight->unended) {
+            struct fault fault = flight_left_behind(flight);
+            tally->cut_short = true;
+            report(&fault);
+        }
+}
+
+void report_summary(int signal)
 {
     struct draft draft;
     if (draft_open(&draft))
-        tally_summarise(tally, draft.out);
+        tally_summarise(tally, options->checks, signal, draft.out);
     draft_send(&draft, output_text);
 }

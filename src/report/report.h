@@ -16,7 +16,12 @@ void report_batch(struct batch *batch);
 
 /* A line of text that is no fault. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void report_summary(void);
+
+/* For the launcher: names the launches that processes have left in flight. */
+void report_flights(void);
+
+/* `signal` is the one that killed the program, or 0. */
+void report_summary(int signal);
 
 /* For a child after fork, in which another thread's lock would never be released. */
 void report_reset_lock(void);

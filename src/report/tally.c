@@ -22,6 +22,16 @@ struct tally *tally_map(const char *path, bool create)
     return tally == MAP_FAILED ? NULL : tally;
 }
 
+struct flight *tally_take_flight(struct tally *tally)
+{
+    for (struct flight *flight = tally->flights; flight < tally->flights + TALLY_FLIGHTS; flight++)
+        if (atomic_compare_exchange_strong(&flight->process, &(int){0}, getpid())) {
+            flight->launches = flight->ended = flight->unended = 0;
+            return flight;
+        }
+    return NULL;
+}
+
 static void put_count(FILE *out, const char *before, unsigned long long count, const char *one,
                       const char *many)
 {
@@ -46,24 +56,45 @@ static void put_repeats(const struct tally *tally, FILE *out)
     }
 }
 
-void tally_summarise(const struct tally *tally, FILE *out)
+/* "No faults" must not be taken to cover the kinds that have to be asked for. */
+static void put_kinds_off(unsigned checks, FILE *out)
+{
+    const char *before = "; not looked for: ";
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kinds[kind].status == IN_ALL && !(checks & kind_bit(kind))) {
+            fprintf(out, "%s%s", before, kinds[kind].name);
+            before = ", ";
+        }
+}
+
+void tally_summarise(const struct tally *tally, unsigned checks, int signal, FILE *out)
 {
     put_repeats(tally, out);
+    fputs("classert: ", out);
+    if (signal && sigabbrev_np(signal))
+        fprintf(out, "the program died of SIG%s; ", sigabbrev_np(signal));
+    else if (signal)
+        fprintf(out, "the program died of signal %d; ", signal);
     if (!tally->programs && !tally->launches && !tally->faults) {
-        fputs("classert: saw no OpenCL program, so nothing was checked\n", out);
+        fputs("saw no OpenCL program, so nothing was checked\n", out);
         return;
     }
+    bool is_clean = !tally->faults && !signal && !tally->cut_short;
     if (tally->faults)
-        put_count(out, "classert: ", tally->faults, "fault", "faults");
+        put_count(out, "", tally->faults, "fault in ", "faults in ");
     else
-        fputs("classert: no faults", out);
-    put_count(out, " in ", tally->launches, "launch", "launches");
+        fputs(is_clean ? "no faults in " : "checking was cut short after ", out);
+    put_count(out, "", tally->launches, "launch", "launches");
     put_count(out, " of ", tally->checked_programs, "checked program", "checked programs");
     if (tally->failures > tally->faults)
         put_aside(out, tally->failures, "failures in all");
     put_aside(out, tally->proved_launches, "proved safe at launch");
+    put_aside(out, tally->verified_launches, "verified");
+    put_aside(out, tally->unverified_launches, "not verified");
     put_aside(out, tally->skipped_launches, "skipped");
     put_aside(out, tally->suppressed, "suppressed");
     put_aside(out, tally->unchecked, "unchecked");
+    if (is_clean)
+        put_kinds_off(checks, out);
     fputc('\n', out);
 }

@@ -3,6 +3,8 @@
 #ifndef CLASSERT_REPORT_TALLY_H
 #define CLASSERT_REPORT_TALLY_H
 
+#include "report/flight.h"
+
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -10,17 +12,20 @@
 
 #define TALLY_VARIABLE "CLASSERT_TALLY"
 
-enum { TALLY_ROWS = 256 };
+enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128 };
 
 struct tally {
     char folder[PATH_MAX]; /* where the launcher was started */
     atomic_ullong programs, checked_programs, launches, proved_launches, skipped_launches;
+    atomic_ullong verified_launches, unverified_launches;
     atomic_ullong faults, failures, unchecked, suppressed;
+    atomic_bool cut_short; /* some process stopped with launches in flight */
     /* The first faults, for the totals of those that were printed only once. */
     struct tally_row {
         atomic_ullong failures, reports;
         char label[240];
     } rows[TALLY_ROWS];
+    struct flight flights[TALLY_FLIGHTS];
 };
 
 /* Maps the file, and creates it if asked to. Returns NULL with the cause in errno. */
@@ -31,7 +36,12 @@ static inline bool tally_has_failed(const struct tally *tally, bool strict)
     return tally->faults || (strict && !tally->programs);
 }
 
-/* The totals of repeated faults, and then the one-line summary. */
-void tally_summarise(const struct tally *tally, FILE *out);
+/* An empty flight for this process to keep, or NULL if they are all taken. It is given back by
+ * setting its `process` to 0. */
+struct flight *tally_take_flight(struct tally *tally);
+
+/* The totals of repeated faults, and then the one-line summary. `checks` is the mask of the kinds
+ * that were on, and `signal` is the one that killed the program, or 0. */
+void tally_summarise(const struct tally *tally, unsigned checks, int signal, FILE *out);
 
 #endif

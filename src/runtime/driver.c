@@ -9,11 +9,36 @@
 
 cl_icd_dispatch next;
 static cl_icd_dispatch loader;
+static _Thread_local const void *first_caller;
 
-/* RTLD_NEXT would find nothing where the host loads OpenCL privately, as Python does. */
+/* Whether a lookup in this library finds OpenCL, and not a copy of ourselves. */
+static bool has_opencl(void *library)
+{
+    Dl_info found;
+    void *function = dlsym(library, "clGetPlatformIDs");
+    void *provider = function && dladdr(function, &found)
+                         ? dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
+                         : NULL;
+    return provider && !dlsym(provider, "classert_check");
+}
+
+/* The host's calls must go where they would have gone without us, which is not always to a loader:
+ * a host may be linked straight to a driver. RTLD_NEXT finds nothing if the caller was loaded
+ * privately, as a Python module is. */
+static void *find_opencl(void)
+{
+    Dl_info caller;
+    if (has_opencl(RTLD_NEXT))
+        return RTLD_NEXT;
+    void *library = first_caller && dladdr(first_caller, &caller)
+                        ? dlopen(caller.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
+                        : NULL;
+    return library && has_opencl(library) ? library : dlopen("libOpenCL.so.1", RTLD_NOW);
+}
+
 static void open_loader(void)
 {
-    void *library = dlopen("libOpenCL.so.1", RTLD_NOW);
+    void *library = find_opencl();
     if (!library)
         return;
 #define NAME(name) *(void **)&loader.name = dlsym(library, #name);
@@ -22,9 +47,10 @@ static void open_loader(void)
         next = loader;
 }
 
-const cl_icd_dispatch *driver_loader(void)
+const cl_icd_dispatch *driver_loader(const void *caller)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    first_caller = caller;
     pthread_once(&once, open_loader);
     return &loader;
 }

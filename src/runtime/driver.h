@@ -14,8 +14,10 @@
 
 extern cl_icd_dispatch next;
 
-/* The loader's exported functions, looked up once. A function that it lacks is NULL. */
-const cl_icd_dispatch *driver_loader(void);
+/* The functions that the loader exports, or the driver that the host is linked with. One that it
+ * lacks is NULL. They are looked up once, for the first `caller`: an address in the host, or NULL.
+ */
+const cl_icd_dispatch *driver_loader(const void *caller);
 
 bool loader_has_layers(const char *path);
 

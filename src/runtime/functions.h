@@ -32,6 +32,7 @@ OBJECT(cl_context, clCreateContext, (const cl_context_properties *properties, DE
 OBJECT(cl_context, clCreateContextFromType, (const cl_context_properties *properties, cl_device_type type, ON_ERROR, cl_int *status), (properties, type, notify, data, status))
 STATUS(clRetainContext, (cl_context context), (context))
 STATUS(clReleaseContext, (cl_context context), (context))
+STATUS(clSetContextDestructorCallback, (cl_context context, void(CL_CALLBACK *notify)(cl_context, void *), void *data), (context, notify, data))
 STATUS(clGetContextInfo, (cl_context context, cl_context_info name, INFO), (context, name, INFO_))
 
 OBJECT(cl_command_queue, clCreateCommandQueue, (cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status), (context, device, properties, status))
@@ -52,6 +53,7 @@ OBJECT(cl_mem, clCreateImage3D, (cl_context context, cl_mem_flags flags, const c
 OBJECT(cl_mem, clCreatePipe, (cl_context context, cl_mem_flags flags, cl_uint size, cl_uint count, const cl_pipe_properties *properties, cl_int *status), (context, flags, size, count, properties, status))
 STATUS(clRetainMemObject, (cl_mem memory), (memory))
 STATUS(clReleaseMemObject, (cl_mem memory), (memory))
+STATUS(clSetMemObjectDestructorCallback, (cl_mem memory, void(CL_CALLBACK *notify)(cl_mem, void *), void *data), (memory, notify, data))
 STATUS(clGetMemObjectInfo, (cl_mem memory, cl_mem_info name, INFO), (memory, name, INFO_))
 STATUS(clGetImageInfo, (cl_mem image, cl_image_info name, INFO), (image, name, INFO_))
 STATUS(clGetSupportedImageFormats, (cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room, cl_image_format *found, cl_uint *count), (context, flags, type, room, found, count))
@@ -70,6 +72,7 @@ OBJECT(cl_program, clCreateProgramWithIL, (cl_context context, const void *code,
 OBJECT(cl_program, clCreateProgramWithBuiltInKernels, (cl_context context, DEVICES, const char *names, cl_int *status), (context, count, devices, names, status))
 STATUS(clRetainProgram, (cl_program program), (program))
 STATUS(clReleaseProgram, (cl_program program), (program))
+STATUS(clSetProgramReleaseCallback, (cl_program program, ON_BUILD), (program, notify, data))
 STATUS(clBuildProgram, (cl_program program, DEVICES, const char *options, ON_BUILD), (program, count, devices, options, notify, data))
 STATUS(clCompileProgram, (cl_program program, DEVICES, const char *options, cl_uint header_count, const cl_program *headers, const char **names, ON_BUILD), (program, count, devices, options, header_count, headers, names, notify, data))
 OBJECT(cl_program, clLinkProgram, (cl_context context, DEVICES, const char *options, cl_uint input_count, const cl_program *inputs, ON_BUILD, cl_int *status), (context, count, devices, options, input_count, inputs, notify, data, status))

@@ -21,7 +21,7 @@ static void finish_alone(int status, void *unused)
     if (getpid() != owner)
         return;
     if (tally->faults || options.verbose)
-        report_summary();
+        report_summary(0);
     if (tally_has_failed(tally, options.strict) && !status && options.error_exitcode > 0) {
         fflush(NULL);
         _exit(options.error_exitcode);

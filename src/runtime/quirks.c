@@ -4,16 +4,23 @@
 
 #include <string.h>
 
-/* A device has a quirk if any row of it names the device's platform or one of its extensions. */
+/* A device has a quirk if it matches a row: by its platform or by one of its extensions, and by its
+ * type if the row has one. */
 static const struct {
     enum quirk quirk;
     const char *platform, *extension;
+    cl_device_type type;
 } rows[] = {
     {QUIRK_LATE_EVENTS, .platform = "rusticl"},
     {QUIRK_NEEDS_OPTIMISER, .platform = "Portable Computing Language"},
     {QUIRK_NEEDS_OPTIMISER, .platform = "Oclgrind"},
     {QUIRK_VECTOR_WIDTH, .extension = "cl_intel_vec_len_hint"},
     {QUIRK_HOST_BUFFERS, .extension = "cl_nv_create_buffer"},
+    {QUIRK_VECTOR_WIDTH, .extension = "cl_intel_required_subgroup_size"},
+    {QUIRK_WORKS_IN_PLACE, .platform = "Portable Computing Language", .type = CL_DEVICE_TYPE_CPU},
+    {QUIRK_WORKS_IN_PLACE, .platform = "Intel(R) OpenCL", .type = CL_DEVICE_TYPE_CPU},
+    {QUIRK_SUGGESTS_LOCAL_SIZE, .extension = "cl_khr_suggested_local_work_size"},
+    {QUIRK_HOLDS_ARGUMENTS, .platform = "rusticl"},
 };
 
 static bool is_of_platform(cl_device_id device, const char *wanted)
@@ -25,14 +32,17 @@ static bool is_of_platform(cl_device_id device, const char *wanted)
 
 bool device_has_quirk(cl_device_id device, enum quirk quirk)
 {
+    cl_device_type type = 0;
+    next.clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        if (rows[i].quirk == quirk && (rows[i].platform ? is_of_platform(device, rows[i].platform)
-                                                        : device_has(device, rows[i].extension)))
+        if (rows[i].quirk == quirk && !(rows[i].type & ~type) &&
+            (rows[i].platform ? is_of_platform(device, rows[i].platform)
+                              : device_has(device, rows[i].extension)))
             return true;
     return false;
 }
 
-/* A sub-group is as wide as the vectors. In scalar code, it is wider than any vector. */
+/* A sub-group is as wide as the vectors. In a CPU's scalar code, it is wider than any vector. */
 unsigned quirk_vector_width(cl_program program, cl_device_id device, const char *name)
 {
     const size_t group = 128, widest = 16;
@@ -44,7 +54,17 @@ unsigned quirk_vector_width(cl_program program, cl_device_id device, const char 
     next.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
                                  sizeof group, &group, sizeof width, &width, NULL);
     next.clReleaseKernel(kernel);
-    return width > widest ? 1 : (unsigned)width;
+    return width > widest && device_has(device, "cl_intel_vec_len_hint") ? 1 : (unsigned)width;
+}
+
+bool quirk_local_size(cl_command_queue queue, cl_device_id device, cl_kernel kernel,
+                      cl_uint dimensions, const size_t *offset, const size_t *global, size_t *local)
+{
+    cl_int (*suggest)(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *,
+                      size_t *);
+    *(void **)&suggest = next.clGetExtensionFunctionAddressForPlatform(
+        device_platform(device), "clGetKernelSuggestedLocalWorkSizeKHR");
+    return suggest && !suggest(queue, kernel, dimensions, offset, global, local) && *local;
 }
 
 cl_mem quirk_host_buffer(cl_context context, cl_device_id device, size_t size)

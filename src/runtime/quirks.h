@@ -7,11 +7,15 @@
  *   SUB-DEVICES        PoCL lists a program's sub-devices as the device that they are parts of. So
  *                      a device matches every device that it is part of.
  *   EAGER FLUSH        Oclgrind runs commands inside clFlush, and would never get past a user
- * event. So we do not flush a queue that one may block. LAST EVENT         A PoCL buffer keeps the
- * last event that used it, and so that event's queue. So we free spare logs before the host reads a
- * queue's reference count. NAMED VARARGS      NVIDIA refuses a macro's unnamed variable arguments
- * in OpenCL C 1.1. So the probe names them. LOCKED EVENT       A driver may keep an event locked
- * during its callback, which may launch. So we never ask for an event's state while we hold a lock.
+ *                      event. So we do not flush a queue that one may block.
+ *   LAST EVENT         A PoCL buffer keeps the last event that used it, and so that event's queue.
+ *                      So we free spare logs before the host reads a queue's reference count.
+ *   NAMED VARARGS      NVIDIA refuses a macro's unnamed variable arguments in OpenCL C 1.1. So the
+ *                      probe names them.
+ *   NULL BUFFER        clvk refuses NULL for a buffer argument. So the log stands in for a missing
+ *                      bell, and a variant that needs no log gets one if NULL is refused.
+ *   LOCKED EVENT       A driver may keep an event locked during its callback, which may launch.
+ *                      So we never ask for an event's state while we hold a lock.
  */
 #ifndef CLASSERT_RUNTIME_QUIRKS_H
 #define CLASSERT_RUNTIME_QUIRKS_H
@@ -26,16 +30,31 @@ enum quirk {
      * twin overflow. Oclgrind cannot build such a twin at all. */
     QUIRK_NEEDS_OPTIMISER,
     /* Intel's CPU compiler rounds otherwise in scalar code than in code that it has vectorised
-     * across work-items. So a twin has to be given its original's vector width. */
+     * across work-items. An Intel GPU likewise picks a sub-group size for each kernel, which
+     * the kernel can see. So a twin has to be given its original's width. */
     QUIRK_VECTOR_WIDTH,
     /* NVIDIA can put a buffer in host memory, where the host sees a running kernel's writes. */
     QUIRK_HOST_BUFFERS,
+    /* The CPU devices of PoCL and Intel work on a CL_MEM_USE_HOST_PTR buffer where it lies. They
+     * also run our reads on the threads that run kernels, where one may wait behind the host's. */
+    QUIRK_WORKS_IN_PLACE,
+    /* Intel picks the work-group size for a launch that has none from the kernel's code, so a twin
+     * would get another. It has an extension that tells which the original would get. */
+    QUIRK_SUGGESTS_LOCAL_SIZE,
+    /* A kernel on rusticl holds a reference to each buffer that is its argument. So a twin has to
+     * be given a new argument at once, or it would keep the old buffer alive. */
+    QUIRK_HOLDS_ARGUMENTS,
 };
 
 bool device_has_quirk(cl_device_id device, enum quirk quirk);
 
 /* For QUIRK_VECTOR_WIDTH: the width to which a kernel was vectorised, or 0 if it is not known. */
 unsigned quirk_vector_width(cl_program program, cl_device_id device, const char *kernel);
+
+/* For QUIRK_SUGGESTS_LOCAL_SIZE: the size that this launch would get. Returns false on failure. */
+bool quirk_local_size(cl_command_queue queue, cl_device_id device, cl_kernel kernel,
+                      cl_uint dimensions, const size_t *offset, const size_t *global,
+                      size_t *local);
 
 /* For QUIRK_HOST_BUFFERS: such a buffer, or NULL. */
 cl_mem quirk_host_buffer(cl_context context, cl_device_id device, size_t size);

@@ -26,6 +26,7 @@ enum key {
     SUPPRESSIONS,
     PRINT_BUFFER,
     PROVE,
+    VERIFY,
     VERBOSE,
     HELP,
 };
@@ -49,6 +50,8 @@ static const struct argp_option table[] = {
      "room for PRINT between two synchronisations, such as 64K (default 2M)", 0},
     {"prove", PROVE, "WHEN", 0,
      "drop the checks that a launch proves needless: auto (where it pays), always or never", 0},
+    {"verify", VERIFY, NULL, 0,
+     "also run each checked launch unchecked, on copies, and compare the results", 0},
     {"verbose", VERBOSE, NULL, 0, "also name each checked program and each failing host call", 0},
     {"help", HELP, NULL, 0, "show this help", 0},
     {0},
@@ -60,17 +63,9 @@ struct parsing {
     int next; /* the word after the last that was understood */
 };
 
-static unsigned checks_where(bool only_default)
-{
-    unsigned mask = 0;
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (only_default ? kinds[kind].by_default : kinds[kind].is_check)
-            mask |= kind_bit(kind);
-    return mask;
-}
-
 char *options_set_checks(struct options *options, const char *list)
 {
+    const unsigned all = kinds_with(ON_BY_DEFAULT) | kinds_with(IN_ALL);
     unsigned checks = *list == '+' || *list == '-' ? options->checks : 0;
     do {
         bool removes = *list == '-';
@@ -78,8 +73,7 @@ char *options_set_checks(struct options *options, const char *list)
         int length = (int)strcspn(list, ",");
         char name[16];
         snprintf(name, sizeof name, "%.*s", length, list);
-        unsigned mask = !strcmp(name, "all") ? checks_where(false)
-                                             : kind_bit(kind_named(name)) & checks_where(false);
+        unsigned mask = !strcmp(name, "all") ? all : kind_bit(kind_named(name)) & all;
         if (!mask && strcmp(name, "none") != 0)
             return text_format("--checks: unknown kind \"%.*s\"; the kinds are assert, bounds, "
                                "access, division, nan and api",
@@ -188,6 +182,7 @@ static char *apply(struct options *options, int key, const char *text)
         options->strict |= key == STRICT;
         options->halt |= key == HALT;
         options->sync |= key == SYNC || key == HALT;
+        options->verify |= key == VERIFY;
         options->verbose |= key == VERBOSE;
         options->help |= key == HELP;
         return NULL;
@@ -214,7 +209,7 @@ static const struct argp parser = {.options = table, .parser = parse_one};
 void options_start(struct options *options, const char *folder)
 {
     *options = (struct options){.folder = folder,
-                                .checks = checks_where(true),
+                                .checks = kinds_with(ON_BY_DEFAULT),
                                 .error_exitcode = -1,
                                 .print_buffer = USUAL_PRINT_BUFFER};
 }

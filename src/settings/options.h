@@ -22,7 +22,7 @@ struct options {
     unsigned checks;    /* a mask of kinds */
     char *json, *log;   /* absolute, or NULL */
     int error_exitcode; /* -1 if it was not given */
-    bool strict, sync, halt, verbose, help;
+    bool strict, sync, halt, verify, verbose, help;
     enum prove prove;
     size_t print_buffer;
     struct pattern *patterns;

@@ -3,14 +3,15 @@
 #include <string.h>
 
 const struct kind_row kinds[KIND_COUNT] = {
-    [KIND_ASSERT] = {"assert", true, true, "assertion failed: "},
-    [KIND_BOUNDS] = {"bounds", true, true, ""},
-    [KIND_ACCESS] = {"access", true, true, ""},
-    [KIND_DIVISION] = {"division", true, true, ""},
-    [KIND_NAN] = {"nan", true, false, ""},
-    [KIND_API] = {"api", true, true, ""},
-    [KIND_PRINT] = {"print", false, false, ""},
-    [KIND_UNCHECKED] = {"unchecked", false, false, "unchecked: "},
+    [KIND_ASSERT] = {"assert", ON_BY_DEFAULT, "assertion failed: "},
+    [KIND_BOUNDS] = {"bounds", ON_BY_DEFAULT, ""},
+    [KIND_ACCESS] = {"access", ON_BY_DEFAULT, ""},
+    [KIND_DIVISION] = {"division", ON_BY_DEFAULT, ""},
+    [KIND_NAN] = {"nan", IN_ALL, ""},
+    [KIND_API] = {"api", ON_BY_DEFAULT, ""},
+    [KIND_PRINT] = {"print", NO_FAULT, ""},
+    [KIND_UNCHECKED] = {"unchecked", NO_FAULT, "unchecked: "},
+    [KIND_VERIFY] = {"verify", BY_OWN_OPTION, ""},
 };
 
 enum kind kind_named(const char *name)
@@ -19,4 +20,13 @@ enum kind kind_named(const char *name)
     while (kind < KIND_COUNT && strcmp(kinds[kind].name, name) != 0)
         kind++;
     return kind;
+}
+
+unsigned kinds_with(enum kind_status status)
+{
+    unsigned mask = 0;
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kinds[kind].status == status)
+            mask |= kind_bit(kind);
+    return mask;
 }

@@ -13,14 +13,21 @@ enum kind {
     KIND_API,
     KIND_PRINT,
     KIND_UNCHECKED,
+    KIND_VERIFY,
     KIND_COUNT,
     KIND_NONE = KIND_COUNT
 };
 
+enum kind_status {
+    NO_FAULT,
+    ON_BY_DEFAULT, /* --checks chooses among this and the next */
+    IN_ALL,        /* it is on if it is named, or with `all` */
+    BY_OWN_OPTION, /* an option other than --checks turns it on */
+};
+
 struct kind_row {
     const char *name;
-    bool is_check; /* it can be chosen with --checks, and its records are faults */
-    bool by_default;
+    enum kind_status status;
     const char *heading; /* stands before the message in a report's first line */
 };
 
@@ -28,6 +35,9 @@ extern const struct kind_row kinds[KIND_COUNT];
 
 /* Returns KIND_NONE for an unknown name. */
 enum kind kind_named(const char *name);
+
+/* The kinds that have this status, as a mask. */
+unsigned kinds_with(enum kind_status status);
 
 /* Sets of kinds are bit masks. */
 static inline unsigned kind_bit(enum kind kind)

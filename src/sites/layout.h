@@ -5,8 +5,8 @@
 
 /* The hidden arguments, which follow a kernel's own. */
 enum {
-    CLASSERT_LOG_ARGUMENT,    /* the buffer that the launch records into */
-    CLASSERT_BELL_ARGUMENT,   /* a word of host memory to set when the log is not empty, or NULL */
+    CLASSERT_LOG_ARGUMENT,  /* the buffer that the launch records into */
+    CLASSERT_BELL_ARGUMENT, /* a word of host memory to set when the log is not empty; or the log */
     CLASSERT_LAUNCH_ARGUMENT, /* a struct of 64-bit words that describe the launch */
 };
 #define CLASSERT_HIDDEN_PARAMETERS(launch_type) \
@@ -47,6 +47,7 @@ enum {
  * Several kernels can share a log. The host gives each one slot for every site of its program.
  * These are positions and sizes in 32-bit words, unless they say otherwise. */
 enum {
+    CLASSERT_OWN_BELL,       /* the word that is set where the log stands in for a bell */
     CLASSERT_RECORDS_USED,   /* in 64-bit words; it passes the room if some did not fit */
     CLASSERT_LINES_USED,     /* likewise */
     CLASSERT_CUT_LOOP,       /* 1 + the slot of a loop that was cut short */

@@ -51,9 +51,10 @@ static const struct schema term =
 #undef THIS
 
 #define THIS struct kernel_entry
-static const struct schema kernel = STRUCT_SCHEMA(
-    THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
-    F(has_assert_params), F(needs_twin), N(guards, ARRAY_OF(guard)), N(terms, ARRAY_OF(term)));
+static const struct schema kernel =
+    STRUCT_SCHEMA(THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)),
+                  F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin),
+                  N(guards, ARRAY_OF(guard)), N(terms, ARRAY_OF(term)));
 #undef THIS
 
 #define THIS struct problem_entry

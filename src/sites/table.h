@@ -100,6 +100,7 @@ struct kernel_entry {
     ARRAY(struct parameter_entry) parameters;
     const char *why_unchecked; /* NULL if it can be checked */
     bool has_assert_params;    /* its last two parameters are those of ASSERT_PARAMS */
+    bool calls_printf;         /* itself, or through a function that it calls */
     bool needs_twin;           /* the original cannot run in its place, even with all proved */
     ARRAY(struct guard_entry) guards;
     ARRAY(struct term) terms;

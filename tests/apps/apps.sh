@@ -7,6 +7,8 @@
 
 export apps="$top_srcdir/tests/apps"
 suppressions=/dev/null
+# Each launch also runs as the original. A twin that gives other bytes gets a `verify` record.
+verify=--verify
 
 # The first run of each script must be cold, and must leave nothing in the user's home.
 export HOME="$scratch/home"
@@ -63,8 +65,8 @@ run_checked() {
     shift
     rm -f log records
     # shellcheck disable=SC2086 # one word for each option
-    run "$classert" run --prove="$prove" --suppressions="$suppressions" --error-exitcode=0 \
-        --log=log --json=records ${APPS_FLAGS-} -- "$@"
+    run "$classert" run $verify --prove="$prove" --suppressions="$suppressions" \
+        --error-exitcode=0 --log=log --json=records ${APPS_FLAGS-} -- "$@"
     tail -n 1 log | sed 's/^/# /'
 }
 

@@ -531,6 +531,8 @@ static bool has_feature(cl_device_id device, const char *feature)
                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     if (strcmp(feature, "printf") == 0)
         return version >= 12;
+    if (strncmp(feature, "cl", 2) != 0)
+        host_die("unknown feature \"%s\"", feature);
     return has_extension(device, feature);
 }
 

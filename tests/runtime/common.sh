@@ -32,7 +32,7 @@ relay() {
 # play SCENE [WORD]
 play() {
     checked "$@"
-    relay "$1"
+    case $1 in -*) relay "$2" ;; *) relay "$1" ;; esac
 }
 
 # The same, with the mock between classert and the driver. It is a layer, so where the usual loader
@@ -41,12 +41,11 @@ play_on_mock() {
     host=./scenes-with-layers
     cat >"$host" <<END
 #!/bin/sh
+export OPENCL_LAYERS="$MOCK_LAYER:\$OPENCL_LAYERS"
 exec env -u CLASSERT_LOADER LD_PRELOAD="\$LD_PRELOAD \${CLASSERT_LOADER-}" '$scenes' "\$@"
 END
     chmod +x "$host"
-    export OPENCL_LAYERS="$MOCK_LAYER"
     play "$@"
-    unset OPENCL_LAYERS
     host=$scenes
 }
 

@@ -27,7 +27,8 @@ static bool live(const struct rig *rig, struct mock *mock, enum stage stage, int
     struct rig own = *rig;
     cl_command_queue queue = new_queue(&rig->host, 0);
     cl_event event;
-    *mock = (struct mock){.watching = true, .countdown = stage == PROBE ? nth : 0};
+    *mock = (struct mock){
+        .watching = true, .hides_cpu = stage == STREAM, .countdown = stage == PROBE ? nth : 0};
     /* Such a variable might change the device's macros, so each value is probed anew. */
     snprintf(text, sizeof text, "%d", nth);
     if (stage == PROBE)

@@ -6,15 +6,20 @@ runtime_tests = \
 	tests/runtime/memory.test \
 	tests/runtime/programs.test \
 	tests/runtime/pyopencl.test \
-	tests/runtime/survival.test
+	tests/runtime/survival.test \
+	tests/runtime/unharmed.test \
+	tests/runtime/verify.test
 TESTS += $(runtime_tests)
 EXTRA_DIST += $(runtime_tests) tests/runtime/cached.py tests/runtime/common.sh
 
-check_PROGRAMS += tests/runtime/scenes tests/runtime/opener
+check_PROGRAMS += tests/runtime/scenes tests/runtime/opener tests/runtime/deinit
+tests_runtime_deinit_SOURCES = tests/runtime/deinit.c tests/hosts/host.c
+tests_runtime_deinit_LDADD = $(OPENCL_LIBS)
 tests_runtime_scenes_SOURCES = \
 	tests/hosts/host.c \
 	tests/runtime/binaries.c \
 	tests/runtime/builds.c \
+	tests/runtime/callbacks.c \
 	tests/runtime/contexts.c \
 	tests/runtime/failures.c \
 	tests/runtime/gates.c \
@@ -23,11 +28,13 @@ tests_runtime_scenes_SOURCES = \
 	tests/runtime/mock.h \
 	tests/runtime/processes.c \
 	tests/runtime/queues.c \
+	tests/runtime/promises.c \
 	tests/runtime/rig.c \
 	tests/runtime/rig.h \
 	tests/runtime/scarce.h \
 	tests/runtime/scarcity.c \
 	tests/runtime/threads.c \
+	tests/runtime/verify.c \
 	tests/runtime/waits.c
 tests_runtime_scenes_LDADD = $(OPENCL_LIBS)
 
@@ -47,7 +54,7 @@ tests_runtime_scarce_la_LDFLAGS = $(runtime_module)
 # make check-threads: the threads and the callbacks under ThreadSanitizer. The library is compiled
 # into the host, which lies one folder down so that it finds the instrumenter as the launcher does.
 PHONY_TARGETS += check-threads
-CLEANFILES += bin/scenes-tsan
+CLEANFILES += bin/scenes-tsan check-threads.trs
 EXTRA_DIST += tests/runtime/races.sh
 tsan_sources = $(tests_runtime_scenes_SOURCES) $(libclassert_la_SOURCES) \
 	$(src_libprepare_la_SOURCES) $(src_libreport_la_SOURCES) $(src_libcommon_la_SOURCES)

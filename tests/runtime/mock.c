@@ -5,6 +5,8 @@ struct mock mock;
 
 #include "../hosts/layer.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_OBJECTS = 1024 };
@@ -75,7 +77,48 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
                                  const size_t *lengths, cl_int *status)
 {
     bool ours = mock.watching && strstr(*strings, "classert_");
-    return MAKE(ours, clCreateProgramWithSource, context, count, strings, lengths);
+    const char *width = ours ? strstr(*strings, "#define CLASSERT_WIDTH_0 ") : NULL;
+    if (width)
+        mock.asked_width = (int)strtol(strchr(width, '0') + 1, NULL, 10);
+    char *wrong = ours && mock.miscompiles ? strdup(*strings) : NULL;
+    for (char *at = wrong; at && (at = strstr(at, "1111"));)
+        memset(at, '2', 4);
+    cl_program program = MAKE(ours, clCreateProgramWithSource, context, count,
+                              wrong ? (const char **)&wrong : strings, lengths);
+    free(wrong);
+    return program;
+}
+
+static cl_int device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
+                          size_t *size_ret)
+{
+    if (mock.hides_cpu && name == CL_DEVICE_TYPE && value) {
+        *(cl_device_type *)value = CL_DEVICE_TYPE_ACCELERATOR;
+        return CL_SUCCESS;
+    }
+    char real[8192], all[sizeof real + 64];
+    if (!mock.sub_group_size || name != CL_DEVICE_EXTENSIONS ||
+        next.clGetDeviceInfo(device, name, sizeof real, real, NULL))
+        return next.clGetDeviceInfo(device, name, size, value, size_ret);
+    size_t length = (size_t)sprintf(all, "%s cl_intel_required_subgroup_size", real) + 1;
+    if (value && size < length)
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, all, length);
+    if (size_ret)
+        *size_ret = length;
+    return CL_SUCCESS;
+}
+
+static cl_int sub_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
+                             size_t input_size, const void *input, size_t size, void *value,
+                             size_t *size_ret)
+{
+    if (!mock.sub_group_size)
+        return next.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, size, value,
+                                            size_ret);
+    *(size_t *)value = (size_t)mock.sub_group_size;
+    return CL_SUCCESS;
 }
 
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
@@ -91,6 +134,9 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
+    mock.arguments++;
+    if (mock.refuses_null && size == sizeof(cl_mem) && value && !*(const cl_mem *)value)
+        return CL_INVALID_MEM_OBJECT;
     return CALL(place_of(kernel), clSetKernelArg, kernel, index, size, value);
 }
 
@@ -168,6 +214,8 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
     layer.clCreateBuffer = create_buffer;
     layer.clCreateCommandQueue = create_queue;
     layer.clCreateProgramWithSource = create_program;
+    layer.clGetDeviceInfo = device_info;
+    layer.clGetKernelSubGroupInfo = sub_group_info;
     layer.clCreateKernel = create_kernel;
     layer.clBuildProgram = build;
     layer.clSetKernelArg = set_argument;

@@ -16,6 +16,13 @@ struct mock {
     unsigned waits;     /* the length of the last launch's wait list */
     bool dead;          /* every command and every wait fails */
     bool early_writes;  /* a blocking write returns at once, as OpenCL 1.1 allows */
+    bool hides_cpu;     /* the device is no CPU, so logs are read with commands */
+    bool refuses_null;  /* for a buffer argument, as clvk does */
+    bool miscompiles;   /* a twin: 1111 in its source becomes 2222 */
+    int arguments;      /* how many have been set, by anyone */
+    /* As an Intel GPU does, it picks a sub-group size for each kernel, unless a twin asks for one.
+     */
+    int sub_group_size, asked_width;
 };
 
 /* In the host: the mock that MOCK_LAYER names. */

@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +45,27 @@ static void *launch_bad(void *data)
     return NULL;
 }
 
-/* The word is "main", "thread" or "gate". */
+static void *keep_launching(void *data)
+{
+    const struct rig *rig = data;
+    for (;; usleep(1000))
+        launch(rig, rig->host.queue, GOOD, NULL, NULL);
+    return NULL;
+}
+
+/* The word is the number of the signal to die of, with three launches in flight. */
+void scene_crash(struct rig *rig, const char *word)
+{
+    int number = (int)strtol(word, NULL, 10);
+    launch(rig, rig->host.queue, GOOD, NULL, NULL);
+    CHECK(clFinish(rig->host.queue));
+    for (int i = 0; i < 3; i++)
+        launch(rig, rig->host.queue, GOOD, NULL, NULL);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* The word is "main", "thread", "gate" or "busy". */
 void scene_exit(struct rig *rig, const char *word)
 {
     /* A driver that compiles at the first launch could otherwise outlast our patience. */
@@ -58,6 +79,11 @@ void scene_exit(struct rig *rig, const char *word)
     if (!strcmp(word, "gate"))
         launch(rig, new_queue(&rig->host, 0), BAD, MAKE(clCreateUserEvent, rig->host.context),
                NULL);
+    /* A driver's own exit handlers need not survive a thread that is still using it. */
+    bool busy = !strcmp(word, "busy") && needs_threads(&rig->host, "a busy thread");
+    if (busy && !pthread_create(&thread, NULL, keep_launching, rig))
+        atexit(leave_at_once);
     puts("end");
+    fflush(stdout);
     exit(0);
 }

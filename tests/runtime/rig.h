@@ -66,6 +66,8 @@ typedef void scene(struct rig *rig, const char *word);
 scene scene_waits, scene_queues, scene_gates, scene_sync, scene_devices, scene_contexts;
 scene scene_builds, scene_links, scene_kernels, scene_queries, scene_save, scene_load;
 scene scene_failures, scene_death, scene_early_write, scene_threads;
+scene scene_callbacks, scene_local_sizes, scene_spinning, scene_other_drivers, scene_own_layer;
+scene scene_verify, scene_crash;
 scene scene_fork, scene_exit, scene_scarcity;
 
 #endif

@@ -9,6 +9,8 @@
 
 #include <inttypes.h>
 
+enum { LISTED = 8 };
+
 static bool means_death(cl_int status)
 {
     return quirk_means_dead_queue(status) ||
@@ -19,11 +21,13 @@ static void see_command(const struct command *command, cl_int status)
 {
     if (command->wait == NO_WAIT || !command->ledger || !means_death(status))
         return;
-    struct recent_launch launches[RECENT_LAUNCHES];
-    uint64_t count = ledger_take_in_flight(command->ledger, launches);
-    if (!count)
+    struct flight flight;
+    struct flight_launch launches[LISTED];
+    ledger_take_flight(command->ledger, &flight);
+    uint64_t count = flight.unended;
+    size_t known = flight_list(&flight, launches, LISTED);
+    if (!known)
         return;
-    size_t known = count < RECENT_LAUNCHES ? count : RECENT_LAUNCHES;
     struct fault fault = fault_new(KIND_API, "", NULL, launches[known - 1].kernel);
     fault.launch = launches[known - 1].number;
     fault.error = classert_error_name(status);

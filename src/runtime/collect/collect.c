@@ -9,7 +9,11 @@
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
 
+#include <unistd.h>
 #include <utlist.h>
+
+/* How long to wait for launches that the host has not waited for. They may never end without it. */
+enum { PATIENCE_MICROSECONDS = 2000000, LONGEST_PAUSE = 1000 };
 
 /* A thread that is in the second step. */
 struct reader {
@@ -45,18 +49,17 @@ static struct log *log_from(const struct ledger *ledger, uint64_t turn)
     return log;
 }
 
-/* Asks for an event's state, after waiting for it if told to. This lets go of the ledger's lock
- * (quirks.h: LOCKED EVENT), and sets *log to NULL if that log has been taken meanwhile. */
-static cl_int state_of(struct ledger *ledger, struct log **log, cl_event event, bool wait)
+/* Asks for an event's state, after a pause of that many microseconds. This lets go of the ledger's
+ * lock (quirks.h: LOCKED EVENT), and sets *log to NULL if that log has been taken meanwhile. */
+static cl_int state_of(struct ledger *ledger, struct log **log, cl_event event, unsigned pause)
 {
     uint64_t turn = (*log)->turn;
     cl_int state = CL_COMPLETE;
     next.clRetainEvent(event);
     pthread_mutex_unlock(&ledger->lock);
-    if (wait)
-        next.clWaitForEvents(1, &event);
-    else
-        next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (pause)
+        usleep(pause);
+    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     next.clReleaseEvent(event);
     pthread_mutex_lock(&ledger->lock);
     *log = log_from(ledger, turn);
@@ -65,34 +68,44 @@ static cl_int state_of(struct ledger *ledger, struct log **log, cl_event event, 
     return state;
 }
 
-static bool all_have_ended(struct ledger *ledger, struct log **log)
+static bool all_have_ended(struct ledger *ledger, struct log **log, unsigned pause)
 {
     uint64_t last = (*log)->last;
-    return (*log)->end && state_of(ledger, log, (*log)->end, false) <= CL_COMPLETE && *log &&
+    return (*log)->end && state_of(ledger, log, (*log)->end, pause) <= CL_COMPLETE && *log &&
            (*log)->last == last;
 }
 
-/* Returns whether the log's launches have all ended. If the host may know that one has, and later
- * ones share the log, this waits for those. */
+static bool wait_a_while(struct ledger *ledger, struct log **log)
+{
+    if ((*log)->state == LOG_OPEN)
+        (*log)->state = LOG_CLOSED;
+    for (unsigned waited = 0, pause = 16; *log && waited < PATIENCE_MICROSECONDS; waited += pause) {
+        pause = pause < LONGEST_PAUSE ? 2 * pause : pause;
+        if (all_have_ended(ledger, log, pause))
+            return true;
+    }
+    if (*log)
+        (*log)->waited_in_vain = true;
+    return false;
+}
+
+/* Returns whether the log's launches have all ended. The host may know that one has, while later
+ * ones that share the log still run. Unless the log is seen to be clean, this waits for those. */
 static bool has_ended(struct ledger *ledger, struct log **log)
 {
     if ((*log)->last <= ledger->ended)
         return true;
     if ((*log)->state == LOG_ABANDONED || !(*log)->first)
         return false;
-    cl_int state = state_of(ledger, log, (*log)->first, false);
+    cl_int state = state_of(ledger, log, (*log)->first, 0);
     if (!*log || state > (ledger->late_events ? CL_SUBMITTED : CL_COMPLETE))
         return false;
-    if ((state <= CL_COMPLETE && (*log)->end == (*log)->first) || all_have_ended(ledger, log))
+    if ((state <= CL_COMPLETE && (*log)->end == (*log)->first) || all_have_ended(ledger, log, 0))
         return true;
-    if (*log && !(*log)->end)
-        ledger_end_logs(ledger);
-    if (!*log || !(*log)->end || user_events_may_block((*log)->time))
+    if (!*log || (*log)->waited_in_vain || log_is_seen_clean(*log, &ledger->trial))
         return false;
-    if ((*log)->state == LOG_OPEN)
-        (*log)->state = LOG_CLOSED;
-    state_of(ledger, log, (*log)->end, true);
-    return *log;
+    ledger_end_logs(ledger);
+    return (*log)->end && !user_events_may_block((*log)->time) && wait_a_while(ledger, log);
 }
 
 static void mark_ended(struct ledger *ledger)
@@ -106,6 +119,9 @@ static void mark_ended(struct ledger *ledger)
             if (log->last > ledger->ended)
                 log->fetched = 0;
             log->state = LOG_ENDED;
+            if (log->last)
+                (ledger->out_of_order ? flight_end_one : flight_end_up_to)(ledger->flight,
+                                                                           log->last);
         }
         log = log ? log->next : log_from(ledger, turn);
     }
@@ -122,10 +138,11 @@ static void read_ended(struct ledger *ledger, struct batch *batch)
             DL_DELETE(ledger->pending, log);
             DL_APPEND(taken, log);
         }
-    cl_command_queue reader = taken ? ledger_reader(ledger, &no_reader) : NULL;
+    bool in_place = taken && log_is_in_place(taken, &ledger->trial);
+    cl_command_queue reader = taken && !in_place ? ledger_reader(ledger, &no_reader) : NULL;
     pthread_mutex_unlock(&ledger->lock);
     DL_FOREACH_SAFE (taken, log, following) {
-        cl_int status = reader ? log_read(log, reader, batch) : no_reader;
+        cl_int status = no_reader ? no_reader : log_read(log, reader, batch);
         if (status)
             add_unread(batch, log,
                        "what it recorded could not be read: ", classert_error_name(status));
@@ -190,6 +207,18 @@ void collect_if_due(void)
         collect();
 }
 
+void collect_close_logs(void)
+{
+    struct log *log;
+    for (struct ledger *ledger = NULL; (ledger = ledger_next(ledger));) {
+        pthread_mutex_lock(&ledger->lock);
+        DL_FOREACH (ledger->pending, log)
+            if (log->state == LOG_OPEN)
+                log->state = LOG_CLOSED;
+        pthread_mutex_unlock(&ledger->lock);
+    }
+}
+
 bool collect_any_running(bool give_up)
 {
     bool any = false;
@@ -199,8 +228,8 @@ bool collect_any_running(bool give_up)
         ledger_end_logs(ledger);
         for (struct log *log = ledger->pending; log;) {
             uint64_t turn = log->turn;
-            if (log->state < LOG_ENDED && log->last > ledger->ended &&
-                !all_have_ended(ledger, &log) && log) {
+            if (log->state == LOG_CLOSED && log->last > ledger->ended &&
+                !all_have_ended(ledger, &log, 0) && log) {
                 any |= log->end && !user_events_may_block(log->time);
                 if (give_up) {
                     add_unread(&batch, log, "the host exited before it had ended", "");

@@ -9,8 +9,12 @@
 void collect(void);
 void collect_if_due(void);
 
-/* Returns whether a launch that has a log is still running, and is not blocked by a user event.
- * With `give_up`, every launch that has not ended is reported as unchecked, and is never read. */
+/* Lets no more launches join the logs that are pending now. */
+void collect_close_logs(void);
+
+/* Returns whether a launch of a closed log is still running, and is not blocked by a user event.
+ * With `give_up`, every such launch that has not ended is reported as unchecked, and is never read.
+ */
 bool collect_any_running(bool give_up);
 
 /* For a child after fork. */

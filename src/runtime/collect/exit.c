@@ -1,6 +1,8 @@
 #include "runtime/collect/exit.h"
 
+#include "runtime/collect/background.h"
 #include "runtime/collect/collect.h"
+#include "runtime/collect/ledger.h"
 #include "runtime/objects/registry.h"
 #include "runtime/process.h"
 
@@ -10,45 +12,49 @@
 
 enum { EXIT_PATIENCE_MS = 5000 };
 
-static atomic_bool loader_will_call;
+static atomic_bool done;
 
-/* Without us the host would not wait at all, so an endless kernel must not keep it from exiting. */
-void collect_finally(void)
+/* Without us the host would not wait at all. So an endless kernel must not keep it from exiting,
+ * and nor must a thread that goes on launching. */
+static void collect_in_flight(void)
 {
-    if (must_not_block)
+    background_stop();
+    if (must_not_block || done)
         return;
+    collect_close_logs();
     for (int waited = 0; collect_any_running(false) && waited < EXIT_PATIENCE_MS; waited++)
         usleep(1000);
     collect_any_running(true);
     collect();
 }
 
-void collect_leave_exit_to_loader(void)
+void collect_finally(void)
 {
-    loader_will_call = true;
-}
-
-static void at_process_exit(void)
-{
-    if (!loader_will_call)
-        collect_finally();
+    collect_in_flight();
+    if (atomic_exchange(&done, true))
+        return;
+    must_not_block++;
+    for (struct ledger *ledger = NULL; (ledger = ledger_next(ledger));)
+        ledger_leave_tally(ledger);
+    must_not_block--;
 }
 
 static void at_main_thread_exit(void *unused)
 {
     (void)unused;
-    collect_finally();
+    collect_in_flight();
 }
 
 static void after_fork(void)
 {
     registry_reset_lock();
     collect_reset();
+    background_reset();
 }
 
 static void register_handlers(void)
 {
-    atexit(at_process_exit);
+    atexit(collect_finally);
     pthread_atfork(NULL, NULL, after_fork);
 }
 

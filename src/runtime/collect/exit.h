@@ -5,9 +5,9 @@
 /* Arranges for the final collection. Call it at each launch. */
 void collect_at_exit(void);
 
-/* The final collection. Newer loaders call it through clDeinitLayer, and then forbid OpenCL calls
- * from atexit. collect_leave_exit_to_loader says that this loader is one of those. */
+/* The final collection, which runs once: from atexit, or from clDeinitLayer if that comes first.
+ * The Khronos loader fails the calls of the host's other threads from the moment that it starts to
+ * deinitialise layers, so as little as possible may be left to do by then. */
 void collect_finally(void);
-void collect_leave_exit_to_loader(void);
 
 #endif

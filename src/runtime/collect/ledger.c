@@ -31,6 +31,10 @@ struct ledger *ledger_new(cl_command_queue queue)
     ledger->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     ledger->late_events = device_has_quirk(ledger->device, QUIRK_LATE_EVENTS);
     ledger->wants_bell = device_has_quirk(ledger->device, QUIRK_HOST_BUFFERS);
+    ledger->may_share_memory = device_has_quirk(ledger->device, QUIRK_WORKS_IN_PLACE);
+    ledger->flight = tally_take_flight(tally);
+    if (!ledger->flight)
+        ledger->flight = &ledger->own_flight;
     ledger->holds_context = context_hold(ledger->context);
     ledger->holders = 1;
     lock_init_recursive(&ledger->lock);
@@ -40,9 +44,22 @@ struct ledger *ledger_new(cl_command_queue queue)
     return ledger;
 }
 
+void ledger_leave_tally(struct ledger *ledger)
+{
+    pthread_mutex_lock(&ledger->lock);
+    struct flight *shared = ledger->flight;
+    if (shared != &ledger->own_flight) {
+        memcpy(&ledger->own_flight, shared, sizeof *shared);
+        ledger->flight = &ledger->own_flight;
+        shared->process = 0;
+    }
+    pthread_mutex_unlock(&ledger->lock);
+}
+
 static void ledger_free(struct ledger *ledger)
 {
     struct log *log, *following;
+    ledger_leave_tally(ledger);
     DL_FOREACH_SAFE (ledger->spare, log, following)
         log_free(log);
     bell_free(&ledger->next_bell);
@@ -51,6 +68,11 @@ static void ledger_free(struct ledger *ledger)
                                      0, NULL, NULL);
         next.clFinish(ledger->reader);
         next.clReleaseMemObject(ledger->headers.buffer);
+        context_remove_own(ledger->context);
+    }
+    if (ledger->trial.buffer) {
+        next.clFinish(ledger->reader);
+        next.clReleaseMemObject(ledger->trial.buffer);
         context_remove_own(ledger->context);
     }
     if (ledger->reader) {
@@ -118,6 +140,15 @@ struct ledger *ledger_next(struct ledger *current)
     return following;
 }
 
+bool ledgers_any_released(void)
+{
+    struct ledger *released;
+    pthread_mutex_lock(&list_lock);
+    LL_SEARCH_SCALAR(ledgers, released, open_queue, NULL);
+    pthread_mutex_unlock(&list_lock);
+    return released;
+}
+
 void ledgers_disown(void)
 {
     struct ledger *ledger;
@@ -127,45 +158,42 @@ void ledgers_disown(void)
         ledger->pending = ledger->spare = NULL;
         ledger->holds_context = false;
         ledger->reader = NULL;
+        ledger->own_flight =
+            (struct flight){.launches = ledger->launches, .ended = ledger->launches};
+        ledger->flight = &ledger->own_flight;
+        ledger->trial = (struct shared_buffer){0};
         ledger->next_bell = (struct bell){0};
         ledger->headers.buffer = NULL;
         ledger->headers.words = NULL;
     }
 }
 
-static struct recent_launch *recent(struct ledger *ledger, uint64_t launch)
-{
-    return &ledger->recent[launch % RECENT_LAUNCHES];
-}
-
 void ledger_note_waited(struct ledger *ledger, cl_event event)
 {
     pthread_mutex_lock(&ledger->lock);
-    for (uint64_t launch = ledger->out_of_order ? 0 : ledger->launches;
-         launch > ledger->in_flight_after && ledger->launches - launch < RECENT_LAUNCHES; launch--)
-        if (recent(ledger, launch)->event == event)
-            ledger->in_flight_after = launch;
+    for (uint64_t launch = ledger->launches;
+         launch > ledger->flight->ended && ledger->launches - launch < FLIGHT_LAUNCHES; launch--)
+        if (ledger->flight_events[launch % FLIGHT_LAUNCHES] == event) {
+            (ledger->out_of_order ? flight_end_one : flight_end_up_to)(ledger->flight, launch);
+            break;
+        }
     pthread_mutex_unlock(&ledger->lock);
 }
 
-uint64_t ledger_take_in_flight(struct ledger *ledger, struct recent_launch last[RECENT_LAUNCHES])
+void ledger_take_flight(struct ledger *ledger, struct flight *copy)
 {
     pthread_mutex_lock(&ledger->lock);
-    uint64_t count = ledger->launches - ledger->in_flight_after;
-    for (uint64_t back = count < RECENT_LAUNCHES ? count : RECENT_LAUNCHES; back--;)
-        *last++ = *recent(ledger, ledger->launches - back);
-    ledger->in_flight_after = ledger->launches;
+    memcpy(copy, ledger->flight, sizeof *copy);
+    flight_end_up_to(ledger->flight, ledger->launches);
     pthread_mutex_unlock(&ledger->lock);
-    return count;
 }
 
 void ledger_add_launch(struct ledger *ledger, struct log *log, cl_event event, const char *kernel,
                        uint64_t number)
 {
-    struct recent_launch *launch = recent(ledger, ++ledger->launches);
-    *(char *)mempcpy(launch->kernel, kernel, strnlen(kernel, sizeof launch->kernel - 1)) = 0;
-    launch->number = number;
-    launch->event = event;
+    flight_add(ledger->flight, kernel, number);
+    ledger->flight_events[++ledger->launches % FLIGHT_LAUNCHES] = event;
+    ledger->commands++;
     ledger->time = user_events_time();
     if (log) {
         log->last = ledger->launches;

@@ -7,18 +7,11 @@
 #ifndef CLASSERT_RUNTIME_COLLECT_LEDGER_H
 #define CLASSERT_RUNTIME_COLLECT_LEDGER_H
 
+#include "report/flight.h"
 #include "runtime/collect/log.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-
-enum { RECENT_LAUNCHES = 8 };
-
-struct recent_launch {
-    char kernel[64];
-    uint64_t number; /* in the process, as reports give it */
-    cl_event event;  /* only compared, so it is not retained */
-};
 
 struct ledger {
     cl_context context;
@@ -31,9 +24,12 @@ struct ledger {
     uint64_t launches;      /* how many there have been */
     uint64_t ended;         /* all up to this one are known to have ended */
     uint64_t awaited; /* a thread is waiting for all up to this one, so their logs take no more */
-    uint64_t in_flight_after; /* the host has waited for all up to this one */
-    uint64_t time;            /* of the latest command, by the clock in user_events.h */
-    struct recent_launch recent[RECENT_LAUNCHES];
+    uint64_t time;    /* of the latest command, by the clock in user_events.h */
+    uint64_t commands, dirty_logs; /* how many commands it has seen, and logs that were not empty */
+
+    /* The launches that the host does not know to have ended: in the tally, or else own_flight. */
+    struct flight *flight, own_flight;
+    cl_event flight_events[FLIGHT_LAUNCHES]; /* only compared, so they are not retained */
 
     struct log *pending; /* those that launches have taken, in the order in which they did */
     struct log *spare;
@@ -44,6 +40,8 @@ struct ledger {
     cl_command_queue reader; /* our own queue, since the host's may be blocked */
     struct bell next_bell;   /* for the next new log */
     atomic_bool wants_bell;
+    bool may_share_memory;      /* quirks.h: QUIRK_WORKS_IN_PLACE */
+    struct shared_buffer trial; /* of whether it really does */
     struct {
         bool tried;
         cl_mem buffer; /* in pinned memory, to fetch the logs' headers into */
@@ -72,15 +70,21 @@ void ledger_drop(struct ledger *ledger);
  */
 struct ledger *ledger_next(struct ledger *current);
 
+/* Whether the ledger of a queue that the host has released is still there. */
+bool ledgers_any_released(void);
+
 /* In a child after fork, the launches and the OpenCL objects are the parent's. */
 void ledgers_disown(void);
 
-/* The host has waited for this event, which may be that of a recent launch. */
+/* The host has learnt that this event is complete, which may be that of a recent launch. */
 void ledger_note_waited(struct ledger *ledger, cl_event event);
 
-/* Returns how many launches the host has not waited for, copies the last of them, the oldest first,
- * and from then on counts them as waited for. */
-uint64_t ledger_take_in_flight(struct ledger *ledger, struct recent_launch last[RECENT_LAUNCHES]);
+/* Copies the launches in flight, and from then on counts them as ended. */
+void ledger_take_flight(struct ledger *ledger, struct flight *copy);
+
+/* For a process that is exiting in good order: its launches are no longer the launcher's to name.
+ */
+void ledger_leave_tally(struct ledger *ledger);
 
 /* The rest need the ledger's lock. */
 

@@ -21,25 +21,37 @@ static size_t slots_of(const struct log_request *request)
     return request->program->table->sites.count;
 }
 
-struct log *log_new(cl_context context, const struct log_request *request, cl_int *status)
+static cl_mem zeroed_buffer(cl_context context, size_t size, cl_int *status)
+{
+    void *zeros = calloc(size, 1);
+    cl_mem buffer = zeros ? next.clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                                size, zeros, status)
+                          : NULL;
+    free(zeros);
+    if (buffer)
+        context_add_own(context);
+    return buffer;
+}
+
+struct log *log_new(cl_context context, const struct log_request *request, bool in_host_memory,
+                    cl_int *status)
 {
     size_t slots = slots_of(request) > USUAL_SLOTS ? slots_of(request) : USUAL_SLOTS;
     size_t size = bytes_before_lines(slots) + request->line_words * sizeof(uint64_t);
     struct log *log = calloc(1, sizeof *log);
-    void *zeros = calloc(size, 1);
     *status = CL_OUT_OF_HOST_MEMORY;
-    cl_mem buffer = log && zeros
-                        ? next.clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                              size, zeros, status)
-                        : NULL;
-    free(zeros);
-    if (!buffer) {
+    if (!log)
+        return NULL;
+    struct shared_buffer memory =
+        in_host_memory ? shared_buffer_new(context, size, status)
+                       : (struct shared_buffer){zeroed_buffer(context, size, status), NULL};
+    if (!memory.buffer) {
         free(log);
         return NULL;
     }
-    context_add_own(context);
     *log = (struct log){.context = context,
-                        .buffer = buffer,
+                        .buffer = memory.buffer,
+                        .words = memory.words,
                         .slot_room = slots,
                         .line_room = request->line_words,
                         .serial = ++made};
@@ -77,6 +89,7 @@ void log_forget_launches(struct log *log)
     log->slots_used = 0;
     log->last = log->fetched = 0;
     log->state = LOG_OPEN;
+    log->waited_in_vain = log->was_dirty = false;
 }
 
 void log_free(struct log *log)
@@ -154,11 +167,25 @@ static cl_int fetch(const struct log *log, cl_command_queue reader, size_t offse
                 : CL_SUCCESS;
 }
 
+static size_t lines_used(const struct log *log, const uint32_t *header)
+{
+    size_t used = header[CLASSERT_LINES_USED];
+    return used < log->line_room ? used : log->line_room;
+}
+
+static void read_in_place(struct log *log, struct batch *batch)
+{
+    const char *lines = (char *)log->words + bytes_before_lines(log->slot_room);
+    decode_log(&(struct log_copy){log->words, (const uint64_t *)lines, lines_used(log, log->words),
+                                  log->regions, log->region_count},
+               batch);
+    memset(log->words, 0, bytes_before_lines(log->slots_used));
+}
+
 static cl_int read_records(struct log *log, cl_command_queue reader, const uint32_t *header,
                            struct batch *batch)
 {
-    size_t size = bytes_before_lines(log->slots_used), line_words = header[CLASSERT_LINES_USED];
-    line_words = line_words < log->line_room ? line_words : log->line_room;
+    size_t size = bytes_before_lines(log->slots_used), line_words = lines_used(log, header);
     uint32_t *words = malloc(size);
     uint64_t *lines = malloc((line_words + 1) * sizeof *lines);
     cl_int status = words && lines ? fetch(log, reader, 0, size, words) : CL_OUT_OF_HOST_MEMORY;
@@ -180,18 +207,36 @@ static cl_int read_records(struct log *log, cl_command_queue reader, const uint3
     return status;
 }
 
+static bool is_clean(const uint32_t *header)
+{
+    uint32_t any = 0;
+    for (int word = 0; word < CLASSERT_HEADER_WORDS; word++)
+        any |= __atomic_load_n(&header[word], __ATOMIC_RELAXED);
+    return !any;
+}
+
+bool log_is_seen_clean(const struct log *log, const struct shared_buffer *trial)
+{
+    return log->bell.buffer ? !*log->bell.word
+                            : log_is_in_place(log, trial) && is_clean(log->words);
+}
+
 cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
 {
-    static const uint32_t clean[CLASSERT_HEADER_WORDS];
     uint32_t header[CLASSERT_HEADER_WORDS];
     cl_int status = CL_SUCCESS;
     if (log->bell.buffer && !bell_answer(&log->bell))
         return CL_SUCCESS;
-    if (log->fetched && log->fetched == log->last)
+    if (!reader)
+        memcpy(header, log->words, sizeof header);
+    else if (log->fetched && log->fetched == log->last)
         memcpy(header, log->header, sizeof header);
     else
         status = fetch(log, reader, 0, sizeof header, header);
-    if (!status && log->region_count && memcmp(header, clean, sizeof header) != 0)
+    log->was_dirty = !status && log->region_count && !is_clean(header);
+    if (log->was_dirty && !reader)
+        read_in_place(log, batch);
+    else if (log->was_dirty)
         status = read_records(log, reader, header, batch);
     return status;
 }

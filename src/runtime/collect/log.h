@@ -4,6 +4,7 @@
 
 #include "report/decode.h"
 #include "runtime/collect/bell.h"
+#include "runtime/collect/shared.h"
 #include "runtime/prepare/instrumented.h"
 
 /* What a launch needs of a log. */
@@ -27,6 +28,7 @@ enum log_state {
 struct log {
     cl_context context;
     cl_mem buffer;
+    uint32_t *words; /* the host's memory that the buffer was made on, or NULL */
     uint64_t serial; /* unlike its address, this is never reused */
     struct bell bell;
     size_t slot_room, line_room, slots_used;
@@ -35,19 +37,22 @@ struct log {
 
     /* The rest belongs to its ledger. */
     enum log_state state;
-    uint64_t turn;    /* its place in the order in which logs became pending */
-    uint64_t last;    /* its latest launch, as the ledger counts them */
-    uint32_t *header; /* pinned memory to fetch its header into, or NULL */
-    uint64_t fetched; /* what `last` was when the header was asked for, or 0 */
-    cl_event first;   /* the earliest event by which the host can learn that a launch of it ended */
-    cl_event end;     /* an event that follows all of its launches; either may be NULL */
-    uint64_t time;    /* when `end` or the latest launch was enqueued, by user_events.h's clock */
-    cl_uint waits;    /* the latest launch's wait list, whose events are only compared */
+    bool waited_in_vain; /* for its later launches, which did not end in time */
+    bool was_dirty;      /* when it was read */
+    uint64_t turn;       /* its place in the order in which logs became pending */
+    uint64_t last;       /* its latest launch, as the ledger counts them */
+    uint32_t *header;    /* pinned memory to fetch its header into, or NULL */
+    uint64_t fetched;    /* what `last` was when the header was asked for, or 0 */
+    cl_event first; /* the earliest event by which the host can learn that a launch of it ended */
+    cl_event end;   /* an event that follows all of its launches; either may be NULL */
+    uint64_t time;  /* when `end` or the latest launch was enqueued, by user_events.h's clock */
+    cl_uint waits;  /* the latest launch's wait list, whose events are only compared */
     cl_event wait_list[REMEMBERED_WAITS];
     struct log *prev, *next;
 };
 
-struct log *log_new(cl_context context, const struct log_request *request, cl_int *status);
+struct log *log_new(cl_context context, const struct log_request *request, bool in_host_memory,
+                    cl_int *status);
 void log_free(struct log *log);
 
 bool log_fits(const struct log *log, const struct log_request *request);
@@ -66,7 +71,17 @@ bool log_adds_no_wait(const struct log *log, const struct log_request *request);
 void log_set_end(struct log *log, cl_event event, uint64_t time);
 void log_set_first(struct log *log, cl_event event);
 
-/* Adds the faults in an ended log to the batch, and zeroes the log, or else abandons it. */
+/* Whether the device is known to record straight into `words`. */
+static inline bool log_is_in_place(const struct log *log, const struct shared_buffer *trial)
+{
+    return log->words && shared_trial_passed(trial);
+}
+
+/* True if nothing has been recorded so far, and the host can see that while launches still run. */
+bool log_is_seen_clean(const struct log *log, const struct shared_buffer *trial);
+
+/* Adds the faults in an ended log to the batch, and zeroes the log, or else abandons it. `reader`
+ * is NULL for a log that is in place. */
 cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch);
 
 /* Makes a log that has been read ready for new launches. */

@@ -63,7 +63,9 @@ static struct log *log_to_share(const struct ledger *ledger, const struct log_re
 
 static struct log *new_log(struct ledger *ledger, const struct log_request *request, cl_int *status)
 {
-    struct log *log = log_new(ledger->context, request, status);
+    if (ledger->may_share_memory && !ledger->trial.buffer && ledger_reader(ledger, status))
+        ledger->trial = shared_trial_start(ledger->context, ledger->reader);
+    struct log *log = log_new(ledger->context, request, ledger->may_share_memory, status);
     ledger->log_count += log != NULL;
     if (log && ledger->next_bell.buffer) {
         log->bell = ledger->next_bell;
@@ -98,8 +100,10 @@ struct log *ledger_take_log(struct ledger *ledger, const struct log_request *req
 
 void ledger_return_log(struct ledger *ledger, struct log *log, bool usable)
 {
+    bool was_dirty = log->was_dirty || !usable;
     log_forget_launches(log);
     pthread_mutex_lock(&ledger->lock);
+    ledger->dirty_logs += was_dirty;
     bool keep = usable && (ledger->log_count <= MOST_LOGS || log->header || !ledger->spare);
     if (keep)
         DL_PREPEND(ledger->spare, log);

@@ -16,8 +16,8 @@ static void pin_headers(struct ledger *ledger)
     const size_t size = MOST_LOGS * HEADER_BYTES;
     cl_int status;
     pthread_mutex_lock(&ledger->lock);
-    bool wanted =
-        ledger->pending && !ledger->out_of_order && !ledger->late_events && !ledger->headers.tried;
+    bool wanted = ledger->pending && !ledger->out_of_order && !ledger->late_events &&
+                  !ledger->headers.tried && !shared_trial_passed(&ledger->trial);
     cl_command_queue reader = wanted ? ledger_reader(ledger, &status) : NULL;
     ledger->headers.tried |= wanted;
     pthread_mutex_unlock(&ledger->lock);
@@ -43,7 +43,7 @@ static void pin_headers(struct ledger *ledger)
 static void fetch_header(struct ledger *ledger, struct log *log)
 {
     if (ledger->out_of_order || log->bell.buffer || log->state != LOG_OPEN ||
-        log->fetched == log->last)
+        log_is_in_place(log, &ledger->trial) || log->fetched == log->last)
         return;
     if (!log->header && ledger->headers.words && ledger->headers.given < MOST_LOGS)
         log->header =
@@ -91,6 +91,7 @@ struct ledger_wait ledger_before_command(struct ledger *ledger, enum wait how)
     if (how != NO_WAIT && !wait.ends_them && wait.launches)
         leave_to_events(ledger);
     ledger->time = user_events_time();
+    ledger->commands++;
     pthread_mutex_unlock(&ledger->lock);
     return wait;
 }
@@ -110,7 +111,6 @@ void ledger_after_command(struct ledger *ledger, const struct ledger_wait *wait,
         leave_to_events(ledger);
     else if (wait->launches > ledger->ended)
         ledger->ended = wait->launches;
-    if (ledger->ended > ledger->in_flight_after)
-        ledger->in_flight_after = ledger->ended;
+    flight_end_up_to(ledger->flight, ledger->ended);
     pthread_mutex_unlock(&ledger->lock);
 }

@@ -1,5 +1,6 @@
 #include "runtime/commands/queues.h"
 
+#include "runtime/collect/background.h"
 #include "runtime/collect/collect.h"
 #include "runtime/collect/sharing.h"
 #include "runtime/objects/registry.h"
@@ -76,8 +77,10 @@ cl_int hook_release_command_queue(cl_command_queue handle)
 {
     bool was_last = close_queue(object_release(handle, OBJECT_QUEUE), true);
     cl_int status = next.clReleaseCommandQueue(handle);
-    if (was_last)
+    if (was_last) {
         collect();
+        background_start_if_needed();
+    }
     return status;
 }
 
@@ -95,5 +98,6 @@ cl_int hook_get_command_queue_info(cl_command_queue handle, cl_command_queue_inf
 cl_int hook_release_context(cl_context context)
 {
     collect();
+    background_start_if_needed();
     return next.clReleaseContext(context);
 }

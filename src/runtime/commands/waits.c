@@ -44,8 +44,10 @@ cl_int hook_get_event_info(cl_event event, cl_event_info name, size_t size, void
 {
     cl_int status = next.clGetEventInfo(event, name, size, value, size_ret);
     if (!status && value && name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
-        *(cl_int *)value <= CL_COMPLETE)
+        *(cl_int *)value <= CL_COMPLETE) {
+        note_waited(event, CL_SUCCESS);
         collect();
+    }
     return status;
 }
 

@@ -17,35 +17,40 @@ cl_int clDeinitLayer(void);
 
 static atomic_bool is_layer;
 
-/* A loader from before a function was specified does not have it. */
-#define ENTRANCE(name)                                                              \
-    (driver_loader()->name && (!is_layer || host_loader_lacks_layers) ? hooked.name \
-                                                                      : driver_loader()->name)
+/* The entrance is NULL for a function that was specified after the host's loader was made. */
+#define ENTRANCE(name)                                                          \
+    const cl_icd_dispatch *loader = driver_loader(__builtin_return_address(0)); \
+    __typeof__(loader->name) entrance =                                         \
+        loader->name && (!is_layer || host_loader_lacks_layers) ? hooked.name : loader->name
 
-#define STATUS(name, parameters, arguments)                                      \
-    cl_int name parameters                                                       \
-    {                                                                            \
-        return ENTRANCE(name) ? ENTRANCE(name) arguments : CL_INVALID_OPERATION; \
+#define STATUS(name, parameters, arguments)                          \
+    cl_int name parameters                                           \
+    {                                                                \
+        ENTRANCE(name);                                              \
+        return entrance ? entrance arguments : CL_INVALID_OPERATION; \
     }
-#define OBJECT(type, name, parameters, arguments)                \
-    type name parameters                                         \
-    {                                                            \
-        if (!ENTRANCE(name) && status)                           \
-            *status = CL_INVALID_OPERATION;                      \
-        return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
+#define OBJECT(type, name, parameters, arguments)    \
+    type name parameters                             \
+    {                                                \
+        ENTRANCE(name);                              \
+        if (!entrance && status)                     \
+            *status = CL_INVALID_OPERATION;          \
+        return entrance ? entrance arguments : NULL; \
     }
 #define COMMAND(name, wait, parameters, arguments) STATUS(name, parameters, arguments)
 #define MAPPING(name, parameters, arguments) OBJECT(void *, name, parameters, arguments)
-#define POINTER(name, parameters, arguments)                     \
-    void *name parameters                                        \
-    {                                                            \
-        return ENTRANCE(name) ? ENTRANCE(name) arguments : NULL; \
+#define POINTER(name, parameters, arguments)         \
+    void *name parameters                            \
+    {                                                \
+        ENTRANCE(name);                              \
+        return entrance ? entrance arguments : NULL; \
     }
 #define NOTHING(name, parameters, arguments) \
     void name parameters                     \
     {                                        \
-        if (ENTRANCE(name))                  \
-            ENTRANCE(name) arguments;        \
+        ENTRANCE(name);                      \
+        if (entrance)                        \
+            entrance arguments;              \
     }
 #include "runtime/functions.h"
 
@@ -100,7 +105,6 @@ cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, c
                                  const cl_icd_dispatch **layer, const cl_properties *properties)
 {
     (void)properties;
-    collect_leave_exit_to_loader();
     return become_layer(__builtin_return_address(0), count, target, count_ret, layer);
 }
 

@@ -23,27 +23,34 @@ static void take_offered_loader(void)
         dlopen(offered, RTLD_LAZY);
 }
 
-/* A loader that is preloaded, or linked before us, gets the host's calls in place of our exported
- * symbols. We then add ourselves to its layers. */
+/* The layer that is named first is nearest to the driver. Only there are our own calls, and a
+ * twin's hidden arguments, out of sight of the user's layers. */
+static bool join_layers(const char *self)
+{
+    char *longer = text_format("%s%s%s", self, layers ? ":" : "", layers ? layers : "");
+    bool joined = longer && !setenv(variable, longer, 1);
+    free(longer);
+    return joined;
+}
+
+/* Without the launcher, we are a layer only where that is needed: if the user has layers, or if a
+ * loader that is preloaded or linked before us gets the host's calls in place of our symbols. */
 static void get_behind_loader(void)
 {
-    Dl_info first, self;
+    Dl_info first, self, winner;
     /* We do not export this function, so it leads to the first loader. */
     void *function = dlsym(RTLD_DEFAULT, "clUnloadCompiler");
     if (!function || !dladdr(function, &first) || !dladdr(&layers, &self) ||
-        (layers && strstr(layers, "libclassert")))
+        (layers && strstr(layers, "libclassert")) ||
+        !dladdr(dlsym(dlopen(NULL, RTLD_LAZY), "clBuildProgram"), &winner))
         return;
-    void *program = dlopen(NULL, RTLD_LAZY);
-    Dl_info winner;
-    if (!dladdr(dlsym(program, "clBuildProgram"), &winner) || winner.dli_fbase != first.dli_fbase)
-        return;
-    char *longer = text_format("%s%s%s", layers ? layers : "", layers ? ":" : "", self.dli_fname);
-    added_self = longer && loader_has_layers(first.dli_fname) && !setenv(variable, longer, 1);
-    if (!added_self)
+    bool bypassed = winner.dli_fbase == first.dli_fbase;
+    added_self = (bypassed || (layers && *layers)) && loader_has_layers(first.dli_fname) &&
+                 join_layers(self.dli_fname);
+    if (bypassed && !added_self)
         fputs("classert: nothing is checked, because the OpenCL loader comes before libclassert; "
               "link with -lclassert first\n",
               stderr);
-    free(longer);
 }
 
 __attribute__((constructor)) static void on_loading(void)

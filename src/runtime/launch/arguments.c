@@ -45,6 +45,18 @@ static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, s
     argument->state = known ? ARGUMENT_VALUE : ARGUMENT_FOREIGN;
 }
 
+/* quirks.h: QUIRK_HOLDS_ARGUMENTS. A failure here shows again at the next launch. */
+static void pass_at_once(const struct kernel *kernel, cl_uint index, size_t size, const void *value)
+{
+    const struct parameter_entry *parameter = kernel_parameter(kernel, index);
+    const struct binding *holding;
+    const struct instance *instance;
+    LL_SEARCH_SCALAR(kernel->bindings, holding, holds_arguments, true);
+    if (holding && parameter && parameter->takes != TAKES_VALUE)
+        LL_FOREACH (kernel->instances, instance)
+            next.clSetKernelArg(instance->handle, index, size, value);
+}
+
 static cl_int note_set(cl_kernel handle, cl_uint index, pointer_setter *setter, size_t size,
                        const void *value, cl_int status)
 {
@@ -59,6 +71,8 @@ static cl_int note_set(cl_kernel handle, cl_uint index, pointer_setter *setter, 
         keep(kernel, index, setter, size, value);
     else if (told && kernel->arguments[index].state == ARGUMENT_UNSET)
         kernel->arguments[index].state = ARGUMENT_REFUSED;
+    if (!status && !setter)
+        pass_at_once(kernel, index, size, value);
     pthread_mutex_unlock(&kernel->lock);
     return status;
 }

@@ -56,7 +56,7 @@ cl_int enqueue_original(const struct launch *launch)
 cl_int enqueue_variant(const struct launch *launch, const struct variant *variant)
 {
     const struct command *command = &launch->command;
-    const struct binding *binding = launch->binding;
+    struct binding *binding = launch->binding;
     struct ledger *ledger = command->ledger;
     cl_int status;
     struct instance *instance = kernel_instance(command->kernel, variant, &status);
@@ -66,8 +66,8 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
         binding->twin->instrumented, binding->plan->entry,
         binding->plan->prints ? options.print_buffer / sizeof(uint64_t) : 0, command->waits,
         command->wait_list};
-    bool can_record =
-        !binding->verdict.all_proved || !twin_drops_all(binding->twin, variant, binding->proofs);
+    bool can_record = binding->needs_log || !binding->verdict.all_proved ||
+                      !twin_drops_all(binding->twin, variant, binding->proofs);
     /* On an out-of-order queue, only the launch's own event can tell us that it has ended. */
     cl_event own_event = NULL, *event = can_record && ledger->out_of_order && !command->event
                                             ? &own_event
@@ -87,5 +87,9 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
     pthread_mutex_unlock(&ledger->lock);
     if (own_event)
         next.clReleaseEvent(own_event);
-    return status;
+    if (can_record || !status || instance->log)
+        return status;
+    /* quirks.h: NULL BUFFER */
+    binding->needs_log = true;
+    return enqueue_variant(launch, variant);
 }

@@ -16,7 +16,9 @@ static cl_int set_log(const struct kernel *kernel, struct instance *instance, co
     uint64_t serial = log ? log->serial : UINT64_MAX;
     if (instance->log == serial)
         return CL_SUCCESS;
-    cl_mem buffer = log ? log->buffer : NULL, bell = log ? log->bell.buffer : NULL;
+    cl_mem buffer = log ? log->buffer : NULL;
+    /* quirks.h: NULL BUFFER */
+    cl_mem bell = log && log->bell.buffer ? log->bell.buffer : buffer;
     cl_int status = set(kernel, instance, CLASSERT_LOG_ARGUMENT, sizeof(cl_mem), &buffer);
     if (!status)
         status = set(kernel, instance, CLASSERT_BELL_ARGUMENT, sizeof(cl_mem), &bell);

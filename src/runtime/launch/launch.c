@@ -11,6 +11,7 @@
 #include "runtime/launch/choice.h"
 #include "runtime/launch/enqueue.h"
 #include "runtime/launch/unchecked.h"
+#include "runtime/launch/verify.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
@@ -81,12 +82,21 @@ static const char *why_no_twin(const struct launch *launch)
 static void try_twin(const struct launch *launch, struct outcome *outcome)
 {
     const char *reason = why_no_twin(launch);
-    struct launch_range range = range_of(launch);
-    const struct variant *variant;
-    if (reason)
+    if (reason) {
         snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked, "%s", reason);
-    else if (choose_variant(launch->command.kernel, launch->binding, &range, &variant))
-        run_twin(launch, variant, outcome);
+        return;
+    }
+    /* Where the driver picks the local size, the twin gets the one that the original would. */
+    struct launch sized = *launch;
+    size_t local[3] = {0};
+    if (!launch->local && launch->binding->suggests_local_size &&
+        quirk_local_size(launch->command.queue, launch->binding->device, launch->handle,
+                         launch->dimensions, launch->offset, launch->global, local))
+        sized.local = local;
+    struct launch_range range = range_of(&sized);
+    const struct variant *variant;
+    if (choose_variant(launch->command.kernel, launch->binding, &range, &variant))
+        run_twin(&sized, variant, outcome);
 }
 
 /* The original runs whenever no twin has, so the host also gets the driver's own error for a launch
@@ -164,13 +174,15 @@ static cl_int launch(struct launch *launch)
         return status;
     }
     struct outcome outcome;
+    struct verification *verification = options.verify ? verify_begin(launch) : NULL;
     cl_int status = command_end(command, &wait, run(launch, &outcome));
-    if (status)
-        return status;
-    count_launch(launch, &outcome);
-    if (options.sync && !must_not_block && !user_events_may_block(UINT64_MAX))
+    if (!status)
+        count_launch(launch, &outcome);
+    if (options.verify)
+        verify_end(verification, launch, outcome.twin_ran);
+    if (!status && options.sync && !must_not_block && !user_events_may_block(UINT64_MAX))
         hook_finish(command->queue);
-    return CL_SUCCESS;
+    return status;
 }
 
 cl_int hook_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

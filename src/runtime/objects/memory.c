@@ -115,7 +115,7 @@ void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl
     return pointer;
 }
 
-static void forget(const void *pointer)
+void svm_forget(const void *pointer)
 {
     pthread_mutex_lock(&lock);
     struct allocation *allocation = allocation_at((uintptr_t)pointer);
@@ -127,17 +127,6 @@ static void forget(const void *pointer)
 
 void hook_svm_free(cl_context context, void *pointer)
 {
-    forget(pointer);
+    svm_forget(pointer);
     next.clSVMFree(context, pointer);
-}
-
-cl_int hook_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
-                             void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[],
-                                                        void *),
-                             void *data, cl_uint waits, const cl_event *wait_list, cl_event *event)
-{
-    /* With a callback, the freeing is the host's own. */
-    for (cl_uint i = 0; pointers && !release && i < count; i++)
-        forget(pointers[i]);
-    return next.clEnqueueSVMFree(queue, count, pointers, release, data, waits, wait_list, event);
 }

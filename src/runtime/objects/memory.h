@@ -22,9 +22,8 @@ bool svm_in_use(void);
 
 void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
 void hook_svm_free(cl_context context, void *pointer);
-cl_int hook_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
-                             void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[],
-                                                        void *),
-                             void *data, cl_uint waits, const cl_event *wait_list, cl_event *event);
+
+/* For an allocation that is about to be freed. */
+void svm_forget(const void *pointer);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "runtime/process.h"
+#include "runtime/quirks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -141,6 +142,8 @@ struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
         calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
     if (binding) {
         *binding = found;
+        binding->suggests_local_size = device_has_quirk(device, QUIRK_SUGGESTS_LOCAL_SIZE);
+        binding->holds_arguments = device_has_quirk(device, QUIRK_HOLDS_ARGUMENTS);
         LL_PREPEND(kernel->bindings, binding);
     }
     return binding;

@@ -51,8 +51,10 @@ struct binding {
     cl_device_id device;
     struct twin *twin;
     struct plan *plan;
-    const char *why_unchecked; /* NULL if it can be checked */
-    bool whole_program;        /* that reason holds for every kernel of the program */
+    const char *why_unchecked;                 /* NULL if it can be checked */
+    bool suggests_local_size, holds_arguments; /* quirks.h has these */
+    bool needs_log;                            /* quirks.h: NULL BUFFER */
+    bool whole_program; /* that reason holds for every kernel of the program */
 
     struct launch_range range;
     uint64_t proved_version; /* the kernel's facts_version, or 0 before any proof */

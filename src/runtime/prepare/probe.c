@@ -13,7 +13,8 @@
 
 enum { TEXT_ROOM = 65536, MOST_REMEMBERED = 20000 };
 
-static const char category[] = "macros";
+/* Releases share the cache, so this name changes with the form of its entries. */
+static const char category[] = "macros2";
 
 /* The macros that this process has probed, by identity, for when the cache cannot be written. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

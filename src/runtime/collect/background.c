@@ -1,0 +1,58 @@
+#include "runtime/collect/background.h"
+
+#include "runtime/collect/collect.h"
+#include "runtime/collect/ledger.h"
+#include "runtime/process.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum { PAUSE_MICROSECONDS = 5000 };
+
+static atomic_bool allowed, stopped, running, collecting;
+
+void background_allow(void)
+{
+    allowed = true;
+}
+
+static void *collect_until_done(void *unused)
+{
+    do {
+        usleep(PAUSE_MICROSECONDS);
+        collecting = true;
+        if (!stopped)
+            collect();
+        collecting = running = false;
+    } while (!stopped && ledgers_any_released() && !atomic_exchange(&running, true));
+    return unused;
+}
+
+void background_start_if_needed(void)
+{
+    if (!allowed || stopped || !ledgers_any_released() || atomic_exchange(&running, true))
+        return;
+    /* The host's signals are for its own threads. */
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&thread, NULL, collect_until_done, NULL))
+        running = false;
+    else
+        pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void background_stop(void)
+{
+    stopped = true;
+    /* A callback that calls exit may be running on that very thread. */
+    while (collecting && !must_not_block)
+        usleep(PAUSE_MICROSECONDS);
+}
+
+void background_reset(void)
+{
+    allowed = running = collecting = false;
+}

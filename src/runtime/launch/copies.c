@@ -1,0 +1,132 @@
+#include "runtime/launch/copies.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const size_t origin[3];
+
+#define ASK(function, object, name, answer) \
+    next.function(object, name, sizeof(answer), &(answer), NULL)
+
+static cl_int describe_image(struct piece *piece)
+{
+    cl_mem image = piece->whole;
+    cl_image_desc *shape = &piece->shape;
+    size_t pixel;
+    if (ASK(clGetMemObjectInfo, image, CL_MEM_TYPE, shape->image_type) ||
+        ASK(clGetImageInfo, image, CL_IMAGE_FORMAT, piece->format) ||
+        ASK(clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE, pixel) ||
+        ASK(clGetImageInfo, image, CL_IMAGE_WIDTH, shape->image_width) ||
+        ASK(clGetImageInfo, image, CL_IMAGE_HEIGHT, shape->image_height) ||
+        ASK(clGetImageInfo, image, CL_IMAGE_DEPTH, shape->image_depth) ||
+        ASK(clGetImageInfo, image, CL_IMAGE_ARRAY_SIZE, shape->image_array_size))
+        return CL_INVALID_MEM_OBJECT;
+    cl_mem_object_type type = shape->image_type;
+    bool is_line = type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
+    piece->region[0] = shape->image_width;
+    piece->region[1] = is_line                               ? 1
+                       : type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? shape->image_array_size
+                                                             : shape->image_height;
+    piece->region[2] = type == CL_MEM_OBJECT_IMAGE3D         ? shape->image_depth
+                       : type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? shape->image_array_size
+                                                             : 1;
+    piece->end = pixel * piece->region[0] * piece->region[1] * piece->region[2];
+    return CL_SUCCESS;
+}
+
+static cl_int place(struct launch_memory *memory, struct placement *argument, cl_mem object,
+                    const struct parameter_entry *parameter)
+{
+    struct piece found = {.whole = object, .is_image = parameter->takes == TAKES_IMAGE};
+    cl_mem_flags flags;
+    cl_mem parent = NULL;
+    if (ASK(clGetMemObjectInfo, object, CL_MEM_FLAGS, flags) ||
+        (found.is_image ? describe_image(&found)
+                        : ASK(clGetMemObjectInfo, object, CL_MEM_SIZE, found.end)))
+        return CL_INVALID_MEM_OBJECT;
+    if (!found.is_image)
+        next.clGetMemObjectInfo(object, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
+    if (parent && !ASK(clGetMemObjectInfo, object, CL_MEM_OFFSET, found.start))
+        found.whole = parent;
+    *argument = (struct placement){memory->pieces, found.start, found.end};
+    found.end += found.start;
+    while (argument->piece->whole && argument->piece->whole != found.whole)
+        argument->piece++;
+    struct piece *piece = argument->piece;
+    if (!piece->whole)
+        memory->pieces[memory->piece_count++] = found;
+    piece->start = found.start < piece->start ? found.start : piece->start;
+    piece->end = found.end > piece->end ? found.end : piece->end;
+    piece->writable |= !(flags & CL_MEM_READ_ONLY) && !strstr(parameter->type, "__read_only ") &&
+                       !strstr(parameter->type, "__constant ");
+    return CL_SUCCESS;
+}
+
+cl_int launch_memory_find(struct launch_memory *memory, const struct kernel *kernel)
+{
+    memory->argument_count = kernel->argument_count;
+    memory->pieces = calloc(kernel->argument_count + 1, sizeof *memory->pieces);
+    memory->arguments = calloc(kernel->argument_count + 1, sizeof *memory->arguments);
+    cl_int status = memory->pieces && memory->arguments ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint i = 0; !status && i < kernel->argument_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        const struct parameter_entry *parameter = kernel_parameter(kernel, i);
+        bool is_object = (parameter->takes == TAKES_BUFFER || parameter->takes == TAKES_IMAGE) &&
+                         argument->has_bytes && !argument->setter;
+        if (is_object && *(cl_mem *)argument->bytes)
+            status = place(memory, &memory->arguments[i], *(cl_mem *)argument->bytes, parameter);
+    }
+    return status;
+}
+
+void launch_memory_free(struct launch_memory *memory)
+{
+    free(memory->pieces);
+    free(memory->arguments);
+}
+
+cl_mem piece_copy(const struct launch_memory *memory, const struct piece *piece, cl_mem from,
+                  cl_int *status)
+{
+    size_t size = piece->end - piece->start;
+    cl_mem copy = piece->is_image
+                      ? next.clCreateImage(memory->context, CL_MEM_READ_WRITE, &piece->format,
+                                           &piece->shape, NULL, status)
+                      : next.clCreateBuffer(memory->context, CL_MEM_READ_WRITE, size, NULL, status);
+    if (!copy)
+        return NULL;
+    cl_mem source = from ? from : piece->whole;
+    *status = piece->is_image
+                  ? next.clEnqueueCopyImage(memory->queue, source, copy, origin, origin,
+                                            piece->region, 0, NULL, NULL)
+                  : next.clEnqueueCopyBuffer(memory->queue, source, copy, from ? 0 : piece->start,
+                                             0, size, 0, NULL, NULL);
+    if (*status)
+        next.clReleaseMemObject(copy);
+    return *status ? NULL : copy;
+}
+
+cl_mem piece_argument(const struct placement *argument, cl_mem copy, cl_int *status)
+{
+    const struct piece *piece = argument->piece;
+    if (argument->size == piece->end - piece->start)
+        return (*status = next.clRetainMemObject(copy)) ? NULL : copy;
+    cl_buffer_region region = {argument->start - piece->start, argument->size};
+    return next.clCreateSubBuffer(copy, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
+}
+
+unsigned char *piece_read(const struct launch_memory *memory, const struct piece *piece,
+                          cl_mem copy, cl_int *status)
+{
+    size_t size = piece->end - piece->start;
+    unsigned char *bytes = malloc(size);
+    *status = !bytes            ? CL_OUT_OF_HOST_MEMORY
+              : piece->is_image ? next.clEnqueueReadImage(memory->queue, copy, CL_TRUE, origin,
+                                                          piece->region, 0, 0, bytes, 0, NULL, NULL)
+                                : next.clEnqueueReadBuffer(memory->queue, copy, CL_TRUE, 0, size,
+                                                           bytes, 0, NULL, NULL);
+    if (!*status)
+        return bytes;
+    free(bytes);
+    return NULL;
+}
