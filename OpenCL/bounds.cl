@@ -140,7 +140,7 @@ CLASSERT_INLINE int classert_check(classert_context *cx, uint site, uint path,
     ulong start = pointer - object.base + inner;
     ulong room =
         misaligned || object.id & forbidden || object.size < bytes ? 0 : object.size - bytes + 1;
-    ulong count = start < room ? (room - start - 1) / stride + 1 : 0;
+    ulong count = CLASSERT_OR_ZERO(start < room, (room - start - 1) / stride + 1);
     int quick = form == CLASSERT_BY_INT_COUNT ? (uint)index < (count >> 31 ? 1u << 31 : (uint)count)
                 : form == CLASSERT_BY_COUNT
                     ? (ulong)index < count

@@ -3,17 +3,16 @@
  *
  * These quirks shape the code itself, and have no macro:
  *
- *   Ids            PoCL inlines every function that asks for a work-item's id. So the functions
- * that are kept out of line, to keep a twin small, ask for none. Companions     A pointer's object
- * is a struct of scalars. A vector that holds a local array's address crashes the compilers of
- * rusticl and Oclgrind. Large structs  A CPU device keeps each temporary once for every work-item
- * of a group, which can overflow its stack. So a large struct is copied with no temporary. Async
- * copies   PoCL 6 may miscompile a copy whose count is computed. So one that fits is made with the
- * count as the user wrote it. Vector width   Intel's CPU compiler rounds otherwise in vectorised
- * code than in scalar code. So the runtime defines CLASSERT_WIDTH_N as the width that kernel N had
- * in the original, and the twin's kernel asks for it with intel_vec_len_hint. Constants rusticl
- * warns on the host's standard error if constant memory is first read inside a loop. So probe.cl
- * reads it once before. */
+ * - PoCL inlines every function that asks for a work-item's id. So the functions that are kept out
+ *   of line, to keep a twin small, ask for none.
+ * - A vector that holds a local array's address crashes the compilers of rusticl and Oclgrind. So a
+ *   pointer's object is a struct of scalars.
+ * - A CPU device keeps each temporary once for every work-item of a group, which can overflow its
+ *   stack. So a large struct is copied with no temporary.
+ * - PoCL 6 may miscompile an async copy whose count is computed. So one that fits is made with the
+ *   count as the user wrote it.
+ * - rusticl warns on the host's standard error if constant memory is first read inside a loop. So
+ *   probe.cl reads it once before. */
 
 /* Some drivers ignore -w, and count their warnings on the host's standard error. */
 #pragma clang diagnostic ignored "-Weverything"
@@ -21,6 +20,9 @@
 /* OpenCL C 1.1 has no static functions. */
 #if __OPENCL_C_VERSION__ >= 120
 #define CLASSERT_STATIC static
+#elif defined(CLASSERT_UNIT)
+/* The units of a linked program each have these functions. */
+#define CLASSERT_STATIC __attribute__((internal_linkage))
 #else
 #define CLASSERT_STATIC
 #endif
@@ -40,6 +42,17 @@
 #define CLASSERT_FIRST_EFFECT volatile int classert_effect = 0
 #else
 #define CLASSERT_FIRST_EFFECT
+#endif
+
+/* Intel's CPU compiler rounds otherwise in vectorised code than in scalar code, and on its GPUs a
+ * kernel can see its sub-group size. So the runtime defines CLASSERT_WIDTH_N as the width that
+ * kernel N had in the original, and the twin's kernel asks for the same. */
+#ifdef cl_intel_vec_len_hint
+#define CLASSERT_ASK_WIDTH(width) __attribute__((intel_vec_len_hint(width)))
+#elif defined(cl_intel_required_subgroup_size)
+#define CLASSERT_ASK_WIDTH(width) __attribute__((intel_reqd_sub_group_size(width)))
+#else
+#define CLASSERT_ASK_WIDTH(width)
 #endif
 
 /* classert_address(pointer) is a pointer's address as a number. */
@@ -73,4 +86,78 @@ CLASSERT_ADDRESS_IN(__local, CLASSERT_WIDEST)
 CLASSERT_ADDRESS_IN(__constant, ulong)
 #else
 #define classert_address(pointer) ((ulong)(pointer))
+#endif
+
+/* Oclgrind cannot run the saturating subtraction that its optimiser makes of `a < b ? b - a : 0`.
+ * It has no macro of its own, but this fits it. */
+#if defined(__SPIR__) && !defined(cl_intel_vec_len_hint)
+#define CLASSERT_OR_ZERO(condition, value) select(0UL, value, (ulong)(condition))
+#else
+#define CLASSERT_OR_ZERO(condition, value) ((condition) ? (value) : 0)
+#endif
+
+/* PoCL's CPU devices, which make loops over the work-items out of the code between barriers. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__) && !defined(__NVPTX__)
+#define CLASSERT_POCL
+#endif
+
+/* PoCL 3 moves a kernel's local arrays into arguments, and misses the uses that its optimiser has
+ * by then copied into a static function. */
+#ifdef CLASSERT_POCL
+#define CLASSERT_STATIC_WITH_LOCAL __attribute__((always_inline))
+#else
+#define CLASSERT_STATIC_WITH_LOCAL
+#endif
+
+/* Each guard may change the work-item's state, which makes a chain of values through the kernel.
+ * PoCL takes cubic time to find whether those are uniform, so a long chain stays in memory.
+ * CLASSERT_GUARDS is the instrumenter's estimate for the largest kernel. */
+#if defined(CLASSERT_POCL) && CLASSERT_GUARDS > 64
+#define CLASSERT_CHAINED volatile
+#else
+#define CLASSERT_CHAINED
+#endif
+
+/* Before a barrier under a condition, PoCL 7 runs a group's first work-item by itself, and leaves
+ * it the global id of another. Its other ids are right. */
+#if defined(CLASSERT_POCL) && CLASSERT_BARRIERS
+CLASSERT_INLINE size_t classert_global_id(uint axis)
+{
+    return get_global_offset(axis) + get_group_id(axis) * get_local_size(axis) + get_local_id(axis);
+}
+#undef get_global_id
+#define get_global_id(axis) classert_global_id(axis)
+#endif
+
+/* PoCL miscompiles a barrier under a condition, unless the paths after it meet in one place before
+ * they meet those that avoid it: see src/instrument/output/joins.h. CLASSERT_JOIN is such a place.
+ * CLASSERT_JOIN_SCOPE puts one at the end of its block, which every jump out of it passes too.
+ *
+ * The mark is an intrinsic that gives no instruction and lets a loop be vectorised. Like any call
+ * in OpenCL C it is convergent, so it is never copied into the paths that lead to it. */
+#if defined(CLASSERT_POCL) && __clang_major__ >= 13
+#define CLASSERT_JOINS
+/* The cleanup attribute names a function, which needs this extension. PoCL has withdrawn it, and
+ * the user's code may disable it again. */
+#pragma OPENCL EXTENSION __cl_clang_function_pointers : begin
+#pragma OPENCL EXTENSION __cl_clang_function_pointers : end
+#define CLASSERT_ALLOW_CLEANUP _Pragma("OPENCL EXTENSION __cl_clang_function_pointers : enable")
+
+__attribute__((nomerge)) void classert_mark(void) __asm__("llvm.sideeffect");
+
+CLASSERT_INLINE void classert_join(__private const char *scope)
+{
+    classert_mark();
+}
+
+#define CLASSERT_PASTE(a, b) a##b
+#define CLASSERT_SCOPE_NAME(number) CLASSERT_PASTE(classert_scope, number)
+#define CLASSERT_JOIN_SCOPE                                      \
+    CLASSERT_ALLOW_CLEANUP char CLASSERT_SCOPE_NAME(__COUNTER__) \
+        __attribute__((cleanup(classert_join)));
+#define CLASSERT_JOIN classert_mark();
+#else
+#define CLASSERT_ALLOW_CLEANUP
+#define CLASSERT_JOIN_SCOPE
+#define CLASSERT_JOIN
 #endif

@@ -24,7 +24,8 @@ enum {
 typedef struct {
     __global uint *log, *bell;
     ulong launch;
-    uint first_slot, lines_start, lines_room, state;
+    uint first_slot, lines_start, lines_room;
+    CLASSERT_CHAINED uint state;
 #ifdef CLASSERT_EARLY_IDS
     uint dimensions;
     size_t global_id[3];
@@ -249,9 +250,24 @@ CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, u
     return area + at + CLASSERT_LINE_VALUES;
 }
 
+/* A kernel ends with CLASSERT_LEAVE, and returns with CLASSERT_RETURN. No goto may enter a join's
+ * scope, so where there are joins, the work-item leaves as its context goes out of scope. */
+#ifdef CLASSERT_JOINS
+#define CLASSERT_LEAVES __attribute__((cleanup(classert_leave)))
+#define CLASSERT_RETURN return
+#define CLASSERT_LEAVE
+#else
+#define CLASSERT_LEAVES
+#define CLASSERT_RETURN goto classert_exit
+#define CLASSERT_LEAVE \
+    classert_exit:     \
+    classert_leave(classert_cx);
+#endif
+
 /* The first lines of a kernel, whose parameters end with CLASSERT_HIDDEN_PARAMETERS. */
 #define CLASSERT_ENTER                                                                          \
-    classert_context classert_own, *classert_cx = &classert_own;                                \
+    CLASSERT_ALLOW_CLEANUP classert_context classert_own CLASSERT_LEAVES,                       \
+        *classert_cx = &classert_own;                                                           \
     const uint classert_path = 0;                                                               \
     classert_enter(                                                                             \
         classert_cx, classert_log, classert_bell, classert_launch.word[CLASSERT_LAUNCH_NUMBER], \

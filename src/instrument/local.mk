@@ -69,6 +69,10 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/model/types.h \
 	src/instrument/model/unit.c \
 	src/instrument/model/unit.h \
+	src/instrument/output/joins.c \
+	src/instrument/output/joins.h \
+	src/instrument/output/size.c \
+	src/instrument/output/size.h \
 	src/instrument/output/source.c \
 	src/instrument/output/source.h \
 	src/instrument/output/table.c \

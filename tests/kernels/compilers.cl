@@ -80,3 +80,45 @@ kernel void copies(global state *a, global state *b, int one)
     b[STATES * one] = *next; // bounds: write: b[
     a[one - 1] = next[STATES - one]; // bounds: read: a[
 }
+
+static int fold(local const int *tile, int n)
+{
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += tile[i] * tile[n - 1 - i] + tile[i / 2];
+    return sum;
+}
+
+// The checks make the helper too large to inline, and every call gives it the same local array.
+// run: static_helper 4/4 i32[4] i32[4]:zero
+// leaves 1: 16 12 16 26
+kernel void static_helper(global const int *n, global int *out)
+{
+    local int tile[4];
+    size_t me = get_local_id(0);
+    tile[me] = n[me];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[me] = fold(tile, n[me]) + fold(tile, 4 - n[me]);
+}
+
+// With bytes, the count of elements that remain is a saturating subtraction.
+// run: byte_row 4 u8[8] i32[4]:zero i32=1
+// leaves 1: 6 7 8 0
+kernel void byte_row(global const uchar *bytes, global int *out, int first)
+{
+    global const uchar *row = bytes + first;
+    size_t me = get_global_id(0);
+    out[me] = row[4 + me]; // bounds: read | count 1;
+}
+
+// So many guards in a row that PoCL's twin keeps its state in memory.
+// run: unrolled 2 i32[79] i32[80]:iota i32[2]:zero
+// leaves 2: 3160 3160
+kernel void unrolled(global const int *x, global const int *column, global int *out)
+{
+    int sum = 0;
+#pragma unroll
+    for (int i = 0; i < 80; i++)
+        sum += x[column[i]]; // bounds: read: x[79] | count 2;
+    out[get_global_id(0)] = sum;
+}

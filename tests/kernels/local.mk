@@ -9,6 +9,7 @@ kernel_tests = \
 	tests/kernels/assert-calls.cl \
 	tests/kernels/assert-operands.cl \
 	tests/kernels/atomics-c11.cl \
+	tests/kernels/barriers.cl \
 	tests/kernels/bounds-arrays.cl \
 	tests/kernels/bounds-builtins.cl \
 	tests/kernels/bounds-origins.cl \

@@ -9,9 +9,11 @@
 bool calls_synchronise(const struct node *node)
 {
     return node->form == NODE_CALL &&
-           (node->function ? node->function->has_barrier
-                           : !fnmatch("@(barrier|*work_group_*|*sub_group_*|wait_group_events)",
-                                      node->callee, FNM_EXTMATCH));
+           (node->function
+                ? node->function->has_barrier
+                : !fnmatch("@(barrier|*work_group_*|*sub_group_*|wait_group_events|"
+                           "__syncthreads|__nvvm_bar*|__nvvm_shfl*|__nvvm_vote*|__nvvm_match*)",
+                           node->callee, FNM_EXTMATCH));
 }
 
 size_t pointer_parameters(const struct function *function)

@@ -41,8 +41,11 @@ static void write_loop(struct writer *writer, const struct guard *guard)
     struct node *test = operand(node, LOOP_TEST);
     /* OpenCL C 1.1 has no && for floating point. */
     const char *as_truth = test->type->category == TYPE_FLOAT ? " != 0" : "";
-    rewriting_of(writer, test)->alias =
+    const char *both =
         test->form == NODE_EMPTY ? go_on : written(writer, "(%N)%s && %s", test, as_truth, go_on);
+    /* A loop with a barrier must not gain a second way out: see output/joins.h. */
+    rewriting_of(writer, test)->alias =
+        has_barrier(guard) ? written(writer, "({ CLASSERT_JOIN_SCOPE %s; })", both) : both;
     put(writer, "%R", node);
 }
 

@@ -4,6 +4,8 @@
 #include "instrument/analysis/calls.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/model/guard.h"
+#include "instrument/output/joins.h"
+#include "instrument/output/size.h"
 #include "instrument/writer/companions.h"
 #include "instrument/writer/frames.h"
 #include "sites/layout.h"
@@ -13,6 +15,11 @@
 
 /* A kernel that another calls is copied under this prefix, since its hidden arguments differ. */
 #define CALLED "classert_called_"
+
+struct source {
+    struct writer writer; /* first, so that `rewrite` can find the rest */
+    const struct join *joins;
+};
 
 static void put_text(struct writer *writer, unsigned start, unsigned end)
 {
@@ -76,7 +83,7 @@ static void put_prototype(struct writer *writer, const struct node *node)
     put_text(writer, signature.close + 1, node->end);
 }
 
-static void rewrite(struct writer *writer, struct node *node)
+static void put_node(struct writer *writer, struct node *node)
 {
     bool in_context = writer->function->needs_context;
     const struct function *callee = node->function;
@@ -90,10 +97,18 @@ static void rewrite(struct writer *writer, struct node *node)
     else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))
         (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));
     else if (node->form == NODE_RETURN && writer->as_kernel && in_context)
-        put(writer, "({ %s; goto classert_exit; })",
+        put(writer, "({ %s; CLASSERT_RETURN; })",
             node->operands.count ? written(writer, "%N", operand(node, 0)) : "");
     else
         put_inner(writer, node, NULL);
+}
+
+static void rewrite(struct writer *writer, struct node *node)
+{
+    struct join join = ((struct source *)writer)->joins[node->number];
+    fputs(join.before ? join.before : "", writer->out);
+    put_node(writer, node);
+    fputs(join.after ? join.after : "", writer->out);
 }
 
 static void put_prologue(struct writer *writer)
@@ -136,9 +151,7 @@ static void put_body(struct writer *writer, const struct function *function, boo
         put_prologue(writer);
     put(writer, "%s", buffer_close(&top));
     fwrite(body + opening, 1, strlen(body) - opening - 1, writer->out);
-    put(writer, as_kernel && function->needs_context
-                    ? "classert_exit: classert_leave(classert_cx); }"
-                    : "}");
+    put(writer, as_kernel && function->needs_context ? "CLASSERT_LEAVE }" : "}");
 }
 
 static void put_called_copy(struct writer *writer, const struct declaration *declaration)
@@ -150,6 +163,24 @@ static void put_called_copy(struct writer *writer, const struct declaration *dec
         put_body(writer, function, false);
 }
 
+/* Whether a function is static, and may be given a local address. A small struct is passed as its
+ * members, so it counts too. */
+static bool is_static_with_local(const struct function *function)
+{
+    enum { SMALL = 16 };
+    if (clang_getCursorLinkage(function->cursor) != CXLinkage_Internal)
+        return false;
+    EACH (struct variable, parameter, function->parameters) {
+        const struct type *type = parameter->type;
+        if (type_is_pointer(type)
+                ? type->element->space == SPACE_LOCAL
+                : (type->category == TYPE_STRUCT || type->category == TYPE_UNION) &&
+                      type->size <= SMALL)
+            return true;
+    }
+    return false;
+}
+
 static void put_declaration(struct writer *writer, const struct declaration *declaration)
 {
     const struct function *function = declaration->function;
@@ -159,14 +190,13 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
              declaration->defines ? function->body_start : declaration->end);
     if (declaration->defines && as_kernel) {
         long long number = function->entry - writer->program->table->kernels.at;
-        put(writer,
-            "\n#ifdef "
-            "CLASSERT_WIDTH_%l\n__attribute__((intel_vec_len_hint(CLASSERT_WIDTH_%l)))\n#endif",
+        put(writer, "\n#ifdef CLASSERT_WIDTH_%l\nCLASSERT_ASK_WIDTH(CLASSERT_WIDTH_%l)\n#endif",
             number, number);
         put(writer, "\n#if CLASSERT_VARIANT < 0 || CLASSERT_VARIANT == %l\n", number);
         put_body(writer, function, true);
         put(writer, "\n#else\n;\n#endif\n");
     } else if (declaration->defines && function->reached) {
+        put(writer, is_static_with_local(function) ? " CLASSERT_STATIC_WITH_LOCAL " : "");
         put_body(writer, function, false);
     } else if (declaration->defines) {
         put(writer, ";");
@@ -179,7 +209,9 @@ static void put_prelude(struct writer *writer)
 {
     const struct program *program = writer->program;
     size_t most_pointers = 0;
+    bool barriers = false;
     EACH (struct function, kernel, program->kernels) {
+        barriers |= kernel->has_barrier;
         if (pointer_parameters(kernel) > most_pointers)
             most_pointers = pointer_parameters(kernel);
     }
@@ -189,6 +221,8 @@ static void put_prelude(struct writer *writer)
         put(writer, "#define CLASSERT_PROOFS_%d 0\n", word);
     put(writer, "#endif\n#define CLASSERT_BOUNDS %d\n#define CLASSERT_GENERIC %d\n",
         checks_have(program, KIND_BOUNDS), program->generic);
+    put(writer, "#define CLASSERT_GUARDS %d\n#define CLASSERT_BARRIERS %d\n",
+        size_in_guards(program), barriers);
     put_companion_settings(writer);
     put(writer, "%s", device_prelude);
     for (int pointers = 0; pointers <= (int)most_pointers; pointers++)
@@ -199,17 +233,19 @@ static void put_prelude(struct writer *writer)
 const char *source_write(struct program *program)
 {
     struct buffer twin;
-    struct writer writer = {.out = buffer_open(&twin), .program = program, .rewrite = rewrite};
-    writer.rewritings = arena_new(program->node_count * sizeof *writer.rewritings);
-    put_prelude(&writer);
+    struct source source = {{.out = buffer_open(&twin), .program = program, .rewrite = rewrite},
+                            joins_find(program)};
+    struct writer *writer = &source.writer;
+    writer->rewritings = arena_new(program->node_count * sizeof *writer->rewritings);
+    put_prelude(writer);
     unsigned at = 0;
     EACH (struct declaration, declaration, program->declarations) {
         if (declaration->signature.open < at)
             continue;
-        put_text(&writer, at, declaration->signature.open);
-        put_declaration(&writer, declaration);
+        put_text(writer, at, declaration->signature.open);
+        put_declaration(writer, declaration);
         at = declaration->defines ? declaration->function->body_end : declaration->end;
     }
-    put_text(&writer, at, (unsigned)program->unit->size);
+    put_text(writer, at, (unsigned)program->unit->size);
     return buffer_close(&twin);
 }

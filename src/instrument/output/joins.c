@@ -1,0 +1,215 @@
+#include "instrument/output/joins.h"
+
+#include "instrument/analysis/calls.h"
+
+#include <string.h>
+
+#define SCOPE " CLASSERT_JOIN_SCOPE "
+#define JOIN " CLASSERT_JOIN "
+
+struct marker {
+    const char *text;
+    struct join *joins;
+    bool *waits;       /* by function number: whether a call of it may wait */
+    struct list jumps; /* the function's gotos and cases */
+};
+
+/* Whether the group may wait for all its work-items in here. In a kernel that has a barrier, PoCL
+ * adds more to the loops that it finds to be uniform. */
+static bool waits(const struct marker *marker, const struct node *node)
+{
+    if (node->form == NODE_LOOP || calls_synchronise(node) ||
+        (node->form == NODE_CALL && node->function && marker->waits[node->function->number]))
+        return true;
+    EACH (struct node, inner, node->operands)
+        if (waits(marker, inner))
+            return true;
+    return false;
+}
+
+static bool has_jump(const struct node *node)
+{
+    if (node->form == NODE_GOTO || node->form == NODE_BREAK || node->form == NODE_CONTINUE ||
+        node->form == NODE_RETURN)
+        return true;
+    EACH (struct node, inner, node->operands)
+        if (has_jump(inner))
+            return true;
+    return false;
+}
+
+static const struct node *switch_of(const struct node *label)
+{
+    while (label->form != NODE_SWITCH)
+        label = label->parent;
+    return label;
+}
+
+/* Whether a jump leads into this stretch of text. C allows none into a scope. */
+static bool is_entered(const struct marker *marker, unsigned start, unsigned end)
+{
+    EACH (struct node, jump, marker->jumps) {
+        unsigned from = jump->form == NODE_GOTO ? jump->start : switch_of(jump)->start;
+        unsigned to = jump->form == NODE_GOTO ? jump->label_at : jump->start;
+        if (start <= to && to < end && (from < start || from >= end))
+            return true;
+    }
+    return false;
+}
+
+static void surround(const struct marker *marker, const struct node *node, const char *before,
+                     const char *after)
+{
+    struct join *join = &marker->joins[node->number];
+    join->before = arena_format("%s%s", before, join->before ? join->before : "");
+    join->after = arena_format("%s%s", join->after ? join->after : "", after);
+}
+
+static bool is_label(const struct node *node)
+{
+    return node->form == NODE_LABEL || node->form == NODE_CASE;
+}
+
+static bool is_braced(const struct marker *marker, const struct node *node)
+{
+    return node->form == NODE_BLOCK && marker->text[node->start] == '{';
+}
+
+static bool is_declaration(const struct node *node)
+{
+    return node->form == NODE_BLOCK && node->operands.count &&
+           (operand(node, 0)->form == NODE_DECLARE || operand(node, 0)->form == NODE_PROTOTYPE);
+}
+
+static struct node *after_labels(struct node *statement)
+{
+    while (is_label(statement))
+        statement = last_operand(statement);
+    return statement;
+}
+
+/* A loop with the pragmas and attributes that must stay right before it. */
+static struct node *with_hints(const struct marker *marker, struct node *statement)
+{
+    struct node *parent = statement->parent;
+    return parent->form == NODE_BLOCK && !is_braced(marker, parent) ? parent : statement;
+}
+
+/* Makes a statement a scope of its own. Its semicolon, if any, is not part of its text. */
+static void enclose(const struct marker *marker, struct node *statement)
+{
+    const char *rest = marker->text + statement->end;
+    bool is_open = rest[strspn(rest, " \t\n")] == ';';
+    bool is_scope = !is_entered(marker, statement->start, statement->end);
+    surround(marker, statement, is_scope ? SCOPE "\n" : "\n", is_open ? ";" : "");
+    surround(marker, statement, "", is_scope ? "" : JOIN);
+    surround(marker, statement, is_open ? "({" : "{", is_open ? "})" : "}");
+}
+
+/* Statements `first` to `end` of a block have no label between them. A scope starts at the first,
+ * and another after each jump, which would else reach the mark without passing the barrier. */
+static void mark_run(const struct marker *marker, struct node *block, size_t first, size_t end)
+{
+    struct node *next = end < block->operands.count ? operand(block, end) : NULL;
+    bool declares = false;
+    size_t waiting = first;
+    for (size_t i = first; i < end; i++) {
+        declares |= is_declaration(operand(block, i));
+        waiting = waits(marker, operand(block, i)) ? i + 1 : waiting;
+    }
+    for (size_t i = first; i < waiting; i++) {
+        struct node *statement = after_labels(operand(block, i));
+        if (i > first && !has_jump(operand(block, i - 1)))
+            continue;
+        if (!is_entered(marker, statement->start, block->end)) {
+            surround(marker, statement, ";" SCOPE "\n", "");
+        } else if (next && !declares && !is_entered(marker, statement->start, next->start)) {
+            surround(marker, statement, "{" SCOPE "\n", "");
+            surround(marker, next, "}", "");
+        }
+    }
+    if (next)
+        surround(marker, next, JOIN, "");
+}
+
+static void mark_block(const struct marker *marker, struct node *block)
+{
+    for (size_t first = 0, end; first < block->operands.count; first = end) {
+        for (end = first + 1; end < block->operands.count && !is_label(operand(block, end));)
+            end++;
+        mark_run(marker, block, first, end);
+        if (is_label(operand(block, first)))
+            surround(marker, after_labels(operand(block, first)), JOIN "\n", "");
+    }
+}
+
+/* A part of a statement or an operator that may or may not run. */
+static void mark_arm(const struct marker *marker, struct node *arm, bool is_statement)
+{
+    if (!waits(marker, arm) || is_braced(marker, arm))
+        return;
+    if (is_statement)
+        enclose(marker, arm);
+    else
+        surround(marker, arm, "({" SCOPE, "; })");
+}
+
+/* Inner nodes come first, so that the text around them nests. */
+static void mark(const struct marker *marker, struct node *node)
+{
+    if (!waits(marker, node))
+        return;
+    EACH (struct node, inner, node->operands)
+        mark(marker, inner);
+    switch (node->form) {
+    case NODE_BLOCK:
+        if (is_braced(marker, node))
+            mark_block(marker, node);
+        break;
+    case NODE_LOOP:
+        mark_arm(marker, operand(node, LOOP_BODY), true);
+        enclose(marker, with_hints(marker, node));
+        break;
+    case NODE_IF:
+    case NODE_SWITCH:
+        for (size_t i = 1; i < node->operands.count; i++)
+            mark_arm(marker, operand(node, i), true);
+        enclose(marker, node);
+        break;
+    case NODE_CONDITIONAL:
+    case NODE_LOGICAL:
+        for (size_t i = 1; i < node->operands.count; i++)
+            mark_arm(marker, operand(node, i), false);
+        mark_arm(marker, node, false);
+        break;
+    default:
+        break;
+    }
+}
+
+const struct join *joins_find(const struct program *program)
+{
+    size_t count = program->functions.count;
+    struct marker marker = {.text = program->unit->text,
+                            .joins = arena_new(program->node_count * sizeof *marker.joins),
+                            .waits = arena_new(count)};
+    bool *needs_marks = arena_new(count);
+    for (size_t i = program->reached.count; i--;) {
+        const struct function *function = program->reached.items[i];
+        needs_marks[function->number] |= function->has_barrier;
+        EACH (struct node, call, function->calls)
+            needs_marks[call->function->number] |= needs_marks[function->number];
+    }
+    EACH (struct function, function, program->reached) {
+        if (!needs_marks[function->number])
+            continue;
+        marker.waits[function->number] = waits(&marker, function->body);
+        marker.jumps = (struct list){0};
+        struct list nodes = node_walk(function->body);
+        EACH (struct node, node, nodes)
+            if (node->form == NODE_GOTO || node->form == NODE_CASE)
+                list_add(&marker.jumps, node);
+        mark(&marker, function->body);
+    }
+    return marker.joins;
+}

@@ -1,0 +1,29 @@
+/* Marks where the paths around a barrier meet again, so that no compiler can merge those places.
+ *
+ * PoCL copies the rest of a kernel for each branch that leaves the code which a barrier dominates,
+ * and sends the whole group down the copy that its first work-item takes. That is right only if
+ * there is one such branch, and an optimiser makes several of
+ *
+ *   if (shared) { barrier(...); if (own) x(); } y();
+ *
+ * Every guard is a branch like `if (own)`. So the twin has
+ *
+ *   { SCOPE; if (shared) { SCOPE; barrier(...); if (own) x(); } } y();
+ *
+ * where all ways out of a scope, jumps too, pass through one mark. A mark is not a barrier, so it
+ * is legal whoever reaches it. OpenCL/quirks.cl defines the marks, as nothing for other drivers. */
+#ifndef CLASSERT_INSTRUMENT_OUTPUT_JOINS_H
+#define CLASSERT_INSTRUMENT_OUTPUT_JOINS_H
+
+#include "instrument/model/tree.h"
+
+/* The text that goes around a node. Either may be NULL. */
+struct join {
+    const char *before, *after;
+};
+
+/* Returns one for each node, by its number. Only what a kernel with a barrier reaches gets text.
+ * A barrier is whatever calls_synchronise accepts. */
+const struct join *joins_find(const struct program *program);
+
+#endif
