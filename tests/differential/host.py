@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,7 +91,7 @@ class Host:
         path.write_text(source)
         return path
 
-    def run(self, path, launches, host_options=(), classert_options=None):
+    def run(self, path, launches, host_options=(), classert_options=None, seconds=None):
         """Runs the launches in one process: under classert, unless its options are None."""
         host = [self.launch, *host_options, str(path)]
         log = path.with_suffix(".json")
@@ -103,18 +102,18 @@ class Host:
             prefix = [*launcher, "--", *host]
             command = [*launcher, "--json", str(log), "--", *host]
         words = [word for launch in launches for word in ("--", *launch.words())]
-        try:
-            done = subprocess.run(
-                command + words[1:],
-                env=self.environment,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=PLAIN_TIMEOUT_SECONDS if classert_options is None else TIMEOUT_SECONDS,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            return Run(-signal.SIGKILL, [], "it did not end", [], prefix)
+        seconds = seconds or (
+            PLAIN_TIMEOUT_SECONDS if classert_options is None else TIMEOUT_SECONDS
+        )
+        # timeout(1) kills the launcher's child too.
+        done = subprocess.run(
+            ["timeout", "--signal=KILL", str(seconds), *command, *words[1:]],
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+        )
         lines = log.read_text().splitlines() if log.exists() else []
         records = [json.loads(line) for line in lines]
         return Run(done.returncode, done.stdout.splitlines(), done.stderr, records, prefix)

@@ -9,6 +9,10 @@ EXTRA_DIST += \
 	tests/differential/forms/kernels.py \
 	tests/differential/forms/pointers.py \
 	tests/differential/forms/statements.py \
+	tests/differential/groups/__init__.py \
+	tests/differential/groups/check.py \
+	tests/differential/groups/kernels.py \
+	tests/differential/groups/model.py \
 	tests/differential/host.py \
 	tests/differential/main.py \
 	tests/differential/proofs/__init__.py \

@@ -17,12 +17,15 @@ from pathlib import Path
 
 import forms.check
 import forms.kernels
+import groups.check
+import groups.kernels
 import proofs.check
 import proofs.kernels
 from host import Host
 
 FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
 PROOF_KERNELS = 24
+GROUP_KERNELS = 8
 
 
 def check_forms(host, seed):
@@ -38,7 +41,12 @@ def check_proofs(host, seed):
     return proofs.check.check(host, f"proofs-{seed}", list(islice(kernels, PROOF_KERNELS)))
 
 
-PARTS = {"forms": check_forms, "proofs": check_proofs}
+def check_groups(host, seed):
+    cases = groups.kernels.generate(random.Random(seed))
+    return groups.check.check(host, f"groups-{seed}", list(islice(cases, GROUP_KERNELS)))
+
+
+PARTS = {"forms": check_forms, "proofs": check_proofs, "groups": check_groups}
 
 
 def parse_options():

@@ -1,0 +1,65 @@
+"""A twin must give the model's results, with a planted fault or without, and report only that."""
+
+from host import Launch, describe, line_of
+
+from .model import DATA, GROUP_SIZE, ITEMS
+
+SETTINGS = ("--prove=never", "--prove=always")
+SECONDS_A_LAUNCH = 20  # a miscompiled kernel may never end
+
+
+def launch_of(kernel, plant):
+    arguments = (f"u32={plant}", f"u32[{len(DATA)}]", f"u32[{ITEMS}]:zero")
+    return Launch(kernel.name, f"{ITEMS}/{GROUP_SIZE}", arguments)
+
+
+def results_of(run):
+    dumps = [line.split() for line in run.output]
+    return [[int(word) for word in words[2:]] for words in dumps if words[1:2] == ["2:"]]
+
+
+def problems_of(host, name, cases, classert_options):
+    """Launches each (kernel, plant) from one program, and holds the run against the model."""
+    source = "\n".join(dict.fromkeys(kernel.source() for kernel, _ in cases))
+    launches = [launch_of(*case) for case in cases]
+    path, seconds = host.write(f"{name}.cl", source), SECONDS_A_LAUNCH * len(cases)
+    run = host.run(path, launches, ["--dump"], classert_options, seconds)
+    if problems := run.trouble():
+        return problems
+    for number, ((kernel, plant), result) in enumerate(zip(cases, results_of(run), strict=True), 1):
+        command = run.command_for(launch_of(kernel, plant))
+        expected, faults = kernel.outcome(plant)
+        lines = {("bounds", line_of(source, f"/* store {n} */")) for n in faults}
+        records = run.records_of(number)
+        if {(record["kind"], record.get("line")) for record in records} != lines:
+            problems += [f"expected {lines or 'nothing'}, got {describe(records)}", command]
+        if result != expected:
+            problems += [f"expected {expected}, got {result}", command]
+    return problems
+
+
+def check_alone(host, name, kernel, plant, setting):
+    title = f"{name} with {setting}: the model's results and faults"
+    problems = problems_of(host, name, [(kernel, 0), (kernel, plant)], [setting])
+    if problems and problems_of(host, name, [(kernel, 0)], None):
+        return f"{title} # SKIP the driver alone fails on it", []
+    return title, problems
+
+
+def check(host, name, cases):
+    """Half of the kernels get each setting. If their program fails, each is tried by itself."""
+    tests = []
+    for first, setting in enumerate(SETTINGS):
+        some = cases[first :: len(SETTINGS)]
+        both = [(kernel, number) for kernel, plant in some for number in (0, plant)]
+        problems = problems_of(host, f"{name}-{first}", both, [setting])
+        alone = [
+            check_alone(host, f"{name}-{kernel.name}", kernel, plant, setting)
+            for kernel, plant in (some if problems else ())
+        ]
+        if any(failed or "# SKIP" in title for title, failed in alone):
+            tests += alone
+        else:
+            title = f"{name} with {setting}: the model's results and faults in {len(some)} kernels"
+            tests.append((title, problems))
+    return tests
