@@ -8,6 +8,10 @@ CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint 
     object.base = base;
     object.size = size;
     object.id = id;
+#if CLASSERT_KEEPS
+    object.entry_count = 0;
+    object.entries = 0;
+#endif
     return object;
 }
 

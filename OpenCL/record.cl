@@ -10,6 +10,10 @@
 typedef struct {
     ulong base, size;
     uint id;
+#if CLASSERT_KEEPS
+    uint entry_count; /* for the pointers that the object holds: see kept.cl */
+    __private ulong *entries;
+#endif
 } classert_object;
 
 /* A work-item's state, in one word so that a call can return it. The first work-item to fail at a
