@@ -306,6 +306,21 @@ static void find_name(const struct builder *builder, struct node *call)
     call->callee = arena_copy(text + call->start, word_length(text + call->start));
 }
 
+/* libclang does not look through the parentheses of (f)(x), so the name inside them is found. */
+static CXCursor callee_of(CXCursor call)
+{
+    CXCursor callee = clang_getCursorReferenced(call);
+    for (CXCursor inner = call; clang_Cursor_isNull(callee);) {
+        struct list children = children_of(inner);
+        if (!children.count)
+            break;
+        inner = *(CXCursor *)children.items[0];
+        if (inner.kind == CXCursor_DeclRefExpr)
+            callee = clang_getCursorReferenced(inner);
+    }
+    return callee;
+}
+
 static void keep_operands(struct node *node, size_t first)
 {
     node->operands.items += first;
@@ -357,7 +372,7 @@ static void finish(struct builder *builder, struct node *node, CXCursor cursor)
         break;
     case NODE_CALL:
         find_name(builder, node);
-        node->function = parse_function(clang_getCursorReferenced(cursor));
+        node->function = parse_function(callee_of(cursor));
         keep_operands(node, 1);
         break;
     case NODE_DECLARE:

@@ -5,25 +5,30 @@
 
 #include <string.h>
 
-enum widening { GNU = 1, FEATURES = 2, BUILTINS = 4 };
+enum widening { GNU = 1, FEATURES = 2, BUILTINS = 4, PTX = 8 };
 
 static const struct {
     enum widening widening; /* 0 for every dialect */
-    const char *options[5];
+    const char *options[6];
 } choices[] = {
     {0, {"-isystem", CLANG_RESOURCE_DIR "/include", "-include", "/classert/markers.h"}},
     /* Drivers built on older Clangs accept what newer ones make errors of by default. */
     {0, {"-Wno-everything", "-fbracket-depth=1000"}},
     /* NVIDIA has asm and typeof, which the others leave free as names. */
     {GNU, {"-fgnu-keywords", "-D__int128=long long"}},
+    /* A program-scope sampler need not be const there. No sampler can be changed anyway. */
+    {GNU, {"-Dsampler_t=const sampler_t"}},
     /* NVIDIA also takes generic pointers, program-scope variables and half, although its macros do
        not say so. */
     {FEATURES, {"-cl-std=CL2.0", "-Xclang", "-cl-ext=+cl_khr_fp16"}},
     /* Vendors' built-ins are only in the full header, which is much slower to parse. */
     {BUILTINS, {"-cl-no-stdinc", "-Xclang", "-finclude-default-header", "-ferror-limit=0"}},
+    /* Clang knows the __nvvm_* built-ins only on NVIDIA's target, and by generation. */
+    {PTX, {"-march=sm_86", "-Xclang", "-target-feature", "-Xclang", "+ptx75"}},
 };
 
-static const unsigned dialects[] = {0, GNU, GNU | FEATURES, BUILTINS, GNU | FEATURES | BUILTINS};
+static const unsigned dialects[] = {
+    0, GNU, GNU | FEATURES, GNU | PTX, GNU | FEATURES | PTX, BUILTINS, GNU | FEATURES | BUILTINS};
 
 /* The markers that assert.cl leaves. Clang allows variadic functions whose names start with __. */
 static const char markers[] = "void __classert_assert(__constant char *, ...);"
@@ -38,11 +43,17 @@ unsigned offset_of(CXSourceLocation location)
     return offset;
 }
 
+/* Turns the targets spir and spir64 into NVIDIA's of the same width. */
+static const char *for_nvidia(const char *option)
+{
+    return strncmp(option, "spir", 4) ? option : arena_format("nvptx%s-nvidia-nvcl", option + 4);
+}
+
 static CXTranslationUnit run_libclang(const struct unit *unit, const char *text, unsigned dialect)
 {
     struct list options = {0};
     EACH_IN (option, unit->preprocessed->language)
-        list_add(&options, *option);
+        list_add(&options, dialect & PTX ? for_nvidia(*option) : *option);
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
         for (const char *const *option = choices[i].options;
              *option && !(choices[i].widening & ~dialect); option++)

@@ -1,5 +1,6 @@
 #include "instrument/frontend/macros.h"
 
+#include "base/text.h"
 #include "instrument/model/scan.h"
 
 #include <fnmatch.h>
@@ -7,11 +8,17 @@
 #include <string.h>
 
 /* Asked of every device, so that most programs need no probe of their own. */
-static const char *const usual[] = {"__OPENCL_VERSION__",    "__OPENCL_C_VERSION__",
-                                    "__ENDIAN_LITTLE__",     "__IMAGE_SUPPORT__",
-                                    "__FAST_RELAXED_MATH__", "NDEBUG",
-                                    "cl_khr_fp16",           "cl_khr_fp64",
-                                    "cl_amd_fp64",           NULL};
+static const char *const usual[] = {"__OPENCL_VERSION__",
+                                    "__OPENCL_C_VERSION__",
+                                    "__ENDIAN_LITTLE__",
+                                    "__IMAGE_SUPPORT__",
+                                    "__FAST_RELAXED_MATH__",
+                                    "NDEBUG",
+                                    "cl_khr_fp16",
+                                    "cl_khr_fp64",
+                                    "cl_amd_fp64",
+                                    "__FILE__",
+                                    NULL};
 static const char *const features[] = {"__opencl_c_3d_image_writes",
                                        "__opencl_c_atomic_order_acq_rel",
                                        "__opencl_c_atomic_order_seq_cst",
@@ -70,6 +77,16 @@ const char *macros_value(const struct macros *macros, const char *name)
 {
     const struct name *known = names_find(macros->known, name);
     return known ? known->value : NULL;
+}
+
+const char *macros_file(const struct macros *macros)
+{
+    const char *literal = macros_value(macros, "__FILE__");
+    char *name = NULL;
+    unsigned long line;
+    if (literal)
+        text_line_directive(arena_format("#line 1 %s", literal), &line, &name);
+    return name ? arena_adopt(name) : "<stdin>";
 }
 
 /* `set` takes the names in the present directive. It is NULL in plain code. */
@@ -168,7 +185,7 @@ char *macros_prelude(const struct macros *macros)
             fprintf(out, "#ifdef %s\n#undef %s\n#define %s %s\n#endif\n", name, name, name, name);
     }
     EACH_NAME (name, macros->tested)
-        if (!names_find(macros->given, name->text))
+        if (!names_find(macros->given, name->text) && strcmp(name->text, "__FILE__") != 0)
             define(out, name->text, macros_value(macros, name->text));
     return buffer_close(&prelude);
 }

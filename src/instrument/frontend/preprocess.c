@@ -2,6 +2,7 @@
 
 #include "base/child.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "instrument/frontend/expanded.h"
 #include "instrument/frontend/macros.h"
 #include "instrument/model/arena.h"
@@ -17,9 +18,11 @@
 #include <unistd.h>
 
 enum { LARGEST_SOURCE = 32 << 20, LARGEST_OUTPUT = 2 * LARGEST_SOURCE, PATIENCE_SECONDS = 60 };
+enum { MOST_MEMORY = 16 * LARGEST_SOURCE };
 
 struct job {
     const struct request *request;
+    const char *source; /* the request's, behind an #include for each -include */
     struct macros macros;
     struct list options;  /* for Clang */
     struct list folders;  /* where an #include may look */
@@ -91,17 +94,21 @@ static void add_definition(struct job *job, const struct preprocessor_option *op
 
 static void read_options(struct job *job)
 {
+    const char *includes = "";
     EACH_IN (option, job->request->preprocessor) {
         if (!strcmp(option->flag, "-I"))
             add_folder(job, option->value);
         else if (!strcmp(option->flag, "-include"))
-            give_up("the build option -include is not supported");
+            includes = arena_format("%s#include \"%s\"\n", includes, option->value);
         else if (option->in_doubt)
             give_up("drivers differ on what the quotes in -D%.*s mean",
                     (int)strcspn(option->value, "="), option->value);
         else
             add_definition(job, option);
     }
+    job->source = job->request->source;
+    if (*includes)
+        job->source = arena_format("%s#line 1\n%s", includes, text_after_mark(job->source));
     job->given_folders = job->folders.count;
     add_folder(job, ".");
     add_folder(job, dirname(arena_format("%s", job->request->assert_header)));
@@ -110,7 +117,6 @@ static void read_options(struct job *job)
 /* Returns Clang's first error, or NULL. The output goes on past an error. */
 static const char *run_clang(struct job *job, const char *prelude, char **output)
 {
-    const char *source = job->request->source;
     struct list command = {0};
     list_add(&command, CLANG);
     EACH_IN (option, job->unit->language)
@@ -119,6 +125,8 @@ static const char *run_clang(struct job *job, const char *prelude, char **output
     add_options(&command, "-dD", "-dI");
     add_options(&command, "-w", "-DCLASSERT_INSTRUMENTING");
     add_options(&command, "-fno-caret-diagnostics", "-fno-crash-diagnostics");
+    add_options(&command, arena_format("-fmacro-prefix-map=<stdin>=%s", macros_file(&job->macros)),
+                "-fmacro-prefix-map=" EMBEDDED_FOLDER "=");
     add_options(&command, "-include", pass_file(prelude));
     EACH (char, option, job->options)
         list_add(&command, option);
@@ -130,9 +138,11 @@ static const char *run_clang(struct job *job, const char *prelude, char **output
     limit = (struct rlimit){LARGEST_OUTPUT, before.rlim_max};
     setrlimit(RLIMIT_FSIZE, &limit);
     struct child child;
-    if (!child_start(&child, (char **)command.items, source, strlen(source)))
+    if (!child_start(&child, (char **)command.items, job->source, strlen(job->source)))
         give_up("cannot run %s: %s", CLANG, strerror(errno));
     setrlimit(RLIMIT_FSIZE, &before);
+    /* Clang expands a macro's arguments in memory before it writes anything of them. */
+    prlimit(child.pid, RLIMIT_DATA, &(struct rlimit){MOST_MEMORY, MOST_MEMORY}, NULL);
 
     char *errors;
     int status = child_finish(&child, PATIENCE_SECONDS, output, &errors);
@@ -142,6 +152,8 @@ static const char *run_clang(struct job *job, const char *prelude, char **output
         too_large();
     if (!status)
         return NULL;
+    if (strstr(errors, "LLVM ERROR: out of memory") || strstr(errors, "std::bad_alloc"))
+        give_up("the source's macros need more than %d MiB to expand", MOST_MEMORY >> 20);
     const char *error = strstr(errors, "error");
     while (error && error > errors && error[-1] != '\n')
         error--;

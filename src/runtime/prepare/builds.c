@@ -90,7 +90,8 @@ static cl_int build_end(struct build *build, cl_int status)
 
 static void supply_header(struct build *build, const struct request *request)
 {
-    if (request->headers.count || strstr(build->program->source, "include"))
+    if (request->headers.count || strstr(build->program->source, "include") ||
+        strstr(build->host_flags, "-include"))
         build->longer_flags = flags_with_header(build->host_flags, request->separate);
     if (build->longer_flags)
         build->flags = build->longer_flags;

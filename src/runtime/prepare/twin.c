@@ -103,6 +103,25 @@ static char *source_of(const struct twin *twin, const struct variant *variant)
     return out ? text_close(out, &source, whole) : NULL;
 }
 
+/* A log's first error, on one line. One that ends with a colon goes on in the next line. */
+static const char *first_error(char *log)
+{
+    char *error = strcasestr(log, "error");
+    if (!error)
+        return NULL;
+    char *end = error + strcspn(error, "\r\n");
+    while (end > error && strchr(" \t", end[-1]))
+        end--;
+    char *rest = end + strspn(end, " \t\r\n");
+    if (end[-1] == ':' && *rest) {
+        size_t length = strcspn(rest, "\r\n");
+        *end++ = ' ';
+        end = (char *)memmove(end, rest, length) + length;
+    }
+    *end = 0;
+    return error;
+}
+
 static char *refusal_of(cl_program program, cl_device_id device, cl_int status)
 {
     size_t size = 0;
@@ -111,10 +130,9 @@ static char *refusal_of(cl_program program, cl_device_id device, cl_int status)
     char *log = calloc(size + 1, 1);
     if (log && size)
         next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    const char *error = log ? strcasestr(log, "error") : NULL;
-    char *refusal = text_format("the driver cannot build its instrumented twin: %s%s%.*s",
-                                classert_error_name(status), error ? ", " : "",
-                                error ? (int)strcspn(error, "\n") : 0, error ? error : "");
+    const char *error = log ? first_error(log) : NULL;
+    char *refusal = text_format("the driver cannot build its instrumented twin: %s%s%s",
+                                classert_error_name(status), error ? ", " : "", error ? error : "");
     free(log);
     return refusal;
 }
