@@ -160,10 +160,14 @@ libclassert_la_SOURCES = \
 	src/runtime/prepare/builds.h \
 	src/runtime/prepare/kernels.c \
 	src/runtime/prepare/kernels.h \
+	src/runtime/prepare/links.c \
+	src/runtime/prepare/links.h \
 	src/runtime/prepare/plan.c \
 	src/runtime/prepare/plan.h \
 	src/runtime/prepare/programs.c \
 	src/runtime/prepare/programs.h \
+	src/runtime/prepare/slow.c \
+	src/runtime/prepare/slow.h \
 	src/runtime/prepare/twin.c \
 	src/runtime/prepare/twin.h \
 	src/runtime/process.c \

@@ -46,6 +46,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/frontend/dialect.h \
 	src/instrument/frontend/expanded.c \
 	src/instrument/frontend/expanded.h \
+	src/instrument/frontend/linked.c \
+	src/instrument/frontend/linked.h \
 	src/instrument/frontend/macros.c \
 	src/instrument/frontend/macros.h \
 	src/instrument/frontend/parse.c \

@@ -2,6 +2,7 @@
  * It is a process of its own so that its LLVM never meets a driver's, and so that its crash is
  * never the host's. */
 #include "base/files.h"
+#include "instrument/frontend/linked.h"
 #include "instrument/frontend/preprocess.h"
 #include "instrument/instrument.h"
 #include "instrument/model/arena.h"
@@ -17,10 +18,13 @@ static void *answer_request(void *argument)
 {
     const struct request *request = argument;
     struct answer answer = {0};
-    if (!request->unit)
+    const struct preprocessed *unit = request->linked.count ? linked_join(request) : request->unit;
+    if (!unit) {
         preprocess(request, &answer);
-    if (request->unit || answer.unit)
-        instrument(request, request->unit ? request->unit : answer.unit, &answer);
+        unit = answer.unit;
+    }
+    if (unit)
+        instrument(request, unit, &answer);
     const char *text = schema_write(&answer_schema, &answer);
     if (!text)
         give_up("the instrumenter ran out of memory");
@@ -34,7 +38,8 @@ int main(void)
     char *text = file_read_descriptor(STDIN_FILENO, &size);
     struct request *request = text ? schema_read(&request_schema, text, size) : NULL;
     free(text);
-    if (!request || (!request->unit && (!request->source || !request->assert_header)))
+    if (!request ||
+        (!request->unit && !request->linked.count && (!request->source || !request->assert_header)))
         give_up("the request is malformed");
     /* libclang would parse on a thread of its own, with a small stack. */
     setenv("LIBCLANG_NOTHREADS", "1", 1);

@@ -13,6 +13,11 @@ const struct schema preprocessed_schema = STRUCT_SCHEMA(
     N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(file)));
 #undef THIS
 
+#define THIS struct linked_unit
+static const struct schema linked =
+    STRUCT_SCHEMA(THIS, N(unit, POINTER_TO(preprocessed_schema)), F(name));
+#undef THIS
+
 #define THIS struct preprocessor_option
 static const struct schema option = STRUCT_SCHEMA(THIS, F(flag), F(value), F(quoted), F(in_doubt));
 #undef THIS
@@ -25,9 +30,9 @@ const struct schema macro_array_schema = {SCHEMA_ARRAY, sizeof(macro_array), &ma
 #define THIS struct request
 const struct schema request_schema = STRUCT_SCHEMA(
     THIS, F(checks), F(separate), F(argument_room), N(unit, POINTER_TO(preprocessed_schema)),
-    F(source), N(headers, ARRAY_OF(file)), F(assert_header), N(preprocessor, ARRAY_OF(option)),
-    F(single_precision), N(extensions, ARRAY_OF(schema_text)), F(address_bits),
-    N(macros, macro_array_schema));
+    N(linked, ARRAY_OF(linked)), F(source), N(headers, ARRAY_OF(file)), F(assert_header),
+    N(preprocessor, ARRAY_OF(option)), F(single_precision), N(extensions, ARRAY_OF(schema_text)),
+    F(address_bits), N(macros, macro_array_schema));
 #undef THIS
 
 #define THIS struct answer

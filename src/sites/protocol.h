@@ -21,7 +21,19 @@ struct preprocessed {
     text_array names;                /* of the files that the lines come from */
     ARRAY(unsigned) lines;           /* for each line: an index in `names`, then a line number */
     ARRAY(struct source_file) files; /* as the user wrote them, for reports to quote */
+
+    /* Only inside the instrumenter, where it has joined linked units: the language of each. */
+    ARRAY(text_array) languages;
 };
+
+/* One of the units that a program is linked from. */
+struct linked_unit {
+    const struct preprocessed *unit;
+    const char *name; /* for reports, where the source has no #line */
+};
+
+/* The twin of linked units is compiled once for each, with this macro defined as its index. */
+#define UNIT_MACRO "CLASSERT_UNIT"
 
 /* A -D, -U, -I or -include among the host's build options. */
 struct preprocessor_option {
@@ -45,6 +57,8 @@ struct request {
 
     /* From an earlier answer, or NULL. With it, none of the members below is needed. */
     const struct preprocessed *unit;
+    /* The same for units that are to be instrumented together. */
+    ARRAY(struct linked_unit) linked;
 
     const char *source;
     ARRAY(struct source_file)

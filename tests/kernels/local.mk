@@ -26,6 +26,7 @@ kernel_tests = \
 	tests/kernels/loops.cl \
 	tests/kernels/nan.cl \
 	tests/kernels/ndebug.cl \
+	tests/kernels/nvvm.cl \
 	tests/kernels/preprocessing.test \
 	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \

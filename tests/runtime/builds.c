@@ -2,6 +2,8 @@
 #include "rig.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -81,9 +83,54 @@ static cl_program compile(const struct rig *rig, const char *source)
     return unit;
 }
 
+static cl_program link_all(const struct rig *rig, const char *options, cl_program *units,
+                           cl_uint count)
+{
+    cl_program linked =
+        MAKE(clLinkProgram, rig->host.context, 0, NULL, options, count, units, NULL, NULL);
+    while (count)
+        CHECK(clReleaseProgram(units[--count]));
+    return linked;
+}
+
+/* Each word is a file to compile, an option for the files after it, or -create-library, which makes
+ * one of the files before it. The program is left in the file "binary". */
+static void link_files(const struct rig *rig, const char *words)
+{
+    cl_program units[8];
+    cl_uint count = 0;
+    char *copy = strdup(words), *rest = copy;
+    const char *option = "";
+    for (const char *word; count < 8 && (word = strsep(&rest, " "));) {
+        if (!strcmp(word, "-create-library")) {
+            units[0] = link_all(rig, word, units, count);
+            count = 1;
+        } else if (*word == '-') {
+            option = word;
+        } else {
+            char *source = host_read_file(word), options[256];
+            snprintf(options, sizeof options, "-I . %s", option);
+            units[count] = program_of(rig->host.context, source);
+            CHECK(clCompileProgram(units[count++], 0, NULL, options, 0, NULL, NULL, NULL, NULL));
+            free(source);
+        }
+    }
+    free(copy);
+    struct rig linked = *rig;
+    linked.program = link_all(rig, "", units, count);
+    expect("a good launch is right", run_program(rig, linked.program, "mark", GOOD), GOOD);
+    expect("with no false alarm", news("assert") + news("bounds") + news("division"), 0);
+    expect("a bad one goes on", run_program(rig, linked.program, "mark", BAD), BAD);
+    scene_save(&linked, "binary");
+    CHECK(clReleaseProgram(linked.program));
+}
+
 void scene_links(struct rig *rig, const char *word)
 {
-    (void)word;
+    if (word) {
+        link_files(rig, word);
+        return;
+    }
     cl_context context = rig->host.context;
     cl_program units[] = {
         compile(rig, "#include \"assert.cl\"\n"
@@ -92,7 +139,8 @@ void scene_links(struct rig *rig, const char *word)
                      "kernel void mark(global int *out, int value)\n"
                      "{ assert(value >= 0); *out = value + BIAS; }\n"
                      "kernel void reach(global int *out, int value) { *out = twice(value); }\n"),
-        compile(rig, "int twice(int value) { return 2 * value; }\n"),
+        compile(rig, "#include \"assert.cl\"\n"
+                     "int twice(int value) { assert(value >= 0); return 2 * value; }\n"),
     };
     cl_program linked = MAKE(clLinkProgram, context, 0, NULL, "", 2, units, announce, &announced);
     expect("a link callback gets the new program", await_callback() == linked, true);
@@ -102,7 +150,7 @@ void scene_links(struct rig *rig, const char *word)
     expect("a linked kernel is checked", news("assert"), 1);
     expect("with nothing left out", news("unchecked"), 0);
     expect("a call into another unit runs", run_program(rig, linked, "reach", GOOD), 2 * GOOD);
-    run_program(rig, linked, "reach", GOOD);
-    expect("and is said to be unchecked, once", news("unchecked"), 1);
+    run_program(rig, linked, "reach", BAD);
+    expect("and is checked", news("assert"), 1);
     CHECK(clReleaseProgram(linked));
 }

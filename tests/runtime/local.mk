@@ -3,6 +3,8 @@
 runtime_tests = \
 	tests/runtime/cache.test \
 	tests/runtime/collection.test \
+	tests/runtime/compiler.test \
+	tests/runtime/links.test \
 	tests/runtime/memory.test \
 	tests/runtime/programs.test \
 	tests/runtime/pyopencl.test \
@@ -44,6 +46,9 @@ check_LTLIBRARIES += tests/runtime/mock.la tests/runtime/disk.la tests/runtime/s
 tests_runtime_mock_la_SOURCES = tests/runtime/mock.c tests/runtime/mock.h \
 	tests/hosts/layer.c tests/hosts/layer.h
 tests_runtime_mock_la_LDFLAGS = $(runtime_module)
+check_LTLIBRARIES += tests/runtime/compiler.la
+tests_runtime_compiler_la_SOURCES = tests/runtime/compiler.c tests/hosts/layer.c tests/hosts/layer.h
+tests_runtime_compiler_la_LDFLAGS = $(runtime_module)
 tests_runtime_disk_la_SOURCES = tests/runtime/disk.c
 tests_runtime_disk_la_LDFLAGS = $(runtime_module)
 tests_runtime_scarce_la_SOURCES = tests/runtime/scarce.c tests/runtime/scarce.h

@@ -1,6 +1,7 @@
 #include "instrument/frontend/body.h"
 
 #include "instrument/frontend/dialect.h"
+#include "instrument/frontend/linked.h"
 #include "instrument/frontend/parse.h"
 #include "instrument/model/scan.h"
 
@@ -237,8 +238,8 @@ static void finish_reference(struct builder *builder, struct node *node, CXCurso
     if (!variable->function && type->space != SPACE_LOCAL && type->space != SPACE_CONSTANT &&
         type->category != TYPE_SAMPLER)
         builder->program->stateful = true;
-    if (builder->program->separate && clang_Cursor_isNull(clang_getCursorDefinition(target)) &&
-        clang_Cursor_hasVarDeclExternalStorage(target) == 1)
+    if (builder->program->separate && clang_Cursor_hasVarDeclExternalStorage(target) == 1 &&
+        clang_Cursor_isNull(linked_definition(target)))
         builder->function->why_unchecked =
             arena_format("it uses %s, which is in a separately compiled unit", variable->name);
     if (type_is_number(type) && variable->parameter < 0 && !type->is_volatile &&

@@ -49,10 +49,11 @@ static const char *for_nvidia(const char *option)
     return strncmp(option, "spir", 4) ? option : arena_format("nvptx%s-nvidia-nvcl", option + 4);
 }
 
-static CXTranslationUnit run_libclang(const struct unit *unit, const char *text, unsigned dialect)
+static CXTranslationUnit run_libclang(const struct unit *unit, text_array language,
+                                      const char *text, unsigned dialect)
 {
     struct list options = {0};
-    EACH_IN (option, unit->preprocessed->language)
+    EACH_IN (option, language)
         list_add(&options, dialect & PTX ? for_nvidia(*option) : *option);
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
         for (const char *const *option = choices[i].options;
@@ -87,10 +88,10 @@ static struct error first_error(CXTranslationUnit parsed)
     return (struct error){0};
 }
 
-static bool announces_generic_space(const struct unit *unit)
+static bool announces_generic_space(text_array language)
 {
     bool version_3 = false, has_feature = false;
-    EACH_IN (option, unit->preprocessed->language) {
+    EACH_IN (option, language) {
         if (strstr(*option, "-cl-std=CL2"))
             return true;
         version_3 |= strstr(*option, "-cl-std=CL3") != NULL;
@@ -100,14 +101,14 @@ static bool announces_generic_space(const struct unit *unit)
 }
 
 /* The dialect that gets furthest is the likeliest to be the driver's, so its error is the cause. */
-CXTranslationUnit dialect_parse(const struct unit *unit, bool *generic)
+CXTranslationUnit dialect_parse(const struct unit *unit, text_array language, bool *generic)
 {
     const char *text = assembly_made_neutral(unit->text);
     struct error furthest = {0};
     for (size_t i = 0; i < sizeof dialects / sizeof *dialects; i++) {
-        CXTranslationUnit parsed = run_libclang(unit, text, dialects[i]);
+        CXTranslationUnit parsed = run_libclang(unit, language, text, dialects[i]);
         struct error error = first_error(parsed);
-        *generic = dialects[i] & FEATURES || announces_generic_space(unit);
+        *generic = dialects[i] & FEATURES || announces_generic_space(language);
         if (!error.text)
             return parsed;
         if (!furthest.text || error.at > furthest.at)

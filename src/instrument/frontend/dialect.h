@@ -10,7 +10,7 @@
 
 /* Says whether the dialect that took the source has the generic address space. Gives up if none
  * did. */
-CXTranslationUnit dialect_parse(const struct unit *unit, bool *generic);
+CXTranslationUnit dialect_parse(const struct unit *unit, text_array language, bool *generic);
 
 /* Its offset in the unit's text. */
 unsigned offset_of(CXSourceLocation location);

@@ -8,17 +8,11 @@
 #include <string.h>
 
 /* Asked of every device, so that most programs need no probe of their own. */
-static const char *const usual[] = {"__OPENCL_VERSION__",
-                                    "__OPENCL_C_VERSION__",
-                                    "__ENDIAN_LITTLE__",
-                                    "__IMAGE_SUPPORT__",
-                                    "__FAST_RELAXED_MATH__",
-                                    "NDEBUG",
-                                    "cl_khr_fp16",
-                                    "cl_khr_fp64",
-                                    "cl_amd_fp64",
-                                    "__FILE__",
-                                    NULL};
+static const char *const usual[] = {"__OPENCL_VERSION__",    "__OPENCL_C_VERSION__",
+                                    "__ENDIAN_LITTLE__",     "__IMAGE_SUPPORT__",
+                                    "__FAST_RELAXED_MATH__", "NDEBUG",
+                                    "cl_khr_fp16",           "cl_khr_fp64",
+                                    "cl_amd_fp64",           NULL};
 static const char *const features[] = {"__opencl_c_3d_image_writes",
                                        "__opencl_c_atomic_order_acq_rel",
                                        "__opencl_c_atomic_order_seq_cst",
@@ -86,7 +80,7 @@ const char *macros_file(const struct macros *macros)
     unsigned long line;
     if (literal)
         text_line_directive(arena_format("#line 1 %s", literal), &line, &name);
-    return name ? arena_adopt(name) : "<stdin>";
+    return name ? arena_adopt(name) : UNKNOWN_FILE;
 }
 
 /* `set` takes the names in the present directive. It is NULL in plain code. */

@@ -29,8 +29,9 @@ text_array macros_missing(struct macros *macros);
 /* The device's expansion of a name, or NULL if it has none or has not been asked. */
 const char *macros_value(const struct macros *macros, const char *name);
 
-/* What the driver calls a program's own text in __FILE__. Where it makes up a name for each
- * program, this is the one that the probe got. */
+/* What the driver calls a program's own text in __FILE__, or UNKNOWN_FILE if that has not been
+ * probed. Where it makes up a name for each program, this is the one that the probe got. */
+#define UNKNOWN_FILE "<stdin>"
 const char *macros_file(const struct macros *macros);
 
 /* Directives that turn Clang's predefined macros into the device's. */

@@ -1,6 +1,7 @@
 #include "instrument/frontend/parse.h"
 
 #include "instrument/frontend/dialect.h"
+#include "instrument/frontend/linked.h"
 #include "instrument/model/scan.h"
 
 #include <string.h>
@@ -45,7 +46,7 @@ static struct entity *entity_of(CXCursor declaration)
 
 struct function *parse_function(CXCursor reference)
 {
-    CXCursor definition = clang_getCursorDefinition(reference);
+    CXCursor definition = linked_definition(reference);
     if (definition.kind != CXCursor_FunctionDecl ||
         !clang_Location_isFromMainFile(clang_getCursorLocation(definition)))
         return NULL;
@@ -89,6 +90,10 @@ static bool is_really_a_pointer(CXCursor declaration)
 
 struct variable *parse_variable(struct function *function, CXCursor declaration)
 {
+    /* One of another unit is known by its definition, which has its full type. */
+    if (clang_Cursor_isNull(clang_getCursorDefinition(declaration)) &&
+        !clang_Cursor_isNull(linked_definition(declaration)))
+        declaration = linked_definition(declaration);
     struct entity *entity = entity_of(declaration);
     if (entity->variable)
         return entity->variable;
@@ -182,14 +187,38 @@ static void declare_function(struct program *program, CXCursor cursor)
         define_function(program, function);
 }
 
+static void add_top_level(struct list *top, CXTranslationUnit parsed)
+{
+    struct list children = children_of(clang_getTranslationUnitCursor(parsed));
+    EACH (CXCursor, cursor, children)
+        if (clang_Location_isFromMainFile(clang_getCursorLocation(*cursor)))
+            list_add(top, cursor);
+}
+
+/* The hidden context is passed by pointer, so all units must agree on that pointer's space. */
+static void parse_linked(struct program *program, struct list *top)
+{
+    const struct preprocessed *whole = program->unit->preprocessed;
+    EACH_IN (language, whole->languages) {
+        bool generic;
+        add_top_level(top, dialect_parse(program->unit, *language, &generic));
+        if (language > whole->languages.at && generic != program->generic)
+            give_up("only some of its units have the generic address space");
+        program->generic = generic;
+    }
+    EACH (CXCursor, cursor, *top)
+        linked_offer(*cursor);
+}
+
 void parse(struct program *program)
 {
-    CXTranslationUnit parsed = dialect_parse(program->unit, &program->generic);
-    struct list top = children_of(clang_getTranslationUnitCursor(parsed));
-    EACH (CXCursor, cursor, top) {
-        if (!clang_Location_isFromMainFile(clang_getCursorLocation(*cursor)))
-            continue;
+    const struct unit *unit = program->unit;
+    struct list top = {0};
+    if (unit->preprocessed->languages.count)
+        parse_linked(program, &top);
+    else
+        add_top_level(&top, dialect_parse(unit, unit->preprocessed->language, &program->generic));
+    EACH (CXCursor, cursor, top)
         if (cursor->kind == CXCursor_FunctionDecl)
             declare_function(program, *cursor);
-    }
 }

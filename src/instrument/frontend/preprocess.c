@@ -261,6 +261,9 @@ void preprocess(const struct request *request, struct answer *answer)
         prelude = macros_prelude(&job.macros);
         error = run_clang(&job, prelude, &output);
         expanded_read(output, job.unit, &now_entered, &searched);
+        /* PoCL can never reuse a probe that has __FILE__, so only a program that uses it asks. */
+        if (strstr(job.unit->text, UNKNOWN_FILE))
+            names_add(&job.macros.tested, "__FILE__");
         EACH_NAME (file, now_entered)
             if (!names_find(entered, file->text))
                 add_included(&job, names_add(&entered, file->text)->text);

@@ -47,8 +47,12 @@ static const char *variable_object(struct writer *writer, const struct variable 
     while (element->category == TYPE_ARRAY)
         element = element->element;
     int id = object_add(writer->program, variable->name, role_of_variable(variable->type), element);
-    return arena_format("classert_object_at(classert_address(&%s), sizeof(%s), %d)", variable->name,
-                        variable->name,
+    /* An array of another unit may be declared without its size. */
+    const char *size =
+        variable->type->category == TYPE_ARRAY
+            ? arena_format("%lld * sizeof(*%s)", variable->type->count, variable->name)
+            : arena_format("sizeof(%s)", variable->name);
+    return arena_format("classert_object_at(classert_address(&%s), %s, %d)", variable->name, size,
                         id | (variable->type->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
 }
 

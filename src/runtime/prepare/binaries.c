@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "runtime/prepare/cache.h"
 #include "runtime/prepare/instrumenter.h"
+#include "runtime/prepare/links.h"
 #include "runtime/prepare/programs.h"
 #include "runtime/process.h"
 
@@ -43,14 +44,17 @@ static void remember(const struct program *program, cl_device_id device, const v
                      size_t size)
 {
     const struct twin *twin;
-    size_t count;
-    LL_COUNT(program->twins, twin, count);
+    size_t count = 0;
+    LL_FOREACH (program->twins, twin)
+        for (const struct twin *unit = NULL; (unit = twin_next_unit(twin, unit));)
+            count++;
     recipe_array recipes = {calloc(count + 1, sizeof *recipes.at), 0};
     LL_FOREACH (recipes.at ? program->twins : NULL, twin)
-        if (twin->device == device) {
-            recipes.at[recipes.count] = twin->instrumented->recipe;
-            recipes.at[recipes.count++].link_options = twin->link_options;
-        }
+        for (const struct twin *unit = NULL; (unit = twin_next_unit(twin, unit));)
+            if (unit->device == device) {
+                recipes.at[recipes.count] = unit->instrumented->recipe;
+                recipes.at[recipes.count++].link_options = unit->link_options;
+            }
     if (recipes.count)
         cache_put(category, binary, size, recipes_schema, &recipes);
     free(recipes.at);
@@ -101,5 +105,7 @@ cl_program hook_create_program_with_binary(cl_context context, cl_uint count,
         }
         schema_drop(recipes);
     }
+    if (program)
+        links_join(&program->twins);
     return handle;
 }

@@ -1,8 +1,8 @@
 #include "runtime/prepare/builds.h"
 
-#include "report/report.h"
 #include "runtime/prepare/flags.h"
 #include "runtime/prepare/instrumenter.h"
+#include "runtime/prepare/links.h"
 #include "runtime/prepare/programs.h"
 #include "runtime/process.h"
 
@@ -31,15 +31,6 @@ static bool is_among(cl_device_id device, cl_uint count, const cl_device_id *dev
     return !devices;
 }
 
-static void report_problems(const struct program *program, const struct site_table *table)
-{
-    EACH_IN (problem, table->problems) {
-        struct fault fault = fault_new(KIND_UNCHECKED, program->name, &problem->place, "");
-        fault_say(&fault, "%s", problem->message);
-        report(&fault);
-    }
-}
-
 static void keep_options(const struct build *build)
 {
     free(build->program->options);
@@ -58,7 +49,8 @@ static void adopt(struct build *build)
         struct job *job = &build->jobs[i];
         struct instrumented *instrumented = job_finish(job);
         if (!i && instrumented && instrumented->table)
-            report_problems(program, instrumented->table);
+            EACH_IN (problem, instrumented->table->problems)
+                program_report_problem(program->name, problem);
         program_drop_twins(program, job->device);
         program_add_twin(program, job->device, instrumented, NULL);
     }
@@ -205,7 +197,6 @@ static void CL_CALLBACK link_done(cl_program handle, void *state)
     notify(handle, data);
 }
 
-/* Each unit's twin stays a program of its own: a kernel that calls into another is not checked. */
 static void link_add(struct link *link, const struct program *input, const char *flags)
 {
     const struct twin *twin;
@@ -213,12 +204,14 @@ static void link_add(struct link *link, const struct program *input, const char 
         link->why_unchecked = "it was linked from a unit whose source is unknown";
         return;
     }
-    LL_FOREACH (input->twins, twin) {
-        struct twin *linked = twin_new(link->context, twin->device,
-                                       instrumented_hold(twin->instrumented), flags ? flags : "");
-        if (linked)
-            LL_APPEND(link->twins, linked);
-    }
+    LL_FOREACH (input->twins, twin)
+        for (const struct twin *unit = NULL; (unit = twin_next_unit(twin, unit));) {
+            struct twin *linked =
+                twin_new(link->context, unit->device, instrumented_hold(unit->instrumented),
+                         flags ? flags : "");
+            if (linked)
+                LL_APPEND(link->twins, linked);
+        }
 }
 
 cl_program hook_link_program(cl_context context, cl_uint count, const cl_device_id *devices,
@@ -237,6 +230,7 @@ cl_program hook_link_program(cl_context context, cl_uint count, const cl_device_
                           .data = data};
     for (cl_uint i = 0; inputs && i < input_count; i++)
         link_add(link, program_find(inputs[i]), flags);
+    links_join(&link->twins);
     cl_program handle = next.clLinkProgram(context, count, devices, flags, input_count, inputs,
                                            notify ? link_done : NULL, notify ? link : NULL, status);
     /* A link that could not begin has no callback to wait for. */

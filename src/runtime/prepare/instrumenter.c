@@ -160,6 +160,15 @@ void job_start_from(struct job *job, const struct recipe *recipe, void *owner)
         fail(job, "%s", recipe->error ? recipe->error : NO_MEMORY);
 }
 
+void job_start_linked(struct job *job)
+{
+    job->request.separate = true;
+    if (job->pool.failed)
+        fail(job, NO_MEMORY);
+    else
+        begin(job);
+}
+
 static void probe_and_respawn(struct job *job)
 {
     cl_int status = probe_macros(job->context, job->device, job->probe_options, job->identity,

@@ -33,6 +33,9 @@ void job_start(struct job *job, const char *options);
  * recipe. */
 void job_start_from(struct job *job, const struct recipe *recipe, void *owner);
 
+/* The same for the request's `linked` units, which the caller has filled in. */
+void job_start_linked(struct job *job);
+
 /* One of these ends every job. job_finish returns NULL only for lack of memory. */
 struct instrumented *job_finish(struct job *job);
 void job_abandon(struct job *job);

@@ -1,6 +1,7 @@
 #include "runtime/prepare/programs.h"
 
 #include "base/text.h"
+#include "report/report.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/process.h"
 
@@ -56,6 +57,13 @@ void program_add_twin(struct program *program, cl_device_id device,
         LL_APPEND(program->twins, twin);
     else
         program->why_unchecked = NO_MEMORY;
+}
+
+void program_report_problem(const char *name, const struct problem_entry *problem)
+{
+    struct fault fault = fault_new(KIND_UNCHECKED, name, &problem->place, "");
+    fault_say(&fault, "%s", problem->message);
+    report(&fault);
 }
 
 void program_drop_twins(struct program *program, cl_device_id device)

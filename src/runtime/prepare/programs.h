@@ -32,6 +32,9 @@ void program_release(cl_program handle);
 void program_add_twin(struct program *program, cl_device_id device,
                       struct instrumented *instrumented, const char *link_options);
 
+/* Says that a site will not work. `name` stands for source that has no #line. */
+void program_report_problem(const char *name, const struct problem_entry *problem);
+
 /* For one device, or for all if that is NULL. */
 void program_drop_twins(struct program *program, cl_device_id device);
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "classert.h"
 #include "runtime/objects/contexts.h"
+#include "runtime/prepare/slow.h"
 #include "runtime/quirks.h"
 
 #include <math.h>
@@ -53,6 +54,9 @@ void twin_free(struct twin *twin)
         free(variant->refusal);
         free(variant);
     }
+    struct twin *unit, *next_unit;
+    LL_FOREACH_SAFE (twin->units, unit, next_unit)
+        twin_free(unit);
     for (size_t i = 0; i < twin->plan_count; i++)
         plan_free(&twin->plans[i]);
     pthread_mutex_destroy(&twin->lock);
@@ -93,13 +97,14 @@ static bool put_choices(FILE *out, const struct twin *twin, const struct variant
     return whole;
 }
 
-static char *source_of(const struct twin *twin, const struct variant *variant)
+static char *source_of(const struct twin *twin, const struct variant *variant, cl_uint unit)
 {
     char *source;
     size_t size;
     FILE *out = open_memstream(&source, &size);
-    bool whole =
-        out && put_choices(out, twin, variant) && fputs(twin->instrumented->twin_source, out) >= 0;
+    bool whole = out && (!twin->units || fprintf(out, "#define " UNIT_MACRO " %u\n", unit) > 0) &&
+                 put_choices(out, twin, variant) &&
+                 fputs(twin->instrumented->twin_source, out) >= 0;
     return out ? text_close(out, &source, whole) : NULL;
 }
 
@@ -137,37 +142,61 @@ static char *refusal_of(cl_program program, cl_device_id device, cl_int status)
     return refusal;
 }
 
+/* Sets *program even if that fails to compile, for the sake of its log. */
+static cl_int compile(const struct twin *twin, const struct variant *variant,
+                      const struct twin *unit, cl_uint number, cl_program *program)
+{
+    char *source = source_of(twin, variant, number);
+    char *options = quirk_twin_options(twin->device, unit->instrumented->recipe.twin_options,
+                                       variant->registers);
+    cl_int status = CL_OUT_OF_HOST_MEMORY;
+    if (source && options)
+        *program =
+            next.clCreateProgramWithSource(twin->context, 1, (const char **)&source, NULL, &status);
+    if (*program && twin->link_options)
+        status =
+            next.clCompileProgram(*program, 1, &twin->device, options, 0, NULL, NULL, NULL, NULL);
+    else if (*program)
+        status = next.clBuildProgram(*program, 1, &twin->device, options, NULL, NULL);
+    free(source);
+    free(options);
+    return status;
+}
+
 /* The twin is compiled and linked in the same steps as its original, since a driver may optimise
- * otherwise across a link. */
-static cl_int compile(const struct twin *twin, cl_program *program, const char *options)
+ * otherwise across a link. *last is the program of the last step, to release, or NULL. */
+static cl_int take_steps(const struct twin *twin, const struct variant *variant, cl_program *last)
 {
     if (!twin->link_options)
-        return next.clBuildProgram(*program, 1, &twin->device, options, NULL, NULL);
-    cl_int status =
-        next.clCompileProgram(*program, 1, &twin->device, options, 0, NULL, NULL, NULL, NULL);
-    cl_program linked =
-        status ? NULL
-               : next.clLinkProgram(twin->context, 1, &twin->device, twin->link_options, 1, program,
-                                    NULL, NULL, &status);
-    if (linked) {
-        next.clReleaseProgram(*program);
-        *program = linked;
-    }
+        return compile(twin, variant, twin, 0, last);
+    cl_uint count = 0, made = 0;
+    for (const struct twin *unit = NULL; (unit = twin_next_unit(twin, unit));)
+        count++;
+    cl_program *units = calloc(count, sizeof(cl_program));
+    if (!units)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int status = CL_SUCCESS;
+    for (const struct twin *unit = NULL; !status && (unit = twin_next_unit(twin, unit)); made++)
+        status = compile(twin, variant, unit, made, &units[made]);
+    *last = status ? units[--made]
+                   : next.clLinkProgram(twin->context, 1, &twin->device, twin->link_options, count,
+                                        units, NULL, NULL, &status);
+    while (made)
+        next.clReleaseProgram(units[--made]);
+    free(units);
     return status;
 }
 
 static void build(const struct twin *twin, struct variant *variant)
 {
-    char *source = source_of(twin, variant);
-    char *options = quirk_twin_options(twin->device, twin->instrumented->recipe.twin_options,
-                                       variant->registers);
-    cl_int status = CL_OUT_OF_HOST_MEMORY;
+    const struct plan *plan = variant->plan ? variant->plan : twin->plans;
+    const char *file = twin->plan_count ? plan->entry->place.file : "";
+    struct slow_watch watch;
+    slow_watch_begin(&watch, variant->plan || twin->plan_count == 1 ? plan->entry->name : NULL,
+                     *file ? file : twin->instrumented->name);
     cl_program program = NULL;
-    if (source && options)
-        program =
-            next.clCreateProgramWithSource(twin->context, 1, (const char **)&source, NULL, &status);
-    if (program)
-        status = compile(twin, &program, options);
+    cl_int status = take_steps(twin, variant, &program);
+    slow_watch_end(&watch);
     if (status) {
         variant->refusal = refusal_of(program, twin->device, status);
         if (program)
@@ -176,8 +205,6 @@ static void build(const struct twin *twin, struct variant *variant)
         variant->program = program;
         context_add_own(twin->context);
     }
-    free(source);
-    free(options);
 }
 
 bool twin_drops_all(const struct twin *twin, const struct variant *variant, const uint32_t *proofs)

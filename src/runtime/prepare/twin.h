@@ -1,6 +1,6 @@
-/* The instrumented twin of one compiled unit on one device. The driver builds it only when a launch
- * needs it, in variants: the full one, and lean ones for one kernel each, which lack the guards
- * that a launch has proved needless. */
+/* The instrumented twin of one unit, or of several linked ones, on one device. The driver builds it
+ * only when a launch needs it, in variants: the full one, and lean ones for one kernel each, which
+ * lack the guards that a launch has proved needless. */
 #ifndef CLASSERT_RUNTIME_PREPARE_TWIN_H
 #define CLASSERT_RUNTIME_PREPARE_TWIN_H
 
@@ -30,8 +30,17 @@ struct twin {
     pthread_mutex_t lock;
     bool matches_original;
     struct variant *variants;
+    struct twin *units; /* if it is of several linked units: their own twins, which are not built */
     struct twin *next;
 };
+
+/* Goes through a twin's units, from NULL to NULL. A twin of one unit is that unit itself. */
+static inline const struct twin *twin_next_unit(const struct twin *twin, const struct twin *unit)
+{
+    if (twin->units)
+        return unit ? unit->next : twin->units;
+    return unit ? NULL : twin;
+}
 
 /* Takes over one reference to `instrumented`, which may be NULL. */
 struct twin *twin_new(cl_context context, cl_device_id device, struct instrumented *instrumented,
