@@ -8,7 +8,7 @@
 #ifdef CLASSERT_ANY_DEFINED
 __kernel void classert_probe(__global char *classert_out, uint classert_room)
 {
-    /* The first byte is read before the loop: see "Constants" in quirks.cl. */
+    /* The first byte is read before the loop: see quirks.cl. */
     *classert_out = *classert_text;
     for (uint classert_i = 1; classert_i < sizeof classert_text && classert_i < classert_room;
          classert_i++)

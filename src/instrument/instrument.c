@@ -1,12 +1,15 @@
 #include "instrument/instrument.h"
 
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/lanes.h"
 #include "instrument/analysis/origin.h"
 #include "instrument/analysis/prover/prove.h"
+#include "instrument/analysis/world.h"
 #include "instrument/checks/checks.h"
 #include "instrument/frontend/parse.h"
 #include "instrument/output/source.h"
 #include "instrument/output/table.h"
+#include "instrument/writer/kept.h"
 
 static finder *const finders[] = {
     find_assertion, find_print, find_memory_access, find_image_access,
@@ -37,13 +40,15 @@ static void describe_guards(struct program *program)
         }
 }
 
-/* A function takes the context if it records, returns a pointer's object, or calls one that does.
+/* A function takes the context if it records, hands back a pointer's object, or calls one that
+ * does.
  */
 static void spread_context(const struct program *program)
 {
     EACH (struct function, function, program->reached) {
         function->needs_context |=
             program->tracks_pointers && type_is_pointer(function->result.type);
+        function->needs_context |= program->keeps_pointers && kept_is_changed_by(function);
         EACH (struct node, call, function->calls)
             function->needs_context |= call->function->needs_context;
     }
@@ -62,9 +67,12 @@ void instrument(const struct request *request, const struct preprocessed *unit,
     calls_trace(&program, request->argument_room);
     table_add_kernels(&program);
     origins_trace(&program);
+    program.open_world = world_is_open(&program);
+    lanes_trace(&program);
     find_guards(&program);
     prove(&program);
     describe_guards(&program);
+    program.keeps_pointers &= program.tracks_pointers;
     spread_context(&program);
     answer->twin = source_write(&program);
     table_finish(&program);

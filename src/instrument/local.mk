@@ -4,6 +4,10 @@ pkglibexec_PROGRAMS = libexec/classert/classert-instrument
 libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/calls.c \
 	src/instrument/analysis/calls.h \
+	src/instrument/analysis/initialisers.c \
+	src/instrument/analysis/initialisers.h \
+	src/instrument/analysis/lanes.c \
+	src/instrument/analysis/lanes.h \
 	src/instrument/analysis/lvalue.c \
 	src/instrument/analysis/lvalue.h \
 	src/instrument/analysis/origin.c \
@@ -21,6 +25,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/prover/statements.c \
 	src/instrument/analysis/prover/terms.c \
 	src/instrument/analysis/prover/terms.h \
+	src/instrument/analysis/world.c \
+	src/instrument/analysis/world.h \
 	src/instrument/checks/assertion.c \
 	src/instrument/checks/bounds.c \
 	src/instrument/checks/checks.h \
@@ -54,6 +60,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/frontend/parse.h \
 	src/instrument/frontend/preprocess.c \
 	src/instrument/frontend/preprocess.h \
+	src/instrument/frontend/samplers.c \
+	src/instrument/frontend/samplers.h \
 	src/instrument/instrument.c \
 	src/instrument/instrument.h \
 	src/instrument/main.c \
@@ -83,13 +91,16 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/writer/companions.h \
 	src/instrument/writer/frames.c \
 	src/instrument/writer/frames.h \
+	src/instrument/writer/kept.c \
+	src/instrument/writer/kept.h \
 	src/instrument/writer/writer.c \
 	src/instrument/writer/writer.h
 libexec_classert_classert_instrument_SHORTNAME = i
 libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)
 libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS)
 
-prelude = src/sites/layout.h OpenCL/quirks.cl OpenCL/record.cl OpenCL/bounds.cl OpenCL/loops.cl
+prelude = src/sites/layout.h OpenCL/quirks.cl OpenCL/record.cl OpenCL/bounds.cl \
+	OpenCL/kept.cl OpenCL/images.cl OpenCL/loops.cl
 generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h

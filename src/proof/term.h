@@ -79,7 +79,7 @@ enum trait {
     TRAIT_VALUE, /* an integer's value, or a pointer's offset in its object */
     TRAIT_SIZE,
     TRAIT_ADDRESS, /* only the count of its low zero bits is known */
-    TRAIT_FLAGS,
+    TRAIT_FLAGS,   /* an object's flags, or a sampler's mode */
     TRAITS
 };
 

@@ -20,7 +20,20 @@ enum {
     CLASSERT_LINES_ROOM,
     CLASSERT_OPEN_WORLD, /* pointers may rightly lead outside the kernel's buffers, as with SVM */
     CLASSERT_LAUNCH_WORDS,
+    CLASSERT_SAMPLERS =
+        CLASSERT_OPEN_WORLD, /* the high half has the mode of each sampler argument */
 };
+
+/* A sampler's mode says what a read outside the image does. With CLK_ADDRESS_NONE that is
+ * undefined, and the mode then says how its coordinates are meant. */
+enum {
+    CLASSERT_SAMPLER_SAFE,
+    CLASSERT_SAMPLER_NEAREST,
+    CLASSERT_SAMPLER_LINEAR,
+    CLASSERT_SAMPLER_NORMALISED,
+};
+enum { CLASSERT_MOST_SAMPLERS = 16 };
+#define CLASSERT_SAMPLER_SHIFT(number) (32 + 2 * (number))
 
 /* Then come these, for each parameter that is a pointer. */
 enum {

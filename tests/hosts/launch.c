@@ -12,7 +12,7 @@
 static const char usage[] =
     "usage: launch [--options BUILD-OPTIONS] [--repeat N] [--finish-each] [--no-line] [--dump]\n"
     "              FILE KERNEL RANGE ARG... [-- KERNEL RANGE ARG...]...\n"
-    "       launch --has EXTENSION|images|svm|generic|out-of-order|printf\n"
+    "       launch --has EXTENSION|images|svm|system-svm|generic|out-of-order|printf\n"
     "       launch --name\n"
     "RANGE  GLOBAL[/LOCAL][+OFFSET], each as 256, 32x32 or 4x4x4\n"
     "ARG    T=V                  a scalar; T is i8 u8 i16 u16 i32 u32 i64 u64 f32 f64\n"
@@ -21,7 +21,10 @@ static const char usage[] =
     "         :ro :wo              what kernels may do with it\n"
     "         :sub                 a sub-buffer in the middle of a larger buffer\n"
     "         :svm :svm+K          an SVM allocation, passed from element K on\n"
+    "         :system              a buffer that holds only the address of such elements, from "
+    "malloc\n"
     "       image[WxH]:ro|:wo    an RGBA image of floats\n"
+    "       sampler:none|:clamp  with that addressing, and optionally :normalised\n"
     "       local[BYTES]\n"
     "       same=I               the buffer of argument I\n"
     "       null | unset";
@@ -168,7 +171,19 @@ static void print_element(const struct type *type, const unsigned char *bytes)
 /* Arguments */
 
 struct argument {
-    enum { UNSET, NULL_BUFFER, SAME, SCALAR, LOCAL, BUFFER, SUB_BUFFER, SVM, IMAGE } kind;
+    enum {
+        UNSET,
+        NULL_BUFFER,
+        SAME,
+        SCALAR,
+        LOCAL,
+        BUFFER,
+        SUB_BUFFER,
+        SVM,
+        SYSTEM,
+        IMAGE,
+        SAMPLER
+    } kind;
     enum { PATTERN, IOTA, FILL } contents;
     const struct type *type;
     union element value; /* of a scalar, or what fills a buffer */
@@ -177,7 +192,11 @@ struct argument {
     size_t svm_skip;
     size_t region[3]; /* of an image */
     cl_mem_flags flags;
+    cl_addressing_mode addressing;
+    bool normalised;
 
+    cl_sampler sampler;
+    unsigned char *system;
     cl_mem memory, parent;
     unsigned char *svm;
 };
@@ -204,6 +223,8 @@ static void take_suffixes(const char **text, struct argument *argument)
             argument->flags = CL_MEM_WRITE_ONLY;
         } else if (argument->kind == BUFFER && take(text, ":sub")) {
             argument->kind = SUB_BUFFER;
+        } else if (argument->kind == BUFFER && take(text, ":system")) {
+            argument->kind = SYSTEM;
         } else if (argument->kind == BUFFER && take(text, ":svm")) {
             argument->kind = SVM;
             argument->svm_skip = take(text, "+") ? take_count(text) : 0;
@@ -223,6 +244,11 @@ static struct argument parse_argument(const char *text)
     } else if (take(&text, "same=")) {
         argument.kind = SAME;
         argument.same_as = take_count(&text);
+    } else if (take(&text, "sampler:")) {
+        argument.kind = SAMPLER;
+        argument.addressing = take(&text, "none") ? CL_ADDRESS_NONE : CL_ADDRESS_CLAMP_TO_EDGE;
+        take(&text, "clamp");
+        argument.normalised = take(&text, ":normalised");
     } else if (take(&text, "local[")) {
         argument.kind = LOCAL;
         argument.count = take_count(&text);
@@ -313,9 +339,32 @@ static void create_memory(const struct host *host, struct argument *argument)
     }
 }
 
+/* With fine-grained system SVM, a kernel may use any of the host's addresses, unannounced. */
+static void create_system(const struct host *host, struct argument *argument)
+{
+    cl_int error;
+    argument->system = host_allocate(size_in_bytes(argument), 1);
+    write_contents(argument, argument->system);
+    argument->memory = clCreateBuffer(host->context, CL_MEM_COPY_HOST_PTR, sizeof argument->system,
+                                      &argument->system, &error);
+    host_check(error, "clCreateBuffer");
+}
+
+static void create_sampler(const struct host *host, struct argument *argument)
+{
+    cl_int error;
+    argument->sampler = clCreateSampler(host->context, argument->normalised, argument->addressing,
+                                        CL_FILTER_NEAREST, &error);
+    host_check(error, "clCreateSampler");
+}
+
 static void create_argument(const struct host *host, struct argument *argument)
 {
-    if (argument->kind == SVM)
+    if (argument->kind == SAMPLER)
+        create_sampler(host, argument);
+    else if (argument->kind == SYSTEM)
+        create_system(host, argument);
+    else if (argument->kind == SVM)
         create_svm(host, argument);
     else if (argument->kind == BUFFER || argument->kind == SUB_BUFFER || argument->kind == IMAGE)
         create_memory(host, argument);
@@ -329,6 +378,9 @@ static void release_argument(const struct host *host, struct argument *argument)
         CHECK(clReleaseMemObject(argument->parent));
     if (argument->svm)
         clSVMFree(host->context, argument->svm);
+    if (argument->sampler)
+        CHECK(clReleaseSampler(argument->sampler));
+    free(argument->system);
 }
 
 /* Errors are ignored, as careless hosts do, so that tests can see what becomes of them. */
@@ -336,6 +388,8 @@ static void set_argument(cl_kernel kernel, cl_uint index, const struct argument 
 {
     if (argument->kind == SCALAR)
         clSetKernelArg(kernel, index, argument->type->size, &argument->value);
+    else if (argument->kind == SAMPLER)
+        clSetKernelArg(kernel, index, sizeof(cl_sampler), &argument->sampler);
     else if (argument->kind == LOCAL)
         clSetKernelArg(kernel, index, argument->count, NULL);
     else if (argument->kind == SVM)
@@ -352,6 +406,8 @@ static unsigned char *read_contents(const struct host *host, const struct argume
     static const size_t origin[3];
     size_t size = size_in_bytes(argument);
     unsigned char *bytes = host_allocate(size, 1);
+    if (argument->kind == SYSTEM)
+        return memcpy(bytes, argument->system, size);
     cl_int error;
     if (argument->kind == SVM)
         error = clEnqueueSVMMemcpy(host->queue, CL_TRUE, bytes, argument->svm, size, 0, NULL, NULL);
@@ -523,6 +579,9 @@ static bool has_feature(cl_device_id device, const char *feature)
     if (strcmp(feature, "svm") == 0)
         return version >= 20 &&
                has_bit(device, CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+    if (strcmp(feature, "system-svm") == 0)
+        return version >= 20 &&
+               has_bit(device, CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     if (strcmp(feature, "generic") == 0) /* required by 2.x, optional since */
         return version >= 30 ? has_flag(device, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)
                              : version >= 20;

@@ -87,11 +87,11 @@ kernel void kept(global int *a, global int *b, long far)
     span s = {b, 4};
     global int *both[2] = {a, b}, *p = b;
     s.data[0] = 7;
-    s.data[far] = 1; // bounds: none of the kernel's buffers
+    s.data[far] = 1; // bounds: write: b[1000000000]
     both[far > 0][1] = 7;
     both[0][-far] = 1; // bounds: write
     *(global int *)((size_t)b + 8) = 7;
-    *(global int *)((size_t)b + far * 4) = 1; // bounds: write
+    *(global int *)((size_t)b + far * 4) = 1; // bounds: none of the kernel's buffers
     advance(&p);
     p[2] = 7;
     p[far] = 1; // bounds: write

@@ -17,11 +17,13 @@ kernel_tests = \
 	tests/kernels/compilers.cl \
 	tests/kernels/declarations.cl \
 	tests/kernels/dialects.test \
+	tests/kernels/division-lanes.cl \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/generic.cl \
 	tests/kernels/header-alone.test \
 	tests/kernels/images.cl \
+	tests/kernels/kept.cl \
 	tests/kernels/loops-cut.cl \
 	tests/kernels/loops.cl \
 	tests/kernels/nan.cl \
@@ -34,9 +36,13 @@ kernel_tests = \
 	tests/kernels/ptx.cl \
 	tests/kernels/rounding.test \
 	tests/kernels/run.test \
+	tests/kernels/sampler-arguments.cl \
+	tests/kernels/samplers.cl \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \
+	tests/kernels/system-svm.test \
 	tests/kernels/unannounced.cl \
+	tests/kernels/unevaluated.cl \
 	tests/kernels/version-1.1.cl
 
 TESTS += $(kernel_tests)

@@ -44,8 +44,10 @@ static void follow(struct path *path, struct node *node)
         return;
     }
     allow_alignment(path, node->type->alignment);
-    if (node->form == NODE_VARIABLE)
+    if (node->form == NODE_VARIABLE) {
+        path->variable = node->variable;
         return;
+    }
     struct node *base = operand(node, 0);
     if (node->form == NODE_MEMBER)
         allow_alignment(path, node->member_offset);

@@ -7,7 +7,8 @@
 
 struct path {
     struct node *pointer, *index; /* the root is pointer[index]; either may be NULL */
-    struct node *temporary;       /* or it is a value that has no address */
+    struct variable *variable;    /* or it is a variable */
+    struct node *temporary;       /* or a value that has no address */
     struct list steps;            /* subscripts of arrays and vectors, outermost first */
     struct node *whole;           /* what is loaded or stored; NULL if it is the root */
     long long bytes, alignment;   /* of that; a lane is accessed as its whole vector */

@@ -9,6 +9,21 @@ bool has_companion(const struct variable *variable)
     return variable && type_is_pointer(variable->type) && variable_is_followed(variable);
 }
 
+bool keeps_pointers(const struct variable *variable)
+{
+    return variable->function && !has_companion(variable) && type_pointers_end(variable->type);
+}
+
+bool may_be_kept(struct node *lvalue)
+{
+    enum space space = lvalue->type->space;
+    if (!is_lvalue(lvalue) || space == SPACE_GLOBAL || space == SPACE_LOCAL ||
+        space == SPACE_CONSTANT || !type_pointers_end(lvalue->type))
+        return false;
+    struct path path = path_of(lvalue);
+    return path.pointer || (path.variable && keeps_pointers(path.variable));
+}
+
 /* The origin of `holder`, a pointer that is made from the lvalue by & or by decay. */
 static struct origin origin_of_lvalue(struct node *holder, struct node *lvalue)
 {
@@ -55,6 +70,8 @@ struct origin origin_around(struct origin part)
 struct origin origin_of(struct node *pointer)
 {
     struct origin origin = {.kind = FROM_UNKNOWN, .node = pointer};
+    if (type_is_pointer(pointer->type) && may_be_kept(pointer))
+        return (struct origin){.kind = FROM_KEPT, .node = pointer};
     struct node *first = pointer->operands.count ? operand(pointer, 0) : pointer;
     if (node_is_null(pointer))
         return (struct origin){.kind = FROM_NULL, .node = pointer};
@@ -65,9 +82,11 @@ struct origin origin_of(struct node *pointer)
             return origin_of_array(pointer, first);
         return type_is_pointer(first->type) ? origin_of(first) : origin;
     case NODE_PARENS:
+        return origin_of(first);
     case NODE_STEP:
     case NODE_UPDATE:
-        return origin_of(first);
+        origin.kind = FROM_KEPT;
+        return may_be_kept(without_parens(first)) ? origin : origin_of(first);
     case NODE_BINARY:
         return origin_of(type_is_pointer(first->type) ? first : operand(pointer, 1));
     case NODE_ADDRESS:
@@ -102,6 +121,7 @@ bool origin_may_be_unknown(struct origin origin)
     switch (origin.kind) {
     case FROM_UNKNOWN:
     case FROM_TEMPORARY:
+    case FROM_KEPT:
         return true;
     case FROM_NULL:
     case FROM_VARIABLE:
@@ -148,23 +168,23 @@ static void add_flows(struct list *flows, struct function *function, const struc
 void origins_trace(struct program *program)
 {
     struct list flows = {0};
-    bool makes_pointers = false, makes_integers = false;
+    bool has_keeper = false, reads_kept = false;
     for (size_t i = program->reached.count; i--;) {
         struct function *function = program->reached.items[i];
         struct list nodes = node_walk(function->body);
         EACH (struct node, node, nodes) {
             add_flows(&flows, function, node);
-            bool is_pointer = type_is_pointer(node->type);
-            if (node->form == NODE_CAST && is_pointer != type_is_pointer(operand(node, 0)->type)) {
-                makes_pointers |= is_pointer && !node->constant;
-                makes_integers |= node->type->category == TYPE_INTEGER;
-            }
-            /* An earlier launch may have left a pointer to any buffer in global memory. */
-            program->open_world |= is_pointer && is_lvalue(node) &&
-                                   node->type->space == SPACE_GLOBAL && !node_is_target(node);
+            if (!type_is_pointer(node->type) || node->form >= NODE_BLOCK)
+                continue;
+            reads_kept |= may_be_kept(node);
+            program->loses_pointers |= origin_of(node).kind <= FROM_TEMPORARY;
+        }
+        EACH (struct variable, variable, function->variables) {
+            has_keeper |= keeps_pointers(variable);
+            program->loses_pointers |= type_pointers_end(variable->type) > MOST_BYTES_FOLLOWED;
         }
     }
-    program->open_world |= program->stateful || (makes_pointers && !makes_integers);
+    program->keeps_pointers = has_keeper && reads_kept;
     for (bool changed = true; changed;) {
         changed = false;
         EACH (struct flow, flow, flows)

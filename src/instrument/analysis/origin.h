@@ -8,7 +8,7 @@
 
 struct origin {
     enum {
-        FROM_UNKNOWN, /* memory, an integer, or a variable whose address is taken */
+        FROM_UNKNOWN, /* memory that work-items share, or an integer */
         FROM_TEMPORARY,
         FROM_NULL,
         FROM_COMPANION,
@@ -19,6 +19,7 @@ struct origin {
         FROM_COMMA,
         FROM_ASSIGNMENT,
         FROM_CALL,
+        FROM_KEPT, /* `node` reads or updates a pointer that is kept in private memory */
     } kind;
     struct node *node, *array;
     struct variable *variable;
@@ -32,10 +33,22 @@ struct origin origin_around(struct origin part);
 
 bool has_companion(const struct variable *variable);
 
+/* How much of a struct or array has its pointers followed. That takes five times the room, in every
+ * work-item. */
+enum { MOST_BYTES_FOLLOWED = 512 };
+
+/* Whether a variable has pointers in it that have no companion: it is a private struct or array, or
+ * a pointer whose own address is taken. writer/kept.h says how those are followed. */
+bool keeps_pointers(const struct variable *variable);
+
+/* Whether an lvalue has pointers in it, and may be in such a variable. */
+bool may_be_kept(struct node *lvalue);
+
+/* True also for FROM_KEPT, since only the device can tell whether that pointer was followed. */
 bool origin_may_be_unknown(struct origin origin);
 
-/* Finds the variables that may hold a pointer of unknown origin, and whether the program may have
- * pointers to what is not among a kernel's arguments. */
+/* Finds the variables that may hold a pointer of unknown origin, and whether any pointer is kept.
+ */
 void origins_trace(struct program *program);
 
 #endif

@@ -1,8 +1,13 @@
 /* Integer / and %, by zero or of the least value by -1. A lane that would fail divides 0 by 1. */
+#include "instrument/analysis/lanes.h"
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
+
+static const char both_sides[] =
+    "both sides of a vector ?:, &&, || or select() are evaluated in every lane, and some drivers "
+    "miscompile `d != 0 ? n / d : 0`; the safe form of that division is `n / (d != 0 ? d : 1)`";
 
 /* The type that the division is done in. Clang has converted a scalar divisor to it. */
 static const struct type *division_type(const struct node *node)
@@ -26,7 +31,9 @@ static void describe(struct program *program, struct guard *guard)
     const struct node *node = guard->node;
     EACH (struct node, side, node->operands)
         shown_add_operand(guard->data, program, side)->type = division_type(node);
-    shown_describe(site_add(program, guard, KIND_DIVISION, node_text(program, node)), guard->data);
+    struct site *site = site_add(program, guard, KIND_DIVISION, node_text(program, node));
+    site->note = guard->method->role == ROLE_REPORTS ? both_sides : NULL;
+    shown_describe(site, guard->data);
 }
 
 static void write_division(struct writer *writer, const struct guard *guard)
@@ -53,10 +60,16 @@ static void write_division(struct writer *writer, const struct guard *guard)
     for (int lane = 0; type_is_vector(type) && lane < type->lanes; lane++)
         put(writer, "%s", lane ? arena_format(" | %s.s%x", bad, lane) : ".s0");
     put(writer, ")) { ");
-    put(writer, "classert_cx->state |= CLASSERT_SUPPRESSED; ");
+    if (guard->method->role == ROLE_SUPPRESSES)
+        put(writer, "classert_cx->state |= CLASSERT_SUPPRESSED; ");
     put_failure(writer, guard, values);
-    put(writer, "%s = %s ? (%s)(0) : %s; %s = %s ? (%s)(1) : %s; } ", x, bad, name, x, y, bad, name,
-        y);
+    /* Lane by lane, since Oclgrind gets the ?: of vectors wrong in this shape. */
+    for (int lane = 0; lane < type->lanes; lane++) {
+        const char *at = type_is_vector(type) ? arena_format(".s%x", lane) : "";
+        put(writer, "%s%s = %s%s ? 0 : %s%s; ", x, at, bad, at, x, at);
+        put(writer, "%s%s = %s%s ? 1 : %s%s; ", y, at, bad, at, y, at);
+    }
+    put(writer, "} ");
     if (node->form == NODE_UPDATE)
         put(writer, "%N = ", left);
     put(writer, "%s %s %s; })", x, *node->op == '/' ? "/" : "%", y);
@@ -68,9 +81,18 @@ static const struct method method = {.role = ROLE_SUPPRESSES,
                                      .describe = describe,
                                      .write = write_division};
 
+/* Where a vector condition may discard the lane that failed, the program's results can still be
+ * right. So such a failure must not lead to a loop being cut. */
+static const struct method in_vector_choice = {.role = ROLE_REPORTS,
+                                               .layer = LAYER_OPERATION,
+                                               .claim = claim,
+                                               .describe = describe,
+                                               .write = write_division};
+
 void find_division(struct program *program, struct function *function, struct node *node)
 {
     if (checks_have(program, KIND_DIVISION) && node_op_is(node, "/ % /= %=") && !node->constant &&
         division_type(node)->category == TYPE_INTEGER)
-        guard_add(function, node, &method, arena_new(sizeof(struct list)));
+        guard_add(function, node, lanes_may_discard(function, node) ? &in_vector_choice : &method,
+                  arena_new(sizeof(struct list)));
 }

@@ -1,15 +1,32 @@
-/* Writes to an image, and reads with no sampler. A sampler defines what lies outside an image. */
+/* Writes to an image, and reads for which no sampler defines what lies outside it: those with no
+ * sampler, and those whose sampler has CLK_ADDRESS_NONE. */
+#include "instrument/analysis/prover/terms.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
+#include "instrument/writer/frames.h"
+#include "sites/layout.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-enum { IMAGE, COORDINATES };
+enum { IMAGE, SAMPLER };
+
+static const struct node *sampler_of(const struct node *call)
+{
+    return call->operands.count > SAMPLER && operand(call, SAMPLER)->type->category == TYPE_SAMPLER
+               ? operand(call, SAMPLER)
+               : NULL;
+}
+
+static struct node *coordinates_of(const struct node *call)
+{
+    return operand(call, sampler_of(call) ? 2 : 1);
+}
 
 /* For each coordinate, the NAME of the get_image_NAME that limits it. */
-static struct list extents_of(const struct node *image)
+static struct list extents_of(const struct node *call)
 {
+    const struct node *image = operand(call, IMAGE);
     const char *type =
         clang_text(clang_getTypeSpelling(clang_getCanonicalType(image->type->source)));
     struct list extents = {0};
@@ -18,9 +35,17 @@ static struct list extents_of(const struct node *image)
         list_add(&extents, "height");
     if (strstr(type, "image3d"))
         list_add(&extents, "depth");
-    if (strstr(type, "_array"))
+    /* Every sampler clamps the index in an array of images. */
+    if (strstr(type, "_array") && !sampler_of(call))
         list_add(&extents, "array_size");
     return extents;
+}
+
+static uint32_t claim(const struct guard *guard)
+{
+    const struct node *sampler = sampler_of(guard->node);
+    return sampler ? term_of(TERM_LACKS, value_of(sampler)->term, 0, ~CLASSERT_SAMPLER_SAFE)
+                   : term_any(NULL);
 }
 
 static void describe(struct program *program, struct guard *guard)
@@ -30,8 +55,11 @@ static void describe(struct program *program, struct guard *guard)
     const struct node *call = guard->node, *image = operand(call, IMAGE);
     struct site *site = site_add(program, guard, KIND_BOUNDS, node_text(program, image));
     site->access = *call->callee == 'r' ? READS : WRITES;
-    shown_add(guard->data, "coordinates", operand(call, COORDINATES)->type);
-    struct list extents = extents_of(image);
+    if (sampler_of(call))
+        site->note = "the sampler has CLK_ADDRESS_NONE, or names no addressing mode, so a read "
+                     "outside the image is undefined";
+    shown_add(guard->data, "coordinates", coordinates_of(call)->type);
+    struct list extents = extents_of(call);
     EACH (char, name, extents)
         shown_add(guard->data, name, &extent);
     shown_describe(site, guard->data);
@@ -47,16 +75,21 @@ static void write_image_access(struct writer *writer, const struct guard *guard)
     EACH (struct node, argument, call->operands)
         lift(writer, argument);
     coordinates->text = new_name(writer);
-    put(writer, "%s %s = %N; ", coordinates->type->name, coordinates->text,
-        operand(call, COORDINATES));
+    put(writer, "%s %s = %N; ", coordinates->type->name, coordinates->text, coordinates_of(call));
     if (value)
         put(writer, "%T %s = 0; ", call, value);
-    put(writer, "if (CLASSERT_RARELY(0");
+    const char *mode = sampler_of(call) ? sampler_mode(sampler_of(call)) : "1";
+    put(writer, "if (!(%s0) && %s && CLASSERT_RARELY(0", guard_proof(guard), mode);
     for (size_t i = 1; i < values->count; i++) {
         struct shown *extent = values->items[i];
         extent->text = written(writer, "get_image_%s(%N)", extent->name, operand(call, IMAGE));
-        put(writer, " || (uint)%s >= (uint)%s", shown_lane(writer, coordinates, (int)i - 1),
-            extent->text);
+        const char *at = type_is_vector(coordinates->type)
+                             ? arena_format("%s.s%zx", coordinates->text, i - 1)
+                             : coordinates->text;
+        if (coordinates->type->category == TYPE_FLOAT)
+            put(writer, " || classert_is_outside(%s, %s, %s)", mode, at, extent->text);
+        else
+            put(writer, " || (uint)%s >= (uint)%s", at, extent->text);
     }
     put(writer, ")) { classert_cx->state |= CLASSERT_SUPPRESSED; ");
     put_failure(writer, guard, values);
@@ -67,6 +100,7 @@ static void write_image_access(struct writer *writer, const struct guard *guard)
 
 static const struct method method = {.role = ROLE_SUPPRESSES,
                                      .layer = LAYER_BOUNDS,
+                                     .claim = claim,
                                      .describe = describe,
                                      .write = write_image_access};
 
@@ -75,7 +109,12 @@ void find_image_access(struct program *program, struct function *function, struc
     if (node->form != NODE_CALL || node->function || !checks_have(program, KIND_BOUNDS) ||
         fnmatch("@(read|write)_image@(f|h|i|ui)", node->callee, FNM_EXTMATCH))
         return;
-    /* Longer calls have a sampler, a sample or a mipmap level. */
-    if (node->operands.count == (*node->callee == 'r' ? 2U : 3U))
+    const struct node *sampler = sampler_of(node);
+    if (sampler && !sampler->sampler.parameter && sampler->sampler.mode == CLASSERT_SAMPLER_SAFE)
+        return;
+    /* Longer calls have a sample or a mipmap level. */
+    if (node->operands.count != (*node->callee == 'r' && !sampler ? 2U : 3U))
+        program->unseen_accesses++;
+    else
         guard_add(function, node, &method, arena_new(sizeof(struct list)));
 }

@@ -3,8 +3,10 @@
 #include "instrument/frontend/dialect.h"
 #include "instrument/frontend/linked.h"
 #include "instrument/frontend/parse.h"
+#include "instrument/frontend/samplers.h"
 #include "instrument/model/scan.h"
 
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,8 +119,12 @@ static struct list build_children(struct builder *builder, struct node *node, CX
         bool outside = child->start < node->start && child->end <= node->start;
         if (!outside && child->start < node->start)
             node->start = child->start;
-        if (outside && node->form == NODE_CALL)
-            list_add(&children, empty_at(builder, node, node->start));
+        if (outside && node->form == NODE_CALL) {
+            struct node *stand_in = empty_at(builder, node, node->start);
+            stand_in->type = child->type;
+            stand_in->sampler = child->sampler;
+            list_add(&children, stand_in);
+        }
         if (outside || (previous && child->start < previous->end && child->end > previous->start))
             continue;
         list_add(&children, child);
@@ -328,6 +334,13 @@ static void keep_operands(struct node *node, size_t first)
     node->operands.room = node->operands.count -= first;
 }
 
+/* These built-ins only look at the form or the type of their arguments. */
+static bool evaluates_nothing(const struct node *call)
+{
+    return !fnmatch("__builtin_@(constant_p|classify_type|?(dynamic_)object_size|assume)",
+                    call->callee, FNM_EXTMATCH);
+}
+
 static void finish(struct builder *builder, struct node *node, CXCursor cursor)
 {
     switch (node->form) {
@@ -374,7 +387,7 @@ static void finish(struct builder *builder, struct node *node, CXCursor cursor)
     case NODE_CALL:
         find_name(builder, node);
         node->function = parse_function(callee_of(cursor));
-        keep_operands(node, 1);
+        keep_operands(node, evaluates_nothing(node) ? node->operands.count : 1);
         break;
     case NODE_DECLARE:
         finish_declaration(builder, node, cursor);
@@ -475,6 +488,8 @@ static struct node *build(struct builder *builder, CXCursor cursor)
     node->type = type_from(clang_getCursorType(cursor));
     node->number = builder->program->node_count++;
     builder->function->node_count++;
+    if (node->type->category == TYPE_SAMPLER)
+        sampler_trace(builder->program, builder->function, node, cursor);
 
     const char *text = builder->text + node->start;
     if (!clang_Location_isFromMainFile(start) && node->start < builder->program->unit->size &&

@@ -81,6 +81,10 @@ struct node {
             long long member_offset; /* in bytes, or -1 if it is not known */
             bool open_array;         /* an array that code may run past on purpose */
         };
+        struct {                              /* an expression of type sampler_t */
+            const struct variable *parameter; /* that it is a copy of, or NULL */
+            unsigned mode;                    /* otherwise one of layout.h's CLASSERT_SAMPLER_* */
+        } sampler;
         struct {                 /* NODE_CALL */
             const char *callee;  /* the function's name */
             unsigned first_path; /* what it adds to the number of a chain of calls; see calls.h */
@@ -97,6 +101,7 @@ struct variable {
     bool escapes;              /* it can change without being named, as when its address is taken */
     bool assigned;             /* somewhere after its declaration */
     bool constant;             /* it is const, and so is its initialiser */
+    bool holds_address;        /* an integer that may have been made from a pointer */
     bool maybe_unknown;        /* it may hold a pointer whose object is not known */
 };
 
@@ -123,6 +128,7 @@ struct function {
     bool is_kernel;
     bool has_labels; /* or cases that are not directly in their switch */
     bool has_barrier;
+    bool called_for_all_lanes;  /* from where a vector condition may discard its result */
     bool reached;               /* by a kernel that is checked */
     bool needs_context;         /* it takes hidden parameters */
     const char *why_unchecked;  /* why a kernel that reaches it cannot be checked */
@@ -149,6 +155,9 @@ struct program {
     bool open_world;      /* its pointers may rightly lead outside a kernel's arguments */
     bool generic;         /* it was parsed with the generic address space */
     bool tracks_pointers; /* some guard needs a pointer's object, so pointers get companions */
+    bool keeps_pointers;  /* it also follows pointers through private memory */
+    bool loses_pointers; /* some pointer's origin is unknown, and so may be that of any that is kept
+                          */
     bool resolves_strays; /* some pointer's object has to be looked up among the kernel's buffers */
     int proofs;           /* how many guards a launch may take out */
     long long unseen_accesses; /* those that no guard could be put on */

@@ -3,12 +3,14 @@
 #include "instrument/model/arena.h"
 #include "instrument/model/scan.h"
 
+#include <assert.h>
 #include <string.h>
 #include <uthash.h>
 
 struct entry {
     const void *key;
     struct type type;
+    long long pointers_end; /* of a struct or a union; -1 until it is asked for */
     UT_hash_handle hh;
 };
 
@@ -108,6 +110,7 @@ const struct type *type_from(CXType source)
         return &entry->type;
     entry = arena_new(sizeof *entry);
     entry->key = source.data[0];
+    entry->pointers_end = -1;
     HASH_ADD_PTR(entries, key, entry);
     struct type *type = &entry->type;
     *type = (struct type){.lanes = 1, .size = -1, .alignment = 1, .count = -1, .source = source};
@@ -140,6 +143,48 @@ const struct type *type_pointer_to(const struct type *element, enum space space)
                              .count = -1,
                              .element = placed};
     return pointer;
+}
+
+static enum CXVisitorResult add_member(CXCursor field, CXClientData members)
+{
+    struct member *member = arena_new(sizeof *member);
+    *member = (struct member){clang_text(clang_getCursorSpelling(field)),
+                              type_from(clang_getCursorType(field)),
+                              clang_Cursor_getOffsetOfField(field) / 8};
+    list_add(members, member);
+    return CXVisit_Continue;
+}
+
+struct list type_members(const struct type *type)
+{
+    struct list members = {0};
+    clang_Type_visitFields(clang_getCanonicalType(type->source), add_member, &members);
+    return members;
+}
+
+long long type_pointers_end(const struct type *type)
+{
+    if (type_is_pointer(type))
+        return type->size;
+    if (type->category == TYPE_ARRAY) {
+        long long end = type_pointers_end(type->element);
+        return end && type->count > 1 ? (type->count - 1) * type->element->size + end : end;
+    }
+    if (type->category != TYPE_STRUCT && type->category != TYPE_UNION)
+        return 0;
+    struct entry *entry;
+    HASH_FIND_PTR(entries, &type->source.data[0], entry);
+    assert(entry);
+    if (entry->pointers_end < 0) {
+        struct list members = type_members(type);
+        entry->pointers_end = 0;
+        EACH (struct member, member, members) {
+            long long end = type_pointers_end(member->type);
+            if (end && member->offset + end > entry->pointers_end)
+                entry->pointers_end = member->offset + end;
+        }
+    }
+    return entry->pointers_end;
 }
 
 static const char *spell(const struct type *type, const char *dropped)

@@ -2,6 +2,8 @@
 #ifndef CLASSERT_INSTRUMENT_MODEL_TYPES_H
 #define CLASSERT_INSTRUMENT_MODEL_TYPES_H
 
+#include "instrument/model/arena.h"
+
 #include <clang-c/Index.h>
 #include <stdbool.h>
 
@@ -35,6 +37,18 @@ struct type {
 
 const struct type *type_from(CXType source);
 const struct type *type_pointer_to(const struct type *element, enum space space);
+
+struct member {
+    const char *name;
+    const struct type *type;
+    long long offset; /* in bytes */
+};
+
+/* Those of a struct or a union, each a struct member. */
+struct list type_members(const struct type *type);
+
+/* The offset at which the last pointer in a value of this type ends, or 0 if it has none. */
+long long type_pointers_end(const struct type *type);
 
 /* As the user wrote it. Without qualifiers, or with those that a parameter shows. */
 const char *type_bare_name(const struct type *type);

@@ -66,6 +66,20 @@ static void find_needed_twins(const struct program *program)
     }
 }
 
+static void find_printf(const struct program *program)
+{
+    bool *prints = arena_new(program->functions.count);
+    EACH (struct function, function, program->reached) {
+        struct list nodes = node_walk(function->body);
+        EACH (struct node, node, nodes)
+            if (node->form == NODE_CALL)
+                prints[function->number] |= node->function ? prints[node->function->number]
+                                                           : !strcmp(node->callee, "printf");
+        if (function->entry)
+            function->entry->calls_printf = prints[function->number];
+    }
+}
+
 static struct access_counts count_accesses(const struct program *program)
 {
     struct access_counts counts = {.unknown = program->unseen_accesses};
@@ -73,10 +87,9 @@ static struct access_counts count_accesses(const struct program *program)
         EACH (struct guard, guard, function->guards) {
             if (guard->method->layer != LAYER_BOUNDS)
                 continue;
-            ++*(guard->proved          ? &counts.proved
-                : guard->maybe_unknown ? &counts.unknown
-                                       : &counts.checked);
-            counts.at_launch += !guard->proved && !guard->maybe_unknown && guard->proof >= 0;
+            bool unknown = guard->maybe_unknown && (program->loses_pointers || program->open_world);
+            ++*(guard->proved ? &counts.proved : unknown ? &counts.unknown : &counts.checked);
+            counts.at_launch += !guard->proved && !unknown && guard->proof >= 0;
         }
     return counts;
 }
@@ -85,6 +98,7 @@ void table_finish(struct program *program)
 {
     add_functions(program);
     find_needed_twins(program);
+    find_printf(program);
     program->table->accesses = count_accesses(program);
     program->table->proofs = (unsigned)program->proofs;
     program->table->stateful = program->stateful;

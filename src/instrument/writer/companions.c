@@ -1,6 +1,7 @@
 #include "instrument/writer/companions.h"
 
 #include "instrument/analysis/origin.h"
+#include "instrument/writer/kept.h"
 #include "sites/layout.h"
 
 int object_add(struct program *program, const char *name, const char *role,
@@ -52,14 +53,27 @@ static const char *variable_object(struct writer *writer, const struct variable 
         variable->type->category == TYPE_ARRAY
             ? arena_format("%lld * sizeof(*%s)", variable->type->count, variable->name)
             : arena_format("sizeof(%s)", variable->name);
-    return arena_format("classert_object_at(classert_address(&%s), %s, %d)", variable->name, size,
-                        id | (variable->type->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
+    const char *object =
+        arena_format("classert_object_at(classert_address(&%s), %s, %d)", variable->name, size,
+                     id | (variable->type->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
+    return writer->program->keeps_pointers && keeps_pointers(variable)
+               ? arena_format("classert_with_entries(%s, %s)", object, kept_name(variable))
+               : object;
+}
+
+const char *unknown_object(const struct program *program, const struct type *pointer)
+{
+    const struct type *target = pointer->element;
+    if (target && target->space == SPACE_GLOBAL)
+        return program->resolves_strays ? "classert_stray()"
+                                        : "classert_not_null(CLASSERT_IN_GLOBAL)";
+    return target && target->space == SPACE_GENERIC ? "classert_not_null(0)" : "classert_unknown()";
 }
 
 /* The object, if it can be named without evaluating anything; or NULL. */
 static const char *known_object(struct writer *writer, struct origin origin)
 {
-    const struct type *target = origin.node->type->element;
+
     switch (origin.kind) {
     case FROM_NULL:
         return "classert_null()";
@@ -69,11 +83,10 @@ static const char *known_object(struct writer *writer, struct origin origin)
         return variable_object(writer, origin.variable);
     case FROM_UNKNOWN:
     case FROM_TEMPORARY:
-        if (target && target->space == SPACE_GLOBAL)
-            return writer->program->resolves_strays ? "classert_stray()"
-                                                    : "classert_not_null(CLASSERT_IN_GLOBAL)";
-        return target && target->space == SPACE_GENERIC ? "classert_not_null(0)"
-                                                        : "classert_unknown()";
+        return unknown_object(writer->program, origin.node->type);
+    case FROM_KEPT:
+        return writer->program->keeps_pointers ? NULL
+                                               : unknown_object(writer->program, origin.node->type);
     default:
         return NULL;
     }
@@ -81,9 +94,19 @@ static const char *known_object(struct writer *writer, struct origin origin)
 
 const char *companion_for(struct writer *writer, struct node *pointer)
 {
+    struct rewriting *own = rewriting_of(writer, pointer);
+    /* A pointer may be asked about twice: after it was lifted, or while a companion waits for it.
+     */
+    if (own->alias && own->object)
+        return own->object;
     struct origin origin = origin_of(pointer);
-    const char *known = known_object(writer, origin);
-    return known ? known : (rewriting_of(writer, origin.node)->companion = companion_new(writer));
+    own->object = own->companion ? own->companion : known_object(writer, origin);
+    if (own->object)
+        return own->object;
+    struct rewriting *source = rewriting_of(writer, origin.node);
+    if (!source->companion)
+        source->companion = companion_new(writer);
+    return own->object = source->companion;
 }
 
 static void put_part(struct writer *writer, struct origin part, const char *companion)
@@ -98,9 +121,10 @@ static void put_part(struct writer *writer, struct origin part, const char *comp
             outer, name, part.array->type->count, name);
     put(writer,
         "({ __auto_type %s = ((void)0, %N); "
-        "%s = classert_part(%s, classert_address(%s), %l * sizeof(*%s), %d); %s; })",
-        name, part.node, companion, outer, name, part.array->type->count, name,
-        object_of_array(writer->program, part.array), name);
+        "%s = %s(%s, classert_address(%s), %l * sizeof(*%s), %d); %s; })",
+        name, part.node, companion,
+        writer->program->keeps_pointers ? "classert_part_with_entries" : "classert_part", outer,
+        name, part.array->type->count, name, object_of_array(writer->program, part.array), name);
 }
 
 /* Has the companion set when the pointer is evaluated. A null pointer constant is left alone, as it
@@ -125,6 +149,8 @@ static bool put_setting_companion(struct writer *writer, struct node *node)
         rewriting_of(writer, origin.node != node ? origin.node : operand(node, 1))->companion =
             companion;
         put(writer, "%N", node);
+    } else if (origin.kind == FROM_KEPT) {
+        kept_put_pointer(writer, node, companion);
     } else if (origin.kind == FROM_PART) {
         put_part(writer, origin, companion);
     } else if (origin.kind == FROM_CHOICE) {
@@ -140,8 +166,12 @@ static bool put_setting_companion(struct writer *writer, struct node *node)
 
 bool companions_follow(struct writer *writer, struct node *node)
 {
+    if (writer->program->keeps_pointers && kept_put_value(writer, node))
+        return true;
     if (rewriting_of(writer, node)->companion)
         return put_setting_companion(writer, node);
+    if (writer->program->keeps_pointers && kept_put_store(writer, node))
+        return true;
     if (!node->operands.count)
         return false;
     const struct variable *variable = node_sets(node);

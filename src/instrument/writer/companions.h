@@ -14,6 +14,9 @@ const char *companion_new(struct writer *writer);
  */
 const char *companion_for(struct writer *writer, struct node *pointer);
 
+/* The object of a pointer of this type whose origin is not known. */
+const char *unknown_object(const struct program *program, const struct type *pointer);
+
 /* Writes a node that has to set a companion to its object, or that moves a pointer into a variable
  * or out of the function. Returns false, with nothing written, for any other. */
 bool companions_follow(struct writer *writer, struct node *node);

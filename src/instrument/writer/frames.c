@@ -2,6 +2,7 @@
 
 #include "instrument/analysis/origin.h"
 #include "instrument/writer/companions.h"
+#include "instrument/writer/kept.h"
 #include "sites/layout.h"
 
 static size_t buffer_count(const struct function *kernel)
@@ -48,38 +49,95 @@ void put_companion_settings(struct writer *writer)
     EACH (struct function, kernel, program->kernels)
         buffers = buffer_count(kernel) > buffers ? buffer_count(kernel) : buffers;
     put(writer, "#define CLASSERT_BUFFERS %d\n", program->resolves_strays ? (int)buffers : 0);
+    put(writer, "#define CLASSERT_KEEPS %d\n", program->keeps_pointers);
+}
+
+const char *sampler_mode(const struct node *sampler)
+{
+    return sampler->sampler.parameter ? companion_name(sampler->sampler.parameter)
+                                      : arena_format("%u", sampler->sampler.mode);
+}
+
+static bool is_sampler(const struct type *type)
+{
+    return type->category == TYPE_SAMPLER;
+}
+
+static bool passes_object(const struct program *program, const struct type *type)
+{
+    return program->tracks_pointers && type_is_pointer(type);
+}
+
+/* For a struct with pointers in it. */
+static bool passes_entries(const struct program *program, const struct type *type)
+{
+    return program->keeps_pointers && !type_is_pointer(type) && type_pointers_end(type);
 }
 
 void put_companion_parameters(struct writer *writer, const struct function *function)
 {
-    if (!writer->program->tracks_pointers)
-        return;
     EACH (struct variable, parameter, function->parameters)
-        if (type_is_pointer(parameter->type))
+        if (passes_object(writer->program, parameter->type))
             put(writer, ", classert_object %s", companion_name(parameter));
-    if (type_is_pointer(function->result.type))
+        else if (passes_entries(writer->program, parameter->type))
+            put(writer, ", classert_entries %s", kept_name(parameter));
+        else if (is_sampler(parameter->type))
+            put(writer, ", uint %s", companion_name(parameter));
+    if (passes_object(writer->program, function->result.type))
         put(writer, ", classert_object *classert_result");
+    else if (passes_entries(writer->program, function->result.type))
+        put(writer, ", classert_entries " RESULT_ENTRIES);
 }
 
 const char *companion_arguments(struct writer *writer, struct node *call, bool evaluated)
 {
-    const char *text = "", *result = rewriting_of(writer, call)->companion;
-    rewriting_of(writer, call)->companion = NULL;
-    if (!writer->program->tracks_pointers)
-        return text;
+    struct rewriting *own = rewriting_of(writer, call);
+    const char *text = "", *none = "classert_no_entries()";
     EACH (struct variable, parameter, call->function->parameters) {
         struct node *argument = operand(call, (size_t)parameter->parameter);
-        if (type_is_pointer(parameter->type))
+        if (passes_object(writer->program, parameter->type))
             text = written(writer, "%s, %s", text,
                            evaluated ? companion_for(writer, argument) : "classert_unknown()");
+        else if (passes_entries(writer->program, parameter->type))
+            text = written(writer, "%s, %s", text,
+                           evaluated ? kept_entries_for(writer, argument) : none);
+        else if (is_sampler(parameter->type))
+            text = written(writer, "%s, %s", text, evaluated ? sampler_mode(argument) : "0");
     }
-    if (type_is_pointer(call->function->result.type))
-        text = written(writer, "%s, &%s", text, result ? result : companion_new(writer));
+    if (passes_object(writer->program, call->function->result.type))
+        text = written(writer, "%s, &%s", text,
+                       own->companion ? own->companion : companion_new(writer));
+    else if (passes_entries(writer->program, call->function->result.type))
+        text = written(writer, "%s, %s", text, own->entries ? own->entries : none);
+    own->companion = own->entries = NULL;
     return text;
+}
+
+static void put_argument_samplers(struct writer *writer)
+{
+    int samplers = 0;
+    EACH (struct variable, parameter, writer->function->parameters)
+        if (is_sampler(parameter->type))
+            put(writer,
+                "uint %s = classert_sampler(classert_launch.word[CLASSERT_SAMPLERS], %d);\n",
+                companion_name(parameter), samplers++);
+}
+
+static void put_entries(struct writer *writer, const struct variable *variable)
+{
+    bool is_pointer = type_is_pointer(variable->type);
+    if (variable->parameter >= 0 && !is_pointer && !writer->as_kernel)
+        return;
+    kept_declare(writer->out, kept_name(variable), variable->type);
+    if (variable->parameter >= 0 && is_pointer)
+        put(writer, "classert_keep(%s, classert_address(%s), %s);\n", kept_name(variable),
+            variable->name, companion_name(variable));
 }
 
 void put_companion_variables(struct writer *writer)
 {
+    if (writer->as_kernel)
+        put_argument_samplers(writer);
     if (!writer->program->tracks_pointers)
         return;
     if (writer->as_kernel)
@@ -87,6 +145,8 @@ void put_companion_variables(struct writer *writer)
     EACH (struct variable, variable, writer->function->variables)
         if (has_companion(variable) && variable->parameter < 0)
             put(writer, "classert_object %s = classert_unknown();\n", companion_name(variable));
+        else if (writer->program->keeps_pointers && keeps_pointers(variable))
+            put_entries(writer, variable);
     if (type_is_pointer(writer->function->result.type))
         put(writer, RESULT_COMPANION " = classert_null();\n");
 }

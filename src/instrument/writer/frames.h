@@ -13,6 +13,9 @@ void put_companion_settings(struct writer *writer);
 void put_companion_parameters(struct writer *writer, const struct function *function);
 const char *companion_arguments(struct writer *writer, struct node *call, bool evaluated);
 
+/* What an expression of type sampler_t does outside an image, as layout.h numbers that. */
+const char *sampler_mode(const struct node *sampler);
+
 /* Declares the companions of the function that is being written. */
 void put_companion_variables(struct writer *writer);
 

@@ -11,6 +11,9 @@
 struct rewriting {
     const char *alias;     /* is written in its place */
     const char *companion; /* is set to this pointer's object, as the pointer is evaluated */
+    const char *object;    /* what companion_for last gave for this pointer */
+    const char *entries;   /* where the objects of the pointers in its value are to be kept */
+    bool entries_done;     /* it is inside the code that brings its target's entries up to date */
 };
 
 struct writer {

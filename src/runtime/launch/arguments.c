@@ -32,6 +32,8 @@ static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, s
         argument->unbounded = !extent_of_pointer(*(const void *const *)value, &extent);
     else if (parameter && parameter->takes == TAKES_LOCAL)
         extent.size = size;
+    else if (parameter && parameter->takes == TAKES_SAMPLER && value && size == sizeof(cl_sampler))
+        extent.flags = mode_of_sampler(*(const cl_sampler *)value);
     else if (parameter && parameter->takes == TAKES_BUFFER)
         known = (!value || size == sizeof(cl_mem)) &&
                 extent_of_buffer(value ? *(const cl_mem *)value : NULL, &extent);

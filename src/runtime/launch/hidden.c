@@ -39,9 +39,12 @@ cl_int hidden_set(const struct kernel *kernel, struct instance *instance, uint64
     words[CLASSERT_LAUNCH_NUMBER] = launch;
     words[CLASSERT_OPEN_WORLD] =
         kernel->settings || svm_in_use() || arguments_any_unbounded(kernel);
-    size_t pointers = 0;
+    size_t pointers = 0, samplers = 0;
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         enum takes takes = kernel_parameter(kernel, i)->takes;
+        if (takes == TAKES_SAMPLER && samplers < CLASSERT_MOST_SAMPLERS)
+            words[CLASSERT_SAMPLERS] |= (cl_ulong)kernel->arguments[i].extent.flags
+                                        << CLASSERT_SAMPLER_SHIFT(samplers++);
         if (takes != TAKES_BUFFER && takes != TAKES_LOCAL)
             continue;
         const struct extent *extent = &kernel->arguments[i].extent;

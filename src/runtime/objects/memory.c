@@ -56,6 +56,23 @@ bool extent_of_buffer(cl_mem buffer, struct extent *extent)
     return true;
 }
 
+uint32_t mode_of_sampler(cl_sampler sampler)
+{
+    cl_addressing_mode addressing = CL_ADDRESS_CLAMP;
+    cl_filter_mode filter = CL_FILTER_LINEAR;
+    cl_bool normalised;
+    next.clGetSamplerInfo(sampler, CL_SAMPLER_ADDRESSING_MODE, sizeof addressing, &addressing,
+                          NULL);
+    if (addressing != CL_ADDRESS_NONE ||
+        next.clGetSamplerInfo(sampler, CL_SAMPLER_NORMALIZED_COORDS, sizeof normalised, &normalised,
+                              NULL))
+        return CLASSERT_SAMPLER_SAFE;
+    next.clGetSamplerInfo(sampler, CL_SAMPLER_FILTER_MODE, sizeof filter, &filter, NULL);
+    return normalised                    ? CLASSERT_SAMPLER_NORMALISED
+           : filter == CL_FILTER_NEAREST ? CLASSERT_SAMPLER_NEAREST
+                                         : CLASSERT_SAMPLER_LINEAR;
+}
+
 static int by_address(const void *a, const void *b)
 {
     const struct allocation *left = a, *right = b;

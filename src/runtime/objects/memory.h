@@ -17,6 +17,9 @@ struct extent {
 bool extent_of_buffer(cl_mem buffer, struct extent *extent);
 bool extent_of_pointer(const void *pointer, struct extent *extent);
 
+/* One of layout.h's CLASSERT_SAMPLER_*. */
+uint32_t mode_of_sampler(cl_sampler sampler);
+
 /* Whether any SVM is allocated, which a kernel may reach without its being an argument. */
 bool svm_in_use(void);
 

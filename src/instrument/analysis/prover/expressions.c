@@ -198,6 +198,9 @@ static struct value follow_form(struct prover *prover, struct node *node)
 {
     if (node->has_integer && type_is_scalar_integer(node->type) && !node->operands.count)
         return (struct value){.term = converted(term_constant(node->integer), node->type)};
+    if (node->type->category == TYPE_SAMPLER && node->form != NODE_DECLARE)
+        return node->sampler.parameter ? variable_get(prover, node->sampler.parameter)
+                                       : (struct value){.term = term_constant(node->sampler.mode)};
     if (is_lvalue(node))
         return follow_lvalue(prover, node);
     switch (node->form) {

@@ -23,6 +23,9 @@ static struct value parameter_value(const struct variable *parameter, bool from_
     if (from_launch && type_is_scalar_integer(type))
         return (struct value){.term = term_input(input_of_parameter(at, TRAIT_VALUE),
                                                  range_of_type(type_code(type)))};
+    if (from_launch && type->category == TYPE_SAMPLER)
+        return (struct value){
+            .term = term_input(input_of_parameter(at, TRAIT_FLAGS), range_of_type(2))};
     if (!from_launch || !type_is_pointer(type))
         return value_unknown(type);
     struct range any = range_of_type(64);

@@ -90,7 +90,8 @@ void state_join(struct prover *prover, struct state other)
 bool prover_follows(const struct prover *prover, const struct variable *variable)
 {
     return variable && variable_is_followed(variable) && !variable->type->is_volatile &&
-           (type_is_scalar_integer(variable->type) || type_is_pointer(variable->type)) &&
+           (type_is_scalar_integer(variable->type) || type_is_pointer(variable->type) ||
+            variable->type->category == TYPE_SAMPLER) &&
            (!prover->ignores_variables || (variable->parameter >= 0 && !variable->assigned));
 }
 

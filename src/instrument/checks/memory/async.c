@@ -28,7 +28,7 @@ static void write_copy(struct writer *writer, struct access *access)
     const char *at = new_name(writer);
     put(writer, "for (ulong %s = %s; CLASSERT_RARELY(%s < %s); %s++) (%N)[%s * %s] = 0; ", at,
         fit[FROM], at, fit[TO], at, operand(call, TO), at, access->touches.at[TO].text.step);
-    /* A copy that fits keeps its own count: see "Async copies" in OpenCL/quirks.cl. */
+    /* A copy that fits keeps its own count: see OpenCL/quirks.cl. */
     const char *least =
         written(writer, "(size_t)(%s < %s ? %s : %s)", fit[TO], fit[FROM], fit[TO], fit[FROM]);
     const char *event = new_name(writer);
