@@ -118,6 +118,14 @@ CLASSERT_ADDRESS_IN(__constant, ulong)
 #define CLASSERT_CHAINED
 #endif
 
+/* rusticl inlines even the functions that record, at every guard. With many guards, it builds a
+ * third faster without the spare counters for floods. */
+#if defined(CLASSERT_EARLY_IDS) && CLASSERT_GUARDS > 32
+#define CLASSERT_SPREADS_FLOODS 0
+#else
+#define CLASSERT_SPREADS_FLOODS 1
+#endif
+
 /* Before a barrier under a condition, PoCL 7 runs a group's first work-item by itself, and leaves
  * it the global id of another. Its other ids are right. */
 #if defined(CLASSERT_POCL) && CLASSERT_BARRIERS

@@ -107,8 +107,8 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
     volatile __global uint *flood =
         log + CLASSERT_FLOODS +
         (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
-    uint owner = flood[0];
-    if (owner == slot + 1) {
+    uint owner = CLASSERT_SPREADS_FLOODS ? flood[0] : 0;
+    if (CLASSERT_SPREADS_FLOODS && owner == slot + 1) {
         uint share = classert_share(slot);
         if (share)
             classert_add(flood + 1, share);
@@ -116,7 +116,7 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
     }
     volatile __global uint *count = log + CLASSERT_COUNTS + 2 * slot;
     uint before = classert_add(count, 1);
-    if (before > 256 && !owner)
+    if (CLASSERT_SPREADS_FLOODS && before > 256 && !owner)
         atomic_cmpxchg(flood, 0u, slot + 1);
     return !before && !count[1];
 }
