@@ -105,8 +105,10 @@ CLASSERT_ADDRESS_IN(__constant, ulong)
  * by then copied into a static function. */
 #ifdef CLASSERT_POCL
 #define CLASSERT_STATIC_WITH_LOCAL __attribute__((always_inline))
+#define CLASSERT_NOINLINE_WITH_LOCAL
 #else
 #define CLASSERT_STATIC_WITH_LOCAL
+#define CLASSERT_NOINLINE_WITH_LOCAL noinline
 #endif
 
 /* Each guard may change the work-item's state, which makes a chain of values through the kernel.

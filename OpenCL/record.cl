@@ -3,10 +3,10 @@
  *
  * A site that passes costs its test alone. One that fails makes a single call, out of line, with
  * everything by value, so that the context can live in registers. That call cannot ask which
- * work-item it is in ("Ids" in quirks.cl). So a work-item adds its ids to the records that it
+ * work-item it is in (see quirks.cl). So a work-item adds its ids to the records that it
  * claimed as it leaves the kernel. */
 
-/* The object that a pointer came from. See "Companions" in quirks.cl. */
+/* The object that a pointer came from. quirks.cl says why it is no vector. */
 typedef struct {
     ulong base, size;
     uint id;

@@ -81,7 +81,7 @@ kernel void copies(global state *a, global state *b, int one)
     a[one - 1] = next[STATES - one]; // bounds: read: a[
 }
 
-static int fold(local const int *tile, int n)
+static __attribute__((noinline)) int fold(local const int *tile, int n)
 {
     int sum = 0;
     for (int i = 0; i < n; i++)
@@ -89,7 +89,7 @@ static int fold(local const int *tile, int n)
     return sum;
 }
 
-// The checks make the helper too large to inline, and every call gives it the same local array.
+// The helper is not inlined, and every call gives it the same local array.
 // run: static_helper 4/4 i32[4] i32[4]:zero
 // leaves 1: 16 12 16 26
 kernel void static_helper(global const int *n, global int *out)

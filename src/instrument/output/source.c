@@ -4,6 +4,7 @@
 #include "instrument/analysis/calls.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/model/guard.h"
+#include "instrument/model/scan.h"
 #include "instrument/output/joins.h"
 #include "instrument/output/size.h"
 #include "instrument/writer/companions.h"
@@ -181,13 +182,31 @@ static bool is_static_with_local(const struct function *function)
     return false;
 }
 
+/* Writes part of a function's declaration. A noinline there would beat CLASSERT_STATIC_WITH_LOCAL.
+ */
+static void put_attributes(struct writer *writer, const struct function *function, unsigned start,
+                           unsigned end)
+{
+    const char *text = writer->program->unit->text;
+    for (unsigned at = is_static_with_local(function) ? start : end, next; at < end; at = next) {
+        size_t length = word_length(text + at);
+        next = (unsigned)((length ? text + at + length : source_skip(text + at)) - text);
+        if (length && !fnmatch("?(__)noinline?(__)", arena_copy(text + at, length), FNM_EXTMATCH)) {
+            put_text(writer, start, at);
+            put(writer, "CLASSERT_NOINLINE_WITH_LOCAL");
+            start = next;
+        }
+    }
+    put_text(writer, start, end);
+}
+
 static void put_declaration(struct writer *writer, const struct declaration *declaration)
 {
     const struct function *function = declaration->function;
     bool as_kernel = function->is_kernel && function->reached;
     put_parameters(writer, function, declaration->signature, as_kernel);
-    put_text(writer, declaration->signature.close + 1,
-             declaration->defines ? function->body_start : declaration->end);
+    put_attributes(writer, function, declaration->signature.close + 1,
+                   declaration->defines ? function->body_start : declaration->end);
     if (declaration->defines && as_kernel) {
         long long number = function->entry - writer->program->table->kernels.at;
         put(writer, "\n#ifdef CLASSERT_WIDTH_%l\nCLASSERT_ASK_WIDTH(CLASSERT_WIDTH_%l)\n#endif",
@@ -242,7 +261,7 @@ const char *source_write(struct program *program)
     EACH (struct declaration, declaration, program->declarations) {
         if (declaration->signature.open < at)
             continue;
-        put_text(writer, at, declaration->signature.open);
+        put_attributes(writer, declaration->function, at, declaration->signature.open);
         put_declaration(writer, declaration);
         at = declaration->defines ? declaration->function->body_end : declaration->end;
     }

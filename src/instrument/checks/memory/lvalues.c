@@ -92,7 +92,7 @@ static const char *test_of_side(struct writer *writer, struct access *access, st
     return passes;
 }
 
-/* The copy goes straight from one side to the other: see "Large structs" in OpenCL/quirks.cl. */
+/* The copy goes straight from one side to the other: OpenCL/quirks.cl says why. */
 bool write_large_copy(struct writer *writer, struct node *node)
 {
     enum { LARGE = 64 };
