@@ -21,6 +21,7 @@ static const struct {
     {QUIRK_WORKS_IN_PLACE, .platform = "Intel(R) OpenCL", .type = CL_DEVICE_TYPE_CPU},
     {QUIRK_SUGGESTS_LOCAL_SIZE, .extension = "cl_khr_suggested_local_work_size"},
     {QUIRK_HOLDS_ARGUMENTS, .platform = "rusticl"},
+    {QUIRK_BUILDS_AT_LAUNCH, .platform = "Portable Computing Language"},
 };
 
 static bool is_of_platform(cl_device_id device, const char *wanted)

@@ -44,6 +44,8 @@ enum quirk {
     /* A kernel on rusticl holds a reference to each buffer that is its argument. So a twin has to
      * be given a new argument at once, or it would keep the old buffer alive. */
     QUIRK_HOLDS_ARGUMENTS,
+    /* PoCL does most of a kernel's build at its first launch, while that is CL_SUBMITTED. */
+    QUIRK_BUILDS_AT_LAUNCH,
 };
 
 bool device_has_quirk(cl_device_id device, enum quirk quirk);

@@ -1,6 +1,6 @@
 /* A layer that stands in for a vendor's compiler. It notes each twin's options in the file
  * twin-options, and hides those from the driver that only AMD's knows. While the file "busy"
- * exists, a twin's build goes on. */
+ * exists, a twin's build goes on, and while "busy-launch" does, no launch is said to be running. */
 #include "../hosts/layer.h"
 
 #include <stdio.h>
@@ -37,6 +37,14 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return status;
 }
 
+static cl_int set_callback(cl_event event, cl_int state,
+                           void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data)
+{
+    while (state == CL_RUNNING && !access("busy-launch", F_OK))
+        usleep(10000);
+    return next.clSetEventCallback(event, state, notify, data);
+}
+
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
                    const cl_icd_dispatch **table)
 {
@@ -44,6 +52,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
     layer = next;
     layer.clCreateProgramWithSource = create_program;
     layer.clBuildProgram = build;
+    layer.clSetEventCallback = set_callback;
     *table = &layer;
     return CL_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include "runtime/collect/sharing.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/hidden.h"
+#include "runtime/prepare/slow.h"
 #include "runtime/process.h"
 
 #include <stdlib.h>
@@ -68,10 +69,12 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
         command->wait_list};
     bool can_record = binding->needs_log || !binding->verdict.all_proved ||
                       !twin_drops_all(binding->twin, variant, binding->proofs);
+    bool watched =
+        variant->bit & ~binding->plan->launched && slow_watches_launches(binding->twin->device);
     /* On an out-of-order queue, only the launch's own event can tell us that it has ended. */
-    cl_event own_event = NULL, *event = can_record && ledger->out_of_order && !command->event
-                                            ? &own_event
-                                            : command->event;
+    bool needs_event = watched || (can_record && ledger->out_of_order);
+    cl_event own_event = NULL,
+             *event = needs_event && !command->event ? &own_event : command->event;
     pthread_mutex_lock(&ledger->lock);
     struct log *log = can_record ? ledger_take_log(ledger, &request, &status) : NULL;
     if (!status)
@@ -85,6 +88,10 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
         ledger_add_launch(ledger, log, event ? *event : NULL, command->kernel->name,
                           launch->number);
     pthread_mutex_unlock(&ledger->lock);
+    if (!status && variant->bit & ~binding->plan->launched)
+        binding->plan->launched |= variant->bit;
+    if (!status && watched)
+        slow_watch_launch(*event, command->kernel->name, twin_file(binding->twin, binding->plan));
     if (own_event)
         next.clReleaseEvent(own_event);
     if (can_record || !status || instance->log)

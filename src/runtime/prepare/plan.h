@@ -5,10 +5,13 @@
 
 #include "sites/table.h"
 
+#include <stdatomic.h>
+
 struct plan {
     const struct kernel_entry *entry;
     bool prints;
-    bool *value_matters; /* for each parameter: it is an integer that some proof reads */
+    bool *value_matters;    /* for each parameter: it is an integer that some proof reads */
+    atomic_ullong launched; /* the bit of each variant that it has been launched in */
 
     /* These belong to the twin's lock. */
     unsigned width;     /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */

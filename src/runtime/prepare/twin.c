@@ -187,13 +187,17 @@ static cl_int take_steps(const struct twin *twin, const struct variant *variant,
     return status;
 }
 
+const char *twin_file(const struct twin *twin, const struct plan *plan)
+{
+    return *plan->entry->place.file ? plan->entry->place.file : twin->instrumented->name;
+}
+
 static void build(const struct twin *twin, struct variant *variant)
 {
     const struct plan *plan = variant->plan ? variant->plan : twin->plans;
-    const char *file = twin->plan_count ? plan->entry->place.file : "";
     struct slow_watch watch;
     slow_watch_begin(&watch, variant->plan || twin->plan_count == 1 ? plan->entry->name : NULL,
-                     *file ? file : twin->instrumented->name);
+                     twin_file(twin, plan));
     cl_program program = NULL;
     cl_int status = take_steps(twin, variant, &program);
     slow_watch_end(&watch);
@@ -231,6 +235,7 @@ static struct variant *find_or_build(struct twin *twin, const struct plan *plan,
     if (variant || !(variant = calloc(1, sizeof *variant + size)))
         return variant;
     variant->plan = plan;
+    variant->bit = twin->variants ? twin->variants->bit << 1 : 1;
     variant->registers = registers;
     if (plan)
         memcpy(variant->proofs, proofs, size);

@@ -13,6 +13,7 @@
 struct variant {
     const struct plan *plan; /* NULL for the full variant, which has every kernel */
     unsigned registers;      /* from quirk_register_limit, or 0 */
+    unsigned long long bit;  /* its own among the twin's first 64 variants, and 0 after those */
     cl_program program;      /* NULL if the driver refused it */
     char *refusal;           /* why it did, or NULL for lack of memory */
     struct variant *next;
@@ -57,6 +58,9 @@ void twin_match_original(struct twin *twin, cl_program original);
 const struct variant *twin_full(struct twin *twin);
 const struct variant *twin_limited(struct twin *twin, const struct plan *plan,
                                    const uint32_t *proofs, unsigned registers);
+
+/* The file that reports name for the kernel. */
+const char *twin_file(const struct twin *twin, const struct plan *plan);
 
 /* Whether the variant lacks exactly the guards that the proofs name. */
 bool twin_drops_all(const struct twin *twin, const struct variant *variant, const uint32_t *proofs);
