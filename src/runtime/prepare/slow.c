@@ -117,10 +117,10 @@ void slow_watch_launch(cl_event event, const char *kernel, const char *file)
     struct launch_watch *launch = calloc(1, sizeof *launch + kernel_size + file_size);
     if (!launch)
         return;
-    pthread_mutex_init(&launch->lock, NULL);
+    launch->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     memcpy(mempcpy(launch->names, kernel, kernel_size), file, file_size);
     if (next.clSetEventCallback(event, CL_SUBMITTED, on_submitted, launch))
-        arrive(launch, false);
-    if (next.clSetEventCallback(event, CL_RUNNING, on_running, launch))
+        free(launch);
+    else if (next.clSetEventCallback(event, CL_RUNNING, on_running, launch))
         arrive(launch, false);
 }
