@@ -36,6 +36,7 @@ classert.pc: classert.pc.in Makefile
 		$(srcdir)/classert.pc.in >$@
 
 include src/local.mk
+include src/stacks/local.mk
 include src/instrument/local.mk
 include cmake/local.mk
 include examples/local.mk

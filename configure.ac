@@ -29,10 +29,11 @@ AC_CHECK_HEADER([CL/cl_layer.h], [],
                 [AC_MSG_ERROR([found no Khronos headers from 2021 or later: install opencl-c-headers])])
 CPPFLAGS=$classert_cppflags
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([found no uthash: install uthash-dev])])
+AC_CHECK_HEADER([elfutils/libdwfl.h], [], [AC_MSG_ERROR([found no libdw: install libdw-dev])])
 CLASSERT_CLANG
 
 # Only the tests use Python. A distribution's PyOpenCL belongs to its own interpreter.
-AC_ARG_VAR([PYTHON], [a Python 3 with PyOpenCL and pytest, for the tests])
+AC_ARG_VAR([PYTHON], [a Python 3 with PyOpenCL, pytest and pytest-xdist, for the tests])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin:$PATH])
 
 AC_CONFIG_HEADERS([config.h])

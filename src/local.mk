@@ -47,6 +47,8 @@ src_libreport_la_SOURCES = \
 	src/report/fault.h \
 	src/report/flight.c \
 	src/report/flight.h \
+	src/report/host.c \
+	src/report/host.h \
 	src/report/json.c \
 	src/report/json.h \
 	src/report/memory.c \

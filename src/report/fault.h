@@ -8,6 +8,7 @@
 
 #include "base/pool.h"
 #include "sites/table.h"
+#include "stacks/stack.h"
 
 #include <stdint.h>
 
@@ -49,7 +50,9 @@ struct fault {
     const char *kernel;
     uint64_t launch, count;
     struct work_item item;
-    struct caller *callers; /* innermost first */
+    struct caller *callers;   /* innermost first */
+    const struct stack *host; /* at the enqueue, or at the call that was wrong; or NULL */
+    int process;              /* if it is about another process than this one; else 0 */
 
     bool has_values; /* the site records operands, though maybe none is worth listing */
     struct named_value *values;
@@ -84,6 +87,10 @@ const char *fault_text(struct fault *fault, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 struct location fault_location(struct fault *fault, const char *program, const struct place *place,
                                const char *function);
+
+/* The innermost line of a host's stack that is the user's. Without debug information, the file is
+ * like "app+0x1234" and the line is 0. */
+struct location fault_host_location(struct fault *fault, const struct stack *stack);
 
 /* Sets the message. */
 #define fault_say(fault, ...) ((fault)->message = fault_text((fault), __VA_ARGS__))

@@ -59,6 +59,7 @@ struct fault flight_left_behind(const struct flight *flight)
     struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, list[0].kernel);
     fault.launch = list[0].number;
     fault.count = unended;
+    fault.process = flight->process;
     fault_say(&fault, "process %d stopped before %" PRIu64 " launch%s known to have ended",
               flight->process, unended, unended == 1 ? " was" : "es were");
     if (count && unended > count)

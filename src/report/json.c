@@ -1,6 +1,12 @@
 #include "report/json.h"
 
+#include "base/text.h"
+#include "report/host.h"
+#include "stacks/frames.h"
+
 #include <jansson.h>
+#include <stdlib.h>
+#include <unistd.h>
 #include <utlist.h>
 
 /* Each of these returns NULL for lack of memory, which makes the call that takes it fail too. */
@@ -89,6 +95,40 @@ static json_t *other_of(const struct fault *fault)
                                         : json;
 }
 
+/* For text that no fault owns, and so may not be UTF-8. */
+static json_t *text_of(const char *bytes)
+{
+    char *text = text_as_utf8(bytes);
+    json_t *json = json_string(text);
+    free(text);
+    return json;
+}
+
+static json_t *frame_of(const struct frame *frame)
+{
+    if (frame->line || !*frame->module)
+        return json_pack("{so so sI}", "function", text_of(frame->function), "file",
+                         text_of(host_short_path(frame->file)), "line", (json_int_t)frame->line);
+    json_t *json =
+        json_pack("{so so}", "module", text_of(frame->module), "offset", count_of(frame->offset));
+    return *frame->function ? with(json, "function", text_of(frame->function)) : json;
+}
+
+static json_t *with_process(json_t *json, const struct fault *fault)
+{
+    const struct frames *frames = stack_frames(fault->host);
+    if (frames) {
+        json_t *host = json_array();
+        for (size_t i = 0; i < frames->count; i++)
+            host = appended(host, frame_of(&frames->at[i]));
+        json = with(json, "host", host);
+    }
+    json = with(json, "pid", json_integer(fault->process ? fault->process : getpid()));
+    if (!fault->process)
+        json = with(json, "command", text_of(host_command()));
+    return stack_label(fault->host) ? with(json, "label", text_of(stack_label(fault->host))) : json;
+}
+
 char *fault_as_json(const struct fault *fault)
 {
     json_t *json = json_pack(
@@ -111,6 +151,7 @@ char *fault_as_json(const struct fault *fault)
         json = with(json, "error", json_string(fault->error));
     if (fault->lost_lines)
         json = with(json, "lost", json_true());
+    json = with_process(json, fault);
     char *line = json ? json_dumps(json, JSON_COMPACT) : NULL;
     json_decref(json);
     return line;

@@ -135,6 +135,26 @@ static void put_launch(const struct printer *printer)
     fputc('\n', printer->out);
 }
 
+static bool is_same_line(const struct location *a, const struct location *b)
+{
+    return a->line == b->line && !strcmp(a->file, b->file);
+}
+
+static void put_host(const struct printer *printer)
+{
+    const struct fault *fault = printer->fault;
+    struct fault own = {0};
+    struct location at = fault_host_location(&own, fault->host);
+    if (*at.file && !is_same_line(&at, &fault->at) &&
+        !(fault->other.message && is_same_line(&at, &fault->other.at)))
+        put_heading(printer, &at, plain, "note: ", fault->launch ? "launched here" : "called here");
+    fault_free(&own);
+    if (stack_label(fault->host)) {
+        put_text(printer, "  during ", stack_label(fault->host));
+        fputc('\n', printer->out);
+    }
+}
+
 void render(FILE *out, const struct fault *fault, bool colour)
 {
     const struct printer printer = {out, colour, fault};
@@ -150,4 +170,5 @@ void render(FILE *out, const struct fault *fault, bool colour)
     put_launch(&printer);
     if (fault->other.message)
         put_heading(&printer, &fault->other.at, plain, "note: ", fault->other.message);
+    put_host(&printer);
 }

@@ -4,9 +4,11 @@
 #include "base/set.h"
 #include "base/text.h"
 #include "classert.h"
+#include "report/host.h"
 #include "report/json.h"
 #include "report/output.h"
 #include "report/render.h"
+#include "stacks/frames.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -52,11 +54,13 @@ void report_start(const struct options *chosen, struct tally *counts)
 {
     options = chosen;
     tally = counts;
+    host_set_folder(tally->folder);
 }
 
 void report_reset_lock(void)
 {
     lock_init_recursive(&lock);
+    frames_reset_lock();
 }
 
 void classert_set_handler(classert_handler function, void *data)
@@ -193,6 +197,8 @@ static void end(struct reporting *reporting)
 void report(struct fault *fault)
 {
     struct reporting reporting;
+    if (fault->kind == KIND_API && !fault->host)
+        fault->host = stack_take();
     begin(&reporting);
     add(fault, &reporting);
     end(&reporting);

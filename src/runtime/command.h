@@ -4,6 +4,7 @@
 #define CLASSERT_RUNTIME_COMMAND_H
 
 #include "runtime/driver.h"
+#include "stacks/stack.h"
 
 /* What the host knows once the call has returned. */
 enum wait {
@@ -21,7 +22,8 @@ struct command {
     const cl_event *wait_list;
     cl_event *event;
 
-    struct ledger *ledger; /* the queue's, or NULL if nothing has been launched on it */
+    const struct stack *stack; /* where the host made the call, from command_begin on */
+    struct ledger *ledger;     /* the queue's, or NULL if nothing has been launched on it */
 
     /* For a launch. */
     struct kernel *kernel;

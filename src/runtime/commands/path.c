@@ -7,6 +7,8 @@
 
 struct ledger_wait command_begin(struct command *command)
 {
+    if (!command->stack)
+        command->stack = stack_take();
     user_events_note_waits(command->waits, command->wait_list);
     /* A launch enters itself in the ledger, in one step with taking its log. */
     if (command->kernel)

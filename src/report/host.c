@@ -1,0 +1,74 @@
+#include "report/host.h"
+
+#include "base/files.h"
+#include "stacks/frames.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char *start_folder = "";
+
+void host_set_folder(const char *folder)
+{
+    start_folder = folder;
+}
+
+const char *host_short_path(const char *path)
+{
+    size_t length = strlen(start_folder);
+    return length && !strncmp(path, start_folder, length) && path[length] == '/' ? path + length + 1
+                                                                                 : path;
+}
+
+static char *command;
+
+static void read_command(void)
+{
+    size_t size;
+    command = file_read("/proc/self/cmdline", &size);
+    for (size_t i = 0; command && i + 1 < size; i++)
+        if (!command[i])
+            command[i] = ' ';
+}
+
+const char *host_command(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_command);
+    return command ? command : program_invocation_name;
+}
+
+static const char *source_line(struct fault *fault, const char *path, unsigned number)
+{
+    struct stat about;
+    FILE *file = !stat(path, &about) && S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
+    char *line = NULL;
+    size_t room = 0;
+    if (!file)
+        return "";
+    while (number && getline(&line, &room, file) >= 0)
+        number--;
+    fclose(file);
+    const char *text =
+        number || !line ? "" : fault_text(fault, "%.*s", (int)strcspn(line, "\r\n"), line);
+    free(line);
+    return text;
+}
+
+struct location fault_host_location(struct fault *fault, const struct stack *stack)
+{
+    const struct frame *frame = stack_line(stack);
+    if (!frame)
+        return (struct location){"", 0, "", ""};
+    const char *function = fault_text(fault, "%s", frame->function);
+    if (!frame->line)
+        return (struct location){
+            fault_text(fault, "%s+%#zx", host_short_path(frame->module), (size_t)frame->offset), 0,
+            function, ""};
+    return (struct location){fault_text(fault, "%s", host_short_path(frame->file)), frame->line,
+                             function, source_line(fault, frame->file, frame->line)};
+}

@@ -1,0 +1,16 @@
+/* The host's own lines, as places in a report. */
+#ifndef CLASSERT_REPORT_HOST_H
+#define CLASSERT_REPORT_HOST_H
+
+#include "report/fault.h"
+
+/* Paths below this folder are shown relative to it. It must outlive every other call. */
+void host_set_folder(const char *folder);
+
+/* The end of an absolute path that is worth showing. */
+const char *host_short_path(const char *path);
+
+/* This process's command line, with a space between its words. */
+const char *host_command(void);
+
+#endif

@@ -1,0 +1,35 @@
+/* A stack as names and lines. The first call for a stack is slow, and its answer lasts. */
+#ifndef CLASSERT_STACKS_FRAMES_H
+#define CLASSERT_STACKS_FRAMES_H
+
+#include "stacks/stack.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What is not known is "" or 0. The strings are interned, so equal ones are the same pointer. */
+struct frame {
+    const char *function;
+    const char *file; /* absolute, unless it is no real file, as with Python's "<string>" */
+    unsigned line;
+    const char *module; /* the executable or library; "" for Python's frames */
+    uintptr_t offset;
+};
+
+struct frames {
+    const struct frame *users; /* see stack_line */
+    size_t count;
+    struct frame at[]; /* innermost first */
+};
+
+/* NULL if the stack is not known, or for lack of memory. */
+const struct frames *stack_frames(const struct stack *stack);
+
+/* The innermost frame that is the user's own: not in a system header or an installed package.
+ * Where there is none, it is the nearest thing. NULL if the stack has no frames. */
+const struct frame *stack_line(const struct stack *stack);
+
+/* For a child after fork, in which another thread's lock would never be released. */
+void frames_reset_lock(void);
+
+#endif

@@ -1,0 +1,15 @@
+/* Where the host is when it calls OpenCL: its stack, and the label of the test that is running.
+ * Taking one is cheap. frames.h turns it into names and lines, if there is something to report. */
+#ifndef CLASSERT_STACKS_STACK_H
+#define CLASSERT_STACKS_STACK_H
+
+/* Equal stacks are the same pointer, and none is ever freed. NULL is a stack that is not known. */
+struct stack;
+
+/* This may take Python's global lock, so hold none of ours around it. */
+const struct stack *stack_take(void);
+
+/* NULL if there was none. */
+const char *stack_label(const struct stack *stack);
+
+#endif
