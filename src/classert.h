@@ -43,7 +43,7 @@ cl_program classert_create_program_from_file(cl_context context, const char *pat
  * strings, which last until the handler returns. No string is NULL; one that does not apply is
  * empty. Later releases may add members at the end. */
 struct classert_fault {
-    const char *kind;      /* "assert", "bounds", "access", "division", "nan" or "api" */
+    const char *kind;      /* the name of the check, such as "assert" or "bounds" */
     const char *file;      /* as the kernel's #line or #include names it, or "<program 3>" */
     unsigned line;         /* 0 if the fault has no place in the source */
     const char *function;  /* the function that holds the site */

@@ -30,6 +30,7 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/assertion.c \
 	src/instrument/checks/bounds.c \
 	src/instrument/checks/checks.h \
+	src/instrument/checks/conversion.c \
 	src/instrument/checks/division.c \
 	src/instrument/checks/format.c \
 	src/instrument/checks/format.h \
@@ -41,6 +42,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/memory/builtins.c \
 	src/instrument/checks/memory/lvalues.c \
 	src/instrument/checks/nan.c \
+	src/instrument/checks/overflow.c \
+	src/instrument/checks/overflow.h \
 	src/instrument/checks/print.c \
 	src/instrument/checks/shown.c \
 	src/instrument/checks/shown.h \
@@ -97,10 +100,10 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/writer/writer.h
 libexec_classert_classert_instrument_SHORTNAME = i
 libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)
-libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS)
+libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -lm
 
 prelude = src/sites/layout.h OpenCL/quirks.cl OpenCL/record.cl OpenCL/bounds.cl \
-	OpenCL/kept.cl OpenCL/images.cl OpenCL/loops.cl
+	OpenCL/kept.cl OpenCL/images.cl OpenCL/loops.cl OpenCL/overflow.cl
 generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h

@@ -148,6 +148,8 @@ struct range term_apply(const struct term *term, struct range a, struct range b,
         return claim(range_is_point(a) && !(a.low & term->n));
     case TERM_DIVISIBLE:
         return claim(divisible(a, b, type));
+    case TERM_WITHIN:
+        return claim(range_within(a, range_of_type(type)));
     case TERM_ENDS:
         return claim(range_within(a, range_of_type(-32)) && b.low >= 1);
     default:

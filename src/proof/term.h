@@ -54,6 +54,7 @@ enum term_op {
     TERM_LACKS,     /* a has none of the bits n */
     TERM_DIVISIBLE, /* a / b is defined in type n */
     TERM_ENDS,      /* a counter in a that steps by b runs out within 2^32 steps */
+    TERM_WITHIN,    /* a lies in type n */
     TERM_OPS
 };
 

@@ -39,11 +39,22 @@ static void explain_nan(struct fault *fault, const struct record *record)
               record->site->message);
 }
 
+/* The site's pieces say which kind of overflow it is. */
+static void explain_overflow(struct fault *fault, const struct record *record)
+{
+    char *headline = values_message(record->site, record->values);
+    fault->pool.failed |= !headline;
+    if (headline)
+        fault_say(fault, "%s: %s", headline, record->site->message);
+    free(headline);
+}
+
 /* One row for each kind that the device records. */
 static void (*const explainers[KIND_COUNT])(struct fault *, const struct record *) = {
-    [KIND_ASSERT] = explain_message, [KIND_BOUNDS] = explain_bounds,
-    [KIND_ACCESS] = explain_memory,  [KIND_DIVISION] = explain_division,
-    [KIND_NAN] = explain_nan,        [KIND_PRINT] = explain_message,
+    [KIND_ASSERT] = explain_message,    [KIND_BOUNDS] = explain_bounds,
+    [KIND_ACCESS] = explain_memory,     [KIND_DIVISION] = explain_division,
+    [KIND_NAN] = explain_nan,           [KIND_PRINT] = explain_message,
+    [KIND_OVERFLOW] = explain_overflow,
 };
 
 void explain(struct fault *fault, const struct record *record)

@@ -10,6 +10,7 @@ enum kind {
     KIND_ACCESS,
     KIND_DIVISION,
     KIND_NAN,
+    KIND_OVERFLOW,
     KIND_API,
     KIND_PRINT,
     KIND_UNCHECKED,

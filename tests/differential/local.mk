@@ -15,6 +15,7 @@ EXTRA_DIST += \
 	tests/differential/groups/model.py \
 	tests/differential/host.py \
 	tests/differential/main.py \
+	tests/differential/overflows.py \
 	tests/differential/proofs/__init__.py \
 	tests/differential/proofs/check.py \
 	tests/differential/proofs/expressions.py \

@@ -19,6 +19,7 @@ import forms.check
 import forms.kernels
 import groups.check
 import groups.kernels
+import overflows
 import proofs.check
 import proofs.kernels
 from host import Host
@@ -46,7 +47,16 @@ def check_groups(host, seed):
     return groups.check.check(host, f"groups-{seed}", list(islice(cases, GROUP_KERNELS)))
 
 
-PARTS = {"forms": check_forms, "proofs": check_proofs, "groups": check_groups}
+def check_overflows(host, seed):
+    return overflows.check(host, f"overflows-{seed}", random.Random(seed))
+
+
+PARTS = {
+    "forms": check_forms,
+    "proofs": check_proofs,
+    "groups": check_groups,
+    "overflows": check_overflows,
+}
 
 
 def parse_options():

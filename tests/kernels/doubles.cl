@@ -1,6 +1,6 @@
 // needs: cl_khr_fp64
 // build: -Werror
-// classert: --checks=+nan
+// classert: --checks=+nan,+overflow
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #include "assert.cl"
 
@@ -18,4 +18,6 @@ kernel void doubles(global double *a, double d, int n)
     a[0] = vload2(2, a).x; // bounds: read: a[4]
     a[1] = 1e308 / d; // nan: infinity | d = 0.1;
     a[2] = log(-d); // nan: NaN
+    a[3] = (int)(2147483647.8 + d) + convert_int_rte(-2147483648.0 - 5 * d);
+    a[3] = (int)(2147483648.0 + d); // overflow: does not fit in int | 2147483648.1;
 }

@@ -29,6 +29,7 @@ kernel_tests = \
 	tests/kernels/nan.cl \
 	tests/kernels/ndebug.cl \
 	tests/kernels/nvvm.cl \
+	tests/kernels/overflow.cl \
 	tests/kernels/preprocessing.test \
 	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \
