@@ -148,12 +148,16 @@ libclassert_la_SOURCES = \
 	src/runtime/launch/unchecked.h \
 	src/runtime/launch/verify.c \
 	src/runtime/launch/verify.h \
+	src/runtime/objects/area.c \
+	src/runtime/objects/area.h \
 	src/runtime/objects/contexts.c \
 	src/runtime/objects/contexts.h \
 	src/runtime/objects/memory.c \
 	src/runtime/objects/memory.h \
 	src/runtime/objects/registry.c \
 	src/runtime/objects/registry.h \
+	src/runtime/objects/storage.c \
+	src/runtime/objects/storage.h \
 	src/runtime/objects/user_events.c \
 	src/runtime/objects/user_events.h \
 	src/runtime/prepare/binaries.c \

@@ -3,7 +3,7 @@
 #ifndef CLASSERT_RUNTIME_COMMAND_H
 #define CLASSERT_RUNTIME_COMMAND_H
 
-#include "runtime/driver.h"
+#include "runtime/objects/area.h"
 #include "stacks/stack.h"
 
 /* What the host knows once the call has returned. */
@@ -12,6 +12,19 @@ enum wait {
     WAIT,          /* the command has ended, and on an in-order queue all before it */
     WAIT_FOR_COPY, /* the driver has the host's data, but earlier launches may still be running */
     WAIT_FOR_ALL,  /* everything has ended, also on an out-of-order queue */
+};
+
+enum action {
+    ACTION_OTHER, /* a launch, a wait, or something that changes no bytes */
+    ACTION_COPY,  /* also a read or a write, which has the host's memory on one side */
+    ACTION_FILL,
+    ACTION_MAP, /* it has `from` if the host may read, and `to` if the host may write */
+    ACTION_UNMAP,
+    ACTION_FREE,     /* of SVM */
+    ACTION_NATIVE,   /* a function of the host's, which may do anything to its buffers */
+    ACTION_MARKER,   /* with no wait list, it waits for all that its queue has been given */
+    ACTION_BARRIER,  /* a marker that the queue's later commands wait for */
+    ACTION_HANDOVER, /* to OpenGL or EGL, by which the host may learn of its end */
 };
 
 struct command {
@@ -24,6 +37,14 @@ struct command {
 
     const struct stack *stack; /* where the host made the call, from command_begin on */
     struct ledger *ledger;     /* the queue's, or NULL if nothing has been launched on it */
+
+    enum action action;
+    struct area from, to; /* what it reads and writes, unless it is a launch */
+    bool is_svm_call;     /* its pointers are meant as SVM, and not as the host's memory */
+    void *mapped;         /* what a map has returned, or an unmap is given */
+    cl_uint object_count;
+    const cl_mem *objects; /* of a native kernel, or the one of an unmap */
+    void *const *pointers; /* those that are freed */
 
     /* For a launch. */
     struct kernel *kernel;

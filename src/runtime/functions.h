@@ -2,10 +2,12 @@
  *
  *   STATUS(name, parameters, arguments)              returns a status
  *   OBJECT(type, name, parameters, arguments)        returns something else, and sets *status
- *   COMMAND(name, wait, parameters, arguments)       enqueues; command.h has the ways to wait
- *   MAPPING(name, parameters, arguments)             enqueues, and returns a pointer
+ *   COMMAND(name, wait, parameters, arguments, does) enqueues; command.h has the ways to wait
+ *   MAPPING(name, parameters, arguments, does)       enqueues, and returns a pointer
  *   POINTER(name, parameters, arguments)             returns a pointer and no status
  *   NOTHING(name, parameters, arguments)
+ *
+ * `does` gives members of the command, through the macros of intercept/hooks.c.
  *
  * This file is included once for each use, so it has no guard. */
 
@@ -106,34 +108,62 @@ STATUS(clEnqueueTask, (QUEUE, cl_kernel kernel, EVENTS), (queue, kernel, EVENTS_
 STATUS(clEnqueueMarker, (QUEUE, cl_event *event), (queue, event))
 STATUS(clEnqueueBarrier, (QUEUE), (queue))
 STATUS(clEnqueueWaitForEvents, (QUEUE, cl_uint count, const cl_event *events), (queue, count, events))
-COMMAND(clEnqueueMarkerWithWaitList, NO_WAIT, (QUEUE, EVENTS), (queue, EVENTS_))
-COMMAND(clEnqueueBarrierWithWaitList, NO_WAIT, (QUEUE, EVENTS), (queue, EVENTS_))
-COMMAND(clEnqueueNativeKernel, NO_WAIT, (QUEUE, void(CL_CALLBACK *function)(void *), void *block, size_t size, cl_uint count, const cl_mem *buffers, const void **places, EVENTS), (queue, function, block, size, count, buffers, places, EVENTS_))
-COMMAND(clEnqueueReadBuffer, blocks ? WAIT : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void *host, EVENTS), (queue, buffer, blocks, offset, size, host, EVENTS_))
-COMMAND(clEnqueueWriteBuffer, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, const void *host, EVENTS), (queue, buffer, blocks, offset, size, host, EVENTS_))
-COMMAND(clEnqueueReadBufferRect, blocks ? WAIT : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, SIZES at, SIZES host_at, SIZES region, size_t row, size_t slice, size_t host_row, size_t host_slice, void *host, EVENTS), (queue, buffer, blocks, at, host_at, region, row, slice, host_row, host_slice, host, EVENTS_))
-COMMAND(clEnqueueWriteBufferRect, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, SIZES at, SIZES host_at, SIZES region, size_t row, size_t slice, size_t host_row, size_t host_slice, const void *host, EVENTS), (queue, buffer, blocks, at, host_at, region, row, slice, host_row, host_slice, host, EVENTS_))
-COMMAND(clEnqueueReadImage, blocks ? WAIT : NO_WAIT, (QUEUE, cl_mem image, cl_bool blocks, SIZES at, SIZES region, size_t row, size_t slice, void *host, EVENTS), (queue, image, blocks, at, region, row, slice, host, EVENTS_))
-COMMAND(clEnqueueWriteImage, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_mem image, cl_bool blocks, SIZES at, SIZES region, size_t row, size_t slice, const void *host, EVENTS), (queue, image, blocks, at, region, row, slice, host, EVENTS_))
-COMMAND(clEnqueueFillBuffer, NO_WAIT, (QUEUE, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, EVENTS), (queue, buffer, pattern, pattern_size, offset, size, EVENTS_))
-COMMAND(clEnqueueFillImage, NO_WAIT, (QUEUE, cl_mem image, const void *colour, SIZES at, SIZES region, EVENTS), (queue, image, colour, at, region, EVENTS_))
-COMMAND(clEnqueueCopyBuffer, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, size_t from_at, size_t to_at, size_t size, EVENTS), (queue, from, to, from_at, to_at, size, EVENTS_))
-COMMAND(clEnqueueCopyBufferRect, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES to_at, SIZES region, size_t from_row, size_t from_slice, size_t to_row, size_t to_slice, EVENTS), (queue, from, to, from_at, to_at, region, from_row, from_slice, to_row, to_slice, EVENTS_))
-COMMAND(clEnqueueCopyImage, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES to_at, SIZES region, EVENTS), (queue, from, to, from_at, to_at, region, EVENTS_))
-COMMAND(clEnqueueCopyImageToBuffer, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES region, size_t to_at, EVENTS), (queue, from, to, from_at, region, to_at, EVENTS_))
-COMMAND(clEnqueueCopyBufferToImage, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, size_t from_at, SIZES to_at, SIZES region, EVENTS), (queue, from, to, from_at, to_at, region, EVENTS_))
-MAPPING(clEnqueueMapBuffer, (QUEUE, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset, size_t size, EVENTS, cl_int *status), (queue, buffer, blocks, flags, offset, size, EVENTS_, status))
-MAPPING(clEnqueueMapImage, (QUEUE, cl_mem image, cl_bool blocks, cl_map_flags flags, SIZES at, SIZES region, size_t *row, size_t *slice, EVENTS, cl_int *status), (queue, image, blocks, flags, at, region, row, slice, EVENTS_, status))
-COMMAND(clEnqueueUnmapMemObject, NO_WAIT, (QUEUE, cl_mem memory, void *host, EVENTS), (queue, memory, host, EVENTS_))
-COMMAND(clEnqueueMigrateMemObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, EVENTS), (queue, count, objects, flags, EVENTS_))
-COMMAND(clEnqueueAcquireGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_))
-COMMAND(clEnqueueReleaseGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_))
-COMMAND(clEnqueueSVMFree, NO_WAIT, (QUEUE, cl_uint count, void *pointers[], void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[], void *), void *data, EVENTS), (queue, count, pointers, release, data, EVENTS_))
-COMMAND(clEnqueueSVMMemcpy, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_bool blocks, void *to, const void *from, size_t size, EVENTS), (queue, blocks, to, from, size, EVENTS_))
-COMMAND(clEnqueueSVMMemFill, NO_WAIT, (QUEUE, void *to, const void *pattern, size_t pattern_size, size_t size, EVENTS), (queue, to, pattern, pattern_size, size, EVENTS_))
-COMMAND(clEnqueueSVMMap, blocks ? WAIT : NO_WAIT, (QUEUE, cl_bool blocks, cl_map_flags flags, void *pointer, size_t size, EVENTS), (queue, blocks, flags, pointer, size, EVENTS_))
-COMMAND(clEnqueueSVMUnmap, NO_WAIT, (QUEUE, void *pointer, EVENTS), (queue, pointer, EVENTS_))
-COMMAND(clEnqueueSVMMigrateMem, NO_WAIT, (QUEUE, cl_uint count, const void **pointers, SIZES sizes, cl_mem_migration_flags flags, EVENTS), (queue, count, pointers, sizes, flags, EVENTS_))
+COMMAND(clEnqueueMarkerWithWaitList, NO_WAIT, (QUEUE, EVENTS), (queue, EVENTS_),
+    DOES(ACTION_MARKER))
+COMMAND(clEnqueueBarrierWithWaitList, NO_WAIT, (QUEUE, EVENTS), (queue, EVENTS_),
+    DOES(ACTION_BARRIER))
+COMMAND(clEnqueueNativeKernel, NO_WAIT, (QUEUE, void(CL_CALLBACK *function)(void *), void *block, size_t size, cl_uint count, const cl_mem *buffers, const void **places, EVENTS), (queue, function, block, size, count, buffers, places, EVENTS_),
+    DOES(ACTION_NATIVE, .object_count = count, .objects = buffers))
+COMMAND(clEnqueueReadBuffer, blocks ? WAIT : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void *host, EVENTS), (queue, buffer, blocks, offset, size, host, EVENTS_),
+    COPIES(area_of_buffer(buffer, offset, size), area_of_pointer(host, size)))
+COMMAND(clEnqueueWriteBuffer, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, const void *host, EVENTS), (queue, buffer, blocks, offset, size, host, EVENTS_),
+    COPIES(area_of_pointer(host, size), area_of_buffer(buffer, offset, size)))
+COMMAND(clEnqueueReadBufferRect, blocks ? WAIT : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, SIZES at, SIZES host_at, SIZES region, size_t row, size_t slice, size_t host_row, size_t host_slice, void *host, EVENTS), (queue, buffer, blocks, at, host_at, region, row, slice, host_row, host_slice, host, EVENTS_),
+    COPIES(area_of_buffer_box(buffer, at, region, row, slice), area_of_pointer_box(host, host_at, region, host_row, host_slice)))
+COMMAND(clEnqueueWriteBufferRect, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_mem buffer, cl_bool blocks, SIZES at, SIZES host_at, SIZES region, size_t row, size_t slice, size_t host_row, size_t host_slice, const void *host, EVENTS), (queue, buffer, blocks, at, host_at, region, row, slice, host_row, host_slice, host, EVENTS_),
+    COPIES(area_of_pointer_box(host, host_at, region, host_row, host_slice), area_of_buffer_box(buffer, at, region, row, slice)))
+COMMAND(clEnqueueReadImage, blocks ? WAIT : NO_WAIT, (QUEUE, cl_mem image, cl_bool blocks, SIZES at, SIZES region, size_t row, size_t slice, void *host, EVENTS), (queue, image, blocks, at, region, row, slice, host, EVENTS_),
+    COPIES(area_of_image(image, at, region), area_of_pixels_at(host, image, region, row, slice)))
+COMMAND(clEnqueueWriteImage, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_mem image, cl_bool blocks, SIZES at, SIZES region, size_t row, size_t slice, const void *host, EVENTS), (queue, image, blocks, at, region, row, slice, host, EVENTS_),
+    COPIES(area_of_pixels_at(host, image, region, row, slice), area_of_image(image, at, region)))
+COMMAND(clEnqueueFillBuffer, NO_WAIT, (QUEUE, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset, size_t size, EVENTS), (queue, buffer, pattern, pattern_size, offset, size, EVENTS_),
+    DOES(ACTION_FILL, .to = area_of_buffer(buffer, offset, size)))
+COMMAND(clEnqueueFillImage, NO_WAIT, (QUEUE, cl_mem image, const void *colour, SIZES at, SIZES region, EVENTS), (queue, image, colour, at, region, EVENTS_),
+    DOES(ACTION_FILL, .to = area_of_image(image, at, region)))
+COMMAND(clEnqueueCopyBuffer, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, size_t from_at, size_t to_at, size_t size, EVENTS), (queue, from, to, from_at, to_at, size, EVENTS_),
+    COPIES(area_of_buffer(from, from_at, size), area_of_buffer(to, to_at, size)))
+COMMAND(clEnqueueCopyBufferRect, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES to_at, SIZES region, size_t from_row, size_t from_slice, size_t to_row, size_t to_slice, EVENTS), (queue, from, to, from_at, to_at, region, from_row, from_slice, to_row, to_slice, EVENTS_),
+    COPIES(area_of_buffer_box(from, from_at, region, from_row, from_slice), area_of_buffer_box(to, to_at, region, to_row, to_slice)))
+COMMAND(clEnqueueCopyImage, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES to_at, SIZES region, EVENTS), (queue, from, to, from_at, to_at, region, EVENTS_),
+    COPIES(area_of_image(from, from_at, region), area_of_image(to, to_at, region)))
+COMMAND(clEnqueueCopyImageToBuffer, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, SIZES from_at, SIZES region, size_t to_at, EVENTS), (queue, from, to, from_at, region, to_at, EVENTS_),
+    COPIES(area_of_image(from, from_at, region), area_of_pixels_in(to, to_at, from, region)))
+COMMAND(clEnqueueCopyBufferToImage, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, size_t from_at, SIZES to_at, SIZES region, EVENTS), (queue, from, to, from_at, to_at, region, EVENTS_),
+    COPIES(area_of_pixels_in(from, from_at, to, region), area_of_image(to, to_at, region)))
+MAPPING(clEnqueueMapBuffer, (QUEUE, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset, size_t size, EVENTS, cl_int *status), (queue, buffer, blocks, flags, offset, size, EVENTS_, status),
+    MAPS(area_of_buffer(buffer, offset, size)))
+MAPPING(clEnqueueMapImage, (QUEUE, cl_mem image, cl_bool blocks, cl_map_flags flags, SIZES at, SIZES region, size_t *row, size_t *slice, EVENTS, cl_int *status), (queue, image, blocks, flags, at, region, row, slice, EVENTS_, status),
+    MAPS(area_of_image(image, at, region)))
+COMMAND(clEnqueueUnmapMemObject, NO_WAIT, (QUEUE, cl_mem memory, void *host, EVENTS), (queue, memory, host, EVENTS_),
+    DOES(ACTION_UNMAP, .mapped = host, .object_count = 1, .objects = &memory))
+COMMAND(clEnqueueMigrateMemObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, EVENTS), (queue, count, objects, flags, EVENTS_),
+    DOES(ACTION_OTHER))
+COMMAND(clEnqueueAcquireGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
+    DOES(ACTION_OTHER))
+COMMAND(clEnqueueReleaseGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
+    DOES(ACTION_HANDOVER))
+COMMAND(clEnqueueSVMFree, NO_WAIT, (QUEUE, cl_uint count, void *pointers[], void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[], void *), void *data, EVENTS), (queue, count, pointers, release, data, EVENTS_),
+    DOES(ACTION_FREE, .object_count = count, .pointers = pointers))
+COMMAND(clEnqueueSVMMemcpy, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_bool blocks, void *to, const void *from, size_t size, EVENTS), (queue, blocks, to, from, size, EVENTS_),
+    SVM(COPIES(area_of_pointer(from, size), area_of_pointer(to, size))))
+COMMAND(clEnqueueSVMMemFill, NO_WAIT, (QUEUE, void *to, const void *pattern, size_t pattern_size, size_t size, EVENTS), (queue, to, pattern, pattern_size, size, EVENTS_),
+    SVM(DOES(ACTION_FILL, .to = area_of_pointer(to, size))))
+COMMAND(clEnqueueSVMMap, blocks ? WAIT : NO_WAIT, (QUEUE, cl_bool blocks, cl_map_flags flags, void *pointer, size_t size, EVENTS), (queue, blocks, flags, pointer, size, EVENTS_),
+    SVM(MAPS(area_of_pointer(pointer, size)), .mapped = pointer))
+COMMAND(clEnqueueSVMUnmap, NO_WAIT, (QUEUE, void *pointer, EVENTS), (queue, pointer, EVENTS_),
+    SVM(DOES(ACTION_UNMAP, .mapped = pointer)))
+COMMAND(clEnqueueSVMMigrateMem, NO_WAIT, (QUEUE, cl_uint count, const void **pointers, SIZES sizes, cl_mem_migration_flags flags, EVENTS), (queue, count, pointers, sizes, flags, EVENTS_),
+    DOES(ACTION_OTHER))
 /* clang-format on */
 
 #undef STATUS

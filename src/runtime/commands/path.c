@@ -9,6 +9,9 @@ struct ledger_wait command_begin(struct command *command)
 {
     if (!command->stack)
         command->stack = stack_take();
+    /* A callback or another thread may release these before the call returns. */
+    storage_hold(command->from.storage);
+    storage_hold(command->to.storage);
     user_events_note_waits(command->waits, command->wait_list);
     /* A launch enters itself in the ledger, in one step with taking its log. */
     if (command->kernel)
@@ -23,6 +26,8 @@ cl_int command_end(const struct command *command, const struct ledger_wait *wait
     if (command->ledger && !command->kernel)
         ledger_after_command(command->ledger, wait, status, command->event);
     checks_see_command(command, status);
+    storage_drop(command->from.storage);
+    storage_drop(command->to.storage);
     if (command->wait != NO_WAIT)
         collect();
     return status;

@@ -62,22 +62,26 @@ cl_int hook_get_event_profiling_info(cl_event event, cl_profiling_info name, siz
 
 cl_int hook_enqueue_marker(cl_command_queue queue, cl_event *event)
 {
-    struct command command = {.call = "clEnqueueMarker", .queue = queue, .event = event};
+    struct command command = {
+        .call = "clEnqueueMarker", .queue = queue, .event = event, .action = ACTION_MARKER};
     struct ledger_wait wait = command_begin(&command);
     return command_end(&command, &wait, next.clEnqueueMarker(queue, event));
 }
 
 cl_int hook_enqueue_barrier(cl_command_queue queue)
 {
-    struct command command = {.call = "clEnqueueBarrier", .queue = queue};
+    struct command command = {.call = "clEnqueueBarrier", .queue = queue, .action = ACTION_BARRIER};
     struct ledger_wait wait = command_begin(&command);
     return command_end(&command, &wait, next.clEnqueueBarrier(queue));
 }
 
 cl_int hook_enqueue_wait_for_events(cl_command_queue queue, cl_uint count, const cl_event *events)
 {
-    struct command command = {
-        .call = "clEnqueueWaitForEvents", .queue = queue, .waits = count, .wait_list = events};
+    struct command command = {.call = "clEnqueueWaitForEvents",
+                              .queue = queue,
+                              .waits = count,
+                              .wait_list = events,
+                              .action = ACTION_BARRIER};
     struct ledger_wait wait = command_begin(&command);
     return command_end(&command, &wait, next.clEnqueueWaitForEvents(queue, count, events));
 }

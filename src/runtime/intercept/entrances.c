@@ -37,8 +37,8 @@ static atomic_bool is_layer;
             *status = CL_INVALID_OPERATION;          \
         return entrance ? entrance arguments : NULL; \
     }
-#define COMMAND(name, wait, parameters, arguments) STATUS(name, parameters, arguments)
-#define MAPPING(name, parameters, arguments) OBJECT(void *, name, parameters, arguments)
+#define COMMAND(name, wait, parameters, arguments, does) STATUS(name, parameters, arguments)
+#define MAPPING(name, parameters, arguments, does) OBJECT(void *, name, parameters, arguments)
 #define POINTER(name, parameters, arguments)         \
     void *name parameters                            \
     {                                                \

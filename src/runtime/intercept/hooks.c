@@ -29,6 +29,8 @@ static const cl_icd_dispatch special = {
     .clReleaseCommandQueue = hook_release_command_queue,
     .clGetCommandQueueInfo = hook_get_command_queue_info,
     .clFinish = hook_finish,
+    .clRetainMemObject = hook_retain_mem_object,
+    .clReleaseMemObject = hook_release_mem_object,
     .clSVMAlloc = hook_svm_alloc,
     .clSVMFree = hook_svm_free,
     .clSetContextDestructorCallback = hook_set_context_destructor_callback,
@@ -85,44 +87,59 @@ static cl_int leave(const char *call, cl_int status)
 #define FUNCTION(name) (special.name ? special.name : next.name)
 #define CALL(name) (enter(), FUNCTION(name))
 
+static struct area area_if(bool wanted, struct area area)
+{
+    return wanted ? area : (struct area){0};
+}
+
+/* What functions.h says that a command does. */
+#define DOES(...) .action = __VA_ARGS__
+#define COPIES(source, target) .action = ACTION_COPY, .from = source, .to = target
+#define MAPS(bytes)                                                              \
+    .action = ACTION_MAP, .from = area_if(!flags || flags & CL_MAP_READ, bytes), \
+    .to = area_if(flags != CL_MAP_READ, bytes)
+#define SVM(...) .is_svm_call = true, __VA_ARGS__
+
 #define STATUS(name, parameters, arguments)        \
     static cl_int hooked_##name parameters         \
     {                                              \
         return leave(#name, CALL(name) arguments); \
     }
-#define OBJECT(type, name, parameters, arguments) \
-    static type hooked_##name parameters          \
-    {                                             \
-        cl_int own_status = CL_SUCCESS;           \
-        status = status ? status : &own_status;   \
-        type object = CALL(name) arguments;       \
-        leave(#name, *status);                    \
-        return object;                            \
+#define OBJECT(type, name, parameters, arguments)                       \
+    static type hooked_##name parameters                                \
+    {                                                                   \
+        cl_int own_status = CL_SUCCESS;                                 \
+        status = status ? status : &own_status;                         \
+        type object = CALL(name) arguments;                             \
+        storage_add(_Generic(object, cl_mem : object, default : NULL)); \
+        leave(#name, *status);                                          \
+        return object;                                                  \
     }
-#define BEGIN_COMMAND(name, how)                      \
+#define BEGIN_COMMAND(name, how, ...)                 \
     struct command command = {.call = #name,          \
                               .queue = queue,         \
                               .wait = how,            \
                               .waits = waits,         \
                               .wait_list = wait_list, \
-                              .event = event};        \
+                              .event = event,         \
+                              __VA_ARGS__};           \
     enter();                                          \
     struct ledger_wait wait = command_begin(&command)
-#define COMMAND(name, how, parameters, arguments)                                    \
+#define COMMAND(name, how, parameters, arguments, does)                              \
     static cl_int hooked_##name parameters                                           \
     {                                                                                \
-        BEGIN_COMMAND(name, how);                                                    \
+        BEGIN_COMMAND(name, how, does);                                              \
         return leave(#name, command_end(&command, &wait, FUNCTION(name) arguments)); \
     }
-#define MAPPING(name, parameters, arguments)                 \
+#define MAPPING(name, parameters, arguments, does)           \
     static void *hooked_##name parameters                    \
     {                                                        \
         cl_int own_status = CL_SUCCESS;                      \
         status = status ? status : &own_status;              \
-        BEGIN_COMMAND(name, blocks ? WAIT : NO_WAIT);        \
-        void *mapped = FUNCTION(name) arguments;             \
+        BEGIN_COMMAND(name, blocks ? WAIT : NO_WAIT, does);  \
+        command.mapped = FUNCTION(name) arguments;           \
         leave(#name, command_end(&command, &wait, *status)); \
-        return mapped;                                       \
+        return command.mapped;                               \
     }
 #define POINTER(name, parameters, arguments) \
     static void *hooked_##name parameters    \

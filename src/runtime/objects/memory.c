@@ -2,21 +2,8 @@
 
 #include "sites/layout.h"
 
-#include <pthread.h>
-#include <search.h>
-#include <stdlib.h>
-
 /* Buffers are aligned at least for long16. */
 enum { BUFFER_ALIGNMENT = 128 };
-
-struct allocation {
-    uintptr_t start, end;
-    cl_mem_flags flags;
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *allocations;
-static bool any_untracked; /* for lack of memory */
 
 static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags flags,
                                  uintptr_t address)
@@ -73,77 +60,13 @@ uint32_t mode_of_sampler(cl_sampler sampler)
                                          : CLASSERT_SAMPLER_LINEAR;
 }
 
-static int by_address(const void *a, const void *b)
-{
-    const struct allocation *left = a, *right = b;
-    return left->end <= right->start ? -1 : right->end <= left->start;
-}
-
-static struct allocation *allocation_at(uintptr_t address)
-{
-    struct allocation **found =
-        tfind(&(struct allocation){address, address + 1, 0}, &allocations, by_address);
-    return found ? *found : NULL;
-}
-
 bool extent_of_pointer(const void *pointer, struct extent *extent)
 {
     const uint64_t far = (uint64_t)1 << 54;
     uintptr_t address = (uintptr_t)pointer;
     *extent = pointer ? extent_from(2 * far, far, 0, address) : null_extent;
-    pthread_mutex_lock(&lock);
-    const struct allocation *allocation = allocation_at(address);
-    if (allocation)
-        *extent = extent_from(allocation->end - allocation->start, address - allocation->start,
-                              allocation->flags, address);
-    pthread_mutex_unlock(&lock);
-    return allocation || !pointer;
-}
-
-bool svm_in_use(void)
-{
-    pthread_mutex_lock(&lock);
-    bool any = allocations || any_untracked;
-    pthread_mutex_unlock(&lock);
-    return any;
-}
-
-void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
-{
-    void *pointer = next.clSVMAlloc(context, flags, size, alignment);
-    if (!pointer)
-        return NULL;
-    struct allocation made = {(uintptr_t)pointer, (uintptr_t)pointer + size, flags}, **stale;
-    struct allocation *allocation = malloc(sizeof made);
-    if (allocation)
-        *allocation = made;
-    pthread_mutex_lock(&lock);
-    /* An allocation that went with its context was never freed through us, and may overlap. */
-    while ((stale = tfind(&made, &allocations, by_address))) {
-        struct allocation *gone = *stale;
-        tdelete(gone, &allocations, by_address);
-        free(gone);
-    }
-    if (!allocation || !tsearch(allocation, &allocations, by_address)) {
-        free(allocation);
-        any_untracked = true;
-    }
-    pthread_mutex_unlock(&lock);
-    return pointer;
-}
-
-void svm_forget(const void *pointer)
-{
-    pthread_mutex_lock(&lock);
-    struct allocation *allocation = allocation_at((uintptr_t)pointer);
-    if (allocation)
-        tdelete(allocation, &allocations, by_address);
-    pthread_mutex_unlock(&lock);
-    free(allocation);
-}
-
-void hook_svm_free(cl_context context, void *pointer)
-{
-    svm_forget(pointer);
-    next.clSVMFree(context, pointer);
+    const struct storage *svm = storage_at(pointer);
+    if (svm)
+        *extent = extent_from(svm->size, address - (uintptr_t)svm->host, svm->flags, address);
+    return svm || !pointer;
 }

@@ -2,7 +2,7 @@
 #ifndef CLASSERT_RUNTIME_OBJECTS_MEMORY_H
 #define CLASSERT_RUNTIME_OBJECTS_MEMORY_H
 
-#include "runtime/driver.h"
+#include "runtime/objects/storage.h"
 
 #include <stdint.h>
 
@@ -19,14 +19,5 @@ bool extent_of_pointer(const void *pointer, struct extent *extent);
 
 /* One of layout.h's CLASSERT_SAMPLER_*. */
 uint32_t mode_of_sampler(cl_sampler sampler);
-
-/* Whether any SVM is allocated, which a kernel may reach without its being an argument. */
-bool svm_in_use(void);
-
-void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
-void hook_svm_free(cl_context context, void *pointer);
-
-/* For an allocation that is about to be freed. */
-void svm_forget(const void *pointer);
 
 #endif

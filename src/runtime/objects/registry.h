@@ -8,7 +8,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum object_type { OBJECT_CONTEXT, OBJECT_QUEUE, OBJECT_PROGRAM, OBJECT_KERNEL, OBJECT_EVENT };
+enum object_type {
+    OBJECT_CONTEXT,
+    OBJECT_QUEUE,
+    OBJECT_MEMORY,
+    OBJECT_PROGRAM,
+    OBJECT_KERNEL,
+    OBJECT_EVENT,
+};
 
 struct object {
     struct object_key {
@@ -18,6 +25,12 @@ struct object {
     unsigned references;   /* the host's, and one for each record whose parent this is */
     struct object *parent; /* what it keeps alive, such as a kernel's program; or NULL */
     UT_hash_handle hh;
+};
+
+/* The first member of what another module keeps about an object, under that module's own lock. */
+struct attachment {
+    /* Called once, with no lock held. Commands that use the object may still be running. */
+    void (*end)(struct attachment *attachment);
 };
 
 /* Adds a record with one reference, and takes one to its parent. Returns that record; or another

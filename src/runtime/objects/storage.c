@@ -1,0 +1,195 @@
+#include "runtime/objects/storage.h"
+
+#include "stacks/stack.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+/* SVM is found by any address in it, so its records are in a tree and not in the registry. */
+static pthread_mutex_t svm_lock = PTHREAD_MUTEX_INITIALIZER;
+static void *svm_tree;
+static atomic_size_t svm_count; /* with those that have no record, for lack of memory */
+
+void storage_hold(struct storage *storage)
+{
+    if (storage)
+        storage->holds++;
+}
+
+void storage_drop(struct storage *storage)
+{
+    if (!storage || storage->holds--)
+        return;
+    for (int slot = 0; slot < ATTACHMENT_SLOTS; slot++)
+        if (storage->attached[slot])
+            storage->attached[slot]->end(storage->attached[slot]);
+    free(storage);
+}
+
+/* Frees a record that has left the registry, and each parent that only it kept alive. */
+static void end_with_parents(struct storage *storage)
+{
+    while (storage) {
+        const struct object *parent = storage->object.parent;
+        storage_drop(storage);
+        storage = parent ? object_release(parent->key.handle, OBJECT_MEMORY) : NULL;
+    }
+}
+
+struct storage *storage_find(cl_mem handle)
+{
+    return handle ? object_find(handle, OBJECT_MEMORY) : NULL;
+}
+
+static size_t image_number(cl_mem image, cl_image_info name)
+{
+    size_t number = 0;
+    next.clGetImageInfo(image, name, sizeof number, &number, NULL);
+    return number;
+}
+
+static void describe_image(struct storage *image, cl_mem handle, bool lies_in_buffer)
+{
+    cl_uint levels = 0;
+    next.clGetImageInfo(handle, CL_IMAGE_NUM_MIP_LEVELS, sizeof levels, &levels, NULL);
+    if (levels > 1)
+        return;
+    uint64_t height = image_number(handle, CL_IMAGE_HEIGHT);
+    uint64_t depth = image_number(handle, CL_IMAGE_DEPTH);
+    uint64_t layers = image_number(handle, CL_IMAGE_ARRAY_SIZE);
+    uint64_t given_pitch = lies_in_buffer ? image_number(handle, CL_IMAGE_ROW_PITCH) : 0;
+    image->pixel_size = image_number(handle, CL_IMAGE_ELEMENT_SIZE);
+    image->row_pitch = image->pixel_size * image_number(handle, CL_IMAGE_WIDTH);
+    if (height && given_pitch > image->row_pitch)
+        image->row_pitch = given_pitch;
+    image->slice_pitch = image->row_pitch * (height ? height : 1);
+    image->size = image->slice_pitch * (depth ? depth : 1) * (layers ? layers : 1);
+}
+
+/* Returns false if the driver will not say enough. */
+static bool describe(struct storage *storage, cl_mem handle, struct storage **parent)
+{
+    cl_mem_object_type type;
+    cl_mem associated = NULL;
+    size_t size, offset = 0;
+    if (next.clGetMemObjectInfo(handle, CL_MEM_TYPE, sizeof type, &type, NULL) ||
+        next.clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof size, &size, NULL) ||
+        next.clGetMemObjectInfo(handle, CL_MEM_FLAGS, sizeof storage->flags, &storage->flags,
+                                NULL) ||
+        next.clGetMemObjectInfo(handle, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &associated,
+                                NULL))
+        return false;
+    storage->size = size;
+    storage->root = storage;
+    *parent = storage_find(associated);
+    /* An image that was made from an image may be just one of its planes. */
+    bool lies_in_buffer = *parent && !(*parent)->pixel_size;
+    if (type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_PIPE)
+        describe_image(storage, handle, lies_in_buffer);
+    if (!lies_in_buffer)
+        return !(storage->flags & CL_MEM_USE_HOST_PTR) ||
+               !next.clGetMemObjectInfo(handle, CL_MEM_HOST_PTR, sizeof(void *), &storage->host,
+                                        NULL);
+    if (type == CL_MEM_OBJECT_BUFFER &&
+        next.clGetMemObjectInfo(handle, CL_MEM_OFFSET, sizeof offset, &offset, NULL))
+        return false;
+    storage->root = (*parent)->root;
+    storage->offset = (*parent)->offset + offset;
+    storage->host = (*parent)->host ? (char *)(*parent)->host + offset : NULL;
+    return true;
+}
+
+void storage_add(cl_mem handle)
+{
+    struct storage *parent, *storage = handle ? calloc(1, sizeof *storage) : NULL;
+    if (!storage)
+        return;
+    storage->made = stack_take();
+    if (!describe(storage, handle, &parent) ||
+        object_add(&storage->object, handle, OBJECT_MEMORY, parent ? &parent->object : NULL) !=
+            storage)
+        free(storage);
+}
+
+cl_int hook_retain_mem_object(cl_mem handle)
+{
+    object_retain(handle, OBJECT_MEMORY);
+    return next.clRetainMemObject(handle);
+}
+
+cl_int hook_release_mem_object(cl_mem handle)
+{
+    end_with_parents(object_release(handle, OBJECT_MEMORY));
+    return next.clReleaseMemObject(handle);
+}
+
+static int by_address(const void *a, const void *b)
+{
+    const struct storage *left = a, *right = b;
+    uintptr_t left_start = (uintptr_t)left->host, right_start = (uintptr_t)right->host;
+    return left_start + left->size <= right_start ? -1 : right_start + right->size <= left_start;
+}
+
+/* An allocation that overlaps these bytes, or NULL. */
+static struct storage *svm_find(const void *start, uint64_t size, bool removes)
+{
+    if (!svm_count)
+        return NULL;
+    const struct storage wanted = {.host = (void *)start, .size = size};
+    pthread_mutex_lock(&svm_lock);
+    struct storage **node = tfind(&wanted, &svm_tree, by_address), *found = node ? *node : NULL;
+    if (found && removes) {
+        tdelete(found, &svm_tree, by_address);
+        svm_count--;
+    }
+    pthread_mutex_unlock(&svm_lock);
+    return found;
+}
+
+struct storage *storage_at(const void *address)
+{
+    return svm_find(address, 1, false);
+}
+
+bool svm_in_use(void)
+{
+    return svm_count;
+}
+
+void svm_forget(const void *pointer)
+{
+    storage_drop(svm_find(pointer, 1, true));
+}
+
+void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    void *pointer = next.clSVMAlloc(context, flags, size, alignment);
+    if (!pointer)
+        return NULL;
+    /* An allocation that went with its context was never freed through us, and may overlap. */
+    for (struct storage *stale; (stale = svm_find(pointer, size, true));)
+        storage_drop(stale);
+    svm_count++;
+    struct storage *storage = malloc(sizeof *storage);
+    if (!storage)
+        return pointer;
+    *storage = (struct storage){.object.key = {pointer, OBJECT_MEMORY},
+                                .is_svm = true,
+                                .flags = flags,
+                                .size = size,
+                                .made = stack_take(),
+                                .root = storage,
+                                .host = pointer};
+    pthread_mutex_lock(&svm_lock);
+    if (!tsearch(storage, &svm_tree, by_address))
+        free(storage);
+    pthread_mutex_unlock(&svm_lock);
+    return pointer;
+}
+
+void hook_svm_free(cl_context context, void *pointer)
+{
+    svm_forget(pointer);
+    next.clSVMFree(context, pointer);
+}

@@ -1,0 +1,57 @@
+/* A record for each of the host's buffers, images, pipes and SVM allocations: where its bytes lie,
+ * and what other modules keep about them. An object that an extension's function made has none. */
+#ifndef CLASSERT_RUNTIME_OBJECTS_STORAGE_H
+#define CLASSERT_RUNTIME_OBJECTS_STORAGE_H
+
+#include "runtime/driver.h"
+#include "runtime/objects/registry.h"
+
+#include <stdatomic.h>
+
+enum attachment_slot { ATTACHED_USES, ATTACHED_SHADOW, ATTACHMENT_SLOTS };
+
+struct storage {
+    struct object object; /* its handle is the cl_mem, or the SVM pointer */
+    bool is_svm;
+    cl_mem_flags flags;
+    uint64_t size;
+    const struct stack *made;
+
+    /* A sub-buffer, or an image made from a buffer, lies `offset` bytes into `root` and keeps it
+     * alive. Any other storage is its own root. */
+    struct storage *root;
+    uint64_t offset;
+    void *host; /* the host's own memory under it, for SVM and CL_MEM_USE_HOST_PTR; or NULL */
+
+    /* An image's pixels are numbered as if it had these pitches. The layers of a one-dimensional
+     * array are its rows. All are 0 for a mipmapped image, and for what is no image. */
+    uint64_t pixel_size, row_pitch, slice_pitch;
+
+    struct attachment *attached[ATTACHMENT_SLOTS];
+    atomic_uint holds; /* on this record, besides that of the object itself */
+};
+
+/* The record of a cl_mem, and that of the SVM allocation which holds an address; or NULL. The
+ * host's own reference keeps the result alive for the length of its call. */
+struct storage *storage_find(cl_mem handle);
+struct storage *storage_at(const void *address);
+
+/* Keeps a root's record, and its attachments, past its object's end. Both accept NULL. */
+void storage_hold(struct storage *storage);
+void storage_drop(struct storage *storage);
+
+/* Whether any SVM is allocated, which a kernel may reach without its being an argument. */
+bool svm_in_use(void);
+
+/* For a cl_mem that the host has just been given. It may be NULL. */
+void storage_add(cl_mem handle);
+
+/* For an SVM allocation that is about to be freed. */
+void svm_forget(const void *pointer);
+
+cl_int hook_retain_mem_object(cl_mem handle);
+cl_int hook_release_mem_object(cl_mem handle);
+void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
+void hook_svm_free(cl_context context, void *pointer);
+
+#endif
