@@ -24,6 +24,8 @@ enum {
     CLASSERT_CLAIMED = 0xfff << CLASSERT_CLAIMED_SHIFT,
     CLASSERT_SUPPRESSED = 1 << 30, /* the work-item has gone on with a zero in place of a result */
 };
+/* A timeout has cut one of its loops, so what fails after that is no fault of the kernel's. */
+#define CLASSERT_MUTED 0x80000000u
 
 typedef struct {
     __global uint *log, *bell;
@@ -147,7 +149,7 @@ CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, u
                                           uint state, uint site, uint path, uint values, ulong a,
                                           ulong b, ulong c)
 {
-    if ((state & CLASSERT_LAST_SITE) == site + 1)
+    if ((state & CLASSERT_LAST_SITE) == site + 1 || state & CLASSERT_MUTED)
         return state;
     state = (state & ~CLASSERT_LAST_SITE) | (site + 1);
     if (!classert_count(log, first_slot + site, spread))

@@ -21,6 +21,8 @@ src_libcommon_la_SOURCES = \
 	src/base/set.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/base/thread.c \
+	src/base/thread.h \
 	src/base/words.c \
 	src/base/words.h \
 	src/proof/range.c \
@@ -106,16 +108,24 @@ libclassert_la_SOURCES = \
 	src/runtime/collect/collect.h \
 	src/runtime/collect/exit.c \
 	src/runtime/collect/exit.h \
+	src/runtime/collect/interrupts.c \
+	src/runtime/collect/interrupts.h \
 	src/runtime/collect/ledger.c \
 	src/runtime/collect/ledger.h \
 	src/runtime/collect/log.c \
 	src/runtime/collect/log.h \
+	src/runtime/collect/peek.c \
+	src/runtime/collect/peek.h \
 	src/runtime/collect/shared.c \
 	src/runtime/collect/shared.h \
 	src/runtime/collect/sharing.c \
 	src/runtime/collect/sharing.h \
+	src/runtime/collect/timeout.c \
+	src/runtime/collect/timeout.h \
 	src/runtime/collect/waiting.c \
 	src/runtime/collect/waiting.h \
+	src/runtime/collect/watch.c \
+	src/runtime/collect/watch.h \
 	src/runtime/command.h \
 	src/runtime/commands/callbacks.c \
 	src/runtime/commands/callbacks.h \

@@ -14,6 +14,7 @@ def kernels(setting: Setting) -> Table:
         setting.checked("default", debug=False),
         setting.checked("default + assertions", debug=True),
         setting.checked("+overflow", "--checks=+overflow", debug=False),
+        setting.checked("timeout", "--timeout=600", debug=False),
         setting.checked("all", "--checks=all", debug=True),
         setting.checked("default, no launch proofs", "--prove=never", debug=False),
     ]

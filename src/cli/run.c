@@ -68,7 +68,22 @@ static pid_t start_program(char **command, const sigset_t *handled)
     return child;
 }
 
-static int run_program(char **command)
+/* Lets each process with launches in flight say what is running, before it gets the signal. */
+static void announce(struct tally *tally, int number, pid_t child)
+{
+    tally->answers = 0;
+    tally->interrupt = number;
+    tally->interrupts++;
+    siginfo_t exited = {0};
+    for (int waited = 0;
+         tally->answers < tally->listeners && !exited.si_pid && waited < TALLY_PATIENCE_MS;
+         waited++) {
+        usleep(1000);
+        waitid(P_PID, (id_t)child, &exited, WEXITED | WNOHANG | WNOWAIT);
+    }
+}
+
+static int run_program(char **command, struct tally *tally)
 {
     static const int signals[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
                                   SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
@@ -81,6 +96,8 @@ static int run_program(char **command)
     while (!waitpid(child, &status, WNOHANG)) {
         siginfo_t about;
         int number = sigwaitinfo(&handled, &about);
+        if (number == SIGINT || number == SIGTERM)
+            announce(tally, number, child);
         /* What the terminal sends has reached the program already. */
         if (number > 0 && number != SIGCHLD && about.si_code != SI_KERNEL)
             kill(child, number);
@@ -115,7 +132,7 @@ int command_run(char **words)
     struct tally *tally = environment_prepare(words, used);
     start_files();
     report_start(&options, tally);
-    int status = run_program(words + used);
+    int status = run_program(words + used, tally);
     /* This process has to outlive --halt, to pass the signal on. */
     options.halt = false;
     report_flights();

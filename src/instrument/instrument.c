@@ -13,7 +13,7 @@
 
 static finder *const finders[] = {
     find_assertion, find_print,    find_memory_access, find_image_access, find_division,
-    find_nan,       find_overflow, find_conversion,    find_loop,
+    find_nan,       find_overflow, find_conversion,    find_loop,         find_hang,
 };
 
 static void find_guards(struct program *program)

@@ -25,6 +25,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/prover/statements.c \
 	src/instrument/analysis/prover/terms.c \
 	src/instrument/analysis/prover/terms.h \
+	src/instrument/analysis/repeats.c \
+	src/instrument/analysis/repeats.h \
 	src/instrument/analysis/world.c \
 	src/instrument/analysis/world.h \
 	src/instrument/checks/assertion.c \
@@ -34,8 +36,10 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/division.c \
 	src/instrument/checks/format.c \
 	src/instrument/checks/format.h \
+	src/instrument/checks/hang.c \
 	src/instrument/checks/images.c \
 	src/instrument/checks/loops.c \
+	src/instrument/checks/loops.h \
 	src/instrument/checks/memory/access.c \
 	src/instrument/checks/memory/access.h \
 	src/instrument/checks/memory/async.c \
@@ -103,7 +107,7 @@ libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS
 libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -lm
 
 prelude = src/sites/layout.h OpenCL/quirks.cl OpenCL/record.cl OpenCL/bounds.cl \
-	OpenCL/kept.cl OpenCL/images.cl OpenCL/loops.cl OpenCL/overflow.cl
+	OpenCL/kept.cl OpenCL/images.cl OpenCL/loops.cl OpenCL/overflow.cl OpenCL/hang.cl
 generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h

@@ -70,6 +70,13 @@ static struct range counter(const struct term *term, struct range a, struct rang
     }
 }
 
+static struct range turns(struct range counter, struct range step, struct range ends)
+{
+    bool is_known = term_holds(ends) && !range_is_wild(counter) && step.low >= 1;
+    return is_known ? range_between(0, (counter.high - counter.low) / step.low + 1)
+                    : range_of_type(64);
+}
+
 static bool divisible(struct range a, struct range b, int type)
 {
     return !range_has(b, 0) &&
@@ -138,6 +145,8 @@ struct range term_apply(const struct term *term, struct range a, struct range b,
     case TERM_GROW:
     case TERM_SHRINK:
         return counter(term, a, b, c);
+    case TERM_TURNS:
+        return turns(a, b, c);
     case TERM_REACHED:
         return b;
     case TERM_FITS:

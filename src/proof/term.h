@@ -46,6 +46,10 @@ enum term_op {
     TERM_GROW,
     TERM_SHRINK,
 
+    /* How many turns a loop can take whose counter stays in a and moves by b, if the claim c holds
+       that it ends. */
+    TERM_TURNS,
+
     /* Claims. One that holds is exactly 1, or empty because it is never reached. */
     TERM_REACHED, /* empty if a or b is */
     TERM_BOTH,

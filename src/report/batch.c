@@ -62,6 +62,13 @@ void batch_merge(struct batch *batch, struct fault fault, const struct site *sit
                   count, count == 1 ? "" : "s");
 }
 
+bool batch_has(const struct batch *batch, enum kind kind)
+{
+    const struct batch_entry *entry;
+    LL_SEARCH_SCALAR(batch->entries, entry, fault.kind, kind);
+    return entry;
+}
+
 static int compare(uint64_t a, uint64_t b)
 {
     return (a > b) - (a < b);

@@ -76,8 +76,10 @@ static void read_callers(struct fault *fault, struct slot slot, uint32_t path)
 static struct fault read_record(struct slot slot, const uint64_t *words)
 {
     struct fault fault = start_fault(slot);
-    read_work_item(&fault, words, words[CLASSERT_DIMENSIONS]);
-    fault.item.has_group = true;
+    /* A work-item adds its ids as it ends, which one that still runs has not done. */
+    fault.item.has_group = words[CLASSERT_LAUNCH];
+    if (fault.item.has_group)
+        read_work_item(&fault, words, words[CLASSERT_DIMENSIONS]);
     memcpy(fault.item.group, words + CLASSERT_GROUP_ID, sizeof fault.item.group);
     memcpy(fault.item.local, words + CLASSERT_LOCAL_ID, sizeof fault.item.local);
     read_callers(&fault, slot, (uint32_t)words[CLASSERT_PATH]);
@@ -93,7 +95,8 @@ static struct fault read_record(struct slot slot, const uint64_t *words)
 
 static void read_lines(const struct log_copy *log, struct batch *batch)
 {
-    for (size_t at = 0, size; at < log->line_words; at += size) {
+    for (size_t at = log->progress ? log->progress->line_words : 0, size; at < log->line_words;
+         at += size) {
         const uint64_t *words = log->lines + at;
         struct slot slot = slot_at(log, (uint32_t)words[CLASSERT_SLOT] - 1);
         if (!slot.site || slot.site->kind != KIND_PRINT)
@@ -106,6 +109,8 @@ static void read_lines(const struct log_copy *log, struct batch *batch)
         explain(&line, &(struct record){slot.region->table, slot.site, NULL,
                                         words + CLASSERT_LINE_VALUES});
         batch_add(batch, line);
+        if (log->progress)
+            log->progress->line_words = at + size;
     }
 }
 
@@ -149,6 +154,31 @@ static void find_records(const struct log_copy *log, struct finding *findings, s
     }
 }
 
+static void drop_reported(struct log_progress *progress, struct finding *findings, size_t slots)
+{
+    for (size_t slot = 0; progress && slot < slots; slot++) {
+        uint64_t before = progress->counts[slot];
+        progress->counts[slot] = findings[slot].count;
+        findings[slot].count -= before < findings[slot].count ? before : findings[slot].count;
+    }
+}
+
+/* A loop that had only just been entered is reported only if its kernel has no stuck one. */
+static void drop_guessed_hangs(const struct region *region, struct finding *findings)
+{
+    bool any_stuck = false;
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t site = 0; site < region->table->sites.count; site++) {
+            struct finding *finding = &findings[region->first_slot + site];
+            if (!finding->record || region->table->sites.at[site].kind != KIND_HANG)
+                continue;
+            if (finding->record[CLASSERT_VALUES + CLASSERT_IS_STUCK])
+                any_stuck = true;
+            else if (any_stuck)
+                finding->count = 0;
+        }
+}
+
 static void note_cut_loop(struct fault *fault, const struct log_copy *log, struct slot slot)
 {
     struct slot loop = slot_at(log, log->words[CLASSERT_CUT_LOOP] - 1);
@@ -190,6 +220,9 @@ void decode_log(const struct log_copy *log, struct batch *batch)
     read_lines(log, batch);
     find_counts(log, findings, slots);
     find_records(log, findings, slots);
+    drop_reported(log->progress, findings, slots);
+    for (const struct region *region = log->regions; region <= last; region++)
+        drop_guessed_hangs(region, findings);
     for (uint32_t number = 0; number < slots; number++) {
         struct slot slot = findings[number].count ? slot_at(log, number) : (struct slot){0};
         if (slot.site && slot.site->kind != KIND_NONE)

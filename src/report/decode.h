@@ -13,6 +13,12 @@ struct region {
     void *owner; /* the runtime's: what keeps the rest alive */
 };
 
+/* How much of a log was reported before its launches had ended. */
+struct log_progress {
+    size_t line_words;
+    uint64_t counts[]; /* one for each slot */
+};
+
 /* A log's contents, in the host's memory. */
 struct log_copy {
     const uint32_t *words; /* from the header to the last count in use */
@@ -20,6 +26,7 @@ struct log_copy {
     size_t line_words;
     const struct region *regions; /* by rising first_slot; there is at least one */
     size_t region_count;
+    struct log_progress *progress; /* to go on from, and to bring up to date; or NULL */
 };
 
 void decode_log(const struct log_copy *log, struct batch *batch);

@@ -2,6 +2,7 @@
 
 #include "report/memory.h"
 #include "report/values.h"
+#include "sites/layout.h"
 
 #include <stdlib.h>
 
@@ -49,12 +50,19 @@ static void explain_overflow(struct fault *fault, const struct record *record)
     free(headline);
 }
 
+static void explain_hang(struct fault *fault, const struct record *record)
+{
+    fault_say(fault, "this loop was still running at the timeout, and was cut short");
+    if (!record->values[CLASSERT_IS_STUCK])
+        fault_note(fault, "it had only just been entered, so the launch may be slow and not stuck");
+}
+
 /* One row for each kind that the device records. */
 static void (*const explainers[KIND_COUNT])(struct fault *, const struct record *) = {
     [KIND_ASSERT] = explain_message,    [KIND_BOUNDS] = explain_bounds,
     [KIND_ACCESS] = explain_memory,     [KIND_DIVISION] = explain_division,
     [KIND_NAN] = explain_nan,           [KIND_PRINT] = explain_message,
-    [KIND_OVERFLOW] = explain_overflow,
+    [KIND_OVERFLOW] = explain_overflow, [KIND_HANG] = explain_hang,
 };
 
 void explain(struct fault *fault, const struct record *record)

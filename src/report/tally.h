@@ -14,12 +14,20 @@
 
 enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128 };
 
+/* How long a signal is held back at most, for a process to say what it was running. */
+enum { TALLY_PATIENCE_MS = 2000 };
+
 struct tally {
     char folder[PATH_MAX]; /* where the launcher was started */
     atomic_ullong programs, checked_programs, launches, proved_launches, skipped_launches;
     atomic_ullong verified_launches, unverified_launches;
     atomic_ullong faults, failures, unchecked, suppressed;
     atomic_bool cut_short; /* some process stopped with launches in flight */
+    /* The launcher's latest SIGINT or SIGTERM, and how many it has had; then how many processes
+     * are watching launches, and how many of them have answered it. */
+    atomic_int interrupt;
+    atomic_uint interrupts;
+    atomic_int listeners, answers;
     /* The first faults, for the totals of those that were printed only once. */
     struct tally_row {
         atomic_ullong failures, reports;

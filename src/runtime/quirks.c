@@ -22,6 +22,8 @@ static const struct {
     {QUIRK_SUGGESTS_LOCAL_SIZE, .extension = "cl_khr_suggested_local_work_size"},
     {QUIRK_HOLDS_ARGUMENTS, .platform = "rusticl"},
     {QUIRK_BUILDS_AT_LAUNCH, .platform = "Portable Computing Language"},
+    {QUIRK_RUNS_IN_FLUSH, .platform = "Oclgrind"},
+    {QUIRK_HIDES_START, .platform = "NVIDIA CUDA"},
 };
 
 static bool is_of_platform(cl_device_id device, const char *wanted)

@@ -46,6 +46,12 @@ enum quirk {
     QUIRK_HOLDS_ARGUMENTS,
     /* PoCL does most of a kernel's build at its first launch, while that is CL_SUBMITTED. */
     QUIRK_BUILDS_AT_LAUNCH,
+    /* Oclgrind runs commands on the thread that flushes or waits, and is not thread-safe. So a
+     * running kernel can be reached only through host memory, which it does work on in place. */
+    QUIRK_RUNS_IN_FLUSH,
+    /* On NVIDIA an event need not pass through CL_RUNNING. So --timeout also takes a launch to have
+     * started once a marker before it is complete. */
+    QUIRK_HIDES_START,
 };
 
 bool device_has_quirk(cl_device_id device, enum quirk quirk);

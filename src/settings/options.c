@@ -27,6 +27,7 @@ enum key {
     PRINT_BUFFER,
     PROVE,
     VERIFY,
+    TIMEOUT,
     VERBOSE,
     HELP,
 };
@@ -52,6 +53,8 @@ static const struct argp_option table[] = {
      "drop the checks that a launch proves needless: auto (where it pays), always or never", 0},
     {"verify", VERIFY, NULL, 0,
      "also run each checked launch unchecked, on copies, and compare the results", 0},
+    {"timeout", TIMEOUT, "SECONDS", 0,
+     "report a launch that has run this long as a hang, and cut its loops; 0 is no limit", 0},
     {"verbose", VERBOSE, NULL, 0, "also name each checked program and each failing host call", 0},
     {"help", HELP, NULL, 0, "show this help", 0},
     {0},
@@ -81,7 +84,7 @@ char *options_set_checks(struct options *options, const char *list)
         checks = removes ? checks & ~mask : checks | mask;
         list += length;
     } while (*list++);
-    options->checks = checks;
+    options->checks = checks | (options->checks & kind_bit(KIND_HANG));
     return NULL;
 }
 
@@ -159,6 +162,20 @@ static char *set_prove(struct options *options, const char *text)
     return text_format("--prove: \"%s\" is none of auto, always and never", text);
 }
 
+static char *set_timeout(struct options *options, const char *text)
+{
+    enum { LONGEST = 1000000 };
+    char *end;
+    double seconds = strtod_l(text, &end, text_locale());
+    if (end == text || *end || !(seconds >= 0 && seconds <= LONGEST))
+        return text_format("--timeout: \"%s\" is not a number of seconds from 0 to %d", text,
+                           LONGEST);
+    options->timeout = seconds;
+    options->checks &= ~kind_bit(KIND_HANG);
+    options->checks |= seconds ? kind_bit(KIND_HANG) : 0;
+    return NULL;
+}
+
 static char *apply(struct options *options, int key, const char *text)
 {
     switch (key) {
@@ -178,6 +195,8 @@ static char *apply(struct options *options, int key, const char *text)
         return set_print_buffer(options, text);
     case PROVE:
         return set_prove(options, text);
+    case TIMEOUT:
+        return set_timeout(options, text);
     default:
         options->strict |= key == STRICT;
         options->halt |= key == HALT;

@@ -25,6 +25,7 @@ struct options {
     bool strict, sync, halt, verify, verbose, help;
     enum prove prove;
     size_t print_buffer;
+    double timeout; /* in seconds, or 0; `checks` has KIND_HANG if there is one */
     struct pattern *patterns;
     struct suppression *suppressions;
 };

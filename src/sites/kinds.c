@@ -13,6 +13,7 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_PRINT] = {"print", NO_FAULT, ""},
     [KIND_UNCHECKED] = {"unchecked", NO_FAULT, "unchecked: "},
     [KIND_VERIFY] = {"verify", BY_OWN_OPTION, ""},
+    [KIND_HANG] = {"hang", BY_OWN_OPTION, "hang: "},
 };
 
 enum kind kind_named(const char *name)

@@ -15,6 +15,7 @@ enum kind {
     KIND_PRINT,
     KIND_UNCHECKED,
     KIND_VERIFY,
+    KIND_HANG,
     KIND_COUNT,
     KIND_NONE = KIND_COUNT
 };

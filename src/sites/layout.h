@@ -54,6 +54,7 @@ enum {
 /* A log holds these parts, in this order:
  *   header    all zero until something is recorded, so that a clean log costs one small read
  *   floods    spare counters, over which a site that fails very often spreads its atomics
+ *   marks     where work-groups agree to leave a loop at a timeout
  *   records   the details of each site's first failure
  *   counts    how often each slot has failed, as two 32-bit words, the low one first
  *   lines     the output of PRINT
@@ -67,13 +68,24 @@ enum {
     CLASSERT_ANY_SUPPRESSED, /* some operation gave zero in place of its result */
     CLASSERT_HEADER_WORDS,
 
+    /* For --timeout. Each names a launch by its low 32 bits, so an old value does no harm. */
+    CLASSERT_ORDER = 28,  /* the host's, made by CLASSERT_ORDER_FOR */
+    CLASSERT_RUNNING,     /* a loop of this launch runs; a bell has this word too */
+    CLASSERT_STUCK_CLAIM, /* a work-item of this launch has recorded a stuck loop */
+    CLASSERT_GUESS_CLAIM, /* or a loop that it had only just entered */
+
     CLASSERT_FLOODS = 32,
     CLASSERT_FLOOD_COUNT = 2048,
     CLASSERT_FLOOD_WORDS = 8, /* 1 + the slot, a count, and padding */
-    CLASSERT_RECORDS = CLASSERT_FLOODS + CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS,
+    CLASSERT_MARKS = CLASSERT_FLOODS + CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS,
+    CLASSERT_MARK_COUNT = 2048,
+    CLASSERT_RECORDS = CLASSERT_MARKS + CLASSERT_MARK_COUNT,
     CLASSERT_RECORD_ROOM = 32760, /* in 64-bit words */
     CLASSERT_COUNTS = CLASSERT_RECORDS + 2 * CLASSERT_RECORD_ROOM,
 };
+
+/* The host first warns a launch that its time is nearly up, and then orders it to stop. */
+#define CLASSERT_ORDER_FOR(launch, stops) ((launch) << 1 | (stops))
 
 /* The 64-bit words of a record, and of a line of PRINT. One that starts with 0 ends the list. */
 enum {
@@ -100,6 +112,12 @@ enum {
     CLASSERT_OBJECT_SIZE,
     CLASSERT_OBJECT_ID, /* the high half has the size of the access, or the index's stride */
     CLASSERT_MEMORY_VALUES,
+};
+
+/* The values of a hang record. */
+enum {
+    CLASSERT_IS_STUCK, /* 0 if the loop had only just been entered */
+    CLASSERT_HANG_VALUES,
 };
 
 /* An object's id is a number and some flags. */

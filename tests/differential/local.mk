@@ -13,6 +13,7 @@ EXTRA_DIST += \
 	tests/differential/groups/check.py \
 	tests/differential/groups/kernels.py \
 	tests/differential/groups/model.py \
+	tests/differential/hangs.py \
 	tests/differential/host.py \
 	tests/differential/main.py \
 	tests/differential/overflows.py \

@@ -19,6 +19,7 @@ import forms.check
 import forms.kernels
 import groups.check
 import groups.kernels
+import hangs
 import overflows
 import proofs.check
 import proofs.kernels
@@ -51,11 +52,16 @@ def check_overflows(host, seed):
     return overflows.check(host, f"overflows-{seed}", random.Random(seed))
 
 
+def check_hangs(host, seed):
+    return hangs.check(host, f"hangs-{seed}", random.Random(seed))
+
+
 PARTS = {
     "forms": check_forms,
     "proofs": check_proofs,
     "groups": check_groups,
     "overflows": check_overflows,
+    "hangs": check_hangs,
 }
 
 

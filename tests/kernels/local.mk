@@ -21,6 +21,7 @@ kernel_tests = \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/generic.cl \
+	tests/kernels/hang.cl \
 	tests/kernels/header-alone.test \
 	tests/kernels/images.cl \
 	tests/kernels/kept.cl \

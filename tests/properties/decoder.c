@@ -154,7 +154,7 @@ static struct outcome decode(size_t line_words)
     struct outcome outcome = {0};
     size_t skipped = LINES * LINE_SIZE - line_words;
     memmove(lines + skipped, lines, line_words * sizeof *lines);
-    decode_log(&(struct log_copy){words, lines + skipped, line_words, regions, 2}, &batch);
+    decode_log(&(struct log_copy){words, lines + skipped, line_words, regions, 2, NULL}, &batch);
     batch_drain(&batch, look_at, &outcome);
     return outcome;
 }

@@ -4,6 +4,7 @@ runtime_tests = \
 	tests/runtime/cache.test \
 	tests/runtime/collection.test \
 	tests/runtime/compiler.test \
+	tests/runtime/hangs.test \
 	tests/runtime/links.test \
 	tests/runtime/memory.test \
 	tests/runtime/programs.test \
@@ -25,6 +26,7 @@ tests_runtime_scenes_SOURCES = \
 	tests/runtime/contexts.c \
 	tests/runtime/failures.c \
 	tests/runtime/gates.c \
+	tests/runtime/hangs.c \
 	tests/runtime/kernels.c \
 	tests/runtime/main.c \
 	tests/runtime/mock.h \

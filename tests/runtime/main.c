@@ -53,6 +53,10 @@ static const struct {
     {"own-layer", scene_own_layer},
     {"verify", scene_verify},
     {"crash", scene_crash},
+    {"timeouts", scene_timeouts},
+    {"distant-timeouts", scene_distant_timeouts},
+    {"interrupt", scene_interrupt},
+    {"chained-handler", scene_chained_handler},
 };
 
 int main(int count, char **words)

@@ -123,6 +123,7 @@ struct function {
     struct list callers;    /* a struct caller for each call of it */
     struct list guards;
     size_t node_count;
+    int loop_depth; /* of its deepest nest of loops, with those of its callees */
     uint64_t paths; /* how many chains of calls lead to it */
 
     bool is_kernel;

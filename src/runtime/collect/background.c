@@ -1,10 +1,10 @@
 #include "runtime/collect/background.h"
 
+#include "base/thread.h"
 #include "runtime/collect/collect.h"
 #include "runtime/collect/ledger.h"
 #include "runtime/process.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 enum { PAUSE_MICROSECONDS = 5000 };
@@ -32,16 +32,8 @@ void background_start_if_needed(void)
 {
     if (!allowed || stopped || !ledgers_any_released() || atomic_exchange(&running, true))
         return;
-    /* The host's signals are for its own threads. */
-    sigset_t all, before;
-    pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&thread, NULL, collect_until_done, NULL))
+    if (!thread_start(NULL, collect_until_done, NULL))
         running = false;
-    else
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void background_stop(void)

@@ -2,19 +2,25 @@
 
 #include "runtime/objects/contexts.h"
 #include "runtime/quirks.h"
+#include "sites/layout.h"
+
+#include <string.h>
+
+/* A bell stands where a log's header would, up to the word that says which launch is running. */
+enum { BELL_BYTES = (CLASSERT_RUNNING + 1) * sizeof(cl_uint) };
 
 void bell_make(struct bell *bell, cl_context context, cl_device_id device, cl_command_queue mapper)
 {
-    cl_mem buffer = quirk_host_buffer(context, device, sizeof(cl_uint));
+    cl_mem buffer = quirk_host_buffer(context, device, BELL_BYTES);
     if (!buffer)
         return;
     cl_uint *word = next.clEnqueueMapBuffer(mapper, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                            sizeof *word, 0, NULL, NULL, NULL);
+                                            BELL_BYTES, 0, NULL, NULL, NULL);
     if (!word) {
         next.clReleaseMemObject(buffer);
         return;
     }
-    *word = 0;
+    memset(word, 0, BELL_BYTES);
     *bell = (struct bell){buffer, context, mapper, word};
     context_add_own(context);
 }

@@ -140,12 +140,15 @@ static void read_ended(struct ledger *ledger, struct batch *batch)
         }
     bool in_place = taken && log_is_in_place(taken, &ledger->trial);
     cl_command_queue reader = taken && !in_place ? ledger_reader(ledger, &no_reader) : NULL;
+    uint64_t ended = ledger->flight->ended;
     pthread_mutex_unlock(&ledger->lock);
+    watch_forget(&ledger->watch, ended, NULL, batch);
     DL_FOREACH_SAFE (taken, log, following) {
         cl_int status = no_reader ? no_reader : log_read(log, reader, batch);
         if (status)
             add_unread(batch, log,
                        "what it recorded could not be read: ", classert_error_name(status));
+        watch_forget(&ledger->watch, ended, log, batch);
         ledger_return_log(ledger, log, !status && log->state != LOG_ABANDONED);
     }
 }

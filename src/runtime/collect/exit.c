@@ -33,6 +33,7 @@ void collect_finally(void)
     collect_in_flight();
     if (atomic_exchange(&done, true))
         return;
+    watch_stop();
     must_not_block++;
     for (struct ledger *ledger = NULL; (ledger = ledger_next(ledger));)
         ledger_leave_tally(ledger);
@@ -50,6 +51,7 @@ static void after_fork(void)
     registry_reset_lock();
     collect_reset();
     background_reset();
+    watch_reset();
 }
 
 static void register_handlers(void)

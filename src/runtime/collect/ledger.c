@@ -32,6 +32,10 @@ struct ledger *ledger_new(cl_command_queue queue)
     ledger->late_events = device_has_quirk(ledger->device, QUIRK_LATE_EVENTS);
     ledger->wants_bell = device_has_quirk(ledger->device, QUIRK_HOST_BUFFERS);
     ledger->may_share_memory = device_has_quirk(ledger->device, QUIRK_WORKS_IN_PLACE);
+    ledger->runs_in_flush = device_has_quirk(ledger->device, QUIRK_RUNS_IN_FLUSH);
+    ledger->hides_start = device_has_quirk(ledger->device, QUIRK_HIDES_START);
+    ledger->watch.out_of_order = ledger->out_of_order;
+    ledger->watch.running_is_wrong = ledger->late_events;
     ledger->flight = tally_take_flight(tally);
     if (!ledger->flight)
         ledger->flight = &ledger->own_flight;
@@ -60,6 +64,7 @@ static void ledger_free(struct ledger *ledger)
 {
     struct log *log, *following;
     ledger_leave_tally(ledger);
+    watch_forget(&ledger->watch, UINT64_MAX, NULL, NULL);
     DL_FOREACH_SAFE (ledger->spare, log, following)
         log_free(log);
     bell_free(&ledger->next_bell);
@@ -158,6 +163,7 @@ void ledgers_disown(void)
         ledger->pending = ledger->spare = NULL;
         ledger->holds_context = false;
         ledger->reader = NULL;
+        ledger->watch.launches = NULL;
         ledger->own_flight =
             (struct flight){.launches = ledger->launches, .ended = ledger->launches};
         ledger->flight = &ledger->own_flight;

@@ -9,6 +9,7 @@
 
 #include "report/flight.h"
 #include "runtime/collect/log.h"
+#include "runtime/collect/watch.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -17,7 +18,9 @@ struct ledger {
     cl_context context;
     cl_device_id device;
     bool holds_context, out_of_order;
-    bool late_events; /* quirks.h: QUIRK_LATE_EVENTS */
+    bool late_events;                /* quirks.h: QUIRK_LATE_EVENTS */
+    bool runs_in_flush, hides_start; /* quirks.h has these too */
+    struct watch watch;
 
     pthread_mutex_t lock;
     cl_command_queue queue; /* the host's; NULL once it has released it */

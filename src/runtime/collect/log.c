@@ -86,6 +86,8 @@ void log_forget_launches(struct log *log)
     replace_event(&log->end, NULL);
     while (log->region_count)
         instrumented_drop(log->regions[--log->region_count].owner);
+    free(log->progress);
+    log->progress = NULL;
     log->slots_used = 0;
     log->last = log->fetched = 0;
     log->state = LOG_OPEN;
@@ -173,12 +175,31 @@ static size_t lines_used(const struct log *log, const uint32_t *header)
     return used < log->line_room ? used : log->line_room;
 }
 
+size_t log_size(const struct log *log)
+{
+    return bytes_before_lines(log->slot_room) + log->line_room * sizeof(uint64_t);
+}
+
+static void decode_whole(const struct log *log, const uint32_t *words, struct batch *batch)
+{
+    const char *lines = (const char *)words + bytes_before_lines(log->slot_room);
+    decode_log(&(struct log_copy){words, (const uint64_t *)lines, lines_used(log, words),
+                                  log->regions, log->region_count, log->progress},
+               batch);
+}
+
+bool log_read_early(struct log *log, const uint32_t *copy, struct batch *batch)
+{
+    if (!log->progress)
+        log->progress = calloc(1, sizeof *log->progress + log->slot_room * sizeof(uint64_t));
+    if (log->progress)
+        decode_whole(log, copy, batch);
+    return log->progress;
+}
+
 static void read_in_place(struct log *log, struct batch *batch)
 {
-    const char *lines = (char *)log->words + bytes_before_lines(log->slot_room);
-    decode_log(&(struct log_copy){log->words, (const uint64_t *)lines, lines_used(log, log->words),
-                                  log->regions, log->region_count},
-               batch);
+    decode_whole(log, log->words, batch);
     memset(log->words, 0, bytes_before_lines(log->slots_used));
 }
 
@@ -193,7 +214,8 @@ static cl_int read_records(struct log *log, cl_command_queue reader, const uint3
         status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines,
                        lines);
     if (!status) {
-        decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count},
+        decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count,
+                                      log->progress},
                    batch);
         memset(words, 0, size);
         /* A blocking write may return as soon as it has its own copy. */

@@ -34,6 +34,7 @@ struct log {
     size_t slot_room, line_room, slots_used;
     struct region *regions; /* one for each kernel that has been launched with it */
     size_t region_count;
+    struct log_progress *progress; /* NULL unless it has been read early */
 
     /* The rest belongs to its ledger. */
     enum log_state state;
@@ -83,6 +84,13 @@ bool log_is_seen_clean(const struct log *log, const struct shared_buffer *trial)
 /* Adds the faults in an ended log to the batch, and zeroes the log, or else abandons it. `reader`
  * is NULL for a log that is in place. */
 cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch);
+
+/* In bytes. */
+size_t log_size(const struct log *log);
+
+/* Adds the faults in a copy of a log whose launches may still run. Later reads leave those out.
+ * Fails only for lack of memory. */
+bool log_read_early(struct log *log, const uint32_t *copy, struct batch *batch);
 
 /* Makes a log that has been read ready for new launches. */
 void log_forget_launches(struct log *log);

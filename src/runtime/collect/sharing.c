@@ -65,7 +65,8 @@ static struct log *new_log(struct ledger *ledger, const struct log_request *requ
 {
     if (ledger->may_share_memory && !ledger->trial.buffer && ledger_reader(ledger, status))
         ledger->trial = shared_trial_start(ledger->context, ledger->reader);
-    struct log *log = log_new(ledger->context, request, ledger->may_share_memory, status);
+    struct log *log = log_new(ledger->context, request,
+                              ledger->may_share_memory || ledger->runs_in_flush, status);
     ledger->log_count += log != NULL;
     if (log && ledger->next_bell.buffer) {
         log->bell = ledger->next_bell;

@@ -3,6 +3,7 @@
 #include "classert.h"
 #include "report/report.h"
 #include "runtime/collect/collect.h"
+#include "runtime/collect/interrupts.h"
 #include "runtime/commands/callbacks.h"
 #include "runtime/commands/path.h"
 #include "runtime/commands/queues.h"
@@ -73,6 +74,7 @@ static const cl_icd_dispatch special = {
 static void enter(void)
 {
     process_start();
+    interrupts_start();
     collect_if_due();
 }
 

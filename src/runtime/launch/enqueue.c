@@ -42,14 +42,69 @@ cl_int enqueue_unrecorded(const struct launch *launch)
     return enqueue_after(launch, launch->handle, NULL, launch->command.event);
 }
 
+/* A marker that is complete once nothing keeps the launch from starting, or NULL. */
+static cl_event mark_ready(const struct launch *launch, cl_event earlier)
+{
+    const struct command *command = &launch->command;
+    cl_event ready = NULL;
+    /* Out of order, a marker with no wait list would wait for every command. */
+    if (options.timeout && command->ledger->hides_start && !earlier &&
+        (command->waits || !command->ledger->out_of_order))
+        next.clEnqueueMarkerWithWaitList(command->queue, command->waits, command->wait_list,
+                                         &ready);
+    return ready;
+}
+
+static void start_watching(const struct launch *launch, struct log *log, cl_event event,
+                           cl_event ready)
+{
+    const struct command *command = &launch->command;
+    struct ledger *ledger = command->ledger;
+    const struct plan *plan = launch->binding ? launch->binding->plan : NULL;
+    struct watched_launch watched = {.kernel = command->kernel->name,
+                                     .program = plan ? launch->binding->twin->instrumented : NULL,
+                                     .entry = plan ? plan->entry : NULL,
+                                     .host = command->stack,
+                                     .number = launch->number,
+                                     .index = ledger->launches,
+                                     .has_timeout = options.timeout && command->kernel->selected,
+                                     .event = event,
+                                     .ready = ready,
+                                     .log = log};
+    cl_int ignored;
+    if (watched.has_timeout && log && !ledger->runs_in_flush &&
+        !log_is_in_place(log, &ledger->trial))
+        watched.writer = ledger_reader(ledger, &ignored);
+    watch_add(&ledger->watch, &watched);
+}
+
+/* Enqueues a launch and enters it in the ledger, whose lock this needs. `log` and `event` may be
+ * NULL. */
+static cl_int enqueue_entered(const struct launch *launch, cl_kernel kernel, struct log *log,
+                              cl_event *event)
+{
+    struct ledger *ledger = launch->command.ledger;
+    bool is_watched = watch_wants_launch(&ledger->watch);
+    cl_event earlier = ledger->out_of_order && log ? log->end : NULL;
+    cl_event ready = mark_ready(launch, earlier), own = NULL;
+    cl_int status = enqueue_after(launch, kernel, earlier, !event && is_watched ? &own : event);
+    if (!status)
+        ledger_add_launch(ledger, log, event ? *event : NULL, launch->command.kernel->name,
+                          launch->number);
+    if (!status && is_watched)
+        start_watching(launch, log, event ? *event : own, ready);
+    if (!status && own)
+        next.clReleaseEvent(own);
+    if (ready)
+        next.clReleaseEvent(ready);
+    return status;
+}
+
 cl_int enqueue_original(const struct launch *launch)
 {
     const struct command *command = &launch->command;
     pthread_mutex_lock(&command->ledger->lock);
-    cl_int status = enqueue_unrecorded(launch);
-    if (!status)
-        ledger_add_launch(command->ledger, NULL, command->event ? *command->event : NULL,
-                          command->kernel->name, launch->number);
+    cl_int status = enqueue_entered(launch, launch->handle, NULL, command->event);
     pthread_mutex_unlock(&command->ledger->lock);
     return status;
 }
@@ -80,13 +135,9 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
     if (!status)
         status = hidden_set(command->kernel, instance, launch->number, log, &request);
     if (!status)
-        status = enqueue_after(launch, instance->handle,
-                               ledger->out_of_order && log ? log->end : NULL, event);
+        status = enqueue_entered(launch, instance->handle, log, event);
     if (!status && log)
         log_remember_waits(log, &request);
-    if (!status)
-        ledger_add_launch(ledger, log, event ? *event : NULL, command->kernel->name,
-                          launch->number);
     pthread_mutex_unlock(&ledger->lock);
     if (!status && variant->bit & ~binding->plan->launched)
         binding->plan->launched |= variant->bit;

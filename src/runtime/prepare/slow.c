@@ -1,11 +1,11 @@
 #include "runtime/prepare/slow.h"
 
 #include "base/text.h"
+#include "base/thread.h"
 #include "report/output.h"
 #include "runtime/quirks.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -52,13 +52,8 @@ void slow_watch_begin(struct slow_watch *watch, const char *kernel, const char *
     *watch = (struct slow_watch){.kernel = kernel, .file = file};
     if (!isatty(STDERR_FILENO))
         return;
-    /* The host's signals must go to its own threads. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     sem_init(&watch->ended, 0, 0);
-    watch->running = !pthread_create(&watch->thread, NULL, wait_and_say, watch);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    watch->running = thread_start(&watch->thread, wait_and_say, watch);
 }
 
 void slow_watch_end(struct slow_watch *watch)

@@ -146,11 +146,21 @@ static uint32_t claim_end(const struct counter *counter)
     return term_of(TERM_ENDS, stepped(counter), progress, 0);
 }
 
-/* Gives each counter its range at the test, and returns the claim that the loop ends. */
-static uint32_t start_counters(struct prover *prover, struct node *loop,
-                               const struct list *counters)
+static uint32_t most_turns(const struct counter *counter)
 {
-    uint32_t ends = term_any(NULL);
+    if (*counter->op == '+' || *counter->op == '-')
+        return term_make(TERM_TURNS, counter->inside, counter->step, claim_end(counter), 0);
+    /* Any other counter takes at most one turn for each of the 2^5 bits of an int. */
+    return term_make(TERM_TURNS, term_of(TERM_ANY, 0, 0, 5), term_constant(1), claim_end(counter),
+                     0);
+}
+
+/* Gives each counter its range at the test, and returns the loop's value. Its `term` is the claim
+ * that the loop ends, and its `size` is how many turns that can take. */
+static struct value start_counters(struct prover *prover, struct node *loop,
+                                   const struct list *counters)
+{
+    uint32_t ends = term_any(NULL), turns = term_of(TERM_ANY, 0, 0, 64);
     state_fork(&prover->state);
     EACH (struct counter, counter, *counters)
         look_ahead(prover, loop, counter);
@@ -161,10 +171,12 @@ static uint32_t start_counters(struct prover *prover, struct node *loop,
         if (!counter->variable->type->is_signed)
             head = converted(head, counter->variable->type);
         variable_set(prover, counter->variable, (struct value){.term = head});
-        if (steps_every_turn(prover, loop, counter->setter))
+        if (steps_every_turn(prover, loop, counter->setter)) {
             ends = term_of(TERM_MAX, ends, claim_end(counter), 0);
+            turns = term_of(TERM_MIN, turns, most_turns(counter), 0);
+        }
     }
-    return ends;
+    return (struct value){.term = ends, .size = turns};
 }
 
 static bool can_jump(struct prover *prover, const struct node *node)
@@ -194,7 +206,7 @@ void follow_loop(struct prover *prover, struct node *loop)
         list_add(&setters, setter);
     struct list counters = find_counters(prover, loop, &setters);
     forget(prover, &setters);
-    uint32_t ends = start_counters(prover, loop, &counters);
+    struct value course = start_counters(prover, loop, &counters);
 
     struct state head = state_fork(&prover->state);
     double weight = prover->weight;
@@ -211,5 +223,5 @@ void follow_loop(struct prover *prover, struct node *loop)
     follow(prover, loop->tests_last ? test : step);
     prover->weight = weight;
     prover->state = head;
-    *value_of(loop) = (struct value){.term = ends};
+    *value_of(loop) = course;
 }

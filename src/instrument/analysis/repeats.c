@@ -1,0 +1,38 @@
+#include "instrument/analysis/repeats.h"
+
+#include "instrument/analysis/calls.h"
+
+#include <string.h>
+
+bool node_repeats(const struct node *node)
+{
+    return (node->form == NODE_LOOP && !node_is_null(operand(node, LOOP_TEST))) ||
+           (node->form == NODE_GOTO && node->label_at < node->start);
+}
+
+bool loop_has_barrier(const struct function *function, const struct node *loop)
+{
+    if (loop->form == NODE_GOTO || !function->has_barrier)
+        return function->has_barrier;
+    struct list nodes = node_walk(loop);
+    EACH (struct node, node, nodes)
+        if (calls_synchronise(node))
+            return true;
+    return false;
+}
+
+struct node *loop_with_hints(const char *text, struct node *loop)
+{
+    struct node *parent = loop->parent;
+    return parent->form == NODE_BLOCK && !strchr("{(", text[parent->start]) ? parent : loop;
+}
+
+int loop_depth(const struct node *node)
+{
+    int depth = node->form == NODE_CALL && node->function ? node->function->loop_depth : 0;
+    EACH (struct node, inner, node->operands) {
+        int within = loop_depth(inner);
+        depth = within > depth ? within : depth;
+    }
+    return depth + node_repeats(node);
+}

@@ -1,0 +1,78 @@
+// Each launch is stuck in another way. The report names the loop that does not end, and no other.
+// llvmpipe ends every loop after 65,535 turns.
+// except: llvmpipe
+// build: -Werror
+// classert: --timeout 0.3
+#include "assert.cl"
+
+static void take(volatile global int *lock)
+{
+    while (atomic_cmpxchg(lock, 0, 1)) // hang: was cut short | via spins; | !only just
+        ;
+}
+
+// The first to take the lock keeps it. What fails once a loop has been cut is not reported.
+// run: spins 4/4 i32[1]:zero i32[1]:zero
+kernel void spins(volatile global int *lock, global int *holders)
+{
+    take(lock);
+    assert(atomic_inc(holders) == 0);
+}
+
+// run: jumps 8/4 i32[8]:iota
+kernel void jumps(volatile global int *steps)
+{
+    int left = 100;
+again:
+    left -= steps[get_global_id(0)] != 5;
+    if (left > 0)
+        goto again; // hang: id 5,0,0;
+}
+
+// run: outer 1 i32[1]:fill=1000
+kernel void outer(volatile global int *turns)
+{
+#pragma unroll 2
+    for (;;) // hang: !only just
+        for (int i = 0; i < *turns; i++)
+            continue;
+}
+
+// run: inner 1 i32[1]:fill=1000
+kernel void inner(volatile global int *turns)
+{
+    for (int round = 0; round < *turns; round++)
+        if (round != 500)
+            continue;
+        else
+            do { // hang: !only just
+            } while (*turns);
+}
+
+// Every group must get out together, also those that start after the timeout.
+// run: together 32/4 i32[1] i32[32]:zero
+// leaves 1: 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4
+kernel void together(volatile global int *unsettled, global int *agree)
+{
+    local int rounds[4];
+    int own = 0;
+    while (*unsettled) { // hang: !only just
+        own++;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    rounds[get_local_id(0)] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    agree[get_global_id(0)] = (rounds[0] == own) + (rounds[1] == own) + (rounds[2] == own) + (rounds[3] == own);
+}
+
+// The device is still usable, and a launch after a hang gets all its turns and its checks.
+// run: afterwards 1 i32[1]:fill=3000
+// leaves 0: -3000
+kernel void afterwards(volatile global int *turns)
+{
+    int taken = 0;
+    while (taken < *turns)
+        taken++;
+    *turns = -taken;
+    turns[1] = 0; // bounds: turns[1]
+}
