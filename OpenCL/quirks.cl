@@ -139,6 +139,14 @@ CLASSERT_INLINE size_t classert_global_id(uint axis)
 #define get_global_id(axis) classert_global_id(axis)
 #endif
 
+/* On these GPUs a barrier does not wait for work-items that have ended, so a kernel that returns
+ * early from some works by luck. Its twin reports that, and leaves the luck as it is. */
+#if defined(__NV_CL_C_VERSION) || defined(__AMDGCN__)
+#define CLASSERT_BARRIERS_IGNORE_ENDED 1
+#else
+#define CLASSERT_BARRIERS_IGNORE_ENDED 0
+#endif
+
 /* PoCL miscompiles a barrier under a condition, unless the paths after it meet in one place before
  * they meet those that avoid it: see src/instrument/output/joins.h. CLASSERT_JOIN is such a place.
  * CLASSERT_JOIN_SCOPE puts one at the end of its block, which every jump out of it passes too.

@@ -36,6 +36,10 @@ typedef struct {
     uint dimensions;
     size_t global_id[3];
 #endif
+#if CLASSERT_VOTES
+    __local uint *ballot; /* see votes.cl */
+    uint votes, split;
+#endif
 #if CLASSERT_BUFFERS
     uint open_world;
     classert_object buffers[CLASSERT_BUFFERS];

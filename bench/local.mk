@@ -51,4 +51,5 @@ EXTRA_DIST += \
 	bench/kernels/stream.cl \
 	bench/kernels/tiny_checked.cl \
 	bench/kernels/tiny_proved.cl \
+	bench/kernels/votes.cl \
 	bench/ruff.toml

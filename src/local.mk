@@ -39,6 +39,8 @@ src_libcommon_la_SOURCES = \
 src_libcommon_la_LIBADD = $(JANSSON_LIBS)
 
 src_libreport_la_SOURCES = \
+	src/report/barrier.c \
+	src/report/barrier.h \
 	src/report/batch.c \
 	src/report/batch.h \
 	src/report/decode.c \

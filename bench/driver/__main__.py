@@ -26,6 +26,7 @@ SECTIONS: dict[str, Callable[[Setting], Table]] = {
     "oclgrind": peers.oclgrind,
     "cuda": peers.cuda,
     "launches": launches.launches,
+    "votes": kernel_time.votes,
     "flood": kernel_time.flood,
     "build": builds.build,
     "hashcat": builds.hashcat,

@@ -43,6 +43,20 @@ def clblast(setting: Setting) -> Table:
     return Table("CLBlast", "Wall time of one call and `clFinish`.", columns, rows)
 
 
+def votes(setting: Setting) -> Table:
+    columns = [
+        setting.unchecked(),
+        setting.checked("-barrier", "--checks=-barrier", debug=False),
+        setting.checked("default", debug=False),
+    ]
+    return Table(
+        "Votes",
+        "Device time of a short loop that has three barriers, and needs a vote in every turn.",
+        columns,
+        compare(setting, columns, {"votes": "kernel votes"}, setting.repeats),
+    )
+
+
 def flood(setting: Setting) -> Table:
     passing = setting.checked("none failing", debug=True)
     failing = [

@@ -91,6 +91,14 @@ static void scan(Job *job, size_t n)
     job_line(job, n / 2, GROUP);
 }
 
+static void votes(Job *job, size_t n)
+{
+    job_input(job, random_words(n, 1 << 20), n);
+    job_output(job, n);
+    job_local(job, GROUP);
+    job_line(job, n, GROUP);
+}
+
 static void histogram(Job *job, size_t n)
 {
     enum { BINS = 256, BIN_WIDTH = 16 };
@@ -198,6 +206,7 @@ static const struct {
     {"hash", hash, 1 << 9, 1 << 16, 1 << 20},
     {"tiny_proved", tiny, 64, 64, 64},
     {"tiny_checked", tiny, 64, 64, 64},
+    {"votes", votes, 1 << 12, 1 << 18, 1 << 24},
     {"flood", flood, 1 << 12, 4000000, 100000000},
 };
 

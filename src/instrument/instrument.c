@@ -5,6 +5,7 @@
 #include "instrument/analysis/origin.h"
 #include "instrument/analysis/prover/prove.h"
 #include "instrument/analysis/world.h"
+#include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/checks.h"
 #include "instrument/frontend/parse.h"
 #include "instrument/output/source.h"
@@ -35,6 +36,7 @@ static void describe_guards(struct program *program)
                 continue;
             guard->method->describe(program, guard);
             function->needs_context = true;
+            function->votes |= guard->method->votes;
             program->tracks_pointers |= guard->uses_origin;
             program->resolves_strays |= guard->maybe_unknown && !program->open_world;
         }
@@ -49,8 +51,10 @@ static void spread_context(const struct program *program)
         function->needs_context |=
             program->tracks_pointers && type_is_pointer(function->result.type);
         function->needs_context |= program->keeps_pointers && kept_is_changed_by(function);
-        EACH (struct node, call, function->calls)
+        EACH (struct node, call, function->calls) {
             function->needs_context |= call->function->needs_context;
+            function->votes |= call->function->votes;
+        }
     }
 }
 
@@ -70,6 +74,7 @@ void instrument(const struct request *request, const struct preprocessed *unit,
     program.open_world = world_is_open(&program);
     lanes_trace(&program);
     find_guards(&program);
+    find_splits(&program);
     prove(&program);
     describe_guards(&program);
     program.keeps_pointers &= program.tracks_pointers;

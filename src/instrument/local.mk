@@ -27,9 +27,18 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/prover/terms.h \
 	src/instrument/analysis/repeats.c \
 	src/instrument/analysis/repeats.h \
+	src/instrument/analysis/splits.c \
+	src/instrument/analysis/splits.h \
+	src/instrument/analysis/statements.c \
+	src/instrument/analysis/statements.h \
+	src/instrument/analysis/uniform.c \
+	src/instrument/analysis/uniform.h \
 	src/instrument/analysis/world.c \
 	src/instrument/analysis/world.h \
 	src/instrument/checks/assertion.c \
+	src/instrument/checks/barriers/apart.c \
+	src/instrument/checks/barriers/barriers.h \
+	src/instrument/checks/barriers/votes.c \
 	src/instrument/checks/bounds.c \
 	src/instrument/checks/checks.h \
 	src/instrument/checks/conversion.c \
@@ -107,7 +116,7 @@ libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS
 libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -lm
 
 prelude = src/sites/layout.h OpenCL/quirks.cl OpenCL/record.cl OpenCL/bounds.cl \
-	OpenCL/kept.cl OpenCL/images.cl OpenCL/loops.cl OpenCL/overflow.cl OpenCL/hang.cl
+	OpenCL/kept.cl OpenCL/images.cl OpenCL/votes.cl OpenCL/loops.cl OpenCL/overflow.cl OpenCL/hang.cl
 generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h

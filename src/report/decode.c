@@ -183,7 +183,7 @@ static void note_cut_loop(struct fault *fault, const struct log_copy *log, struc
 {
     struct slot loop = slot_at(log, log->words[CLASSERT_CUT_LOOP] - 1);
     if (!loop.site || loop.region != slot.region ||
-        (fault->kind != KIND_BOUNDS && fault->kind != KIND_DIVISION))
+        (fault->kind != KIND_BOUNDS && fault->kind != KIND_DIVISION && fault->kind != KIND_BARRIER))
         return;
     struct location at = locate(fault, loop);
     fault_note(fault, "the loop at %s:%u did not end after this, and was cut short", at.file,

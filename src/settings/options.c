@@ -34,7 +34,8 @@ enum key {
 
 static const struct argp_option table[] = {
     {"checks", CHECKS, "LIST", 0,
-     "exactly these of assert, bounds, access, division, nan, overflow and api; or all, or none; "
+     "exactly these of assert, bounds, access, division, barrier, nan, overflow and api; or all, "
+     "or none; "
      "+KIND and -KIND change the default, which is all but nan and overflow",
      0},
     {"json", JSON, "FILE", 0, "also write JSON Lines; %p is the process id", 0},
@@ -79,7 +80,7 @@ char *options_set_checks(struct options *options, const char *list)
         unsigned mask = !strcmp(name, "all") ? all : kind_bit(kind_named(name)) & all;
         if (!mask && strcmp(name, "none") != 0)
             return text_format("--checks: unknown kind \"%.*s\"; the kinds are assert, bounds, "
-                               "access, division, nan, overflow and api",
+                               "access, division, barrier, nan, overflow and api",
                                length, list);
         checks = removes ? checks & ~mask : checks | mask;
         list += length;

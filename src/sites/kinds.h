@@ -9,6 +9,7 @@ enum kind {
     KIND_BOUNDS,
     KIND_ACCESS,
     KIND_DIVISION,
+    KIND_BARRIER,
     KIND_NAN,
     KIND_OVERFLOW,
     KIND_API,

@@ -120,6 +120,24 @@ enum {
     CLASSERT_HANG_VALUES,
 };
 
+/* The values of a barrier record. The first is a count of work-items, shifted, and a form that says
+ * what those did. */
+enum {
+    CLASSERT_SPLIT_HOW,
+    CLASSERT_SPLIT_GROUP_SIZE,
+    CLASSERT_SPLIT_WHICH, /* the argument, for that form */
+    CLASSERT_SPLIT_VALUES,
+    CLASSERT_SPLIT_SHIFT = 3,
+};
+enum {
+    CLASSERT_SPLIT_TRUTH, /* they found a condition true */
+    CLASSERT_SPLIT_BREAK,
+    CLASSERT_SPLIT_CONTINUE,
+    CLASSERT_SPLIT_RETURN,
+    CLASSERT_SPLIT_WAYS,     /* they went another way than the group's first work-item */
+    CLASSERT_SPLIT_ARGUMENT, /* they gave another argument than it did */
+};
+
 /* An object's id is a number and some flags. */
 enum {
     CLASSERT_UNKNOWN,      /* the pointer's object is not known, so every access passes */

@@ -27,7 +27,8 @@ from host import Host
 
 FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
 PROOF_KERNELS = 24
-GROUP_KERNELS = 8
+GROUP_KERNELS = 6
+DIVERGENT_KERNELS = 4
 
 
 def check_forms(host, seed):
@@ -56,10 +57,17 @@ def check_hangs(host, seed):
     return hangs.check(host, f"hangs-{seed}", random.Random(seed))
 
 
+def check_barriers(host, seed):
+    cases = groups.kernels.generate_divergent(random.Random(seed))
+    cases = list(islice(cases, DIVERGENT_KERNELS))
+    return groups.check.check_divergent(host, f"barriers-{seed}", cases)
+
+
 PARTS = {
     "forms": check_forms,
     "proofs": check_proofs,
     "groups": check_groups,
+    "barriers": check_barriers,
     "overflows": check_overflows,
     "hangs": check_hangs,
 }

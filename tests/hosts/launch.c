@@ -12,7 +12,8 @@
 static const char usage[] =
     "usage: launch [--options BUILD-OPTIONS] [--repeat N] [--finish-each] [--no-line] [--dump]\n"
     "              FILE KERNEL RANGE ARG... [-- KERNEL RANGE ARG...]...\n"
-    "       launch --has EXTENSION|images|svm|system-svm|generic|out-of-order|printf\n"
+    "       launch --has EXTENSION|images|svm|system-svm|generic|out-of-order|printf|\n"
+    "                    work-group-functions\n"
     "       launch --name\n"
     "RANGE  GLOBAL[/LOCAL][+OFFSET], each as 256, 32x32 or 4x4x4\n"
     "ARG    T=V                  a scalar; T is i8 u8 i16 u16 i32 u32 i64 u64 f32 f64\n"
@@ -585,6 +586,8 @@ static bool has_feature(cl_device_id device, const char *feature)
     if (strcmp(feature, "generic") == 0) /* required by 2.x, optional since */
         return version >= 30 ? has_flag(device, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)
                              : version >= 20;
+    if (strcmp(feature, "work-group-functions") == 0)
+        return version >= 30 && has_flag(device, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT);
     if (strcmp(feature, "out-of-order") == 0)
         return has_bit(device, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);

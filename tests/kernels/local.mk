@@ -18,9 +18,12 @@ kernel_tests = \
 	tests/kernels/declarations.cl \
 	tests/kernels/dialects.test \
 	tests/kernels/division-lanes.cl \
+	tests/kernels/divergence.cl \
+	tests/kernels/divergent-calls.cl \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/generic.cl \
+	tests/kernels/group-functions.cl \
 	tests/kernels/hang.cl \
 	tests/kernels/header-alone.test \
 	tests/kernels/images.cl \

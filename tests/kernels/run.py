@@ -50,6 +50,8 @@ def words_of(record):
     words = [record["message"] + ";", *record.get("notes", [])]
     words += [f"{value['name']} = {value['value']};" for value in record.get("values", [])]
     words += [f"{field} {record[field]};" for field in ("function", "kernel", "count", "launch")]
+    if other := record.get("other"):
+        words.append(f"{other['message']}; other line {other['line']};")
     words.append("id {},{},{};".format(*record["global_id"]))
     words.append("via " + " ".join(call["function"] for call in record.get("calls", [])) + ";")
     return " ".join(words)

@@ -65,7 +65,9 @@ static void put_entry(struct writer *writer, const struct loop *loop)
 static void write_loop(struct writer *writer, const struct guard *guard)
 {
     const struct loop *loop = guard->data;
-    fprintf(writer->top, "classert_loop %s = {0, 0}; ", loop->name);
+    /* The copy for a group that has split shares the loop's variable. */
+    if (!writer->copying)
+        fprintf(writer->top, "classert_loop %s = {0, 0}; ", loop->name);
     const char *in_time =
         written(writer, "(%sclassert_in_time(classert_cx, %d, classert_path, &%s, %d, %d))",
                 guard_proof(guard), guard->site, loop->name, period_of(loop), loop->has_barrier);

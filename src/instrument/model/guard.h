@@ -21,6 +21,7 @@ enum layer {
 struct method {
     enum role role;
     enum layer layer;
+    bool votes;     /* it has the work-group vote, which takes barriers: see OpenCL/votes.cl */
     bool is_marker; /* the node is a call that assert.cl left, and must go even if it is proved */
 
     /* Optional. A term that holds if the guard cannot fail, made from the values that the prover

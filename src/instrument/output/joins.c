@@ -1,14 +1,14 @@
 #include "instrument/output/joins.h"
 
 #include "instrument/analysis/calls.h"
-
-#include <string.h>
+#include "instrument/analysis/statements.h"
+#include "instrument/model/guard.h"
 
 #define SCOPE " CLASSERT_JOIN_SCOPE "
 #define JOIN " CLASSERT_JOIN "
 
 struct marker {
-    const char *text;
+    const struct program *program;
     struct join *joins;
     bool *waits;       /* by function number: whether a call of it may wait */
     struct list jumps; /* the function's gotos and cases */
@@ -21,6 +21,9 @@ static bool waits(const struct marker *marker, const struct node *node)
     if (node->form == NODE_LOOP || calls_synchronise(node) ||
         (node->form == NODE_CALL && node->function && marker->waits[node->function->number]))
         return true;
+    EACH (struct guard, guard, node->guards)
+        if (guard->method->votes && !guard->proved)
+            return true;
     EACH (struct node, inner, node->operands)
         if (waits(marker, inner))
             return true;
@@ -29,8 +32,7 @@ static bool waits(const struct marker *marker, const struct node *node)
 
 static bool has_jump(const struct node *node)
 {
-    if (node->form == NODE_GOTO || node->form == NODE_BREAK || node->form == NODE_CONTINUE ||
-        node->form == NODE_RETURN)
+    if (jump_kind(node))
         return true;
     EACH (struct node, inner, node->operands)
         if (has_jump(inner))
@@ -65,41 +67,10 @@ static void surround(const struct marker *marker, const struct node *node, const
     join->after = arena_format("%s%s", join->after ? join->after : "", after);
 }
 
-static bool is_label(const struct node *node)
-{
-    return node->form == NODE_LABEL || node->form == NODE_CASE;
-}
-
-static bool is_braced(const struct marker *marker, const struct node *node)
-{
-    return node->form == NODE_BLOCK && marker->text[node->start] == '{';
-}
-
-static bool is_declaration(const struct node *node)
-{
-    return node->form == NODE_BLOCK && node->operands.count &&
-           (operand(node, 0)->form == NODE_DECLARE || operand(node, 0)->form == NODE_PROTOTYPE);
-}
-
-static struct node *after_labels(struct node *statement)
-{
-    while (is_label(statement))
-        statement = last_operand(statement);
-    return statement;
-}
-
-/* A loop with the pragmas and attributes that must stay right before it. */
-static struct node *with_hints(const struct marker *marker, struct node *statement)
-{
-    struct node *parent = statement->parent;
-    return parent->form == NODE_BLOCK && !is_braced(marker, parent) ? parent : statement;
-}
-
-/* Makes a statement a scope of its own. Its semicolon, if any, is not part of its text. */
+/* Makes a statement a scope of its own. */
 static void enclose(const struct marker *marker, struct node *statement)
 {
-    const char *rest = marker->text + statement->end;
-    bool is_open = rest[strspn(rest, " \t\n")] == ';';
+    bool is_open = has_semicolon(marker->program, statement);
     bool is_scope = !is_entered(marker, statement->start, statement->end);
     surround(marker, statement, is_scope ? SCOPE "\n" : "\n", is_open ? ";" : "");
     surround(marker, statement, "", is_scope ? "" : JOIN);
@@ -146,7 +117,7 @@ static void mark_block(const struct marker *marker, struct node *block)
 /* A part of a statement or an operator that may or may not run. */
 static void mark_arm(const struct marker *marker, struct node *arm, bool is_statement)
 {
-    if (!waits(marker, arm) || is_braced(marker, arm))
+    if (!waits(marker, arm) || is_braced(marker->program, arm))
         return;
     if (is_statement)
         enclose(marker, arm);
@@ -163,12 +134,12 @@ static void mark(const struct marker *marker, struct node *node)
         mark(marker, inner);
     switch (node->form) {
     case NODE_BLOCK:
-        if (is_braced(marker, node))
+        if (is_braced(marker->program, node))
             mark_block(marker, node);
         break;
     case NODE_LOOP:
         mark_arm(marker, operand(node, LOOP_BODY), true);
-        enclose(marker, with_hints(marker, node));
+        enclose(marker, with_hints(marker->program, node));
         break;
     case NODE_IF:
     case NODE_SWITCH:
@@ -190,7 +161,7 @@ static void mark(const struct marker *marker, struct node *node)
 const struct join *joins_find(const struct program *program)
 {
     size_t count = program->functions.count;
-    struct marker marker = {.text = program->unit->text,
+    struct marker marker = {.program = program,
                             .joins = arena_new(program->node_count * sizeof *marker.joins),
                             .waits = arena_new(count)};
     bool *needs_marks = arena_new(count);

@@ -23,7 +23,7 @@ struct join {
 };
 
 /* Returns one for each node, by its number. Only what a kernel with a barrier reaches gets text.
- * A barrier is whatever calls_synchronise accepts. */
+ * A barrier is whatever calls_synchronise accepts, or a guard that votes. */
 const struct join *joins_find(const struct program *program);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "generated/device.h"
 #include "instrument/analysis/calls.h"
+#include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/model/guard.h"
 #include "instrument/model/scan.h"
@@ -16,6 +17,7 @@
 
 /* A kernel that another calls is copied under this prefix, since its hidden arguments differ. */
 #define CALLED "classert_called_"
+#define ALWAYS_INLINE " __attribute__((always_inline)) "
 
 struct source {
     struct writer writer; /* first, so that `rewrite` can find the rest */
@@ -42,6 +44,7 @@ static void put_parameters(struct writer *writer, const struct function *functio
     } else if (function->needs_context) {
         put(writer, "classert_context *classert_cx, uint classert_path");
         put_companion_parameters(writer, function);
+        put(writer, function->runs_apart ? ", uint classert_apart" : "");
     }
     put(writer, ")");
 }
@@ -66,10 +69,10 @@ static void put_call(struct writer *writer, struct node *call)
     bool real = writer->function->needs_context && is_evaluated(call);
     if (callee->needs_context)
         hidden = written(
-            writer, "%s%s",
+            writer, "%s%s%s",
             real ? written(writer, "classert_cx, classert_path + %lu", (long long)call->first_path)
                  : "0, 0",
-            companion_arguments(writer, call, real));
+            companion_arguments(writer, call, real), callee->runs_apart ? ", classert_apart" : "");
     const char *text = written(writer, "%R", call);
     put(writer, "%s%s%s%s)", callee->is_kernel ? CALLED : "", arena_copy(text, strlen(text) - 1),
         *hidden && call->operands.count ? ", " : "", hidden);
@@ -92,9 +95,9 @@ static void put_node(struct writer *writer, struct node *node)
     if (rewriting_of(writer, node)->alias)
         put(writer, "%s", rewriting_of(writer, node)->alias);
     else if ((in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
-             write_large_copy(writer, node))
+             write_large_copy(writer, node) || write_collective(writer, node) ||
+             write_held_jump(writer, node))
         return;
-
     else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))
         (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));
     else if (node->form == NODE_RETURN && writer->as_kernel && in_context)
@@ -106,9 +109,13 @@ static void put_node(struct writer *writer, struct node *node)
 
 static void rewrite(struct writer *writer, struct node *node)
 {
-    struct join join = ((struct source *)writer)->joins[node->number];
+    /* A group that has split passes no barrier, so its code needs no joins. */
+    struct join join =
+        writer->copying ? (struct join){0} : ((struct source *)writer)->joins[node->number];
+    bool has_moved = write_hoisted(writer, node);
     fputs(join.before ? join.before : "", writer->out);
-    put_node(writer, node);
+    if (!has_moved)
+        put_node(writer, node);
     fputs(join.after ? join.after : "", writer->out);
 }
 
@@ -116,6 +123,7 @@ static void put_prologue(struct writer *writer)
 {
     if (writer->as_kernel)
         put(writer, "CLASSERT_ENTER;\n");
+    put_vote_variables(writer);
     put_companion_variables(writer);
 }
 
@@ -160,6 +168,7 @@ static void put_called_copy(struct writer *writer, const struct declaration *dec
     const struct function *function = declaration->function;
     put(writer, "%s\nvoid " CALLED "%s", declaration->defines ? "" : ";", function->name);
     put_parameters(writer, function, declaration->signature, false);
+    put(writer, function->runs_apart ? ALWAYS_INLINE : "");
     if (declaration->defines)
         put_body(writer, function, false);
 }
@@ -182,18 +191,25 @@ static bool is_static_with_local(const struct function *function)
     return false;
 }
 
-/* Writes part of a function's declaration. A noinline there would beat CLASSERT_STATIC_WITH_LOCAL.
- */
+/* CPU drivers take a call of a function that has a barrier for a barrier, even where the function
+ * would skip it. */
+static bool must_be_inlined(const struct function *function)
+{
+    return function->runs_apart || (function->votes && !function->is_kernel);
+}
+
+/* Writes part of a function's declaration. A noinline there would beat our always_inline. */
 static void put_attributes(struct writer *writer, const struct function *function, unsigned start,
                            unsigned end)
 {
     const char *text = writer->program->unit->text;
-    for (unsigned at = is_static_with_local(function) ? start : end, next; at < end; at = next) {
+    bool inlined = must_be_inlined(function) || is_static_with_local(function);
+    for (unsigned at = inlined ? start : end, next; at < end; at = next) {
         size_t length = word_length(text + at);
         next = (unsigned)((length ? text + at + length : source_skip(text + at)) - text);
         if (length && !fnmatch("?(__)noinline?(__)", arena_copy(text + at, length), FNM_EXTMATCH)) {
             put_text(writer, start, at);
-            put(writer, "CLASSERT_NOINLINE_WITH_LOCAL");
+            put(writer, must_be_inlined(function) ? "" : "CLASSERT_NOINLINE_WITH_LOCAL");
             start = next;
         }
     }
@@ -215,6 +231,7 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
         put_body(writer, function, true);
         put(writer, "\n#else\n;\n#endif\n");
     } else if (declaration->defines && function->reached) {
+        put(writer, must_be_inlined(function) ? ALWAYS_INLINE : "");
         put(writer, is_static_with_local(function) ? " CLASSERT_STATIC_WITH_LOCAL " : "");
         put_body(writer, function, false);
     } else if (declaration->defines) {
@@ -242,6 +259,7 @@ static void put_prelude(struct writer *writer)
         checks_have(program, KIND_BOUNDS), program->generic);
     put(writer, "#define CLASSERT_GUARDS %d\n#define CLASSERT_BARRIERS %d\n",
         size_in_guards(program), barriers);
+    put_vote_settings(writer);
     put_companion_settings(writer);
     put(writer, "%s", device_prelude);
     for (int pointers = 0; pointers <= (int)most_pointers; pointers++)

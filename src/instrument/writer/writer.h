@@ -24,6 +24,8 @@ struct writer {
     bool as_kernel;               /* and not as the copy that other kernels call */
     int names;                    /* how many temporaries the function has so far */
     struct rewriting *rewritings; /* by the nodes' numbers */
+    const struct split *copying;  /* whose code for a group that has split is being written */
+    const struct split *holding;  /* whose statement is being written, with its jumps held up */
     void (*rewrite)(struct writer *writer, struct node *node);
 };
 

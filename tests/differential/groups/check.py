@@ -18,12 +18,17 @@ def results_of(run):
     return [[int(word) for word in words[2:]] for words in dumps if words[1:2] == ["2:"]]
 
 
+def is_about_goto(record):
+    return record["kind"] == "unchecked" and record["message"].endswith("because of a goto")
+
+
 def problems_of(host, name, cases, classert_options):
     """Launches each (kernel, plant) from one program, and holds the run against the model."""
     source = "\n".join(dict.fromkeys(kernel.source() for kernel, _ in cases))
     launches = [launch_of(*case) for case in cases]
     path, seconds = host.write(f"{name}.cl", source), SECONDS_A_LAUNCH * len(cases)
     run = host.run(path, launches, ["--dump"], classert_options, seconds)
+    run.records = [record for record in run.records if not is_about_goto(record)]
     if problems := run.trouble():
         return problems
     for number, ((kernel, plant), result) in enumerate(zip(cases, results_of(run), strict=True), 1):
@@ -63,3 +68,19 @@ def check(host, name, cases):
             title = f"{name} with {setting}: the model's results and faults in {len(some)} kernels"
             tests.append((title, problems))
     return tests
+
+
+def check_divergent(host, name, cases):
+    """Each launch must end, and report a barrier that the model saw only some of a group reach."""
+    source = "\n".join(kernel.source() for kernel, _ in cases)
+    launches = [launch_of(kernel, 0) for kernel, _ in cases]
+    path = host.write(f"{name}.cl", source)
+    run = host.run(path, launches, [], [], SECONDS_A_LAUNCH * len(cases))
+    problems = run.trouble()
+    for number, (_, barriers) in enumerate(cases, 1):
+        lines = {line_of(source, f"/* barrier {barrier} */") for barrier in barriers}
+        records = run.records_of(number)
+        if {r["kind"] for r in records} != {"barrier"} or not lines & {r["line"] for r in records}:
+            problems.append(f"expected barrier at one of {lines}, got {describe(records)}")
+            problems.append(run.command_for(launches[number - 1]))
+    return [(f"{name}: each of {len(cases)} divergent barriers is found at its line", problems)]

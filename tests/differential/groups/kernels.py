@@ -1,4 +1,4 @@
-"""Makes control flow at random, and keeps the kernels that the model finds to be correct."""
+"""Makes control flow at random, and has the model say which kernels are correct."""
 
 from dataclasses import dataclass, replace
 from itertools import count
@@ -54,7 +54,7 @@ class Maker:
 
     def barrier(self, _):
         self.barriers += 1
-        return self.rng.choice((model.Barrier, model.Barrier, model.Exchange))()
+        return self.rng.choice((model.Barrier, model.Barrier, model.Exchange))(next(self.numbers))
 
     def jump(self, place):
         return model.If(self.choice(place, 2), [self.rng.choice(place.exits)], [])
@@ -96,17 +96,32 @@ class Maker:
         return model.Kernel(self.name, self.helpers, body, range(first, next(self.numbers)))
 
 
-def generate(rng):
-    """Endless pairs of a correct kernel and the number of a store that it reaches."""
+def random_kernels(rng):
     numbers = count(1)
     for number in count(1):
         maker = Maker(rng, f"k{number}", numbers)
         kernel = maker.kernel()
-        if not 0 < maker.barriers <= MOST_BARRIERS:
-            continue
+        if 0 < maker.barriers <= MOST_BARRIERS:
+            yield kernel
+
+
+def generate(rng):
+    """Endless pairs of a correct kernel and the number of a store that it reaches."""
+    for kernel in random_kernels(rng):
         try:
             plants = [plant for plant in kernel.stores if kernel.outcome(plant)[1]]
-        except model.Undefined:
+        except model.Diverges:
             continue
         if plants:
             yield kernel, rng.choice(plants)
+
+
+def generate_divergent(rng):
+    """Endless pairs of a faulty kernel and the barriers at which its group is first seen apart."""
+    for kernel in random_kernels(rng):
+        try:
+            kernel.outcome(0)
+        except model.Diverges as fault:
+            # A function with a goto has no votes, and so may never end.
+            if "goto" not in kernel.source():
+                yield kernel, fault.args[0]

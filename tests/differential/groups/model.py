@@ -13,8 +13,8 @@ FAR = 1 << 20  # what a planted fault adds to an index
 DATA = [i % 97 + 1 for i in range(64)]  # as tests/hosts/launch fills a buffer
 
 
-class Undefined(Exception):
-    """Only some of a group reached a barrier."""
+class Diverges(Exception):
+    """Only some of a group reached a barrier. Its argument is the numbers of those reached."""
 
 
 class Jump(Exception):
@@ -113,12 +113,15 @@ class Store:
             item.out[item.gid] = (item.out[item.gid] + (item.hash | 1)) % 2**32
 
 
+@dataclass
 class Barrier:
+    number: int
+
     def lines(self):
-        return ["barrier(CLK_LOCAL_MEM_FENCE);"]
+        return [f"barrier(CLK_LOCAL_MEM_FENCE); /* barrier {self.number} */"]
 
     def run(self, item):
-        yield id(self), list(item.turns)
+        yield self.number, list(item.turns)
 
 
 class Exchange(Barrier):
@@ -322,5 +325,5 @@ class Kernel:
             runs = [run_until(["return"], self.body, item) for item in items]
             while any(reached := [next(run, None) for run in runs]):
                 if reached.count(reached[0]) < GROUP_SIZE:
-                    raise Undefined
+                    raise Diverges({place[0] for place in reached if place})
         return out, faults

@@ -68,7 +68,7 @@ static struct state follow_logical(struct prover *prover, const struct node *tes
     return swapped(prover, yes);
 }
 
-struct state follow_test(struct prover *prover, struct node *test)
+static struct state follow_both_ways(struct prover *prover, struct node *test)
 {
     struct node *inner = as_written(test);
     bool scalar = type_is_scalar_integer(inner->type);
@@ -85,5 +85,13 @@ struct state follow_test(struct prover *prover, struct node *test)
     else if (type_is_scalar_integer(operand(inner, 0)->type) &&
              type_is_scalar_integer(operand(inner, 1)->type))
         learn_comparison(&prover->state, &no, inner);
+    return no;
+}
+
+struct state follow_test(struct prover *prover, struct node *test)
+{
+    struct state no = follow_both_ways(prover, test);
+    uint32_t never_false = term_of(TERM_REACHED, no.live, term_any(NULL), 0);
+    *one_way_of(test) = term_of(TERM_REACHED, prover->state.live, never_false, 0);
     return no;
 }

@@ -21,10 +21,18 @@ static size_t effort;
 
 static struct value *values, *places;
 
+static uint32_t *one_ways;
+
 void values_start(const struct program *program)
 {
     values = arena_new(program->node_count * sizeof *values);
     places = arena_new(program->node_count * sizeof *places);
+    one_ways = arena_new(program->node_count * sizeof *one_ways);
+}
+
+uint32_t *one_way_of(const struct node *test)
+{
+    return &one_ways[test->number];
 }
 
 struct value *value_of(const struct node *node)

@@ -20,6 +20,9 @@ void values_start(const struct program *program);
 struct value *value_of(const struct node *node);
 struct value *place_of(const struct node *node);
 
+/* Of a condition, the claim that it is always true or always false. */
+uint32_t *one_way_of(const struct node *test);
+
 /* Forgets every term. The first one made afterwards must be the constant zero. */
 void terms_reset(void);
 size_t terms_count(void);

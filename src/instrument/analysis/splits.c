@@ -1,0 +1,416 @@
+#include "instrument/analysis/splits.h"
+
+#include "instrument/analysis/uniform.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static bool *collective_under; /* by node */
+
+struct finder {
+    const struct program *program;
+    const struct function *function;
+    struct splits *splits;
+    struct split **at_end; /* by node */
+};
+
+bool is_collective(const struct node *node)
+{
+    return node->form == NODE_CALL && !node->function &&
+           !fnmatch("@(?(work_group_)barrier|__syncthreads|wait_group_events|async_work_group_*|"
+                    "work_group_@(all|any|broadcast|reduce_*|scan_*))",
+                    node->callee, FNM_EXTMATCH);
+}
+
+bool has_collective(const struct node *node)
+{
+    return collective_under[node->number];
+}
+
+static bool find_collectives(const struct node *node)
+{
+    bool has = is_collective(node) ||
+               (node->form == NODE_CALL && node->function && has_collective(node->function->body));
+    EACH (struct node, inner, node->operands)
+        has |= find_collectives(inner);
+    return collective_under[node->number] = has;
+}
+
+bool must_agree(const struct node *call, size_t argument)
+{
+    if (!strcmp(call->callee, "work_group_broadcast"))
+        return argument > 0;
+    return !fnmatch("async_work_group_*", call->callee, 0) &&
+           operand(call, argument)->type->category != TYPE_EVENT;
+}
+
+static void refuse(const struct finder *finder, struct node *node, const char *why)
+{
+    if (!finder->splits->obstacle) {
+        finder->splits->obstacle = why;
+        finder->splits->obstacle_at = node;
+    }
+}
+
+/* Whether it is a statement of its parent, and not a condition or an operand. */
+static bool is_statement(const struct finder *finder, const struct node *node)
+{
+    const struct node *parent = node->parent;
+    if (parent->form == NODE_BLOCK)
+        return finder->program->unit->text[parent->start] != '(' && !is_declaration(parent);
+    if (parent->form == NODE_LOOP)
+        return node == operand(parent, LOOP_BODY);
+    return is_label(parent) ||
+           ((parent->form == NODE_IF || parent->form == NODE_SWITCH) && node != operand(parent, 0));
+}
+
+/* What can run after `from`, up to the end of a statement around it. */
+static struct list code_after(const struct finder *finder, struct node *from,
+                              const struct node *end)
+{
+    struct list code = {0};
+    for (struct node *node = from; node != end; node = node->parent) {
+        bool later = node->parent->form == NODE_LOOP;
+        if (!is_statement(finder, node))
+            refuse(finder, from, "a jump out of an expression");
+        if (!later && node->parent->form != NODE_BLOCK)
+            continue;
+        EACH (struct node, sibling, node->parent->operands) {
+            if (later && (node->parent->form != NODE_LOOP || sibling_at != LOOP_START))
+                list_add(&code, sibling);
+            later |= sibling == node;
+        }
+    }
+    return code;
+}
+
+static unsigned jumps_of(const struct list *code, const struct node *end)
+{
+    unsigned kinds = 0;
+    EACH (struct node, node, *code)
+        kinds |= jumps_beyond(node, end);
+    return kinds;
+}
+
+static bool any_collective(struct list code)
+{
+    EACH (struct node, node, code)
+        if (has_collective(node))
+            return true;
+    return false;
+}
+
+static struct node *target_of(const struct finder *finder, const struct node *from, enum jump kind)
+{
+    struct node *target = jump_target(from, kind);
+    return target->parent ? with_hints(finder->program, target) : target;
+}
+
+static struct node *nearest_target(const struct finder *finder, const struct node *from,
+                                   unsigned kinds)
+{
+    struct node *nearest = finder->function->body;
+    for (enum jump kind = JUMP_BREAK; kind <= JUMP_CONTINUE; kind *= 2)
+        if (kinds & kind && is_inside(target_of(finder, from, kind), nearest))
+            nearest = target_of(finder, from, kind);
+    return nearest;
+}
+
+/* Of these kinds of jump from `from`, those that lead beyond `end`. */
+static unsigned still_pending(const struct node *from, unsigned kinds, const struct node *end)
+{
+    for (enum jump kind = JUMP_BREAK; kind <= JUMP_GOTO; kind *= 2)
+        if (is_inside(jump_target(from, kind), end))
+            kinds &= ~kind;
+    return kinds;
+}
+
+/* The statement at whose end all work-items are sure to be, whichever of these jumps they take. */
+static struct node *sure_meeting(const struct finder *finder, struct node *from, unsigned kinds)
+{
+    while (kinds) {
+        struct node *target = nearest_target(finder, from, kinds);
+        struct list code = code_after(finder, from, target);
+        kinds = still_pending(from, kinds, target) | jumps_of(&code, target);
+        from = target;
+    }
+    return from;
+}
+
+static bool could_miss_collective(const struct finder *finder, struct node *from, unsigned kinds)
+{
+    return any_collective(code_after(finder, from, sure_meeting(finder, from, kinds)));
+}
+
+static struct split *split_at_end(const struct finder *finder, struct node *node)
+{
+    struct split **split = &finder->at_end[node->number];
+    if (!*split) {
+        *split = arena_new(sizeof **split);
+        (*split)->node = node;
+    }
+    return *split;
+}
+
+static struct list copied_for(const struct finder *finder, const struct split *split)
+{
+    struct list code = code_after(finder, split->node, split->end);
+    if (split->test)
+        list_add(&code, split->node);
+    return code;
+}
+
+/* Decides where a split's copy ends, which is at `end` unless no vote is needed there. */
+static void plan_copy(const struct finder *finder, struct split *split, struct node *end)
+{
+    struct node *body = finder->function->body;
+    split->end = end;
+    split->copied = copied_for(finder, split);
+    unsigned beyond = jumps_of(&split->copied, end) | still_pending(split->node, split->jumps, end);
+    if (beyond && !could_miss_collective(finder, end, beyond)) {
+        plan_copy(finder, split, sure_meeting(finder, end, beyond));
+        return;
+    }
+    if (end->form < NODE_BLOCK) {
+        if (beyond)
+            refuse(finder, end, "a jump out of an expression");
+        return;
+    }
+    struct finder quiet = *finder;
+    quiet.splits = &(struct splits){0};
+    split->is_last = !any_collective(code_after(&quiet, end, body)) && !quiet.splits->obstacle;
+    const struct type *result = finder->function->result.type;
+    if ((end == body || (beyond | split->jumps) & JUMP_RETURN) && !type_is_number(result) &&
+        result->category != TYPE_VOID)
+        refuse(finder, split->node, "an early return of a struct or a pointer");
+    if (end == body)
+        return;
+    struct split *meeting = split->meeting = split_at_end(finder, end);
+    list_add(&meeting->sources, split);
+    meeting->blamed = beyond && !meeting->jumps ? split->blamed : meeting->blamed;
+    meeting->jumps |= beyond;
+}
+
+/* The choices in a statement that vary, and have a jump under them. */
+static struct list uneven_choices(const struct finder *finder, const struct node *statement)
+{
+    struct list nodes = node_walk(statement), choices = {0};
+    EACH (struct node, node, nodes)
+        if (test_of(node) && varies(finder->function, test_of(node)) && jumps_beyond(node, node))
+            list_add(&choices, node);
+    return choices;
+}
+
+static bool jumps_back(const struct node *statement)
+{
+    struct list nodes = node_walk(statement);
+    EACH (struct node, node, nodes)
+        if (node->form == NODE_GOTO && node->label_at < statement->start)
+            return true;
+    return false;
+}
+
+static void finish_node(const struct finder *finder, struct node *node)
+{
+    struct split *split = finder->at_end[node->number];
+    if (!split)
+        return;
+    if (split->jumps)
+        plan_copy(finder, split, nearest_target(finder, node, split->jumps));
+    list_add(&finder->splits->all, split);
+}
+
+/* A node with no collective, whose parent has one. */
+static void visit_plain(const struct finder *finder, struct node *node)
+{
+    node = after_labels(node);
+    unsigned jumps = jumps_beyond(node, node);
+    struct list choices = jumps ? uneven_choices(finder, node) : (struct list){0};
+    if (!choices.count || !(jumps_back(node) || could_miss_collective(finder, node, jumps)))
+        return;
+    if (node->form < NODE_BLOCK || is_declaration(node) || jump_kind(node))
+        refuse(finder, node, "a jump out of an expression");
+    struct split *split = split_at_end(finder, node);
+    *split = (struct split){.node = node, .choices = choices, .jumps = jumps};
+    /* Where one condition is inside another, the inner one is nearer to the jump. */
+    EACH (struct node, choice, choices)
+        if (!split->blamed || is_inside(choice, split->blamed->parent))
+            split->blamed = test_of(choice);
+    finish_node(finder, node);
+}
+
+static bool decides_collective(const struct node *node)
+{
+    EACH (struct node, inner, node->operands)
+        if (inner_at > 0 && has_collective(inner))
+            return true;
+    return jumps_beyond(node, node);
+}
+
+static bool has_varying_argument(const struct finder *finder, const struct node *call)
+{
+    EACH (struct node, argument, call->operands)
+        if (must_agree(call, argument_at) && varies(finder->function, argument))
+            return true;
+    return false;
+}
+
+static void visit(const struct finder *finder, struct node *node)
+{
+    EACH (struct node, inner, node->operands)
+        (has_collective(inner) ? visit : visit_plain)(finder, inner);
+    struct node *test = test_of(node);
+    if (test && varies(finder->function, test) && decides_collective(node)) {
+        struct split *split = arena_new(sizeof *split);
+        *split = (struct split){.node = node, .test = test, .blamed = test};
+        list_add(&split->choices, node);
+        plan_copy(finder, split, with_hints(finder->program, node));
+        list_add(&finder->splits->all, split);
+    }
+    if (is_collective(node) && has_varying_argument(finder, node))
+        list_add(&finder->splits->args, node);
+    finish_node(finder, node);
+}
+
+/* The declaration that a name would refer to at a statement, if that is one in the function. */
+static const struct variable *visible_at(const struct node *place, const char *name)
+{
+    for (; place->parent; place = place->parent)
+        EACH (struct node, earlier, place->parent->operands) {
+            if (earlier->start >= place->start || !is_declaration(earlier))
+                continue;
+            EACH (struct node, declared, earlier->operands)
+                if (declared->variable && !strcmp(declared->variable->name, name))
+                    return declared->variable;
+        }
+    return NULL;
+}
+
+/* A copy stands at its split, where an inner variable may hide one that the copied code uses. */
+static bool is_hidden(const struct split *split, const struct node *use, const struct list *nodes)
+{
+    const char *name = use->form == NODE_CALL ? use->callee : use->variable->name;
+    const struct variable *visible = visible_at(split->node, name);
+    if (!visible || visible == use->variable)
+        return false;
+    EACH (struct node, node, *nodes)
+        if (node->form == NODE_DECLARE && node->variable == use->variable)
+            return false;
+    return true;
+}
+
+static bool declares_shared(const struct node *statement)
+{
+    if (is_declaration(statement))
+        EACH (struct node, declared, statement->operands)
+            if (declared->variable && !declared->variable->function)
+                return true;
+    return false;
+}
+
+static bool names_from(const struct node *node, const struct node *statement)
+{
+    if (node->form == NODE_VARIABLE && node->variable->function && node->variable->parameter < 0 &&
+        visible_at(statement, node->variable->name) != node->variable)
+        return true;
+    EACH (struct node, inner, node->pieces)
+        if (names_from(inner, statement))
+            return true;
+    return false;
+}
+
+/* Whether a declaration of local or constant variables means the same before an earlier statement.
+ */
+static bool can_move(const struct node *declaration, const struct node *before)
+{
+    /* A declaration of types alone has no operands. */
+    EACH (struct node, between, declaration->parent->operands)
+        if (between->start >= before->start && between->start < declaration->start &&
+            between->form == NODE_BLOCK && !between->operands.count)
+            return false;
+    EACH (struct node, declared, declaration->operands)
+        if (!declared->variable || declared->variable->function)
+            return false;
+    return !names_from(declaration, before);
+}
+
+static void hoist(const struct finder *finder, const struct split *split, struct node *declaration)
+{
+    struct splits *splits = finder->splits;
+    struct node *outermost = split->node;
+    while (outermost->parent->parent)
+        outermost = outermost->parent;
+    if (!splits->hoisted_before)
+        splits->hoisted_before = outermost;
+    /* The first copy has all the declarations that later ones have. */
+    if (splits->hoisted_before != outermost)
+        return;
+    EACH (struct node, known, splits->hoisted)
+        if (known == declaration)
+            return;
+    list_add(&splits->hoisted, declaration);
+    if (!can_move(declaration, outermost))
+        refuse(finder, declaration, "a local variable that is declared after an early return");
+}
+
+static void make_room_for_copy(const struct finder *finder, const struct split *split)
+{
+    struct list nodes = {0};
+    EACH (struct node, root, split->copied) {
+        struct list under = node_walk(root);
+        EACH (struct node, node, under)
+            list_add(&nodes, node);
+        if (declares_shared(root))
+            hoist(finder, split, root);
+    }
+    EACH (struct node, node, nodes)
+        if ((node->form == NODE_VARIABLE || node->form == NODE_CALL) &&
+            is_hidden(split, node, &nodes))
+            refuse(finder, node, "a variable that hides another");
+}
+
+static struct node *find_lender(const struct function *kernel)
+{
+    enum { LEAST_LOCAL_MEMORY = 32768, MARGIN = 256, LEAST_TO_LEND = 32 };
+    struct node *lender = NULL;
+    long long total = 0;
+    EACH (struct node, statement, kernel->body->operands)
+        if (declares_shared(statement))
+            EACH (struct node, declared, statement->operands) {
+                const struct type *type = declared->variable ? declared->variable->type : NULL;
+                if (!type || type->space != SPACE_LOCAL)
+                    continue;
+                total += type->size;
+                if (type->size >= LEAST_TO_LEND && can_move(statement, operand(kernel->body, 0)))
+                    lender = declared;
+            }
+    return total + MARGIN > LEAST_LOCAL_MEMORY ? lender : NULL;
+}
+
+static void find_in(struct finder *finder)
+{
+    visit(finder, finder->function->body);
+    finder->splits->lender = find_lender(finder->function);
+    EACH (struct split, split, finder->splits->all) {
+        if (finder->function->has_labels)
+            refuse(finder, split->node, "a goto");
+        make_room_for_copy(finder, split);
+    }
+}
+
+struct splits *splits_find(const struct program *program)
+{
+    struct splits *splits = arena_new(program->functions.count * sizeof *splits);
+    collective_under = arena_new(program->node_count);
+    bool any = false;
+    EACH (struct function, function, program->reached)
+        any |= function->has_barrier && find_collectives(function->body);
+    if (!any)
+        return splits;
+    uniform_trace(program);
+    struct split **at_end = arena_new(program->node_count * sizeof(struct split *));
+    EACH (struct function, function, program->reached)
+        if (has_collective(function->body))
+            find_in(&(struct finder){program, function, &splits[function->number], at_end});
+    return splits;
+}

@@ -1,0 +1,46 @@
+/* The barrier check. analysis/splits.h says where a work-group votes, and why. votes.c has the
+ * guards, apart.c writes the code for a group that has split, and OpenCL/votes.cl counts the votes.
+ *
+ * In a twin, `classert_apart` says which vote has split the group, and is 0 while it is together.
+ * It is a constant in each copy, and a parameter of the functions that copies call. So once those
+ * are inlined, no barrier is under a condition of ours, which PoCL's build is exponential in. */
+#ifndef CLASSERT_INSTRUMENT_CHECKS_BARRIERS_BARRIERS_H
+#define CLASSERT_INSTRUMENT_CHECKS_BARRIERS_BARRIERS_H
+
+#include "instrument/analysis/splits.h"
+#include "instrument/writer/writer.h"
+
+/* The variable that keeps the value of a return that is held up. */
+#define RETURNED "classert_returned"
+
+void find_splits(struct program *program);
+
+/* Write what votes need before the prelude, and at the top of a function. */
+void put_vote_settings(struct writer *writer);
+void put_vote_variables(struct writer *writer);
+
+/* Writes a collective that needs more than its own text, or a jump that has to be held up. Returns
+ * false for any other node. */
+bool write_collective(struct writer *writer, struct node *node);
+bool write_held_jump(struct writer *writer, struct node *node);
+
+/* Writes the declarations that have moved up before this node. Returns whether the node is one that
+ * has moved, and so must not be written. */
+bool write_hoisted(struct writer *writer, const struct node *node);
+
+/* The code for a group that has split, up to its meeting. `value` is the variable that has the
+ * test's value, or the kind of the jump that was held up. */
+const char *apart_copy(struct writer *writer, const struct split *split, const char *value);
+
+/* Statements that take the jump whose kind is in the variable `held`. */
+const char *held_jumps(struct writer *writer, const struct split *split, const char *held);
+
+/* The label of a split at a node's end, and the variable for the kind of jump that it holds up. */
+const char *meeting_label(const struct split *split);
+const char *held_name(const struct split *split);
+
+/* Some statements, in a form that can stand in the place of `statement`. */
+const char *in_place_of(const struct writer *writer, const struct node *statement,
+                        const char *text);
+
+#endif

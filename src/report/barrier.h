@@ -1,0 +1,9 @@
+/* Words the faults of the barrier check. */
+#ifndef CLASSERT_REPORT_BARRIER_H
+#define CLASSERT_REPORT_BARRIER_H
+
+#include "report/explain.h"
+
+void explain_barrier(struct fault *fault, const struct record *record);
+
+#endif

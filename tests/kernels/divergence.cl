@@ -1,0 +1,190 @@
+// Each way in which only part of a group can reach a barrier, and beside it a launch that splits the
+// group harmlessly or not at all.
+
+#define WAIT barrier(CLK_LOCAL_MEM_FENCE)
+
+// run: branch 8/4 i32[8]:zero i32=3 i32=1
+// run: branch 8/4 i32[8]:zero i32=3 i32=0
+// leaves 0: 11 11 11 12 11 11 11 12
+// run: branch 8/4 i32[8]:zero i32=4 i32=1
+// leaves 0: 11 11 11 11 11 11 11 11
+kernel void branch(global int *out, int n, int waits)
+{
+    int me = get_local_id(0), value = 2;
+    if (me < n) {
+        if (waits)
+            WAIT; // barrier: 3 of the group's 4 work-items found this true: me < n | count 6; | launch 1;
+        value = 1;
+    }
+    WAIT;
+    out[get_global_id(0)] = value + 10;
+}
+
+// run: early 8/4 i32[8]:zero i32=4
+// leaves 0: 1 0 3 2 0 0 0 0
+// run: early 8/4 i32[8]:zero i32=5
+kernel void early(global int *out, int n)
+{
+    int i = get_global_id(0), me = get_local_id(0);
+    if (i >= n)
+        return;
+    local int tile[4];
+    tile[me] = i;
+    WAIT; // barrier: 3 of the group's 4 work-items returned early: i >= n | id 4,0,0; | count 1;
+    int other = tile[me ^ 1];
+    WAIT;
+    out[i] = other;
+}
+
+// run: turns 4/4 i32[4]:zero i32=8
+// leaves 0: 4 6 8 10
+// run: turns 4/4 i32[4]:zero i32=6
+kernel void turns(global int *out, int n)
+{
+    int me = get_local_id(0);
+#pragma unroll 1
+    for (int i = me; i < n; i += 4) {
+        WAIT; // barrier: 2 of the group's 4 work-items found this true: i < n
+        out[me] += i;
+    }
+}
+
+// To break in the last turn is no fault.
+// run: breaks 4/4 i32[4]:zero i32=6
+// leaves 0: 12 12 11 11
+// run: breaks 4/4 i32[4]:zero i32=3
+kernel void breaks(global int *out, int n)
+{
+    int me = get_local_id(0), turn = 0;
+    do {
+        WAIT; // barrier: 1 of the group's 4 work-items left by a break | count 3;
+        if (turn * 4 + me >= n)
+            break;
+        out[me]++;
+    } while (++turn < 2);
+    WAIT;
+    out[me] += 10;
+}
+
+// Those that do not continue could return, but do not, so all meet at the next turn's barrier.
+// run: continues 4/4 i32[4]:zero i32=0 i32=9
+// leaves 0: 3 0 3 0
+// run: continues 4/4 i32[4]:zero i32=1 i32=9
+// run: continues 4/4 i32[4]:zero i32=0 i32=1
+kernel void continues(global int *out, int waits, int last)
+{
+    int me = get_local_id(0);
+    for (int turn = 0; turn < 3; turn++) {
+        WAIT; // barrier: 2 of the group's 4 work-items returned early
+        if (me % 2)
+            continue;
+        if (waits)
+            WAIT; // barrier: 2 of the group's 4 work-items skipped the rest of the turn: me % 2
+        if (turn == last)
+            return;
+        out[me]++;
+    }
+}
+
+// run: cases 4/4 i32[4]:iota i32=9
+// run: cases 4/4 i32[4]:fill=1 i32=1
+// leaves 0: 8 8 8 8
+// run: cases 4/4 i32[4]:iota i32=1
+kernel void cases(global int *d, int waits)
+{
+    int me = get_local_id(0);
+    switch (d[me]) {
+    case 1:
+        if (waits == 1)
+            WAIT; // barrier: 3 of the group's 4 work-items went another way than the first: d[me]
+        d[me] = 7;
+    default:
+        d[me]++;
+    }
+}
+
+static int exchanged(local int *tile, int value)
+{
+    tile[get_local_id(0)] = value;
+    WAIT; // barrier: via operators; | true: me < n // barrier: true: me == which
+    return tile[get_local_id(0) ^ 1];
+}
+
+// run: operators 4/4 i32[4]:iota i32=4 i32=-1
+// leaves 0: 1 0 3 2
+// run: operators 4/4 i32[4]:iota i32=1 i32=-1
+// run: operators 4/4 i32[4]:iota i32=0 i32=2
+kernel void operators(global int *d, int n, int which)
+{
+    local int tile[4], other[4];
+    int me = get_local_id(0);
+    int value = me < n ? exchanged(tile, d[me]) : 0;
+    d[me] = value + (me == which && exchanged(other, 1) > 5);
+}
+
+static int sum_to(global const int *in, int n, int waits)
+{
+    int sum = 0;
+    for (int i = 0; i < n; i++) {
+        if (in[i] == 4)
+            return -sum;
+        sum += in[i];
+    }
+    if (waits)
+        WAIT; // barrier: 1 of the group's 4 work-items returned early | function sum_to;
+    return sum;
+}
+
+// The loop's turns differ, but nobody returns from it before the barrier.
+// run: helper 4/4 i32[9] i32[4]:zero i32=0 i32=1
+// leaves 1: 0 1 3 6
+// run: helper 4/4 i32[9] i32[4]:zero i32=1 i32=0
+// leaves 1: 1 3 6 -6
+// run: helper 4/4 i32[9] i32[4]:zero i32=1 i32=1
+kernel void helper(global const int *in, global int *out, int more, int waits)
+{
+    out[get_local_id(0)] = sum_to(in, get_local_id(0) + more, waits);
+}
+
+// A flag that the group shares may send whole groups either way.
+// run: flag 8/4 i32[8]:zero
+// leaves 0: 0 0 0 0 3 3 3 3
+kernel void flag(global int *out)
+{
+    local int left;
+    if (!get_local_id(0))
+        left = get_global_id(0) ? 3 : 0;
+    WAIT;
+    while (left) {
+        WAIT;
+        if (!get_local_id(0))
+            left--;
+        out[get_global_id(0)]++;
+        WAIT;
+    }
+}
+
+// run: plane 4x4/2x2 i32[16]:zero
+kernel void plane(global int *out)
+{
+    int x = get_local_id(0), y = get_local_id(1), edge = 0;
+    if (x && y)
+        edge = 1;
+    if (!edge)
+        WAIT; // barrier: 3 of the group's 4 work-items found this true: !edge | count 12;
+    out[get_global_id(1) * 4 + get_global_id(0)] = 1;
+}
+
+// run: copy 4/4 i32[8] i32[4]:zero i32=4 i32=0
+// leaves 1: 1 2 3 4
+// run: copy 4/4 i32[8] i32[4]:zero i32=2 i32=0
+kernel void copy(global const int *in, global int *out, int n, int step)
+{
+    local int tile[4];
+    int me = get_local_id(0);
+    if (me < n) {
+        event_t done = async_work_group_copy(tile, in + step * me, 4, 0); // barrier: reaches async_work_group_copy | count 2;
+        wait_group_events(1, &done);
+        out[me] = tile[me];
+    }
+}
