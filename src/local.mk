@@ -102,6 +102,24 @@ libclassert_la_SOURCES = \
 	src/runtime/checks/checks.c \
 	src/runtime/checks/checks.h \
 	src/runtime/checks/dead_queue.c \
+	src/runtime/checks/hazards/clocks.c \
+	src/runtime/checks/hazards/clocks.h \
+	src/runtime/checks/hazards/conflicts.c \
+	src/runtime/checks/hazards/conflicts.h \
+	src/runtime/checks/hazards/events.c \
+	src/runtime/checks/hazards/events.h \
+	src/runtime/checks/hazards/findings.c \
+	src/runtime/checks/hazards/findings.h \
+	src/runtime/checks/hazards/hazards.c \
+	src/runtime/checks/hazards/lock.c \
+	src/runtime/checks/hazards/lock.h \
+	src/runtime/checks/hazards/order.c \
+	src/runtime/checks/hazards/order.h \
+	src/runtime/checks/hazards/sources.c \
+	src/runtime/checks/hazards/sources.h \
+	src/runtime/checks/leaks.c \
+	src/runtime/checks/released.c \
+	src/runtime/checks/released.h \
 	src/runtime/collect/background.c \
 	src/runtime/collect/background.h \
 	src/runtime/collect/bell.c \
@@ -140,6 +158,8 @@ libclassert_la_SOURCES = \
 	src/runtime/intercept/entrances.c \
 	src/runtime/intercept/extensions.c \
 	src/runtime/intercept/extensions.h \
+	src/runtime/intercept/handles.c \
+	src/runtime/intercept/handles.h \
 	src/runtime/intercept/hooks.c \
 	src/runtime/intercept/hooks.h \
 	src/runtime/intercept/loading.c \
@@ -158,12 +178,16 @@ libclassert_la_SOURCES = \
 	src/runtime/launch/launch.h \
 	src/runtime/launch/unchecked.c \
 	src/runtime/launch/unchecked.h \
+	src/runtime/launch/uses.c \
+	src/runtime/launch/uses.h \
 	src/runtime/launch/verify.c \
 	src/runtime/launch/verify.h \
 	src/runtime/objects/area.c \
 	src/runtime/objects/area.h \
 	src/runtime/objects/contexts.c \
 	src/runtime/objects/contexts.h \
+	src/runtime/objects/lives.c \
+	src/runtime/objects/lives.h \
 	src/runtime/objects/memory.c \
 	src/runtime/objects/memory.h \
 	src/runtime/objects/registry.c \

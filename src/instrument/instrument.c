@@ -13,8 +13,9 @@
 #include "instrument/writer/kept.h"
 
 static finder *const finders[] = {
-    find_assertion, find_print,    find_memory_access, find_image_access, find_division,
-    find_nan,       find_overflow, find_conversion,    find_loop,         find_hang,
+    find_assertion,       find_print, find_memory_access, find_image_access,
+    find_division,        find_nan,   find_overflow,      find_conversion,
+    find_image_footprint, find_loop,  find_hang,
 };
 
 static void find_guards(struct program *program)

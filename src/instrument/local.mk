@@ -17,6 +17,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/prover/conditions.c \
 	src/instrument/analysis/prover/expressions.c \
 	src/instrument/analysis/prover/follow.h \
+	src/instrument/analysis/prover/footprints.c \
+	src/instrument/analysis/prover/footprints.h \
 	src/instrument/analysis/prover/loops.c \
 	src/instrument/analysis/prover/prove.c \
 	src/instrument/analysis/prover/prove.h \
@@ -43,6 +45,7 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/checks.h \
 	src/instrument/checks/conversion.c \
 	src/instrument/checks/division.c \
+	src/instrument/checks/footprints.c \
 	src/instrument/checks/format.c \
 	src/instrument/checks/format.h \
 	src/instrument/checks/hang.c \

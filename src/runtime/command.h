@@ -4,6 +4,7 @@
 #define CLASSERT_RUNTIME_COMMAND_H
 
 #include "runtime/objects/area.h"
+#include "sites/table.h"
 #include "stacks/stack.h"
 
 /* What the host knows once the call has returned. */
@@ -20,11 +21,19 @@ enum action {
     ACTION_FILL,
     ACTION_MAP, /* it has `from` if the host may read, and `to` if the host may write */
     ACTION_UNMAP,
-    ACTION_FREE,     /* of SVM */
-    ACTION_NATIVE,   /* a function of the host's, which may do anything to its buffers */
-    ACTION_MARKER,   /* with no wait list, it waits for all that its queue has been given */
-    ACTION_BARRIER,  /* a marker that the queue's later commands wait for */
-    ACTION_HANDOVER, /* to OpenGL or EGL, by which the host may learn of its end */
+    ACTION_FREE,           /* of SVM */
+    ACTION_NATIVE,         /* a function of the host's, which may do anything to its buffers */
+    ACTION_MARKER,         /* with no wait list, it waits for all that its queue has been given */
+    ACTION_BARRIER,        /* a marker that the queue's later commands wait for */
+    ACTION_WAIT_FOR_EVENT, /* which is no command of the queue's */
+    ACTION_HANDOVER,       /* to OpenGL or EGL, by which the host may learn of its end */
+};
+
+/* Some bytes that a command reads, or that it writes. */
+struct use {
+    struct area area;
+    enum access_mode mode;
+    const char *parameter; /* a kernel's, as lasting text; or NULL */
 };
 
 struct command {
@@ -38,6 +47,8 @@ struct command {
     const struct stack *stack; /* where the host made the call, from command_begin on */
     struct ledger *ledger;     /* the queue's, or NULL if nothing has been launched on it */
 
+    uint64_t time_before; /* the hazard check's time before the driver's call */
+
     enum action action;
     struct area from, to; /* what it reads and writes, unless it is a launch */
     bool is_svm_call;     /* its pointers are meant as SVM, and not as the host's memory */
@@ -48,7 +59,11 @@ struct command {
 
     /* For a launch. */
     struct kernel *kernel;
-    bool ran_unchecked; /* the original ran because no twin could */
+    uint64_t launch_number;
+    struct use *uses;
+    size_t use_count;
+    struct span host_writes; /* the host's own memory that it may write */
+    bool ran_unchecked;      /* the original ran because no twin could */
 };
 
 #endif

@@ -27,6 +27,8 @@ STATUS(clGetPlatformInfo, (cl_platform_id platform, cl_platform_info name, INFO)
 STATUS(clGetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *found, cl_uint *count), (platform, type, room, found, count))
 STATUS(clGetDeviceInfo, (cl_device_id device, cl_device_info name, INFO), (device, name, INFO_))
 STATUS(clCreateSubDevices, (cl_device_id device, const cl_device_partition_property *how, cl_uint room, cl_device_id *made, cl_uint *count), (device, how, room, made, count))
+STATUS(clRetainDevice, (cl_device_id device), (device))
+STATUS(clReleaseDevice, (cl_device_id device), (device))
 POINTER(clGetExtensionFunctionAddress, (const char *name), (name))
 POINTER(clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name), (platform, name))
 
@@ -42,6 +44,8 @@ OBJECT(cl_command_queue, clCreateCommandQueueWithProperties, (cl_context context
 STATUS(clRetainCommandQueue, (QUEUE), (queue))
 STATUS(clReleaseCommandQueue, (QUEUE), (queue))
 STATUS(clGetCommandQueueInfo, (QUEUE, cl_command_queue_info name, INFO), (queue, name, INFO_))
+STATUS(clSetCommandQueueProperty, (QUEUE, cl_command_queue_properties properties, cl_bool enable, cl_command_queue_properties *before), (queue, properties, enable, before))
+STATUS(clSetDefaultDeviceCommandQueue, (cl_context context, cl_device_id device, QUEUE), (context, device, queue))
 STATUS(clFlush, (QUEUE), (queue))
 STATUS(clFinish, (QUEUE), (queue))
 
@@ -53,11 +57,18 @@ OBJECT(cl_mem, clCreateImageWithProperties, (cl_context context, const cl_mem_pr
 OBJECT(cl_mem, clCreateImage2D, (cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height, size_t row, void *host, cl_int *status), (context, flags, format, width, height, row, host, status))
 OBJECT(cl_mem, clCreateImage3D, (cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height, size_t depth, size_t row, size_t slice, void *host, cl_int *status), (context, flags, format, width, height, depth, row, slice, host, status))
 OBJECT(cl_mem, clCreatePipe, (cl_context context, cl_mem_flags flags, cl_uint size, cl_uint count, const cl_pipe_properties *properties, cl_int *status), (context, flags, size, count, properties, status))
+OBJECT(cl_mem, clCreateFromGLBuffer, (cl_context context, cl_mem_flags flags, cl_GLuint buffer, cl_int *status), (context, flags, buffer, status))
+OBJECT(cl_mem, clCreateFromGLRenderbuffer, (cl_context context, cl_mem_flags flags, cl_GLuint buffer, cl_int *status), (context, flags, buffer, status))
+OBJECT(cl_mem, clCreateFromGLTexture, (cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level, cl_GLuint texture, cl_int *status), (context, flags, target, level, texture, status))
+OBJECT(cl_mem, clCreateFromGLTexture2D, (cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level, cl_GLuint texture, cl_int *status), (context, flags, target, level, texture, status))
+OBJECT(cl_mem, clCreateFromGLTexture3D, (cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level, cl_GLuint texture, cl_int *status), (context, flags, target, level, texture, status))
+OBJECT(cl_mem, clCreateFromEGLImageKHR, (cl_context context, CLeglDisplayKHR display, CLeglImageKHR image, cl_mem_flags flags, const cl_egl_image_properties_khr *properties, cl_int *status), (context, display, image, flags, properties, status))
 STATUS(clRetainMemObject, (cl_mem memory), (memory))
 STATUS(clReleaseMemObject, (cl_mem memory), (memory))
 STATUS(clSetMemObjectDestructorCallback, (cl_mem memory, void(CL_CALLBACK *notify)(cl_mem, void *), void *data), (memory, notify, data))
 STATUS(clGetMemObjectInfo, (cl_mem memory, cl_mem_info name, INFO), (memory, name, INFO_))
 STATUS(clGetImageInfo, (cl_mem image, cl_image_info name, INFO), (image, name, INFO_))
+STATUS(clGetPipeInfo, (cl_mem pipe, cl_pipe_info name, INFO), (pipe, name, INFO_))
 STATUS(clGetSupportedImageFormats, (cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room, cl_image_format *found, cl_uint *count), (context, flags, type, room, found, count))
 POINTER(clSVMAlloc, (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment), (context, flags, size, alignment))
 NOTHING(clSVMFree, (cl_context context, void *pointer), (context, pointer))
@@ -75,6 +86,7 @@ OBJECT(cl_program, clCreateProgramWithBuiltInKernels, (cl_context context, DEVIC
 STATUS(clRetainProgram, (cl_program program), (program))
 STATUS(clReleaseProgram, (cl_program program), (program))
 STATUS(clSetProgramReleaseCallback, (cl_program program, ON_BUILD), (program, notify, data))
+STATUS(clSetProgramSpecializationConstant, (cl_program program, cl_uint id, size_t size, const void *value), (program, id, size, value))
 STATUS(clBuildProgram, (cl_program program, DEVICES, const char *options, ON_BUILD), (program, count, devices, options, notify, data))
 STATUS(clCompileProgram, (cl_program program, DEVICES, const char *options, cl_uint header_count, const cl_program *headers, const char **names, ON_BUILD), (program, count, devices, options, header_count, headers, names, notify, data))
 OBJECT(cl_program, clLinkProgram, (cl_context context, DEVICES, const char *options, cl_uint input_count, const cl_program *inputs, ON_BUILD, cl_int *status), (context, count, devices, options, input_count, inputs, notify, data, status))
@@ -95,6 +107,8 @@ STATUS(clGetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id device, cl_kern
 STATUS(clGetKernelSubGroupInfo, (cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name, size_t input_size, const void *input, INFO), (kernel, device, name, input_size, input, INFO_))
 
 OBJECT(cl_event, clCreateUserEvent, (cl_context context, cl_int *status), (context, status))
+OBJECT(cl_event, clCreateEventFromGLsyncKHR, (cl_context context, cl_GLsync sync, cl_int *status), (context, sync, status))
+OBJECT(cl_event, clCreateEventFromEGLSyncKHR, (cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display, cl_int *status), (context, sync, display, status))
 STATUS(clSetUserEventStatus, (cl_event event, cl_int state), (event, state))
 STATUS(clSetEventCallback, (cl_event event, cl_int state, void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data), (event, state, notify, data))
 STATUS(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
@@ -151,6 +165,10 @@ COMMAND(clEnqueueMigrateMemObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem
 COMMAND(clEnqueueAcquireGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
     DOES(ACTION_OTHER))
 COMMAND(clEnqueueReleaseGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
+    DOES(ACTION_HANDOVER))
+COMMAND(clEnqueueAcquireEGLObjectsKHR, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
+    DOES(ACTION_OTHER))
+COMMAND(clEnqueueReleaseEGLObjectsKHR, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
     DOES(ACTION_HANDOVER))
 COMMAND(clEnqueueSVMFree, NO_WAIT, (QUEUE, cl_uint count, void *pointers[], void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[], void *), void *data, EVENTS), (queue, count, pointers, release, data, EVENTS_),
     DOES(ACTION_FREE, .object_count = count, .pointers = pointers))

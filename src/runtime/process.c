@@ -14,8 +14,7 @@ _Thread_local int must_not_block;
 static struct tally own_tally;
 static pid_t owner;
 
-/* Without the launcher, the summary and the exit status fall to us. */
-static void finish_alone(int status, void *unused)
+void process_finish(int status, void *unused)
 {
     (void)unused;
     if (getpid() != owner)
@@ -26,6 +25,13 @@ static void finish_alone(int status, void *unused)
         fflush(NULL);
         _exit(options.error_exitcode);
     }
+}
+
+/* The search for leaks comes later still, and finishes the process itself. */
+static void finish_alone(int status, void *unused)
+{
+    if (!(options.checks & kind_bit(KIND_LEAK)))
+        process_finish(status, unused);
 }
 
 static void start(void)

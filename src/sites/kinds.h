@@ -13,6 +13,8 @@ enum kind {
     KIND_NAN,
     KIND_OVERFLOW,
     KIND_API,
+    KIND_HAZARD,
+    KIND_LEAK,
     KIND_PRINT,
     KIND_UNCHECKED,
     KIND_VERIFY,
@@ -23,8 +25,9 @@ enum kind {
 
 enum kind_status {
     NO_FAULT,
-    ON_BY_DEFAULT, /* --checks chooses among this and the next */
+    ON_BY_DEFAULT, /* --checks chooses among this and the next two */
     IN_ALL,        /* it is on if it is named, or with `all` */
+    BY_NAME,       /* it is on only if it is named */
     BY_OWN_OPTION, /* an option other than --checks turns it on */
 };
 

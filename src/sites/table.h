@@ -94,6 +94,15 @@ struct guard_entry {
     enum role role;
 };
 
+/* The bytes that a kernel may read, or may write, through one parameter. */
+struct footprint_entry {
+    unsigned parameter;
+    enum access_mode mode;
+    /* The kernel's terms for the bytes' offsets, and for the claim that those are true. Either is
+     * -1 if there is none. */
+    int bytes, given;
+};
+
 struct kernel_entry {
     const char *name;
     struct place place;
@@ -103,6 +112,7 @@ struct kernel_entry {
     bool calls_printf;         /* itself, or through a function that it calls */
     bool needs_twin;           /* the original cannot run in its place, even with all proved */
     ARRAY(struct guard_entry) guards;
+    ARRAY(struct footprint_entry) footprints;
     ARRAY(struct term) terms;
 };
 

@@ -7,6 +7,6 @@
 typedef void finder(struct program *program, struct function *function, struct node *node);
 
 finder find_assertion, find_print, find_memory_access, find_image_access, find_division, find_nan,
-    find_overflow, find_conversion, find_loop, find_hang;
+    find_overflow, find_conversion, find_image_footprint, find_loop, find_hang;
 
 #endif

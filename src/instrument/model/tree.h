@@ -129,8 +129,9 @@ struct function {
     bool is_kernel;
     bool has_labels; /* or cases that are not directly in their switch */
     bool has_barrier;
-    bool votes;      /* a guard in it, or in a function that it calls, has the work-group vote */
-    bool runs_apart; /* it has a barrier, and a group that has split may call it */
+    bool votes;         /* a guard in it, or in a function that it calls, has the work-group vote */
+    bool runs_apart;    /* it has a barrier, and a group that has split may call it */
+    bool has_footprint; /* it may itself touch a buffer or an image, and hazards are looked for */
     bool called_for_all_lanes;  /* from where a vector condition may discard its result */
     bool reached;               /* by a kernel that is checked */
     bool needs_context;         /* it takes hidden parameters */

@@ -2,11 +2,19 @@
 
 #include "runtime/process.h"
 
-static const struct host_check *const checks[] = {&argument_check, &dead_queue_check, NULL};
+static const struct host_check *const checks[] = {&argument_check, &dead_queue_check, &hazard_check,
+                                                  NULL};
 
 static bool is_on(const struct host_check *check)
 {
     return options.checks & kind_bit(check->kind);
+}
+
+void checks_expect_command(struct command *command)
+{
+    for (const struct host_check *const *check = checks; *check; check++)
+        if ((*check)->expect_command && is_on(*check))
+            (*check)->expect_command(command);
 }
 
 void checks_see_command(const struct command *command, cl_int status)

@@ -16,13 +16,15 @@ struct argument_call {
 
 /* `status` is what the driver returned. A member is NULL if the check does not care. */
 struct host_check {
-    enum kind kind; /* it runs only if --checks has this */
+    enum kind kind;                                  /* it runs only if --checks has this */
+    void (*expect_command)(struct command *command); /* this alone comes before the driver */
     void (*see_command)(const struct command *command, cl_int status);
     bool (*see_argument)(const struct argument_call *call, cl_int status); /* true: reported */
 };
 
-extern const struct host_check argument_check, dead_queue_check;
+extern const struct host_check argument_check, dead_queue_check, hazard_check;
 
+void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);
 
 /* Returns whether a check has reported the call. */

@@ -1,5 +1,6 @@
 #include "runtime/commands/callbacks.h"
 
+#include "runtime/checks/hazards/events.h"
 #include "runtime/collect/background.h"
 #include "runtime/collect/collect.h"
 #include "runtime/objects/memory.h"
@@ -17,6 +18,7 @@ struct callback {
         svm_callback *on_svm;
     };
     void *data;
+    struct mark *mark; /* of an event */
 };
 
 /* The copy is the driver's `user_data`, and lasts until the one call that it makes with it. */
@@ -28,8 +30,10 @@ static struct callback *keep(struct callback callback)
 
 static cl_int registered(struct callback *copy, cl_int status)
 {
-    if (status)
-        free(copy);
+    if (!status)
+        return status;
+    hazards_drop_mark(copy->mark);
+    free(copy);
     return status;
 }
 
@@ -46,6 +50,7 @@ static struct callback enter_callback(void *copy)
 static void CL_CALLBACK on_event(cl_event event, cl_int state, void *copy)
 {
     struct callback callback = enter_callback(copy);
+    hazards_learn_mark(callback.mark, state);
     callback.on_event(event, state, callback.data);
     must_not_block--;
 }
@@ -53,6 +58,7 @@ static void CL_CALLBACK on_event(cl_event event, cl_int state, void *copy)
 static void CL_CALLBACK on_memory(cl_mem memory, void *copy)
 {
     struct callback callback = enter_callback(copy);
+    hazards_learn_all();
     callback.on_memory(memory, callback.data);
     must_not_block--;
 }
@@ -60,6 +66,7 @@ static void CL_CALLBACK on_memory(cl_mem memory, void *copy)
 static void CL_CALLBACK on_context(cl_context context, void *copy)
 {
     struct callback callback = enter_callback(copy);
+    hazards_learn_all();
     callback.on_context(context, callback.data);
     must_not_block--;
 }
@@ -74,6 +81,7 @@ static void CL_CALLBACK on_program(cl_program program, void *copy)
 static void CL_CALLBACK on_svm(cl_command_queue queue, cl_uint count, void *pointers[], void *copy)
 {
     struct callback callback = enter_callback(copy);
+    hazards_learn_all();
     callback.on_svm(queue, count, pointers, callback.data);
     must_not_block--;
 }
@@ -83,6 +91,8 @@ static void CL_CALLBACK on_svm(cl_command_queue queue, cl_uint count, void *poin
 cl_int hook_set_event_callback(cl_event event, cl_int state, event_callback *notify, void *data)
 {
     struct callback *copy = keep((struct callback){.on_event = notify, .data = data});
+    if (copy)
+        copy->mark = hazards_hold_mark(event);
     return copy ? registered(copy,
                              next.clSetEventCallback(event, state, notify ? on_event : NULL, copy))
                 : CL_OUT_OF_HOST_MEMORY;
@@ -141,6 +151,7 @@ static void CL_CALLBACK on_native(void *block)
 {
     struct native_call *call = block;
     must_not_block++;
+    hazards_learn_all();
     call->function(call->has_block ? call->block : NULL);
     must_not_block--;
 }

@@ -3,6 +3,7 @@
 #include "runtime/checks/checks.h"
 #include "runtime/collect/collect.h"
 #include "runtime/commands/queues.h"
+#include "runtime/objects/lives.h"
 #include "runtime/objects/user_events.h"
 
 struct ledger_wait command_begin(struct command *command)
@@ -13,6 +14,7 @@ struct ledger_wait command_begin(struct command *command)
     storage_hold(command->from.storage);
     storage_hold(command->to.storage);
     user_events_note_waits(command->waits, command->wait_list);
+    checks_expect_command(command);
     /* A launch enters itself in the ledger, in one step with taking its log. */
     if (command->kernel)
         return (struct ledger_wait){0};
@@ -25,6 +27,10 @@ cl_int command_end(const struct command *command, const struct ledger_wait *wait
 {
     if (command->ledger && !command->kernel)
         ledger_after_command(command->ledger, wait, status, command->event);
+    /* An event keeps its context alive, but not its queue. */
+    if (!status && command->event)
+        life_begin_now(*command->event, OBJECT_EVENT, command->call, life_parent(command->queue),
+                       0);
     checks_see_command(command, status);
     storage_drop(command->from.storage);
     storage_drop(command->to.storage);

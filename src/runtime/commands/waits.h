@@ -11,6 +11,10 @@ cl_int hook_get_event_info(cl_event event, cl_event_info name, size_t size, void
                            size_t *size_ret);
 cl_int hook_get_event_profiling_info(cl_event event, cl_profiling_info name, size_t size,
                                      void *value, size_t *size_ret);
+cl_int hook_set_user_event_status(cl_event event, cl_int state);
+cl_int hook_set_command_queue_property(cl_command_queue queue,
+                                       cl_command_queue_properties properties, cl_bool enable,
+                                       cl_command_queue_properties *before);
 
 /* OpenCL 1.1's commands, whose parameters differ from those of all the others. */
 cl_int hook_enqueue_marker(cl_command_queue queue, cl_event *event);

@@ -1,5 +1,7 @@
 #include "runtime/intercept/extensions.h"
 
+#include "runtime/checks/hazards/lock.h"
+#include "runtime/intercept/handles.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/unchecked.h"
 #include "runtime/process.h"
@@ -74,6 +76,11 @@ static void *wrapped(const char *name, void *real)
         {"clSetKernelArgDevicePointerEXT", (void (*)(void))set_device_pointer},
         {"clCommandNDRangeKernelKHR", (void (*)(void))record_launch},
     };
+    if (real)
+        handles_note_extension(name);
+    /* Such a command may wait for others, and the host for it. */
+    if (real && !strncmp(name, "clEnqueue", strlen("clEnqueue")))
+        hazards_give_up("the host has asked for an extension's command");
     for (size_t i = 0; real && i < sizeof wrappers / sizeof *wrappers; i++)
         if (!strcmp(name, wrappers[i].name))
             return *(void *const *)&wrappers[i].wrapper;

@@ -2,6 +2,7 @@
 
 #include "classert.h"
 #include "report/report.h"
+#include "runtime/checks/hazards/lock.h"
 #include "runtime/collect/collect.h"
 #include "runtime/collect/interrupts.h"
 #include "runtime/commands/callbacks.h"
@@ -9,9 +10,11 @@
 #include "runtime/commands/queues.h"
 #include "runtime/commands/waits.h"
 #include "runtime/intercept/extensions.h"
+#include "runtime/intercept/handles.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/launch.h"
 #include "runtime/objects/contexts.h"
+#include "runtime/objects/lives.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/prepare/binaries.h"
 #include "runtime/prepare/builds.h"
@@ -22,6 +25,7 @@ static const cl_icd_dispatch special = {
     .clGetDeviceInfo = hook_get_device_info,
     .clGetExtensionFunctionAddress = hook_get_extension_function_address,
     .clGetExtensionFunctionAddressForPlatform = hook_get_extension_function_address_for_platform,
+    .clCreateSubDevices = hook_create_sub_devices,
     .clGetContextInfo = hook_get_context_info,
     .clReleaseContext = hook_release_context,
     .clCreateCommandQueue = hook_create_command_queue,
@@ -29,11 +33,12 @@ static const cl_icd_dispatch special = {
     .clRetainCommandQueue = hook_retain_command_queue,
     .clReleaseCommandQueue = hook_release_command_queue,
     .clGetCommandQueueInfo = hook_get_command_queue_info,
+    .clSetCommandQueueProperty = hook_set_command_queue_property,
     .clFinish = hook_finish,
     .clRetainMemObject = hook_retain_mem_object,
     .clReleaseMemObject = hook_release_mem_object,
     .clSVMAlloc = hook_svm_alloc,
-    .clSVMFree = hook_svm_free,
+    .clSVMFree = hook_svm_free_once,
     .clSetContextDestructorCallback = hook_set_context_destructor_callback,
     .clSetMemObjectDestructorCallback = hook_set_mem_object_destructor_callback,
     .clSetProgramReleaseCallback = hook_set_program_release_callback,
@@ -71,23 +76,41 @@ static const cl_icd_dispatch special = {
     .clEnqueueWaitForEvents = hook_enqueue_wait_for_events,
 };
 
-static void enter(void)
+static void reset_locks(void)
+{
+    lives_reset_lock();
+    hazards_reset_lock();
+}
+
+static void start(void)
 {
     process_start();
+    pthread_atfork(NULL, NULL, reset_locks);
+}
+
+/* An error means that the call must not be made. */
+static cl_int enter(struct call *call)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
     interrupts_start();
     collect_if_due();
+    return call_begin(call);
 }
 
 /* Programs probe and recover on purpose, so a failing call is no fault. */
-static cl_int leave(const char *call, cl_int status)
+static cl_int leave(const struct call *call, cl_int status)
 {
+    call_end(call, status);
     if (status && options.verbose)
-        report_remark("%s returned %s (%d)", call, classert_error_name(status), status);
+        report_remark("%s returned %s (%d)", call->name, classert_error_name(status), status);
     return status;
 }
 
 #define FUNCTION(name) (special.name ? special.name : next.name)
-#define CALL(name) (enter(), FUNCTION(name))
+#define ENTER(name, arguments)                   \
+    struct call call = CALL_OF(name, arguments); \
+    cl_int refusal = enter(&call)
 
 static struct area area_if(bool wanted, struct area area)
 {
@@ -102,20 +125,28 @@ static struct area area_if(bool wanted, struct area area)
     .to = area_if(flags != CL_MAP_READ, bytes)
 #define SVM(...) .is_svm_call = true, __VA_ARGS__
 
-#define STATUS(name, parameters, arguments)        \
-    static cl_int hooked_##name parameters         \
-    {                                              \
-        return leave(#name, CALL(name) arguments); \
+#define STATUS(name, parameters, arguments)                                \
+    static cl_int hooked_##name parameters                                 \
+    {                                                                      \
+        ENTER(name, arguments);                                            \
+        return refusal ? refusal : leave(&call, FUNCTION(name) arguments); \
     }
-#define OBJECT(type, name, parameters, arguments)                       \
-    static type hooked_##name parameters                                \
-    {                                                                   \
-        cl_int own_status = CL_SUCCESS;                                 \
-        status = status ? status : &own_status;                         \
-        type object = CALL(name) arguments;                             \
-        storage_add(_Generic(object, cl_mem : object, default : NULL)); \
-        leave(#name, *status);                                          \
-        return object;                                                  \
+#define ENTER_WITH_STATUS(name, arguments)  \
+    cl_int own_status = CL_SUCCESS;         \
+    status = status ? status : &own_status; \
+    ENTER(name, arguments);                 \
+    if (refusal) {                          \
+        *status = refusal;                  \
+        return NULL;                        \
+    }
+#define OBJECT(type, name, parameters, arguments)  \
+    static type hooked_##name parameters           \
+    {                                              \
+        ENTER_WITH_STATUS(name, arguments)         \
+        type object = FUNCTION(name) arguments;    \
+        call_made(&call, ROLE_OF(object), object); \
+        leave(&call, *status);                     \
+        return object;                             \
     }
 #define BEGIN_COMMAND(name, how, ...)                 \
     struct command command = {.call = #name,          \
@@ -125,33 +156,37 @@ static struct area area_if(bool wanted, struct area area)
                               .wait_list = wait_list, \
                               .event = event,         \
                               __VA_ARGS__};           \
-    enter();                                          \
     struct ledger_wait wait = command_begin(&command)
 #define COMMAND(name, how, parameters, arguments, does)                              \
     static cl_int hooked_##name parameters                                           \
     {                                                                                \
+        ENTER(name, arguments);                                                      \
+        if (refusal)                                                                 \
+            return refusal;                                                          \
         BEGIN_COMMAND(name, how, does);                                              \
-        return leave(#name, command_end(&command, &wait, FUNCTION(name) arguments)); \
+        return leave(&call, command_end(&command, &wait, FUNCTION(name) arguments)); \
     }
 #define MAPPING(name, parameters, arguments, does)           \
     static void *hooked_##name parameters                    \
     {                                                        \
-        cl_int own_status = CL_SUCCESS;                      \
-        status = status ? status : &own_status;              \
+        ENTER_WITH_STATUS(name, arguments)                   \
         BEGIN_COMMAND(name, blocks ? WAIT : NO_WAIT, does);  \
         command.mapped = FUNCTION(name) arguments;           \
-        leave(#name, command_end(&command, &wait, *status)); \
+        leave(&call, command_end(&command, &wait, *status)); \
         return command.mapped;                               \
     }
-#define POINTER(name, parameters, arguments) \
-    static void *hooked_##name parameters    \
-    {                                        \
-        return CALL(name) arguments;         \
+#define POINTER(name, parameters, arguments)              \
+    static void *hooked_##name parameters                 \
+    {                                                     \
+        ENTER(name, arguments);                           \
+        return refusal ? NULL : FUNCTION(name) arguments; \
     }
 #define NOTHING(name, parameters, arguments) \
     static void hooked_##name parameters     \
     {                                        \
-        CALL(name) arguments;                \
+        ENTER(name, arguments);              \
+        if (!refusal)                        \
+            FUNCTION(name) arguments;        \
     }
 #include "runtime/functions.h"
 

@@ -1,6 +1,8 @@
 #include "runtime/launch/arguments.h"
 
 #include "runtime/checks/checks.h"
+#include "runtime/checks/released.h"
+#include "runtime/launch/uses.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +47,7 @@ static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, s
     argument->version = ++kernel->version;
     known = known && keep_bytes(argument, size, value);
     argument->state = known ? ARGUMENT_VALUE : ARGUMENT_FOREIGN;
+    uses_note_argument(argument, known ? parameter : NULL);
 }
 
 /* quirks.h: QUIRK_HOLDS_ARGUMENTS. A failure here shows again at the next launch. */
@@ -59,10 +62,9 @@ static void pass_at_once(const struct kernel *kernel, cl_uint index, size_t size
             next.clSetKernelArg(instance->handle, index, size, value);
 }
 
-static cl_int note_set(cl_kernel handle, cl_uint index, pointer_setter *setter, size_t size,
+static cl_int note_set(struct kernel *kernel, cl_uint index, pointer_setter *setter, size_t size,
                        const void *value, cl_int status)
 {
-    struct kernel *kernel = kernel_find(handle);
     if (!kernel)
         return status;
     bool told = checks_see_argument(&(struct argument_call){kernel, index, size, value}, status);
@@ -81,14 +83,18 @@ static cl_int note_set(cl_kernel handle, cl_uint index, pointer_setter *setter, 
 
 cl_int hook_set_kernel_arg(cl_kernel handle, cl_uint index, size_t size, const void *value)
 {
-    return note_set(handle, index, NULL, size, value,
+    struct kernel *kernel = kernel_find(handle);
+    cl_int refusal = kernel ? released_refuse_argument(kernel, index, size, value) : CL_SUCCESS;
+    if (refusal)
+        return refusal;
+    return note_set(kernel, index, NULL, size, value,
                     next.clSetKernelArg(handle, index, size, value));
 }
 
 cl_int argument_set_pointer(pointer_setter *setter, cl_kernel handle, cl_uint index,
                             const void *pointer)
 {
-    return note_set(handle, index, setter, sizeof pointer, &pointer,
+    return note_set(kernel_find(handle), index, setter, sizeof pointer, &pointer,
                     setter(handle, index, pointer));
 }
 

@@ -81,8 +81,11 @@ static void prove(const struct kernel *kernel, struct binding *binding,
     memset(binding->proofs, 0, binding->twin->proof_words * sizeof *binding->proofs);
     /* Each variant would have its own copy of a program's variables. */
     bool full = options.prove == PROVE_NEVER || binding->twin->table->stateful;
-    struct range *inputs = full ? NULL : describe_launch(kernel, binding);
-    binding->verdict = plan_prove(binding->plan, inputs, binding->proofs);
+    struct range *inputs = describe_launch(kernel, binding);
+    struct range *ranges = plan_evaluate(binding->plan, inputs);
+    binding->verdict = plan_prove(binding->plan, full ? NULL : ranges, binding->proofs);
+    plan_find_footprints(binding->plan, ranges, binding->footprints);
+    free(ranges);
     free(inputs);
 }
 

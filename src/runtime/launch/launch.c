@@ -2,6 +2,7 @@
 
 #include "classert.h"
 #include "report/report.h"
+#include "runtime/checks/released.h"
 #include "runtime/collect/exit.h"
 #include "runtime/collect/sharing.h"
 #include "runtime/commands/path.h"
@@ -11,6 +12,7 @@
 #include "runtime/launch/choice.h"
 #include "runtime/launch/enqueue.h"
 #include "runtime/launch/unchecked.h"
+#include "runtime/launch/uses.h"
 #include "runtime/launch/verify.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
@@ -79,7 +81,7 @@ static const char *why_no_twin(const struct launch *launch)
     return NULL;
 }
 
-static void try_twin(const struct launch *launch, struct outcome *outcome)
+static void try_twin(struct launch *launch, struct outcome *outcome)
 {
     const char *reason = why_no_twin(launch);
     if (reason) {
@@ -95,7 +97,9 @@ static void try_twin(const struct launch *launch, struct outcome *outcome)
         sized.local = local;
     struct launch_range range = range_of(&sized);
     const struct variant *variant;
-    if (choose_variant(launch->command.kernel, launch->binding, &range, &variant))
+    bool needs_twin = choose_variant(launch->command.kernel, launch->binding, &range, &variant);
+    uses_find(&launch->command, launch->binding);
+    if (needs_twin)
         run_twin(&sized, variant, outcome);
 }
 
@@ -104,7 +108,7 @@ static void try_twin(const struct launch *launch, struct outcome *outcome)
 static cl_int run(struct launch *launch, struct outcome *outcome)
 {
     struct kernel *kernel = launch->command.kernel;
-    launch->number = ++launches;
+    launch->command.launch_number = launch->number = ++launches;
     outcome->twin_ran = false;
     *outcome->why_unchecked = 0;
     ledger_prepare_log(launch->command.ledger);
@@ -158,6 +162,9 @@ static cl_int launch(struct launch *launch)
 {
     struct command *command = &launch->command;
     struct kernel *kernel = kernel_find(launch->handle);
+    cl_int refusal = kernel ? released_refuse_launch(kernel, command->call) : CL_SUCCESS;
+    if (refusal)
+        return refusal;
     struct ledger *ledger = queue_open_ledger(command->queue);
     bool well_formed = launch->dimensions >= 1 && launch->dimensions <= 3 && launch->global &&
                        !command->waits == !command->wait_list;
@@ -165,6 +172,9 @@ static cl_int launch(struct launch *launch)
         command->kernel = kernel;
         command->ledger = ledger;
     }
+    struct use uses[MOST_USES];
+    command->uses = uses;
+    uses_find_host_writes(command);
     collect_at_exit();
     struct ledger_wait wait = command_begin(command);
     if (!command->kernel) {

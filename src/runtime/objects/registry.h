@@ -15,6 +15,10 @@ enum object_type {
     OBJECT_PROGRAM,
     OBJECT_KERNEL,
     OBJECT_EVENT,
+    OBJECT_SAMPLER,
+    OBJECT_DEVICE,
+    OBJECT_SVM,
+    OBJECT_TYPES
 };
 
 struct object {

@@ -1,5 +1,6 @@
 #include "runtime/objects/storage.h"
 
+#include "runtime/objects/lives.h"
 #include "stacks/stack.h"
 
 #include <pthread.h>
@@ -40,6 +41,15 @@ static void end_with_parents(struct storage *storage)
 struct storage *storage_find(cl_mem handle)
 {
     return handle ? object_find(handle, OBJECT_MEMORY) : NULL;
+}
+
+struct span storage_host_bytes(const struct storage *storage)
+{
+    if (!storage || !storage->host || storage->is_svm)
+        return (struct span){0};
+    /* An image lies there with pitches of the host's choice. */
+    uint64_t start = (uintptr_t)storage->host;
+    return (struct span){start, storage->is_image ? UINT64_MAX : start + storage->size};
 }
 
 static size_t image_number(cl_mem image, cl_image_info name)
@@ -84,8 +94,9 @@ static bool describe(struct storage *storage, cl_mem handle, struct storage **pa
     storage->root = storage;
     *parent = storage_find(associated);
     /* An image that was made from an image may be just one of its planes. */
-    bool lies_in_buffer = *parent && !(*parent)->pixel_size;
-    if (type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_PIPE)
+    bool lies_in_buffer = *parent && !(*parent)->is_image;
+    storage->is_image = type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_PIPE;
+    if (storage->is_image)
         describe_image(storage, handle, lies_in_buffer);
     if (!lies_in_buffer)
         return !(storage->flags & CL_MEM_USE_HOST_PTR) ||
@@ -157,9 +168,16 @@ bool svm_in_use(void)
     return svm_count;
 }
 
+static void svm_end(struct storage *storage)
+{
+    if (storage)
+        life_release(storage->host, OBJECT_SVM, &(struct life_facts){0});
+    storage_drop(storage);
+}
+
 void svm_forget(const void *pointer)
 {
-    storage_drop(svm_find(pointer, 1, true));
+    svm_end(svm_find(pointer, 1, true));
 }
 
 void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
@@ -169,11 +187,14 @@ void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl
         return NULL;
     /* An allocation that went with its context was never freed through us, and may overlap. */
     for (struct storage *stale; (stale = svm_find(pointer, size, true));)
-        storage_drop(stale);
+        svm_end(stale);
     svm_count++;
     struct storage *storage = malloc(sizeof *storage);
-    if (!storage)
+    if (!storage) {
+        lives_doubt(type_bit(OBJECT_SVM));
         return pointer;
+    }
+    life_begin_now(pointer, OBJECT_SVM, "clSVMAlloc", context, size);
     *storage = (struct storage){.object.key = {pointer, OBJECT_MEMORY},
                                 .is_svm = true,
                                 .flags = flags,

@@ -12,7 +12,7 @@ enum attachment_slot { ATTACHED_USES, ATTACHED_SHADOW, ATTACHMENT_SLOTS };
 
 struct storage {
     struct object object; /* its handle is the cl_mem, or the SVM pointer */
-    bool is_svm;
+    bool is_svm, is_image;
     cl_mem_flags flags;
     uint64_t size;
     const struct stack *made;
@@ -35,6 +35,17 @@ struct storage {
  * host's own reference keeps the result alive for the length of its call. */
 struct storage *storage_find(cl_mem handle);
 struct storage *storage_at(const void *address);
+
+/* Addresses from `start` up to `end`. */
+struct span {
+    uint64_t start, end;
+};
+
+static const struct span span_everywhere = {0, UINT64_MAX};
+
+/* The host's own memory in which a driver may keep a CL_MEM_USE_HOST_PTR object. The span is empty
+ * for any other storage, and for NULL. */
+struct span storage_host_bytes(const struct storage *storage);
 
 /* Keeps a root's record, and its attachments, past its object's end. Both accept NULL. */
 void storage_hold(struct storage *storage);

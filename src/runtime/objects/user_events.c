@@ -1,5 +1,6 @@
 #include "runtime/objects/user_events.h"
 
+#include "runtime/objects/lives.h"
 #include "runtime/objects/registry.h"
 
 #include <pthread.h>
@@ -55,6 +56,9 @@ void user_events_note_waits(cl_uint count, const cl_event *events)
         /* The host may have released it unset, and the driver reused the handle. */
         if (is_first_wait && !is_user_event(events[i]))
             forget(events[i]);
+        /* A command that waits for a user event keeps it alive. */
+        else if (is_first_wait)
+            life_lend(events[i]);
     }
 }
 
@@ -101,12 +105,10 @@ cl_event hook_create_user_event(cl_context context, cl_int *status)
     return NULL;
 }
 
-cl_int hook_set_user_event_status(cl_event event, cl_int state)
+void user_events_note_set(cl_event event, cl_int state)
 {
     if (state < CL_COMPLETE)
         failed_at = ++now;
-    /* This comes first, because a thread that the event wakes may ask us at once. */
     if (state <= CL_COMPLETE)
         forget(event);
-    return next.clSetUserEventStatus(event, state);
 }

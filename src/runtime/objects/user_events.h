@@ -25,6 +25,8 @@ bool user_events_may_have_failed(uint64_t time);
 bool user_events_any_failed(void);
 
 cl_event hook_create_user_event(cl_context context, cl_int *status);
-cl_int hook_set_user_event_status(cl_event event, cl_int state);
+
+/* Call this before the driver sets it, because a thread that the event wakes may ask us at once. */
+void user_events_note_set(cl_event event, cl_int state);
 
 #endif

@@ -1,8 +1,10 @@
 #include "runtime/prepare/kernels.h"
 
 #include "base/lock.h"
+#include "runtime/objects/lives.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
+#include "stacks/chain.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,12 +24,16 @@ static void kernel_free(struct kernel *kernel)
         next.clReleaseKernel(instance->handle);
         free(instance);
     }
-    LL_FOREACH_SAFE (kernel->bindings, binding, next_binding)
+    LL_FOREACH_SAFE (kernel->bindings, binding, next_binding) {
+        free(binding->footprints);
         free(binding);
+    }
     LL_FOREACH_SAFE (kernel->settings, setting, next_setting)
         free(setting);
-    for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++)
+    for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++) {
         free(kernel->arguments[i].bytes);
+        life_unwatch(kernel->arguments[i].life);
+    }
     if (kernel->program) {
         kernel->program->kernels--;
         program_release(kernel->program->handle);
@@ -56,6 +62,8 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
         kernel_free(kernel);
         return NULL;
     }
+    const char *lasting_name = chain_text(kernel->name);
+    kernel->lasting_name = lasting_name ? lasting_name : "";
     kernel->selected = options_select_kernel(&options, kernel->name);
     for (const struct twin *twin = program && !program->outdated ? program->twins : NULL;
          twin && !kernel->plan; twin = twin->next) {
@@ -138,14 +146,19 @@ struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
     if (binding)
         return binding;
     struct binding found = bind(kernel, device);
+    found.footprints =
+        calloc(found.plan ? found.plan->entry->footprints.count + 1 : 1, sizeof *found.footprints);
     binding =
         calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
-    if (binding) {
-        *binding = found;
-        binding->suggests_local_size = device_has_quirk(device, QUIRK_SUGGESTS_LOCAL_SIZE);
-        binding->holds_arguments = device_has_quirk(device, QUIRK_HOLDS_ARGUMENTS);
-        LL_PREPEND(kernel->bindings, binding);
+    if (!binding || !found.footprints) {
+        free(found.footprints);
+        free(binding);
+        return NULL;
     }
+    *binding = found;
+    binding->suggests_local_size = device_has_quirk(device, QUIRK_SUGGESTS_LOCAL_SIZE);
+    binding->holds_arguments = device_has_quirk(device, QUIRK_HOLDS_ARGUMENTS);
+    LL_PREPEND(kernel->bindings, binding);
     return binding;
 }
 
@@ -188,8 +201,10 @@ cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kerne
     cl_uint own_count = 0;
     count = count || !made ? count : &own_count;
     cl_int status = next.clCreateKernelsInProgram(program, room, made, count);
-    for (cl_uint i = 0; !status && made && i < *count && i < room; i++)
+    for (cl_uint i = 0; !status && made && i < *count && i < room; i++) {
         kernel_add(made[i], program_find(program));
+        life_begin_now(made[i], OBJECT_KERNEL, "clCreateKernelsInProgram", program, 0);
+    }
     return status;
 }
 
@@ -213,7 +228,8 @@ cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status)
         *argument = from->arguments[i];
         argument->bytes = argument->has_bytes ? copy_of(argument->bytes, argument->size) : NULL;
         if (argument->has_bytes && !argument->bytes)
-            *argument = (struct argument){.state = ARGUMENT_FOREIGN};
+            *argument = (struct argument){.state = ARGUMENT_FOREIGN, .host_bytes = span_everywhere};
+        life_watch_too(argument->life);
     }
     struct setting *setting;
     LL_FOREACH (from->settings, setting) {

@@ -21,7 +21,10 @@ struct argument {
     size_t size;
     void *bytes;
     struct extent extent;
-    uint64_t version; /* the kernel's, when this was last set */
+    struct life *life;        /* of the object that it was set to, which it watches; or NULL */
+    struct span host_bytes;   /* the host's own memory that the kernel may reach through it */
+    const char *lasting_name; /* its parameter's, once a report may need it */
+    uint64_t version;         /* the kernel's, when this was last set */
 };
 
 /* One call of clSetKernelExecInfo. */
@@ -59,6 +62,7 @@ struct binding {
     struct launch_range range;
     uint64_t proved_version; /* the kernel's facts_version, or 0 before any proof */
     struct verdict verdict;
+    struct footprint *footprints;  /* one for each of the plan's */
     const struct variant *settled; /* the one for launches like the last, or NULL */
     struct binding *next;
     uint32_t proofs[];
@@ -70,7 +74,8 @@ struct kernel {
     struct program *program; /* NULL if it was made behind our back */
     const struct plan *plan; /* on any device, for its parameters; or NULL */
     char *name;
-    bool selected; /* by --kernel and --skip-kernel */
+    const char *lasting_name; /* the same, for reports that outlive the kernel */
+    bool selected;            /* by --kernel and --skip-kernel */
 
     pthread_mutex_t lock;   /* setting the hidden arguments and enqueueing is one step */
     uint64_t version;       /* counts the calls that set an argument or exec info */

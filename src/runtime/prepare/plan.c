@@ -27,7 +27,7 @@ void plan_free(struct plan *plan)
     free(plan->value_matters);
 }
 
-static struct range *evaluate(const struct plan *plan, const struct range *inputs)
+struct range *plan_evaluate(const struct plan *plan, const struct range *inputs)
 {
     struct range *ranges = inputs ? calloc(plan->entry->terms.count + 1, sizeof *ranges) : NULL;
     for (size_t i = 0; ranges && i < plan->entry->terms.count; i++) {
@@ -40,9 +40,8 @@ static struct range *evaluate(const struct plan *plan, const struct range *input
     return ranges;
 }
 
-struct verdict plan_prove(const struct plan *plan, const struct range *inputs, uint32_t *proofs)
+struct verdict plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs)
 {
-    struct range *ranges = evaluate(plan, inputs);
     struct verdict verdict = {.all_proved = ranges != NULL};
     bool suppresses = false;
     /* Loops come second: none can run away if nothing is left to suppress a result. */
@@ -58,6 +57,26 @@ struct verdict plan_prove(const struct plan *plan, const struct range *inputs, u
                 suppresses |= guard->role == ROLE_SUPPRESSES;
             }
         }
-    free(ranges);
     return verdict;
+}
+
+static uint64_t as_offset(wide number)
+{
+    return number < 0 ? 0 : number > UINT64_MAX ? UINT64_MAX : (uint64_t)number;
+}
+
+void plan_find_footprints(const struct plan *plan, const struct range *ranges,
+                          struct footprint *footprints)
+{
+    EACH_IN (row, plan->entry->footprints) {
+        bool has_terms = ranges && row->bytes >= 0 && row->given >= 0;
+        struct range bytes = has_terms ? ranges[row->bytes] : range_wild();
+        if (!ranges || range_is_empty(bytes))
+            *footprints++ = (struct footprint){0};
+        else if (has_terms && term_holds(ranges[row->given]))
+            *footprints++ =
+                (struct footprint){as_offset(bytes.low), as_offset(bytes.high + 1), bytes.low >= 0};
+        else
+            *footprints++ = (struct footprint){0, UINT64_MAX, false};
+    }
 }

@@ -28,7 +28,20 @@ struct verdict {
     double weight; /* about how many tests the proved guards would cost each work-item */
 };
 
-/* Sets a bit in `proofs` for each guard that these inputs prove. With no inputs, none is proved. */
-struct verdict plan_prove(const struct plan *plan, const struct range *inputs, uint32_t *proofs);
+/* The range of each term for one launch's inputs, to free. NULL for no inputs, or no memory. */
+struct range *plan_evaluate(const struct plan *plan, const struct range *inputs);
+
+/* Sets a bit in `proofs` for each guard that these ranges prove. With NULL, none is proved. */
+struct verdict plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs);
+
+/* The offsets from `start` up to `end`, which may lie past the object's end. */
+struct footprint {
+    uint64_t start, end;
+    bool is_proved;
+};
+
+/* Fills in one for each of the entry's. With NULL, they are empty. */
+void plan_find_footprints(const struct plan *plan, const struct range *ranges,
+                          struct footprint *footprints);
 
 #endif

@@ -3,6 +3,8 @@
 #include "instrument/analysis/prover/follow.h"
 #include "instrument/model/guard.h"
 
+#include "instrument/analysis/prover/footprints.h"
+
 static struct value whole_object(const struct type *type)
 {
     /* The prover uses an address only for its alignment. */
@@ -54,6 +56,7 @@ static struct value follow_lvalue(struct prover *prover, struct node *node)
     if (array_is_bounded(node)) {
         uint32_t size = term_constant(node->type->size);
         place.given = term_both(place.given, term_fits(place.term, size, place.size));
+        place.base = place.base ? term_of(TERM_ADD, place.base, place.term, 0) : place.term;
         place.term = 0;
         place.size = size;
     }
@@ -68,7 +71,8 @@ static struct value follow_conversion(struct prover *prover, struct node *node)
     if (type_has_range(node->type) && type_is_scalar_integer(from) &&
         (from->bits > 1 || !type_is_vector(node->type)))
         return (struct value){.term = converted(value.term, node->type)};
-    if (type_is_pointer(node->type) && (type_is_pointer(from) || from->category == TYPE_ARRAY))
+    if (node->type->category == TYPE_IMAGE ||
+        (type_is_pointer(node->type) && (type_is_pointer(from) || from->category == TYPE_ARRAY)))
         return value;
     return value_unknown(node->type);
 }
@@ -258,6 +262,7 @@ struct value follow(struct prover *prover, struct node *node)
     if (node->form >= NODE_BLOCK)
         prover->state = before;
     judge_guards(prover, node);
+    footprints_see(prover, node);
     prover->state = after;
     return *value_of(node);
 }

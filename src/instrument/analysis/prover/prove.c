@@ -6,6 +6,7 @@
 
 #include "instrument/analysis/calls.h"
 #include "instrument/analysis/prover/follow.h"
+#include "instrument/analysis/prover/footprints.h"
 #include "instrument/model/guard.h"
 
 enum {
@@ -26,6 +27,8 @@ static struct value parameter_value(const struct variable *parameter, bool from_
     if (from_launch && type->category == TYPE_SAMPLER)
         return (struct value){
             .term = term_input(input_of_parameter(at, TRAIT_FLAGS), range_of_type(2))};
+    if (from_launch && type->category == TYPE_IMAGE)
+        return (struct value){.parameter = term_constant(at + 1)};
     if (!from_launch || !type_is_pointer(type))
         return value_unknown(type);
     struct range any = range_of_type(64);
@@ -33,7 +36,8 @@ static struct value parameter_value(const struct variable *parameter, bool from_
                           .size = term_input(input_of_parameter(at, TRAIT_SIZE), any),
                           .address = term_input(input_of_parameter(at, TRAIT_ADDRESS), any),
                           .flags = term_input(input_of_parameter(at, TRAIT_FLAGS), any),
-                          .given = term_constant(1)};
+                          .given = term_constant(1),
+                          .parameter = term_constant(at + 1)};
 }
 
 /* Follows a function from its start. Returns false if that took too much effort. */
@@ -64,6 +68,7 @@ static void prove_alone(struct function *function, bool *has_unproved)
         guard->visited = false;
         has_unproved[function->number] |= !guard->proved;
     }
+    has_unproved[function->number] |= function->has_footprint;
     EACH (struct node, call, function->calls)
         has_unproved[function->number] |= has_unproved[call->function->number];
     terms_reset();
@@ -84,10 +89,26 @@ static int export_term(struct kernel_entry *entry, int *indices, uint32_t number
     return indices[number] - 1;
 }
 
+static int export_if_room(struct kernel_entry *entry, int *indices, uint32_t number)
+{
+    return entry->terms.count < MOST_LAUNCH_TERMS ? export_term(entry, indices, number) : -1;
+}
+
+static void export_footprints(const struct function *kernel, int *indices)
+{
+    footprints_end(kernel);
+    EACH_IN (row, kernel->entry->footprints)
+        if (row->bytes >= 0) {
+            row->bytes = export_if_room(kernel->entry, indices, (uint32_t)row->bytes);
+            row->given = export_if_room(kernel->entry, indices, (uint32_t)row->given);
+        }
+}
+
 /* Gives the kernel's entry one row for each guard that it reaches, in their order. */
 static void prove_kernel(struct prover limits, struct function *kernel, const struct list *reach)
 {
     void *mark = arena_new(1);
+    footprints_begin(kernel);
     bool lasted = follow_root(limits, kernel);
     uint32_t holds = term_constant(1);
     struct kernel_entry *entry = kernel->entry;
@@ -109,6 +130,7 @@ static void prove_kernel(struct prover limits, struct function *kernel, const st
             unsigned weight = guard->weight < HEAVIEST ? (unsigned)guard->weight : HEAVIEST;
             *APPEND(entry->guards) = (struct guard_entry){-1, term, weight, guard->method->role};
         }
+    export_footprints(kernel, indices);
     terms_reset();
     arena_rewind(mark);
 }

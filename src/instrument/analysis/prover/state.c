@@ -1,5 +1,6 @@
 #include "instrument/analysis/prover/state.h"
 
+#include "instrument/analysis/origin.h"
 #include "instrument/model/guard.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ bool out_of_effort(const struct prover *prover)
     return *prover->effort + terms_effort() > prover->most_effort;
 }
 
-static uint32_t exported(const struct state *state, uint32_t term)
+uint32_t term_exported(const struct state *state, uint32_t term)
 {
     return term_of(TERM_REACHED, state->live, term_refined(state->facts, term), 0);
 }
@@ -37,7 +38,7 @@ struct value value_exported(const struct state *state, struct value value)
 {
     union parts parts = {value};
     for (int i = 0; i < PARTS; i++)
-        parts.terms[i] = exported(state, parts.terms[i]);
+        parts.terms[i] = term_exported(state, parts.terms[i]);
     return parts.value;
 }
 
@@ -78,8 +79,8 @@ void state_join(struct prover *prover, struct state other)
             continue;
         for (int i = 0; i < PARTS; i++)
             if (mine.terms[i] != theirs.terms[i])
-                mine.terms[i] = term_of(TERM_JOIN, exported(state, mine.terms[i]),
-                                        exported(&other, theirs.terms[i]), 0);
+                mine.terms[i] = term_of(TERM_JOIN, term_exported(state, mine.terms[i]),
+                                        term_exported(&other, theirs.terms[i]), 0);
         own_values(prover)[slot] = mine.value;
     }
     state->facts = facts_common(state->facts, other.facts);
@@ -91,7 +92,7 @@ bool prover_follows(const struct prover *prover, const struct variable *variable
 {
     return variable && variable_is_followed(variable) && !variable->type->is_volatile &&
            (type_is_scalar_integer(variable->type) || type_is_pointer(variable->type) ||
-            variable->type->category == TYPE_SAMPLER) &&
+            variable->type->category == TYPE_SAMPLER || variable->type->category == TYPE_IMAGE) &&
            (!prover->ignores_variables || (variable->parameter >= 0 && !variable->assigned));
 }
 
@@ -124,10 +125,24 @@ struct list find_setters(struct prover *prover, const struct node *root)
     return setters;
 }
 
+/* p++, p += n and p = p + n leave a pointer in the buffer that it was in. */
+static bool only_moves(const struct node *setter)
+{
+    const struct variable *variable = node_sets(setter);
+    if (setter->form == NODE_DECLARE || !type_is_pointer(variable->type))
+        return false;
+    return setter->form != NODE_ASSIGN || origin_of(operand(setter, 1)).variable == variable;
+}
+
 void forget(struct prover *prover, const struct list *setters)
 {
-    EACH (struct node, setter, *setters)
-        variable_set(prover, node_sets(setter), value_unknown(node_sets(setter)->type));
+    EACH (struct node, setter, *setters) {
+        const struct variable *variable = node_sets(setter);
+        struct value unknown = value_unknown(variable->type);
+        if (only_moves(setter))
+            unknown.parameter = variable_get(prover, variable).parameter;
+        variable_set(prover, variable, unknown);
+    }
 }
 
 static void judge(struct prover *prover, struct guard *guard)
@@ -135,7 +150,7 @@ static void judge(struct prover *prover, struct guard *guard)
     if (guard->proved || prover->looks_ahead)
         return;
     uint32_t claim = guard->method->claim ? guard->method->claim(guard) : term_any(NULL);
-    claim = exported(&prover->state, claim);
+    claim = term_exported(&prover->state, claim);
     guard->claim = guard->visited ? term_both(guard->claim, claim) : claim;
     guard->weight = (guard->visited ? guard->weight : 0) + prover->weight;
     guard->visited = true;

@@ -35,6 +35,7 @@ void state_join(struct prover *prover, struct state other);
 
 /* value_exported builds one state's facts into a value, which can then be used in any other state.
  * value_either covers both of two such values. */
+uint32_t term_exported(const struct state *state, uint32_t term);
 struct value value_exported(const struct state *state, struct value value);
 struct value value_either(struct value a, struct value b);
 

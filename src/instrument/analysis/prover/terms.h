@@ -11,6 +11,9 @@
 struct value {
     uint32_t term, size, address, flags;
     uint32_t given; /* a claim; of a pointer, the other members are true only if it holds */
+    /* 1 + the position of the kernel's parameter that a pointer or an image came from, or 0; and
+     * where in that buffer the object starts. The first holds even without `given`. */
+    uint32_t parameter, base;
 };
 
 /* Makes room for what is found about each node of the program. */

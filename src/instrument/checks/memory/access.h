@@ -42,7 +42,7 @@ struct access {
 typedef void access_check(struct program *program, struct function *function,
                           struct access *access);
 
-access_check check_bounds;
+access_check check_footprint, check_bounds;
 
 struct guard *access_guard(struct function *function, struct access *access,
                            const struct method *method, void *data);

@@ -1,0 +1,129 @@
+#include "runtime/checks/hazards/findings.h"
+
+#include "report/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+struct found {
+    struct finding finding;
+    struct found *prev, *next;
+};
+
+static struct found *waiting;
+
+void finding_add(const struct finding *finding)
+{
+    struct found *found = malloc(sizeof *found);
+    if (!found)
+        return;
+    found->finding = *finding;
+    DL_APPEND(waiting, found);
+}
+
+struct found *findings_take(void)
+{
+    struct found *taken = waiting;
+    waiting = NULL;
+    return taken;
+}
+
+static const char *name_of(struct fault *fault, const struct deed *deed)
+{
+    return deed->launch ? fault_text(fault, "kernel %s", deed->kernel) : deed->call;
+}
+
+static const char *verb_of(const struct deed *deed)
+{
+    if (strstr(deed->call, "Unmap"))
+        return "unmaps";
+    if (strstr(deed->call, "Map"))
+        return "maps";
+    if (strstr(deed->call, "Free"))
+        return "frees";
+    return deed->mode & WRITES ? "writes" : "reads";
+}
+
+/* Such as "kernel scale writes samples". */
+static const char *sentence(struct fault *fault, const struct deed *deed, const char *object)
+{
+    return fault_text(fault, "%s %s %s", name_of(fault, deed), verb_of(deed),
+                      deed->launch ? deed->parameter : object);
+}
+
+static void note_bytes(struct fault *fault, const struct finding *finding)
+{
+    if (!finding->size) {
+        fault_note(fault, "both use %" PRIu64 " bytes of the host's memory, at %#" PRIx64,
+                   finding->width, finding->start);
+        return;
+    }
+    struct location made = fault_host_location(fault, finding->made);
+    fault_note(fault, "both use bytes %" PRIu64 " to %" PRIu64 " of %s of %" PRIu64 " bytes%s",
+               finding->start, finding->start + finding->width - 1, finding->noun, finding->size,
+               made.line ? fault_text(fault, ", made at %s:%u", made.file, made.line) : "");
+}
+
+static void explain_unordered(struct fault *fault, const struct finding *finding)
+{
+    fault_say(fault, "missing wait: %s, and nothing orders it after %s",
+              sentence(fault, &finding->deed, finding->noun), name_of(fault, &finding->other));
+    note_bytes(fault, finding);
+    if (finding->deed.queue == finding->other.queue)
+        fault_note(fault, "their queue is out of order: put the earlier command's event in this "
+                          "one's wait list, or enqueue a barrier between them");
+    else
+        fault_note(fault, "they are on different queues: put the earlier command's event in this "
+                          "one's wait list, or wait for it on the host first");
+    fault->other.message = sentence(fault, &finding->other, "those bytes");
+}
+
+static void explain_mapped(struct fault *fault, const struct finding *finding)
+{
+    const char *purpose = finding->other.mode & WRITES ? "writing" : "reading";
+    fault_say(fault, "%s, which is still mapped for %s",
+              sentence(fault, &finding->deed, finding->noun), purpose);
+    note_bytes(fault, finding);
+    fault_note(fault, "enqueue the unmap first, and order this command after it");
+    fault->other.message = fault_text(fault, "%s mapped it here", finding->other.call);
+}
+
+static void explain_source(struct fault *fault, const struct finding *finding)
+{
+    const char *happened = finding->what == SOURCE_FREED ? "freed" : "changed";
+    fault_say(fault,
+              "the source of a non-blocking %s was %s before the host knew that it had ended",
+              finding->deed.call, happened);
+    if (finding->what == SOURCE_CHANGED)
+        fault_note(fault, "byte %" PRIu64 " of the source is not what it was at the enqueue",
+                   finding->start);
+    fault_note(fault,
+               "make the call blocking, or wait for it before the memory is changed or freed");
+    if (finding->other.stack)
+        fault->other.message = fault_text(fault, "it had been %s by the time of this %s", happened,
+                                          finding->other.call);
+}
+
+void findings_report(struct found *found)
+{
+    struct found *each, *following;
+    DL_FOREACH_SAFE (found, each, following) {
+        const struct finding *finding = &each->finding;
+        const struct deed *deed = &finding->deed;
+        struct fault fault = fault_new(KIND_HAZARD, "", NULL, deed->launch ? deed->kernel : "");
+        fault.host = deed->stack;
+        fault.launch = deed->launch;
+        fault.at = fault_host_location(&fault, deed->stack);
+        fault.other.at = fault_host_location(&fault, finding->other.stack);
+        if (finding->what == UNORDERED)
+            explain_unordered(&fault, finding);
+        else if (finding->what == STILL_MAPPED)
+            explain_mapped(&fault, finding);
+        else
+            explain_source(&fault, finding);
+        report(&fault);
+        free(each);
+    }
+}

@@ -1,0 +1,40 @@
+/* Hazards that have been found under the lock, and their reports, which are made after it. */
+#ifndef CLASSERT_RUNTIME_CHECKS_HAZARDS_FINDINGS_H
+#define CLASSERT_RUNTIME_CHECKS_HAZARDS_FINDINGS_H
+
+#include "runtime/checks/hazards/clocks.h"
+#include "runtime/command.h"
+
+/* What a report says of a command, which by then may be long gone. */
+struct deed {
+    struct stamp stamp;
+    const char *call;
+    const struct stack *stack;
+    uint64_t queue;  /* its number */
+    uint64_t launch; /* 0 if it is no launch */
+    const char *kernel, *parameter;
+    enum access_mode mode;
+};
+
+struct finding {
+    enum { UNORDERED, STILL_MAPPED, SOURCE_CHANGED, SOURCE_FREED } what;
+    struct deed deed;
+    struct deed other; /* the earlier command; for a source, the call at which we looked */
+    uint64_t start, width;
+
+    /* Of the storage. The size is 0 for the host's own memory. */
+    uint64_t size;
+    const char *noun;
+    const struct stack *made;
+};
+
+/* Keeps a copy. */
+void finding_add(const struct finding *finding);
+
+/* Takes the ones that have been added, or NULL. */
+struct found *findings_take(void);
+
+/* Reports and frees them. Hold no lock. */
+void findings_report(struct found *found);
+
+#endif

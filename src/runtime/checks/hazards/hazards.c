@@ -1,0 +1,186 @@
+/* Commands that touch the same bytes with nothing to order them. This goes by the order that the
+ * host asked for, and not by what the driver happened to do.
+ *
+ * order.c finds what comes before each command, as a clock. conflicts.c compares its bytes with
+ * those of the commands that are not in that clock, and that the host has not seen end. events.c
+ * follows what the host has seen, and sources.c what it does to its own memory meanwhile. */
+#include "runtime/checks/checks.h"
+#include "runtime/checks/hazards/conflicts.h"
+#include "runtime/checks/hazards/events.h"
+#include "runtime/checks/hazards/lock.h"
+#include "runtime/checks/hazards/sources.h"
+#include "runtime/objects/lives.h"
+#include "runtime/prepare/kernels.h"
+
+#include <stdlib.h>
+
+static struct clock clock_in_hand; /* of the command that is being looked at */
+
+static void end_history(struct attachment *attachment)
+{
+    hazards_lock();
+    conflicts_forget(attachment);
+    hazards_unlock();
+}
+
+/* A thread that has found an attachment under the lock may still be using it. */
+static void end_queue(struct attachment *attachment)
+{
+    hazards_lock();
+    free(attachment);
+    hazards_unlock();
+}
+
+/* The host's own memory that a command may write, or an empty span. */
+static struct span host_writes(const struct command *command)
+{
+    const struct area *to = &command->to;
+    switch (command->action) {
+    case ACTION_COPY:
+    case ACTION_FILL:
+        return !to->width    ? span_everywhere
+               : to->storage ? storage_host_bytes(to->storage)
+                             : (struct span){to->start, area_end(to)};
+    case ACTION_MAP:
+    case ACTION_UNMAP:
+    case ACTION_NATIVE:
+        return span_everywhere;
+    default:
+        return command->host_writes;
+    }
+}
+
+static struct placed place(const struct command *command, const struct queue_order *queue)
+{
+    return (struct placed){.command = command,
+                           .deed = {.call = command->call,
+                                    .stack = command->stack,
+                                    .queue = queue->number,
+                                    .launch = command->launch_number,
+                                    .kernel = command->kernel ? command->kernel->lasting_name : ""},
+                           .before = &clock_in_hand};
+}
+
+/* The allocations are gone by the time that the command has been enqueued. */
+static void check_free(const struct command *command)
+{
+    const struct queue_order *queue = order_of_queue(command->queue);
+    if (!queue || !order_before(command, queue, &clock_in_hand) || clock_is_gated(&clock_in_hand))
+        return;
+    for (cl_uint i = 0; command->pointers && i < command->object_count; i++) {
+        struct storage *svm = storage_at(command->pointers[i]);
+        const struct use use = {area_in(svm, 0, svm ? svm->size : 0), WRITES, NULL};
+        struct placed placed = place(command, queue);
+        placed.uses = &use;
+        placed.use_count = 1;
+        conflicts_find(&placed);
+    }
+}
+
+static void expect_command(struct command *command)
+{
+    command->time_before = clocks_now();
+    if (!hazards_are_on() || (!sources_any() && command->action != ACTION_FREE))
+        return;
+    struct life_facts facts;
+    if (command->action == ACTION_FREE && !order_of_queue(command->queue) &&
+        life_use(command->queue, OBJECT_QUEUE, &facts) == LIFE_GOES_ON)
+        order_meet_queue(command->queue, end_queue);
+    hazards_lock();
+    sources_settle_in(host_writes(command), command->call, command->stack);
+    if (command->action == ACTION_FREE)
+        check_free(command);
+    hazards_unlock();
+}
+
+/* Returns how many uses it has put in `room`. A map of fine-grained SVM only waits. */
+static size_t uses_of_transfer(const struct command *command, struct use room[2])
+{
+    const struct storage *storage = command->to.width ? command->to.storage : command->from.storage;
+    size_t count = 0;
+    if (command->action == ACTION_MAP &&
+        (!storage || (storage->is_svm && storage->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)))
+        return 0;
+    if (command->to.width)
+        room[count++] = (struct use){command->to, WRITES, NULL};
+    if (command->from.width && !(count && command->action == ACTION_MAP))
+        room[count++] = (struct use){command->from, READS, NULL};
+    return count;
+}
+
+static void follow_host_memory(const struct command *command, const struct deed *deed)
+{
+    struct span written = host_writes(command);
+    if (command->wait != NO_WAIT)
+        return;
+    if (written.end)
+        sources_avoid(written, deed->stamp);
+    if (command->action == ACTION_COPY && command->from.width && !command->from.storage)
+        sources_watch(deed, &command->from);
+}
+
+/* Other threads may have added to the queue during the wait, and their commands may be running. */
+static void learn_own_end(const struct command *command)
+{
+    clock_add_clock(&may_have_ended, &clock_in_hand);
+    if (command->wait != NO_WAIT)
+        clock_add_until(&surely_ended, &clock_in_hand, command->time_before);
+    sources_settle_ended(command->call, command->stack);
+}
+
+/* Returns why the check cannot go on, or NULL. */
+static const char *follow_command(const struct command *command, struct queue_order *queue)
+{
+    struct use room[2];
+    struct placed placed = place(command, queue);
+    if (!order_before(command, queue, &clock_in_hand))
+        return "too many user events are waited for at once";
+    placed.uses = command->kernel ? command->uses : room;
+    placed.use_count = command->kernel ? command->use_count : uses_of_transfer(command, room);
+    if (placed.use_count || host_writes(command).end) {
+        placed.deed.stamp = stamp_command(&clock_in_hand, queue->number, queue->lane);
+        queue->lane = placed.deed.stamp.lane;
+        clock_add(&clock_in_hand, placed.deed.stamp);
+        if (clock_is_gated(&clock_in_hand) && !(placed.gates = moment_of(&clock_in_hand)))
+            return NO_MEMORY;
+        conflicts_find(&placed);
+        conflicts_remember(&placed, end_history);
+        follow_host_memory(command, &placed.deed);
+        moment_drop(placed.gates);
+    }
+    order_enter(command, queue, &clock_in_hand);
+    if (command->wait != NO_WAIT || command->action == ACTION_HANDOVER)
+        learn_own_end(command);
+    if (command->event)
+        mark_event(*command->event,
+                   (struct mark){.moment = moment_of(&clock_in_hand), .own = placed.deed.stamp});
+    return NULL;
+}
+
+static void see_command(const struct command *command, cl_int status)
+{
+    /* A wait for an event comes through hazards_learn. */
+    if (!hazards_are_on() || command->action == ACTION_WAIT_FOR_EVENT)
+        return;
+    if (status) {
+        /* A wait that fails may have waited all the same. */
+        if (command->wait != NO_WAIT && status > CL_INVALID_VALUE)
+            hazards_learn(NULL, status, command->call);
+        return;
+    }
+    hazards_lock();
+    struct queue_order *queue = order_of_queue(command->queue);
+    if (!queue) {
+        hazards_unlock();
+        order_meet_queue(command->queue, end_queue);
+        hazards_lock();
+        queue = order_of_queue(command->queue);
+    }
+    const char *why_not = queue ? follow_command(command, queue) : "a queue is not known";
+    hazards_unlock();
+    if (why_not)
+        hazards_give_up(why_not);
+}
+
+const struct host_check hazard_check = {
+    .kind = KIND_HAZARD, .expect_command = expect_command, .see_command = see_command};

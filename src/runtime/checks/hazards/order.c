@@ -1,0 +1,69 @@
+#include "runtime/checks/hazards/order.h"
+
+#include "runtime/objects/lives.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct queue_order *order_of_queue(cl_command_queue handle)
+{
+    return (struct queue_order *)life_attachment(handle, OBJECT_QUEUE);
+}
+
+struct mark *order_of_event(cl_event handle)
+{
+    return (struct mark *)life_attachment(handle, OBJECT_EVENT);
+}
+
+void order_meet_queue(cl_command_queue handle, void (*end)(struct attachment *))
+{
+    static atomic_uint_least64_t numbers;
+    cl_command_queue_properties properties;
+    struct queue_order *queue = calloc(1, sizeof *queue);
+    if (queue && !next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties,
+                                             &properties, NULL)) {
+        queue->attachment.end = end;
+        queue->is_out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+        queue->number = ++numbers;
+        if (life_attach(handle, OBJECT_QUEUE, &queue->attachment))
+            return;
+    }
+    free(queue);
+}
+
+static bool add_event(struct clock *before, cl_event event)
+{
+    struct mark *mark = order_of_event(event);
+    if (mark && mark->is_unset) {
+        if (!mark->own.time)
+            mark->own = gate_close();
+        clock_add(before, mark->own);
+        return mark->own.time;
+    }
+    if (mark && mark->moment)
+        clock_add_moment(before, mark->moment);
+    else
+        clock_add_all(before);
+    return true;
+}
+
+bool order_before(const struct command *command, const struct queue_order *queue,
+                  struct clock *before)
+{
+    bool is_marker = command->action == ACTION_MARKER || command->action == ACTION_BARRIER;
+    bool follows_all =
+        !queue->is_out_of_order || command->wait == WAIT_FOR_ALL || (is_marker && !command->waits);
+    clock_copy(before, follows_all ? &queue->all : &queue->barrier);
+    for (cl_uint i = 0; command->wait_list && i < command->waits; i++)
+        if (!add_event(before, command->wait_list[i]))
+            return false;
+    return true;
+}
+
+void order_enter(const struct command *command, struct queue_order *queue,
+                 const struct clock *clock)
+{
+    clock_add_clock(&queue->all, clock);
+    if (command->action == ACTION_BARRIER)
+        clock_add_clock(&queue->barrier, clock);
+}

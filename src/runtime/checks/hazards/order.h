@@ -1,0 +1,41 @@
+/* What comes before a command, by OpenCL's rules for queues, wait lists, markers and barriers. */
+#ifndef CLASSERT_RUNTIME_CHECKS_HAZARDS_ORDER_H
+#define CLASSERT_RUNTIME_CHECKS_HAZARDS_ORDER_H
+
+#include "runtime/checks/hazards/clocks.h"
+#include "runtime/command.h"
+
+/* The attachment of a queue's life. */
+struct queue_order {
+    struct attachment attachment;
+    bool is_out_of_order;
+    uint64_t number;
+    unsigned lane;        /* of its last command */
+    struct clock all;     /* its commands, and what they wait for */
+    struct clock barrier; /* what every new command waits for, if it is out of order */
+};
+
+/* The attachment of an event's life. */
+struct mark {
+    struct attachment attachment;
+    unsigned references;
+    struct moment *moment; /* its command and all before it; NULL if that is not known */
+    struct stamp own;      /* that command's, if it has one; or a user event's gate */
+    bool is_unset;         /* a user event that the host has yet to set */
+};
+
+/* Needs no lock, and must have none. If it fails, order_of_queue gives NULL. */
+void order_meet_queue(cl_command_queue handle, void (*end)(struct attachment *));
+
+struct queue_order *order_of_queue(cl_command_queue handle);
+struct mark *order_of_event(cl_event handle);
+
+/* Finds all that comes before the command. Returns false if it waits for a gate too many. */
+bool order_before(const struct command *command, const struct queue_order *queue,
+                  struct clock *before);
+
+/* Enters a command in its queue. `clock` has what comes before it, and its own stamp. */
+void order_enter(const struct command *command, struct queue_order *queue,
+                 const struct clock *clock);
+
+#endif

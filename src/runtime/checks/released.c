@@ -1,0 +1,116 @@
+#include "runtime/checks/released.h"
+
+#include "classert.h"
+#include "report/report.h"
+#include "runtime/process.h"
+
+#include <string.h>
+
+static bool is_on(void)
+{
+    return options.checks & kind_bit(KIND_API);
+}
+
+static cl_int error_for(const char *call, enum object_type type)
+{
+    static const cl_int errors[OBJECT_TYPES] = {
+        [OBJECT_DEVICE] = CL_INVALID_DEVICE,       [OBJECT_CONTEXT] = CL_INVALID_CONTEXT,
+        [OBJECT_QUEUE] = CL_INVALID_COMMAND_QUEUE, [OBJECT_MEMORY] = CL_INVALID_MEM_OBJECT,
+        [OBJECT_SVM] = CL_INVALID_VALUE,           [OBJECT_SAMPLER] = CL_INVALID_SAMPLER,
+        [OBJECT_PROGRAM] = CL_INVALID_PROGRAM,     [OBJECT_KERNEL] = CL_INVALID_KERNEL,
+        [OBJECT_EVENT] = CL_INVALID_EVENT};
+    bool in_wait_list =
+        type == OBJECT_EVENT && strstr(call, "Enqueue") && !strstr(call, "WaitForEvents");
+    return in_wait_list ? CL_INVALID_EVENT_WAIT_LIST : errors[type];
+}
+
+static const char *article(const char *noun)
+{
+    return strchr("eiS", *noun) ? "an" : "a";
+}
+
+static const char *ended(const struct life_facts *facts)
+{
+    return facts->type == OBJECT_SVM ? "freed" : "released";
+}
+
+static struct fault fault_here(const char *kernel)
+{
+    struct fault fault = fault_new(KIND_API, "", NULL, kernel);
+    fault.host = stack_take();
+    fault.at = fault_host_location(&fault, fault.host);
+    return fault;
+}
+
+static cl_int refuse(struct fault *fault, const char *call, const struct life_facts *facts,
+                     cl_int error)
+{
+    fault->other.at = fault_host_location(fault, facts->released);
+    fault->other.message =
+        facts->type == OBJECT_SVM ? "it was freed here" : "its last reference was released here";
+    fault->error = classert_error_name(error);
+    fault_note(fault, "it was made by %s", facts->made_by);
+    if (strcmp(call, "clSVMFree") != 0)
+        fault_note(fault, "the driver was not called, and %s returned %s", call, fault->error);
+    report(fault);
+    return error;
+}
+
+cl_int released_refuse(const char *call, bool releases, const struct life_facts *facts)
+{
+    if (!is_on())
+        return CL_SUCCESS;
+    struct fault fault = fault_here("");
+    fault_say(&fault, "%s%s was given %s %s that was %s already",
+              releases && facts->type != OBJECT_SVM ? "one release too many: " : "", call,
+              article(facts->noun), facts->noun, ended(facts));
+    return refuse(&fault, call, facts, error_for(call, facts->type));
+}
+
+static struct fault argument_fault(const struct kernel *kernel, cl_uint index,
+                                   const struct life_facts *facts, const char *when)
+{
+    const struct parameter_entry *parameter = kernel_parameter(kernel, index);
+    struct fault fault = fault_here(kernel->name);
+    fault_say(&fault, "argument %u of %s%s is %s %s that was %s %s", index, kernel->name,
+              parameter ? fault_text(&fault, ", %s,", parameter->name) : "", article(facts->noun),
+              facts->noun, ended(facts), when);
+    return fault;
+}
+
+cl_int released_refuse_argument(struct kernel *kernel, cl_uint index, size_t size,
+                                const void *value)
+{
+    const struct parameter_entry *parameter = kernel_parameter(kernel, index);
+    if (!is_on() || !kernel->selected || !parameter || parameter->takes == TAKES_VALUE || !value ||
+        size != sizeof(void *))
+        return CL_SUCCESS;
+    enum object_type type = parameter->takes == TAKES_SAMPLER ? OBJECT_SAMPLER : OBJECT_MEMORY;
+    struct life_facts facts;
+    if (life_use(*(void *const *)value, type, &facts) != LIFE_OVER)
+        return CL_SUCCESS;
+    pthread_mutex_lock(&kernel->lock);
+    if (kernel->arguments[index].state == ARGUMENT_UNSET)
+        kernel->arguments[index].state = ARGUMENT_REFUSED;
+    pthread_mutex_unlock(&kernel->lock);
+    struct fault fault = argument_fault(kernel, index, &facts, "already");
+    return refuse(&fault, "clSetKernelArg", &facts, error_for("clSetKernelArg", type));
+}
+
+cl_int released_refuse_launch(struct kernel *kernel, const char *call)
+{
+    struct life_facts facts;
+    cl_uint index = 0;
+    if (!is_on() || !kernel->selected)
+        return CL_SUCCESS;
+    pthread_mutex_lock(&kernel->lock);
+    while (index < kernel->argument_count && !life_is_over(kernel->arguments[index].life, &facts))
+        index++;
+    pthread_mutex_unlock(&kernel->lock);
+    if (index == kernel->argument_count)
+        return CL_SUCCESS;
+    struct fault fault = argument_fault(kernel, index, &facts, "before the launch");
+    fault_note(&fault, "a kernel does not keep its arguments alive, but an enqueued launch does");
+    return refuse(&fault, call, &facts,
+                  facts.type == OBJECT_SVM ? CL_INVALID_KERNEL_ARGS : error_for(call, facts.type));
+}

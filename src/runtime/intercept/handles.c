@@ -1,0 +1,180 @@
+#include "runtime/intercept/handles.h"
+
+#include "runtime/checks/hazards/events.h"
+#include "runtime/checks/released.h"
+#include "runtime/objects/storage.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* The handles in one parameter. */
+struct handles {
+    enum object_type type;
+    size_t count;
+    void *const *at;
+};
+
+static struct handles handles_in(const struct parameter *parameter)
+{
+    const int role = parameter->role;
+    if (!parameter->value || role == ROLE_CALLBACK || role == ROLE_NONE)
+        return (struct handles){0};
+    if (role == ROLE_IMAGE_SHAPE)
+        return (struct handles){OBJECT_MEMORY, 1,
+                                (void *const *)&((const cl_image_desc *)parameter->value)->buffer};
+    if (role >= ROLE_LIST)
+        return (struct handles){(enum object_type)(role - ROLE_LIST), parameter[-1].value,
+                                (void *const *)parameter->value};
+    return (struct handles){(enum object_type)role, 1, &parameter->handle};
+}
+
+static bool has_callback(const struct call *call)
+{
+    for (size_t i = 0; i < call->count; i++)
+        if (call->parameters[i].role == ROLE_CALLBACK && call->parameters[i].value)
+            return true;
+    return false;
+}
+
+static cl_int see_handle(struct call *call, enum object_type type, void *handle)
+{
+    struct life_facts facts;
+    bool releases = call->verb == CALL_RELEASES;
+    enum life_state state =
+        releases ? life_release(handle, type, &facts) : life_use(handle, type, &facts);
+    /* Only sub-devices are made, and a pointer may be any allocator's. */
+    if (state == LIFE_UNKNOWN && type != OBJECT_DEVICE && type != OBJECT_SVM)
+        call->unknown_types |= type_bit(type);
+    return state == LIFE_OVER ? released_refuse(call->name, releases, &facts) : CL_SUCCESS;
+}
+
+cl_int call_begin(struct call *call)
+{
+    if (!lives_are_kept())
+        return CL_SUCCESS;
+    for (const struct parameter *parameter = call->parameters;
+         parameter < call->parameters + call->count; parameter++) {
+        struct handles handles = handles_in(parameter);
+        for (size_t i = 0; i < handles.count; i++) {
+            cl_int refusal = handles.at[i] ? see_handle(call, handles.type, handles.at[i]) : 0;
+            if (refusal)
+                return refusal;
+        }
+        /* A callback is given the call's first parameter. That of a link is given the new program,
+         * perhaps before we are. */
+        if (parameter->role == ROLE_CALLBACK && parameter->value) {
+            if (call->parameters->role == OBJECT_CONTEXT)
+                lives_doubt(type_bit(OBJECT_PROGRAM));
+            else
+                life_lend(call->parameters->handle);
+        }
+    }
+    return CL_SUCCESS;
+}
+
+void call_end(const struct call *call, cl_int status)
+{
+    const struct parameter *first = call->parameters;
+    /* A release that failed has left the host its reference. */
+    if (call->verb == (status ? CALL_RELEASES : CALL_RETAINS) && lives_are_kept())
+        life_retain(first->handle, (enum object_type)first->role);
+    if (!status && call->unknown_types)
+        lives_doubt(call->unknown_types);
+}
+
+static void describe_memory(struct life_facts *facts, const struct storage *storage)
+{
+    facts->noun = storage && storage->is_image     ? "image"
+                  : strstr(facts->made_by, "Pipe") ? "pipe"
+                                                   : "buffer";
+    if (storage && storage->root == storage)
+        facts->bytes = storage->size;
+    else if (storage && !storage->is_image)
+        facts->noun = "sub-buffer";
+}
+
+/* An object keeps the call's first parameter alive, with these exceptions. */
+static struct handles parents_of(const struct call *call, enum object_type type, void **room)
+{
+    const struct parameter *first = call->parameters;
+    for (const struct parameter *parameter = first; parameter < first + call->count; parameter++) {
+        struct handles handles = handles_in(parameter);
+        if (type == OBJECT_CONTEXT && parameter->role == ROLE_LIST + OBJECT_DEVICE)
+            return handles;
+        if (parameter->role == ROLE_IMAGE_SHAPE && handles.count && *handles.at)
+            return handles;
+    }
+    /* An event keeps its queue's context alive, and a kernel's clone the program. */
+    if (first->role != OBJECT_QUEUE && first->role != OBJECT_KERNEL)
+        return handles_in(first);
+    *room = life_parent(first->handle);
+    return (struct handles){.count = 1, .at = room};
+}
+
+void call_made(const struct call *call, int role, void *handle)
+{
+    if (!handle)
+        return;
+    if (role == OBJECT_MEMORY)
+        storage_add(handle);
+    /* A link's callback may have released the program already. */
+    if (!lives_are_kept() || has_callback(call))
+        return;
+    struct life_facts facts = life_facts_now((enum object_type)role, call->name);
+    if (role == OBJECT_MEMORY)
+        describe_memory(&facts, storage_find(handle));
+    void *room;
+    struct handles parents = parents_of(call, facts.type, &room);
+    life_begin(handle, &facts, parents.count, parents.at);
+    if (role == OBJECT_EVENT && !strcmp(call->name, "clCreateUserEvent"))
+        hazards_user_event_made(handle);
+}
+
+/* Only its name tells what an extension's function can make. The first row that matches counts. */
+static unsigned types_made_by(const char *name)
+{
+    static const struct {
+        const char *pattern;
+        unsigned types;
+    } makers[] = {
+        {"clEnqueue*", 1U << OBJECT_EVENT},
+        {"clCreateEvent*", 1U << OBJECT_EVENT},
+        {"clCreate@(CommandBuffer|Semaphore)*", 1U << OBJECT_CONTEXT | 1U << OBJECT_QUEUE},
+        {"clCreateCommandQueue*", 1U << OBJECT_QUEUE},
+        {"clCreateProgram*", 1U << OBJECT_PROGRAM},
+        {"cl@(Create|Retain|Release)*Device*", 1U << OBJECT_DEVICE},
+        {"cl@(Create@(Buffer|Image|From)|Import)*", 1U << OBJECT_MEMORY},
+        {"clCreate*", ~0U},
+        {"*Alloc*", 1U << OBJECT_CONTEXT},
+    };
+    for (size_t i = 0; i < sizeof makers / sizeof *makers; i++)
+        if (!fnmatch(makers[i].pattern, name, FNM_EXTMATCH))
+            return makers[i].types;
+    return 0;
+}
+
+void handles_note_extension(const char *name)
+{
+    unsigned types = types_made_by(name);
+    if (types)
+        lives_doubt(types);
+}
+
+cl_int hook_create_sub_devices(cl_device_id device, const cl_device_partition_property *how,
+                               cl_uint room, cl_device_id *made, cl_uint *count)
+{
+    cl_uint own_count = 0;
+    count = count || !made ? count : &own_count;
+    cl_int status = next.clCreateSubDevices(device, how, room, made, count);
+    for (cl_uint i = 0; !status && made && i < *count && i < room; i++)
+        life_begin_now(made[i], OBJECT_DEVICE, "clCreateSubDevices", device, 0);
+    return status;
+}
+
+void hook_svm_free_once(cl_context context, void *pointer)
+{
+    struct life_facts facts;
+    if (life_use(pointer, OBJECT_SVM, &facts) != LIFE_OVER ||
+        !released_refuse("clSVMFree", true, &facts))
+        hook_svm_free(context, pointer);
+}
