@@ -11,6 +11,8 @@
  *   stack. So a large struct is copied with no temporary.
  * - PoCL 6 may miscompile an async copy whose count is computed. So one that fits is made with the
  *   count as the user wrote it.
+ * - rusticl 22 loses a work-item that goes round the race check's retry loop twice, if that loop
+ *   has two exits. So it has one.
  * - rusticl warns on the host's standard error if constant memory is first read inside a loop. So
  *   probe.cl reads it once before. */
 
@@ -178,4 +180,20 @@ CLASSERT_INLINE void classert_join(__private const char *scope)
 #define CLASSERT_ALLOW_CLEANUP
 #define CLASSERT_JOIN_SCOPE
 #define CLASSERT_JOIN
+#endif
+
+/* For the reason given at CLASSERT_STATIC_WITH_LOCAL, PoCL must not see where a pointer to a local
+ * array of ours leads. */
+#ifdef CLASSERT_POCL
+#define CLASSERT_OPAQUE volatile
+#else
+#define CLASSERT_OPAQUE
+#endif
+
+/* The test for a race is long. On NVIDIA a call would put the whole context in memory, which costs
+ * more than the test. Elsewhere, and in a large kernel, copies of it make the build too slow. */
+#if defined(__NV_CL_C_VERSION) && CLASSERT_GUARDS <= 200
+#define CLASSERT_RACE_CALL CLASSERT_INLINE
+#else
+#define CLASSERT_RACE_CALL CLASSERT_OUT_OF_LINE
 #endif

@@ -44,6 +44,9 @@ typedef struct {
     uint open_world;
     classert_object buffers[CLASSERT_BUFFERS];
 #endif
+#if CLASSERT_RACE
+    classert_race race;
+#endif
 } classert_context;
 
 #ifdef CLASSERT_EARLY_IDS
@@ -224,9 +227,16 @@ CLASSERT_OUT_OF_LINE void classert_copy_ids(__global uint *log, uint state)
     }
 }
 
+#if CLASSERT_RACE && CLASSERT_COPIES
+CLASSERT_OUT_OF_LINE void classert_race_leave(classert_context *cx);
+#endif
+
 /* The last thing that a kernel does: it completes the records that this work-item claimed. */
 CLASSERT_INLINE void classert_leave(classert_context *cx)
 {
+#if CLASSERT_RACE && CLASSERT_COPIES
+    classert_race_leave(cx);
+#endif
     if (!CLASSERT_RARELY(cx->state & CLASSERT_CLAIMED))
         return;
     __global ulong *record = classert_claimed(cx->log, cx->state);

@@ -34,6 +34,7 @@ src_libcommon_la_SOURCES = \
 	src/sites/layout.h \
 	src/sites/protocol.c \
 	src/sites/protocol.h \
+	src/sites/race_layout.h \
 	src/sites/table.c \
 	src/sites/table.h
 src_libcommon_la_LIBADD = $(JANSSON_LIBS)
@@ -59,6 +60,8 @@ src_libreport_la_SOURCES = \
 	src/report/memory.h \
 	src/report/output.c \
 	src/report/output.h \
+	src/report/race.c \
+	src/report/race.h \
 	src/report/render.c \
 	src/report/render.h \
 	src/report/report.c \
@@ -136,6 +139,8 @@ libclassert_la_SOURCES = \
 	src/runtime/collect/log.h \
 	src/runtime/collect/peek.c \
 	src/runtime/collect/peek.h \
+	src/runtime/collect/scratch.c \
+	src/runtime/collect/scratch.h \
 	src/runtime/collect/shared.c \
 	src/runtime/collect/shared.h \
 	src/runtime/collect/sharing.c \
@@ -176,6 +181,8 @@ libclassert_la_SOURCES = \
 	src/runtime/launch/hidden.h \
 	src/runtime/launch/launch.c \
 	src/runtime/launch/launch.h \
+	src/runtime/launch/race.c \
+	src/runtime/launch/race.h \
 	src/runtime/launch/unchecked.c \
 	src/runtime/launch/unchecked.h \
 	src/runtime/launch/uses.c \

@@ -7,6 +7,7 @@
 #include "instrument/analysis/world.h"
 #include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/checks.h"
+#include "instrument/checks/race/race.h"
 #include "instrument/frontend/parse.h"
 #include "instrument/output/source.h"
 #include "instrument/output/table.h"
@@ -76,6 +77,7 @@ void instrument(const struct request *request, const struct preprocessed *unit,
     lanes_trace(&program);
     find_guards(&program);
     find_splits(&program);
+    races_plan(&program);
     prove(&program);
     describe_guards(&program);
     program.keeps_pointers &= program.tracks_pointers;

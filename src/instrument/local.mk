@@ -6,6 +6,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/calls.h \
 	src/instrument/analysis/initialisers.c \
 	src/instrument/analysis/initialisers.h \
+	src/instrument/analysis/intervals.c \
+	src/instrument/analysis/intervals.h \
 	src/instrument/analysis/lanes.c \
 	src/instrument/analysis/lanes.h \
 	src/instrument/analysis/lvalue.c \
@@ -35,6 +37,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/statements.h \
 	src/instrument/analysis/uniform.c \
 	src/instrument/analysis/uniform.h \
+	src/instrument/analysis/targets.c \
+	src/instrument/analysis/targets.h \
 	src/instrument/analysis/world.c \
 	src/instrument/analysis/world.h \
 	src/instrument/checks/assertion.c \
@@ -61,6 +65,14 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/overflow.c \
 	src/instrument/checks/overflow.h \
 	src/instrument/checks/print.c \
+	src/instrument/checks/race/accesses.c \
+	src/instrument/checks/race/bytes.c \
+	src/instrument/checks/race/bytes.h \
+	src/instrument/checks/race/copies.c \
+	src/instrument/checks/race/frame.c \
+	src/instrument/checks/race/order.c \
+	src/instrument/checks/race/plan.c \
+	src/instrument/checks/race/race.h \
 	src/instrument/checks/shown.c \
 	src/instrument/checks/shown.h \
 	src/instrument/frontend/assembly.c \
@@ -118,8 +130,22 @@ libexec_classert_classert_instrument_SHORTNAME = i
 libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)
 libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -lm
 
-prelude = src/sites/layout.h OpenCL/quirks.cl OpenCL/record.cl OpenCL/bounds.cl \
-	OpenCL/kept.cl OpenCL/images.cl OpenCL/votes.cl OpenCL/loops.cl OpenCL/overflow.cl OpenCL/hang.cl
+prelude = \
+	src/sites/layout.h \
+	src/sites/race_layout.h \
+	OpenCL/quirks.cl \
+	OpenCL/race-state.cl \
+	OpenCL/record.cl \
+	OpenCL/bounds.cl \
+	OpenCL/kept.cl \
+	OpenCL/images.cl \
+	OpenCL/votes.cl \
+	OpenCL/loops.cl \
+	OpenCL/overflow.cl \
+	OpenCL/hang.cl \
+	OpenCL/race.cl \
+	OpenCL/race-order.cl \
+	OpenCL/race-copies.cl
 generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h

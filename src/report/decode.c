@@ -179,6 +179,24 @@ static void drop_guessed_hangs(const struct region *region, struct finding *find
         }
 }
 
+/* Either of two accesses that race may come second, so one race can be recorded at both sites. */
+static void merge_mirrored(const struct log_copy *log, struct finding *findings, size_t slots)
+{
+    for (uint32_t number = 0; number < slots; number++) {
+        const uint64_t *record = findings[number].record;
+        struct slot slot = record ? slot_at(log, number) : (struct slot){0};
+        if (!slot.site || slot.site->kind != KIND_RACE)
+            continue;
+        uint64_t other = slot.region->first_slot + (record[CLASSERT_PATH] >> 32) - 1;
+        const uint64_t *mirror = other > number && other < slots ? findings[other].record : NULL;
+        if (mirror && slot.region->first_slot + (mirror[CLASSERT_PATH] >> 32) - 1 == number &&
+            mirror[CLASSERT_LAUNCH] == record[CLASSERT_LAUNCH]) {
+            findings[number].count += findings[other].count;
+            findings[other] = (struct finding){0};
+        }
+    }
+}
+
 static void note_cut_loop(struct fault *fault, const struct log_copy *log, struct slot slot)
 {
     struct slot loop = slot_at(log, log->words[CLASSERT_CUT_LOOP] - 1);
@@ -223,6 +241,7 @@ void decode_log(const struct log_copy *log, struct batch *batch)
     drop_reported(log->progress, findings, slots);
     for (const struct region *region = log->regions; region <= last; region++)
         drop_guessed_hangs(region, findings);
+    merge_mirrored(log, findings, slots);
     for (uint32_t number = 0; number < slots; number++) {
         struct slot slot = findings[number].count ? slot_at(log, number) : (struct slot){0};
         if (slot.site && slot.site->kind != KIND_NONE)

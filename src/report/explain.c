@@ -2,6 +2,7 @@
 
 #include "report/barrier.h"
 #include "report/memory.h"
+#include "report/race.h"
 #include "report/values.h"
 #include "sites/layout.h"
 
@@ -64,7 +65,8 @@ static void (*const explainers[KIND_COUNT])(struct fault *, const struct record 
     [KIND_ACCESS] = explain_memory,     [KIND_DIVISION] = explain_division,
     [KIND_NAN] = explain_nan,           [KIND_PRINT] = explain_message,
     [KIND_OVERFLOW] = explain_overflow, [KIND_HANG] = explain_hang,
-    [KIND_BARRIER] = explain_barrier,
+    [KIND_BARRIER] = explain_barrier,   [KIND_RACE] = explain_race,
+    [KIND_UNCHECKED] = explain_message,
 };
 
 void explain(struct fault *fault, const struct record *record)

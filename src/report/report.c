@@ -151,7 +151,8 @@ static void add(const struct fault *fault, void *data)
     reporting->lost |= fault->pool.failed;
     if (!reporting->json.out)
         return;
-    if (is_suppressed_at(fault, &fault->at)) {
+    if (is_suppressed_at(fault, &fault->at) || (fault->kind == KIND_RACE && fault->other.message &&
+                                                is_suppressed_at(fault, &fault->other.at))) {
         tally->suppressed++;
         return;
     }

@@ -10,6 +10,7 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_BARRIER] = {"barrier", ON_BY_DEFAULT, ""},
     [KIND_NAN] = {"nan", IN_ALL, ""},
     [KIND_OVERFLOW] = {"overflow", IN_ALL, ""},
+    [KIND_RACE] = {"race", IN_ALL, ""},
     [KIND_API] = {"api", ON_BY_DEFAULT, ""},
     [KIND_HAZARD] = {"hazard", ON_BY_DEFAULT, ""},
     [KIND_LEAK] = {"leak", BY_NAME, ""},

@@ -12,6 +12,7 @@ enum kind {
     KIND_BARRIER,
     KIND_NAN,
     KIND_OVERFLOW,
+    KIND_RACE,
     KIND_API,
     KIND_HAZARD,
     KIND_LEAK,

@@ -20,7 +20,7 @@ static const struct schema piece = STRUCT_SCHEMA(THIS, F(text), F(format), F(val
 #define THIS struct site
 static const struct schema site =
     STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access),
-                  F(words), N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)));
+                  F(is_atomic), F(words), N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)));
 #undef THIS
 
 #define THIS struct object_entry
@@ -54,11 +54,23 @@ static const struct schema term =
     ROW_SCHEMA(THIS, F(op), F(n), F(operand[0]), F(operand[1]), F(operand[2]));
 #undef THIS
 
+#define THIS struct watched_object
+static const struct schema watched =
+    STRUCT_SCHEMA(THIS, F(parameter), F(bytes), F(shift), F(touched), F(reads), F(atomics),
+                  F(writes), F(own_elements));
+#undef THIS
+
+#define THIS struct race_entry
+static const struct schema race =
+    STRUCT_SCHEMA(THIS, F(words), N(globals, ARRAY_OF(watched)), N(locals, ARRAY_OF(watched)),
+                  F(has_barrier), F(hands_over));
+#undef THIS
+
 #define THIS struct kernel_entry
 static const struct schema kernel = STRUCT_SCHEMA(
     THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
     F(has_assert_params), F(calls_printf), F(needs_twin), N(guards, ARRAY_OF(guard)),
-    N(footprints, ARRAY_OF(footprint)), N(terms, ARRAY_OF(term)));
+    N(footprints, ARRAY_OF(footprint)), N(terms, ARRAY_OF(term)), N(race, race));
 #undef THIS
 
 #define THIS struct problem_entry

@@ -43,6 +43,7 @@ struct site {
     const char *message; /* the text of the operation, or of the condition */
     const char *note;    /* advice to add to its reports, or NULL */
     enum access_mode access;
+    bool is_atomic;
     unsigned words;                      /* how many 64-bit values its records have */
     ARRAY(struct recorded_value) values; /* none for memory, whose values layout.h names */
     ARRAY(struct message_piece) pieces;
@@ -103,6 +104,21 @@ struct footprint_entry {
     int bytes, given;
 };
 
+/* How a kernel uses a buffer or a piece of local memory, for the race check. */
+struct watched_object {
+    int parameter;                        /* or -1 for a local variable */
+    long long bytes;                      /* of a variable */
+    unsigned shift;                       /* the logarithm of its granule */
+    bool touched, reads, atomics, writes; /* in any way; plainly; with atomics; plainly */
+    bool own_elements;                    /* every access is parameter[get_global_id(0)] */
+};
+
+struct race_entry {
+    unsigned words; /* of its race argument, or 0 if its twin has none */
+    ARRAY(struct watched_object) globals, locals;
+    bool has_barrier, hands_over;
+};
+
 struct kernel_entry {
     const char *name;
     struct place place;
@@ -114,6 +130,7 @@ struct kernel_entry {
     ARRAY(struct guard_entry) guards;
     ARRAY(struct footprint_entry) footprints;
     ARRAY(struct term) terms;
+    struct race_entry race;
 };
 
 /* Something in the source that keeps one site from working, such as a wrong PRINT format. */
@@ -139,6 +156,12 @@ struct site_table {
     bool stateful;   /* the program has variables that outlive a launch */
     struct access_counts accesses;
 };
+
+/* How many bits the number of any site fits in. */
+static inline int site_bits(const struct site_table *table)
+{
+    return 32 - __builtin_clz((unsigned)table->sites.count | 1);
+}
 
 extern const struct schema site_table_schema;
 

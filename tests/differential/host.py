@@ -91,7 +91,9 @@ class Host:
         path.write_text(source)
         return path
 
-    def run(self, path, launches, host_options=(), classert_options=None, seconds=None):
+    def run(
+        self, path, launches, host_options=(), classert_options=None, seconds=None, **variables
+    ):
         """Runs the launches in one process: under classert, unless its options are None."""
         host = [self.launch, *host_options, str(path)]
         log = path.with_suffix(".json")
@@ -108,7 +110,7 @@ class Host:
         # timeout(1) kills the launcher's child too.
         done = subprocess.run(
             ["timeout", "--signal=KILL", str(seconds), *command, *words[1:]],
-            env=self.environment,
+            env={**self.environment, **variables},
             capture_output=True,
             text=True,
             errors="replace",

@@ -21,4 +21,9 @@ EXTRA_DIST += \
 	tests/differential/proofs/check.py \
 	tests/differential/proofs/expressions.py \
 	tests/differential/proofs/kernels.py \
-	tests/differential/proofs/statements.py
+	tests/differential/proofs/statements.py \
+	tests/differential/races/__init__.py \
+	tests/differential/races/catalogue.cl \
+	tests/differential/races/catalogue.py \
+	tests/differential/races/check.py \
+	tests/differential/races/kernels.py

@@ -23,6 +23,8 @@ import hangs
 import overflows
 import proofs.check
 import proofs.kernels
+import races.catalogue
+import races.check
 from host import Host
 
 FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
@@ -63,6 +65,15 @@ def check_barriers(host, seed):
     return groups.check.check_divergent(host, f"barriers-{seed}", cases)
 
 
+def check_races(host, seed):
+    return races.check.check(host, f"races-{seed}", random.Random(seed))
+
+
+def check_race_forms(host, seed):
+    # With proofs the shadow of local memory is in local memory, and without them in global memory.
+    return races.catalogue.check(host, "always" if seed % 2 else "never")
+
+
 PARTS = {
     "forms": check_forms,
     "proofs": check_proofs,
@@ -70,6 +81,8 @@ PARTS = {
     "barriers": check_barriers,
     "overflows": check_overflows,
     "hangs": check_hangs,
+    "races": check_races,
+    "race-forms": check_race_forms,
 }
 
 
@@ -99,7 +112,10 @@ def parse_options():
 
 def run_all(host, options):
     """Prints each test, and returns how many failed."""
-    parts = [options.only] if options.only else PARTS
+    parts = [options.only] if options.only else list(PARTS)
+    if not options.only and "llvmpipe" in host.device_name():
+        print("# left out, since it takes minutes to build here: --only race-forms")
+        parts.remove("race-forms")
     jobs = [(p, seed) for seed in range(options.seed, options.seed + options.count) for p in parts]
     number = failures = 0
     with ThreadPoolExecutor(options.jobs) as pool:

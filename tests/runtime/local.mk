@@ -9,11 +9,13 @@ runtime_tests = \
 	tests/runtime/memory.test \
 	tests/runtime/programs.test \
 	tests/runtime/pyopencl.test \
+	tests/runtime/shadows.test \
 	tests/runtime/survival.test \
 	tests/runtime/unharmed.test \
 	tests/runtime/verify.test
 TESTS += $(runtime_tests)
-EXTRA_DIST += $(runtime_tests) tests/runtime/cached.py tests/runtime/common.sh
+EXTRA_DIST += $(runtime_tests) tests/runtime/cached.py tests/runtime/common.sh \
+	tests/runtime/shadows.py
 
 check_PROGRAMS += tests/runtime/scenes tests/runtime/opener tests/runtime/deinit
 tests_runtime_deinit_SOURCES = tests/runtime/deinit.c tests/hosts/host.c

@@ -162,7 +162,7 @@ void check_bounds(struct program *program, struct function *function, struct acc
         tests |= demands[i].tests_pointer || tests_steps(access, &demands[i]);
     }
     if (!tests) {
-        program->unseen_accesses++;
+        program->unseen_accesses += access->touches.at->pointer || access->path.steps.count;
         return;
     }
     struct guard *guard = access_guard(function, access, &method, demands);

@@ -165,6 +165,7 @@ struct program {
     bool resolves_strays; /* some pointer's object has to be looked up among the kernel's buffers */
     int proofs;           /* how many guards a launch may take out */
     long long unseen_accesses; /* those that no guard could be put on */
+    struct races *races;       /* NULL unless some access is checked for races */
     struct site_table *table;
 };
 

@@ -4,6 +4,7 @@
 #include "instrument/analysis/calls.h"
 #include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/memory/access.h"
+#include "instrument/checks/race/race.h"
 #include "instrument/model/guard.h"
 #include "instrument/model/scan.h"
 #include "instrument/output/joins.h"
@@ -41,6 +42,7 @@ static void put_parameters(struct writer *writer, const struct function *functio
     if (as_kernel) {
         put(writer, "CLASSERT_HIDDEN_PARAMETERS(classert_launch%d)",
             (int)pointer_parameters(function));
+        put_race_parameters(writer);
     } else if (function->needs_context) {
         put(writer, "classert_context *classert_cx, uint classert_path");
         put_companion_parameters(writer, function);
@@ -121,8 +123,10 @@ static void rewrite(struct writer *writer, struct node *node)
 
 static void put_prologue(struct writer *writer)
 {
-    if (writer->as_kernel)
+    if (writer->as_kernel) {
         put(writer, "CLASSERT_ENTER;\n");
+        put_race_prologue(writer);
+    }
     put_vote_variables(writer);
     put_companion_variables(writer);
 }
@@ -261,6 +265,7 @@ static void put_prelude(struct writer *writer)
         size_in_guards(program), barriers);
     put_vote_settings(writer);
     put_companion_settings(writer);
+    put_race_settings(writer);
     put(writer, "%s", device_prelude);
     for (int pointers = 0; pointers <= (int)most_pointers; pointers++)
         put(writer, "typedef struct { ulong word[%d]; } classert_launch%d;\n",

@@ -68,6 +68,7 @@ static void ledger_free(struct ledger *ledger)
     DL_FOREACH_SAFE (ledger->spare, log, following)
         log_free(log);
     bell_free(&ledger->next_bell);
+    scratch_free(&ledger->shadow, ledger->context);
     if (ledger->headers.buffer) {
         next.clEnqueueUnmapMemObject(ledger->reader, ledger->headers.buffer, ledger->headers.words,
                                      0, NULL, NULL);
@@ -164,6 +165,7 @@ void ledgers_disown(void)
         ledger->holds_context = false;
         ledger->reader = NULL;
         ledger->watch.launches = NULL;
+        ledger->shadow = (struct scratch){0};
         ledger->own_flight =
             (struct flight){.launches = ledger->launches, .ended = ledger->launches};
         ledger->flight = &ledger->own_flight;

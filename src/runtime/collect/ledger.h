@@ -43,6 +43,7 @@ struct ledger {
     cl_command_queue reader; /* our own queue, since the host's may be blocked */
     struct bell next_bell;   /* for the next new log */
     atomic_bool wants_bell;
+    struct scratch shadow;      /* for the race check, on an in-order queue */
     bool may_share_memory;      /* quirks.h: QUIRK_WORKS_IN_PLACE */
     struct shared_buffer trial; /* of whether it really does */
     struct {

@@ -98,6 +98,7 @@ void log_free(struct log *log)
 {
     log_forget_launches(log);
     bell_free(&log->bell);
+    scratch_free(&log->shadow, log->context);
     next.clReleaseMemObject(log->buffer);
     context_remove_own(log->context);
     free(log->regions);

@@ -4,6 +4,7 @@
 
 #include "report/decode.h"
 #include "runtime/collect/bell.h"
+#include "runtime/collect/scratch.h"
 #include "runtime/collect/shared.h"
 #include "runtime/prepare/instrumented.h"
 
@@ -31,6 +32,7 @@ struct log {
     uint32_t *words; /* the host's memory that the buffer was made on, or NULL */
     uint64_t serial; /* unlike its address, this is never reused */
     struct bell bell;
+    struct scratch shadow; /* for the race check, on an out-of-order queue */
     size_t slot_room, line_room, slots_used;
     struct region *regions; /* one for each kernel that has been launched with it */
     size_t region_count;

@@ -1,6 +1,9 @@
 #include "runtime/launch/choice.h"
 
+#include "runtime/launch/race.h"
 #include "runtime/process.h"
+#include "sites/layout.h"
+#include "sites/race_layout.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,7 +70,8 @@ static struct range *describe_launch(const struct kernel *kernel, const struct b
                                             : range_point(extent->offset);
         inputs[input_of_parameter(i, TRAIT_SIZE)] = range_point(extent->size);
         inputs[input_of_parameter(i, TRAIT_ADDRESS)] = address;
-        inputs[input_of_parameter(i, TRAIT_FLAGS)] = range_point(extent->flags);
+        inputs[input_of_parameter(i, TRAIT_FLAGS)] = range_point(
+            extent->flags | (race_watches(kernel, binding, (cl_uint)i) ? CLASSERT_WATCHED : 0));
     }
     return inputs;
 }
@@ -86,6 +90,8 @@ static void prove(const struct kernel *kernel, struct binding *binding,
     binding->verdict = plan_prove(binding->plan, full ? NULL : ranges, binding->proofs);
     plan_find_footprints(binding->plan, ranges, binding->footprints);
     free(ranges);
+    if (inputs && !full)
+        race_choose_local_shadow(kernel, binding);
     free(inputs);
 }
 

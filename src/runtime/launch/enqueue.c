@@ -3,6 +3,7 @@
 #include "runtime/collect/sharing.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/hidden.h"
+#include "runtime/launch/race.h"
 #include "runtime/prepare/slow.h"
 #include "runtime/process.h"
 
@@ -78,14 +79,15 @@ static void start_watching(const struct launch *launch, struct log *log, cl_even
     watch_add(&ledger->watch, &watched);
 }
 
-/* Enqueues a launch and enters it in the ledger, whose lock this needs. `log` and `event` may be
- * NULL. */
+/* Enqueues a launch and enters it in the ledger, whose lock this needs. On an out-of-order queue it
+ * waits for `prepared`, which must itself follow the log's last launch. All but the first two
+ * arguments may be NULL. */
 static cl_int enqueue_entered(const struct launch *launch, cl_kernel kernel, struct log *log,
-                              cl_event *event)
+                              cl_event prepared, cl_event *event)
 {
     struct ledger *ledger = launch->command.ledger;
     bool is_watched = watch_wants_launch(&ledger->watch);
-    cl_event earlier = ledger->out_of_order && log ? log->end : NULL;
+    cl_event earlier = prepared ? prepared : ledger->out_of_order && log ? log->end : NULL;
     cl_event ready = mark_ready(launch, earlier), own = NULL;
     cl_int status = enqueue_after(launch, kernel, earlier, !event && is_watched ? &own : event);
     if (!status)
@@ -104,7 +106,7 @@ cl_int enqueue_original(const struct launch *launch)
 {
     const struct command *command = &launch->command;
     pthread_mutex_lock(&command->ledger->lock);
-    cl_int status = enqueue_entered(launch, launch->handle, NULL, command->event);
+    cl_int status = enqueue_entered(launch, launch->handle, NULL, NULL, command->event);
     pthread_mutex_unlock(&command->ledger->lock);
     return status;
 }
@@ -134,8 +136,12 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
     struct log *log = can_record ? ledger_take_log(ledger, &request, &status) : NULL;
     if (!status)
         status = hidden_set(command->kernel, instance, launch->number, log, &request);
+    cl_event zeroed = NULL;
     if (!status)
-        status = enqueue_entered(launch, instance->handle, log, event);
+        status = race_prepare(
+            &(struct race_launch){command->kernel, binding, instance, ledger, log}, &zeroed);
+    if (!status)
+        status = enqueue_entered(launch, instance->handle, log, zeroed, event);
     if (!status && log)
         log_remember_waits(log, &request);
     pthread_mutex_unlock(&ledger->lock);
@@ -143,6 +149,8 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
         binding->plan->launched |= variant->bit;
     if (!status && watched)
         slow_watch_launch(*event, command->kernel->name, twin_file(binding->twin, binding->plan));
+    if (zeroed)
+        next.clReleaseEvent(zeroed);
     if (own_event)
         next.clReleaseEvent(own_event);
     if (can_record || !status || instance->log)

@@ -18,10 +18,13 @@
 #include "runtime/process.h"
 #include "runtime/quirks.h"
 
+#include <string.h>
+
 /* How a launch was run. */
 struct outcome {
     bool twin_ran;
     bool unbounded;          /* some argument points into no object that we know of */
+    char why_no_races[128];  /* empty unless the twin ran without its race check */
     char why_unchecked[512]; /* empty if it was checked, or proved safe */
 };
 
@@ -52,6 +55,7 @@ static void run_twin(const struct launch *launch, const struct variant *variant,
         status = enqueue_variant(launch, variant);
     }
     outcome->twin_ran = !status;
+    strcpy(outcome->why_no_races, launch->binding->why_no_races);
     if (status)
         snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked,
                  "its instrumented twin could not be launched: %s", classert_error_name(status));
@@ -151,6 +155,8 @@ static void count_launch(const struct launch *launch, const struct outcome *outc
     } else {
         tally->proved_launches += !outcome->twin_ran && options.checks;
         count_checked_program(launch);
+        if (outcome->twin_ran && *outcome->why_no_races)
+            unchecked_kernel(kernel, false, launch->number, outcome->why_no_races);
         if (outcome->unbounded)
             unchecked_kernel(kernel, false, launch->number,
                              "an argument is neither a buffer nor inside an SVM allocation, so "

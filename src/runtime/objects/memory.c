@@ -1,5 +1,6 @@
 #include "runtime/objects/memory.h"
 
+#include "runtime/process.h"
 #include "sites/layout.h"
 
 /* Buffers are aligned at least for long16. */
@@ -8,10 +9,21 @@ enum { BUFFER_ALIGNMENT = 128 };
 static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags flags,
                                  uintptr_t address)
 {
-    return (struct extent){size, offset,
-                           (flags & CL_MEM_READ_ONLY ? CLASSERT_NO_WRITE : 0) |
-                               (flags & CL_MEM_WRITE_ONLY ? CLASSERT_NO_READ : 0),
-                           __builtin_ctzll(address | BUFFER_ALIGNMENT)};
+    return (struct extent){.size = size,
+                           .offset = offset,
+                           .flags = (flags & CL_MEM_READ_ONLY ? CLASSERT_NO_WRITE : 0) |
+                                    (flags & CL_MEM_WRITE_ONLY ? CLASSERT_NO_READ : 0),
+                           .zeros = __builtin_ctzll(address | BUFFER_ALIGNMENT)};
+}
+
+/* The `whole` of all that lies in the host's address space is 1. Without the race check this is
+ * left out, so that proofs need not be made again when a buffer is swapped for one like it. */
+static void place_in_whole(struct extent *extent, uintptr_t whole, uint64_t start)
+{
+    if (!(options.checks & kind_bit(KIND_RACE)))
+        return;
+    extent->whole = whole;
+    extent->start = start;
 }
 
 static const struct extent null_extent = {.flags = CLASSERT_NULL_ARGUMENT};
@@ -40,6 +52,11 @@ bool extent_of_buffer(cl_mem buffer, struct extent *extent)
         next.clGetMemObjectInfo(parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof host, &host,
                                 NULL);
     *extent = extent_from(size, 0, flags, (uintptr_t)host | offset);
+    /* A buffer that is made on SVM is the same memory as that. */
+    if (host)
+        place_in_whole(extent, 1, (uintptr_t)host + offset);
+    else
+        place_in_whole(extent, (uintptr_t)(parent ? parent : buffer), offset);
     return true;
 }
 
@@ -66,7 +83,9 @@ bool extent_of_pointer(const void *pointer, struct extent *extent)
     uintptr_t address = (uintptr_t)pointer;
     *extent = pointer ? extent_from(2 * far, far, 0, address) : null_extent;
     const struct storage *svm = storage_at(pointer);
-    if (svm)
+    if (svm) {
         *extent = extent_from(svm->size, address - (uintptr_t)svm->host, svm->flags, address);
+        place_in_whole(extent, 1, (uintptr_t)svm->host);
+    }
     return svm || !pointer;
 }

@@ -10,6 +10,10 @@ struct extent {
     uint64_t size, offset; /* the pointer is `offset` bytes into the object */
     uint32_t flags;        /* as in sites/layout.h */
     int32_t zeros;         /* low bits of the pointer that are known to be zero */
+
+    /* Only for the race check: the buffer or allocation that the object is a part of, and where. */
+    uintptr_t whole;
+    uint64_t start;
 };
 
 /* Either handle may be NULL. These return false for an object that they know nothing of. Such a

@@ -64,6 +64,7 @@ struct binding {
     struct verdict verdict;
     struct footprint *footprints;  /* one for each of the plan's */
     const struct variant *settled; /* the one for launches like the last, or NULL */
+    char why_no_races[128];        /* empty unless the last launch could not be checked for them */
     struct binding *next;
     uint32_t proofs[];
 };

@@ -5,7 +5,7 @@
 #include "instrument/writer/companions.h"
 
 static access_finder *const forms[] = {find_lvalue_access, find_async_copy, find_builtin_access};
-static access_check *const checks[] = {check_footprint, check_bounds};
+static access_check *const checks[] = {check_footprint, check_bounds, check_race};
 
 void find_memory_access(struct program *program, struct function *function, struct node *node)
 {

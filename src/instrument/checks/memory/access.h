@@ -27,6 +27,7 @@ struct touch {
         const char *inner; /* how far into the element the bytes start */
         const char *count; /* a variable, which a test may lower; or NULL */
         const char *step;
+        const char *value; /* a variable with what an assignment is about to store, or NULL */
     } text;
 };
 
@@ -42,7 +43,7 @@ struct access {
 typedef void access_check(struct program *program, struct function *function,
                           struct access *access);
 
-access_check check_footprint, check_bounds;
+access_check check_footprint, check_bounds, check_race;
 
 struct guard *access_guard(struct function *function, struct access *access,
                            const struct method *method, void *data);

@@ -51,6 +51,7 @@ static void write_access(struct writer *writer, struct access *access)
     lift_right_side(writer, node);
     lift_lvalue(writer, access);
     if (node->form == NODE_ASSIGN) {
+        access->touches.at->text.value = value;
         put(writer, "%T %s = %N; if (", lvalue, value, operand(node, 1));
         put_access_tests(writer, access);
         put(writer, ") %R = %s; %s; })", lvalue, value, value);
@@ -95,8 +96,9 @@ static const char *test_of_side(struct writer *writer, struct access *access, st
 /* The copy goes straight from one side to the other: OpenCL/quirks.cl says why. */
 bool write_large_copy(struct writer *writer, struct node *node)
 {
-    enum { LARGE = 64 };
-    if (node->form != NODE_ASSIGN || !is_aggregate(node->type) || node->type->size <= LARGE ||
+    /* The race check looks at the value that is stored, and so needs the temporary. */
+    const long long large = writer->program->races ? 256 : 64;
+    if (node->form != NODE_ASSIGN || !is_aggregate(node->type) || node->type->size <= large ||
         !is_statement(node))
         return false;
     struct node *to = without_parens(operand(node, 0)), *from = as_written(operand(node, 1));
@@ -129,12 +131,20 @@ static bool is_path_only(const struct node *lvalue)
            without_parens(operand(user, 0)) == lvalue;
 }
 
+/* Whether an lvalue with no pointer is part of a variable that work-items share, and is used. */
+static bool is_shared_variable(const struct node *node)
+{
+    enum form use = consumer(node)->form;
+    return (node->type->space == SPACE_LOCAL || node->type->space == SPACE_GLOBAL) &&
+           (use == NODE_IMPLICIT || node_is_target(node));
+}
+
 struct access *find_lvalue_access(struct program *program, struct node *node)
 {
-    if (!is_lvalue(node) || node->form == NODE_VARIABLE || is_path_only(node))
+    if (!is_lvalue(node) || is_path_only(node))
         return NULL;
     struct path path = path_of(node);
-    if (!path.pointer && !path.steps.count)
+    if (!path.pointer && !path.steps.count && !is_shared_variable(node))
         return NULL;
     bool has_zero = type_is_number(node->type) || type_is_pointer(node->type) ||
                     is_aggregate(node->type) || node->type->category == TYPE_EVENT;

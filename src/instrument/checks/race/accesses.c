@@ -1,0 +1,208 @@
+/* Each access to memory that work-items share is entered in the shadow, just before it is made:
+ *
+ *   if (the bounds test && classert_watch(..., address, bytes, CLASSERT_WRITE, value)) a[i] =
+ * value;
+ */
+#include "instrument/checks/race/bytes.h"
+#include "instrument/checks/race/race.h"
+#include "sites/layout.h"
+#include "sites/race_layout.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { WIDEST_GRANULE = 8 };
+
+const struct variable *access_variable(const struct access *access)
+{
+    const struct node *node = access->lvalue;
+    if (!node || access->path.pointer || access->path.temporary)
+        return NULL;
+    while (node->form != NODE_VARIABLE)
+        node = operand(node, 0);
+    return node->variable;
+}
+
+static enum space space_of(const struct program *program, const struct access *access,
+                           const struct touch *touch)
+{
+    const struct variable *variable = access_variable(access);
+    if (!touch->pointer)
+        return variable && !variable->function ? variable->type->space : SPACE_PRIVATE;
+    enum space space = touch->pointer->type->element->space;
+    return space != SPACE_NONE ? space : program->generic ? SPACE_GENERIC : SPACE_PRIVATE;
+}
+
+static unsigned kind_of(const struct access *access, const struct touch *touch)
+{
+    const struct node *node = access->node;
+    /* The second operand of a compare-and-exchange is plain memory, and so is atomic_init's. */
+    if (!access->lvalue && touch == access->touches.at &&
+        !fnmatch("atom?(ic)_!(init)", node->callee, FNM_EXTMATCH))
+        return touch->mode == READS ? CLASSERT_ATOMIC_READ : CLASSERT_ATOMIC;
+    /* We do not see the values that an async copy stores, so it is like no other store. */
+    return touch->mode == READS                     ? CLASSERT_READ
+           : touch->mode == WRITES && !touch->count ? CLASSERT_WRITE
+                                                    : CLASSERT_UPDATE;
+}
+
+static long long granule_of(const struct program *program, const struct access *access,
+                            const struct touch *touch)
+{
+    struct vector_part lanes =
+        access->lvalue ? vector_part_of(program, access->lvalue) : (struct vector_part){0};
+    long long all = (lanes.count ? lanes.bytes : touch->bytes) | touch->alignment | WIDEST_GRANULE;
+    return all & -all;
+}
+
+/* An access needs no watching in a launch that gives its buffer no shadow. */
+static uint32_t claim(const struct guard *guard)
+{
+    const struct touch *touch = guard->access->touches.at;
+    if (guard->access->touches.count > 1 || watch_on(guard, touch)->slots.bits[LOCAL_MEMORY])
+        return term_any(NULL);
+    struct value place = touch_place(guard->access, touch);
+    return term_both(place.given, term_of(TERM_LACKS, place.flags, 0, CLASSERT_WATCHED));
+}
+
+static void describe(struct program *program, struct guard *guard)
+{
+    const struct access *access = guard->access;
+    const char *text = node_text(program, access->lvalue ? access->lvalue : access->node);
+    EACH_IN (touch, access->touches) {
+        struct watch *watch = watch_on(guard, touch);
+        watch->site = (int)program->table->sites.count;
+        /* A copy's second site is for when it is never waited for. */
+        for (int i = touch->count && touch->mode == WRITES ? 2 : 1; i--;) {
+            struct site *site = site_add(program, guard, KIND_RACE, text);
+            site->access = touch->mode;
+            site->is_atomic = watch->kind == CLASSERT_ATOMIC || watch->kind == CLASSERT_ATOMIC_READ;
+            site->words = CLASSERT_RACE_VALUES;
+        }
+    }
+}
+
+/* The classert_stored for a value. `text` names a private variable, or a lane of one. */
+static const char *stored(const char *text, const struct type *type)
+{
+    static const char *const unsigned_types[] = {"uchar", "ushort", "uint", "ulong"};
+    if (type_is_number(type) && type->lanes == 1 && type->bits >= 8 && type->bits <= 64)
+        return arena_format("classert_scalar(as_%s((%s)(%s)))",
+                            unsigned_types[__builtin_ctz((unsigned)type->bits / 8)], type->name,
+                            text);
+    return arena_format("classert_bytes(&%s, %#llxUL)", text,
+                        (unsigned long long)meaningful_bytes(type));
+}
+
+/* Declares what a built-in is going to store, if that can be known, and returns its description. */
+static const char *put_stored_by_call(struct writer *writer, struct node *call)
+{
+    struct node *data = operand(call, !strcmp(call->callee, "atomic_init"));
+    const char *name = new_name(writer);
+    if (!fnmatch("vstore?(a)_half*", call->callee, FNM_EXTMATCH)) {
+        put(writer, "ushort16 %s = 0; %s(%N, 0, (__private half *)&%s); ", name, call->callee, data,
+            name);
+        return arena_format("classert_bytes(&%s, ~0UL)", name);
+    }
+    if (fnmatch("@(vstore*|atomic_init)", call->callee, FNM_EXTMATCH) ||
+        !type_is_number(data->type))
+        return "classert_scalar(0)";
+    put(writer, "%s %s = %N; ", data->type->name, name, data);
+    return stored(name, data->type);
+}
+
+static void put_watch(struct writer *writer, const struct watch *watch, const char *address,
+                      const char *bytes, const char *value)
+{
+    for (enum memory memory = 0; memory < MEMORIES; memory++) {
+        uint64_t slots = watch->slots.bits[memory];
+        if (!slots)
+            continue;
+        bool is_one = !(slots & (slots - 1)) && slots != slot_bit(SIZE_MAX);
+        put(writer, "classert_watch%s(classert_cx, %d, classert_path, %d, %s, %s, %s, %d, %s); ",
+            is_one ? "" : "_any", watch->site, (int)memory,
+            is_one ? arena_format("%d", __builtin_ctzll(slots))
+                   : arena_format("%#llxUL", (unsigned long long)slots),
+            address, bytes, (int)watch->kind, value);
+    }
+}
+
+/* Neighbours may write different lanes of one vector, so each lane is an access of its own. */
+static void put_lanes(struct writer *writer, const struct guard *guard,
+                      const struct vector_part *lanes, const char *address)
+{
+    const struct touch *touch = guard->access->touches.at;
+    const struct type *type = guard->access->lvalue->type;
+    for (int i = 0; i < lanes->count; i++) {
+        const char *lane = lanes->index ? written(writer, "(%N)", lanes->index)
+                                        : written(writer, "%d", lanes->at[i]);
+        const char *value =
+            !touch->text.value ? "classert_scalar(0)"
+            : type_is_vector(type)
+                ? stored(arena_format("%s.s%x", touch->text.value, i), type->element)
+                : stored(touch->text.value, type);
+        put_watch(writer, watch_on(guard, touch),
+                  written(writer, "%s + %s * %l", address, lane, lanes->bytes),
+                  written(writer, "%l", lanes->bytes), value);
+    }
+}
+
+static void put_touch(struct writer *writer, const struct guard *guard, const struct touch *touch)
+{
+    const struct access *access = guard->access;
+    const struct watch *watch = watch_on(guard, touch);
+    const char *address = touch->pointer
+                              ? written(writer, "classert_address(%N) + %s", touch->pointer,
+                                        touch_offset(writer, touch))
+                              : written(writer, "classert_address(&%R)", access->path.whole);
+    struct vector_part lanes =
+        access->lvalue ? vector_part_of(writer->program, access->lvalue) : (struct vector_part){0};
+    if (lanes.count) {
+        put_lanes(writer, guard, &lanes, address);
+        return;
+    }
+    const char *value = watch->kind != CLASSERT_WRITE ? "classert_scalar(0)"
+                        : !access->lvalue             ? put_stored_by_call(writer, access->node)
+                        : touch->text.value ? stored(touch->text.value, access->lvalue->type)
+                                            : "classert_bytes(classert_cx, 0)";
+    put_watch(writer, watch, address, touch->text.bytes, value);
+}
+
+static void put_test(struct writer *writer, const struct guard *guard)
+{
+    put(writer, "({ ");
+    if (guard->access->touches.at->count)
+        put_copy_test(writer, guard);
+    else
+        EACH_IN (touch, guard->access->touches)
+            put_touch(writer, guard, touch);
+    put(writer, "1; })");
+}
+
+static const struct method method = {.role = ROLE_REPORTS,
+                                     .layer = LAYER_MEMORY,
+                                     .claim = claim,
+                                     .describe = describe,
+                                     .write = access_write,
+                                     .put_test = put_test};
+
+bool is_race_guard(const struct guard *guard)
+{
+    return guard->method == &method;
+}
+
+void check_race(struct program *program, struct function *function, struct access *access)
+{
+    if (!checks_have(program, KIND_RACE))
+        return;
+    struct watch *watches = arena_new(access->touches.count * sizeof *watches);
+    bool is_shared = false;
+    for (size_t i = 0; i < access->touches.count; i++) {
+        const struct touch *touch = &access->touches.at[i];
+        watches[i] = (struct watch){.kind = kind_of(access, touch),
+                                    .granule = granule_of(program, access, touch)};
+        is_shared |= touch->bytes > 0 && space_of(program, access, touch) != SPACE_PRIVATE;
+    }
+    if (is_shared)
+        access_guard(function, access, &method, watches);
+}
