@@ -8,6 +8,9 @@ CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint 
     object.base = base;
     object.size = size;
     object.id = id;
+#if CLASSERT_UNINIT
+    object.cells = classert_no_cells();
+#endif
 #if CLASSERT_KEEPS
     object.entry_count = 0;
     object.entries = 0;
@@ -57,8 +60,14 @@ CLASSERT_INLINE classert_object classert_part(classert_object outer, ulong base,
                                               uint id)
 {
     int inside = classert_contains(outer, base, size);
-    return classert_object_at(inside ? base : outer.base, inside ? size : outer.size,
-                              inside ? (outer.id & ~CLASSERT_NUMBER_MASK) | id : outer.id);
+    classert_object part =
+        classert_object_at(inside ? base : outer.base, inside ? size : outer.size,
+                           inside ? (outer.id & ~CLASSERT_NUMBER_MASK) | id : outer.id);
+#if CLASSERT_UNINIT
+    part.cells = outer.cells;
+    part.cells.skipped += part.base - outer.base;
+#endif
+    return part;
 }
 
 /* Finds the buffer that a stray pointer's access lies in. If several arguments overlap there, it

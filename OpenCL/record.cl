@@ -14,6 +14,9 @@ typedef struct {
     uint entry_count; /* for the pointers that the object holds: see kept.cl */
     __private ulong *entries;
 #endif
+#if CLASSERT_UNINIT
+    classert_cells cells;
+#endif
 } classert_object;
 
 /* A work-item's state, in one word so that a call can return it. The first work-item to fail at a

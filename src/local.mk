@@ -68,6 +68,8 @@ src_libreport_la_SOURCES = \
 	src/report/report.h \
 	src/report/tally.c \
 	src/report/tally.h \
+	src/report/unwritten.c \
+	src/report/unwritten.h \
 	src/report/values.c \
 	src/report/values.h \
 	src/settings/options.c \
@@ -123,6 +125,7 @@ libclassert_la_SOURCES = \
 	src/runtime/checks/leaks.c \
 	src/runtime/checks/released.c \
 	src/runtime/checks/released.h \
+	src/runtime/checks/written.c \
 	src/runtime/collect/background.c \
 	src/runtime/collect/background.h \
 	src/runtime/collect/bell.c \
@@ -183,6 +186,8 @@ libclassert_la_SOURCES = \
 	src/runtime/launch/launch.h \
 	src/runtime/launch/race.c \
 	src/runtime/launch/race.h \
+	src/runtime/launch/shadows.c \
+	src/runtime/launch/shadows.h \
 	src/runtime/launch/unchecked.c \
 	src/runtime/launch/unchecked.h \
 	src/runtime/launch/uses.c \
@@ -199,6 +204,10 @@ libclassert_la_SOURCES = \
 	src/runtime/objects/memory.h \
 	src/runtime/objects/registry.c \
 	src/runtime/objects/registry.h \
+	src/runtime/objects/shadow.c \
+	src/runtime/objects/shadow.h \
+	src/runtime/objects/spans.c \
+	src/runtime/objects/spans.h \
 	src/runtime/objects/storage.c \
 	src/runtime/objects/storage.h \
 	src/runtime/objects/user_events.c \

@@ -27,6 +27,10 @@ check_PROGRAMS += tests/hosts/launch
 tests_hosts_launch_SOURCES = tests/hosts/launch.c tests/hosts/host.c tests/hosts/host.h
 tests_hosts_launch_LDADD = $(OPENCL_LIBS)
 
+check_PROGRAMS += tests/hosts/writes
+tests_hosts_writes_SOURCES = tests/hosts/writes.c tests/hosts/host.c tests/hosts/host.h
+tests_hosts_writes_LDADD = $(OPENCL_LIBS)
+
 EXTRA_DIST += tests/tap.sh
 
 include tests/unit/local.mk

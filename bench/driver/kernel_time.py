@@ -13,6 +13,7 @@ def kernels(setting: Setting) -> Table:
         setting.checked("assertions only", "--checks=assert", debug=True),
         setting.checked("default", debug=False),
         setting.checked("default + assertions", debug=True),
+        setting.checked("+uninit", "--checks=+uninit", debug=False),
         setting.checked("+overflow", "--checks=+overflow", debug=False),
         setting.checked("timeout", "--timeout=600", debug=False),
         setting.checked("all", "--checks=all", debug=True),

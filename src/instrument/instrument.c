@@ -8,6 +8,7 @@
 #include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/race/race.h"
+#include "instrument/checks/uninit/uninit.h"
 #include "instrument/frontend/parse.h"
 #include "instrument/output/source.h"
 #include "instrument/output/table.h"
@@ -78,8 +79,10 @@ void instrument(const struct request *request, const struct preprocessed *unit,
     find_guards(&program);
     find_splits(&program);
     races_plan(&program);
+    uninit_find(&program);
     prove(&program);
     describe_guards(&program);
+    uninit_describe(&program);
     program.keeps_pointers &= program.tracks_pointers;
     spread_context(&program);
     answer->twin = source_write(&program);

@@ -75,6 +75,19 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/race/race.h \
 	src/instrument/checks/shown.c \
 	src/instrument/checks/shown.h \
+	src/instrument/checks/uninit/accesses.c \
+	src/instrument/checks/uninit/accesses.h \
+	src/instrument/checks/uninit/flow.c \
+	src/instrument/checks/uninit/flow.h \
+	src/instrument/checks/uninit/frames.c \
+	src/instrument/checks/uninit/frames.h \
+	src/instrument/checks/uninit/marks.c \
+	src/instrument/checks/uninit/marks.h \
+	src/instrument/checks/uninit/scalars.c \
+	src/instrument/checks/uninit/scalars.h \
+	src/instrument/checks/uninit/uninit.c \
+	src/instrument/checks/uninit/uninit.h \
+	src/instrument/checks/uninit/uses.c \
 	src/instrument/frontend/assembly.c \
 	src/instrument/frontend/assembly.h \
 	src/instrument/frontend/body.c \
@@ -135,6 +148,7 @@ prelude = \
 	src/sites/race_layout.h \
 	OpenCL/quirks.cl \
 	OpenCL/race-state.cl \
+	OpenCL/cells.cl \
 	OpenCL/record.cl \
 	OpenCL/bounds.cl \
 	OpenCL/kept.cl \
@@ -145,7 +159,8 @@ prelude = \
 	OpenCL/hang.cl \
 	OpenCL/race.cl \
 	OpenCL/race-order.cl \
-	OpenCL/race-copies.cl
+	OpenCL/race-copies.cl \
+	OpenCL/uninit.cl
 generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h

@@ -3,6 +3,7 @@
 #include "report/barrier.h"
 #include "report/memory.h"
 #include "report/race.h"
+#include "report/unwritten.h"
 #include "report/values.h"
 #include "sites/layout.h"
 
@@ -66,7 +67,7 @@ static void (*const explainers[KIND_COUNT])(struct fault *, const struct record 
     [KIND_NAN] = explain_nan,           [KIND_PRINT] = explain_message,
     [KIND_OVERFLOW] = explain_overflow, [KIND_HANG] = explain_hang,
     [KIND_BARRIER] = explain_barrier,   [KIND_RACE] = explain_race,
-    [KIND_UNCHECKED] = explain_message,
+    [KIND_UNCHECKED] = explain_message, [KIND_UNINIT] = explain_unwritten,
 };
 
 void explain(struct fault *fault, const struct record *record)

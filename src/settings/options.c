@@ -34,9 +34,10 @@ enum key {
 
 static const struct argp_option table[] = {
     {"checks", CHECKS, "LIST", 0,
-     "exactly these of assert, bounds, access, division, barrier, nan, overflow, api, hazard and "
+     "exactly these of assert, bounds, access, division, barrier, nan, uninit, overflow, api, "
+     "hazard and "
      "leak; or none; or all, which leaves out leak; "
-     "+KIND and -KIND change the default, which is all but nan, overflow and leak",
+     "+KIND and -KIND change the default, which is all but nan, uninit, overflow and leak",
      0},
     {"json", JSON, "FILE", 0, "also write JSON Lines; %p is the process id", 0},
     {"log", LOG, "FILE", 0, "write text here, not to standard error", 0},
@@ -80,9 +81,10 @@ char *options_set_checks(struct options *options, const char *list)
         unsigned mask =
             !strcmp(name, "all") ? all : kind_bit(kind_named(name)) & (all | kinds_with(BY_NAME));
         if (!mask && strcmp(name, "none") != 0)
-            return text_format("--checks: unknown kind \"%.*s\"; the kinds are assert, bounds, "
-                               "access, division, barrier, nan, overflow, api, hazard and leak",
-                               length, list);
+            return text_format(
+                "--checks: unknown kind \"%.*s\"; the kinds are assert, bounds, "
+                "access, division, barrier, nan, uninit, overflow, api, hazard and leak",
+                length, list);
         checks = removes ? checks & ~mask : checks | mask;
         list += length;
     } while (*list++);

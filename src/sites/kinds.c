@@ -9,6 +9,7 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_DIVISION] = {"division", ON_BY_DEFAULT, ""},
     [KIND_BARRIER] = {"barrier", ON_BY_DEFAULT, ""},
     [KIND_NAN] = {"nan", IN_ALL, ""},
+    [KIND_UNINIT] = {"uninit", IN_ALL, ""},
     [KIND_OVERFLOW] = {"overflow", IN_ALL, ""},
     [KIND_RACE] = {"race", IN_ALL, ""},
     [KIND_API] = {"api", ON_BY_DEFAULT, ""},

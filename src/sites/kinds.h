@@ -11,6 +11,7 @@ enum kind {
     KIND_DIVISION,
     KIND_BARRIER,
     KIND_NAN,
+    KIND_UNINIT,
     KIND_OVERFLOW,
     KIND_RACE,
     KIND_API,

@@ -25,7 +25,7 @@ static const struct schema site =
 
 #define THIS struct object_entry
 static const struct schema object =
-    STRUCT_SCHEMA(THIS, F(name), F(role), F(element), F(element_size));
+    STRUCT_SCHEMA(THIS, F(name), F(role), F(element), F(element_size), F(cell_size));
 #undef THIS
 
 #define THIS struct call_entry
@@ -38,7 +38,7 @@ static const struct schema function = STRUCT_SCHEMA(THIS, F(name), N(calls, ARRA
 
 #define THIS struct parameter_entry
 static const struct schema parameter =
-    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(size), F(integer));
+    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(size), F(integer), F(shadow), F(cell_size));
 #undef THIS
 
 #define THIS struct guard_entry
@@ -67,10 +67,11 @@ static const struct schema race =
 #undef THIS
 
 #define THIS struct kernel_entry
-static const struct schema kernel = STRUCT_SCHEMA(
-    THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
-    F(has_assert_params), F(calls_printf), F(needs_twin), N(guards, ARRAY_OF(guard)),
-    N(footprints, ARRAY_OF(footprint)), N(terms, ARRAY_OF(term)), N(race, race));
+static const struct schema kernel =
+    STRUCT_SCHEMA(THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)),
+                  F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin),
+                  F(has_local_cells), F(local_cells), N(guards, ARRAY_OF(guard)),
+                  N(footprints, ARRAY_OF(footprint)), N(terms, ARRAY_OF(term)), N(race, race));
 #undef THIS
 
 #define THIS struct problem_entry
@@ -83,7 +84,7 @@ static const struct schema accesses =
 #undef THIS
 
 #define THIS struct site_table
-const struct schema site_table_schema =
-    STRUCT_SCHEMA(THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)),
-                  N(functions, ARRAY_OF(function)), N(kernels, ARRAY_OF(kernel)),
-                  N(problems, ARRAY_OF(problem)), F(proofs), F(stateful), N(accesses, accesses));
+const struct schema site_table_schema = STRUCT_SCHEMA(
+    THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)), N(functions, ARRAY_OF(function)),
+    N(kernels, ARRAY_OF(kernel)), N(problems, ARRAY_OF(problem)), F(proofs), F(stateful),
+    F(writes_anywhere), N(accesses, accesses));

@@ -55,6 +55,7 @@ struct object_entry {
     const char *role;    /* such as "argument 0" or "a local array" */
     const char *element; /* the name of its elements' type */
     long long element_size;
+    unsigned cell_size; /* for uninit records; 0 if the object is no array */
 };
 
 /* One call of a function. The chains of calls that end with it are numbered from `first_path`. */
@@ -72,11 +73,21 @@ struct function_entry {
 /* What a kernel's parameter takes from the host. */
 enum takes { TAKES_VALUE, TAKES_BUFFER, TAKES_LOCAL, TAKES_IMAGE, TAKES_SAMPLER, TAKES_OTHER };
 
+/* What the uninit check makes of a kernel's pointer. */
+enum {
+    SHADOW_PASSED = 1,       /* the twin takes its shadow, and keeps that up to date */
+    SHADOW_READ = 2,         /* it may read there */
+    SHADOW_TAKES_COPIES = 4, /* it may copy unwritten bytes there from a buffer */
+    SHADOW_LOST = 8,         /* it may write there in a way that it cannot follow */
+};
+
 struct parameter_entry {
     const char *name, *type;
     enum takes takes;
     long long size;
     int integer; /* its type as proof/range.h numbers them, or 0 if it is no scalar integer */
+    unsigned shadow;
+    unsigned cell_size; /* the bytes of a local argument that one cell stands for */
 };
 
 /* What a guard does when it fails. */
@@ -127,6 +138,8 @@ struct kernel_entry {
     bool has_assert_params;    /* its last two parameters are those of ASSERT_PARAMS */
     bool calls_printf;         /* itself, or through a function that it calls */
     bool needs_twin;           /* the original cannot run in its place, even with all proved */
+    bool has_local_cells;      /* for the uninit check */
+    long long local_cells;     /* of those, how many are for its own variables */
     ARRAY(struct guard_entry) guards;
     ARRAY(struct footprint_entry) footprints;
     ARRAY(struct term) terms;
@@ -152,8 +165,9 @@ struct site_table {
     ARRAY(struct function_entry) functions;
     ARRAY(struct kernel_entry) kernels;
     ARRAY(struct problem_entry) problems;
-    unsigned proofs; /* how many guards a launch may take out */
-    bool stateful;   /* the program has variables that outlive a launch */
+    unsigned proofs;      /* how many guards a launch may take out */
+    bool stateful;        /* the program has variables that outlive a launch */
+    bool writes_anywhere; /* for the uninit check: it may write to SVM that is no argument */
     struct access_counts accesses;
 };
 

@@ -26,4 +26,5 @@ EXTRA_DIST += \
 	tests/differential/races/catalogue.cl \
 	tests/differential/races/catalogue.py \
 	tests/differential/races/check.py \
-	tests/differential/races/kernels.py
+	tests/differential/races/kernels.py \
+	tests/differential/unwritten.py

@@ -25,6 +25,7 @@ import proofs.check
 import proofs.kernels
 import races.catalogue
 import races.check
+import unwritten
 from host import Host
 
 FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
@@ -74,12 +75,17 @@ def check_race_forms(host, seed):
     return races.catalogue.check(host, "always" if seed % 2 else "never")
 
 
+def check_unwritten(host, seed):
+    return unwritten.check(host, f"unwritten-{seed}", random.Random(seed))
+
+
 PARTS = {
     "forms": check_forms,
     "proofs": check_proofs,
     "groups": check_groups,
     "barriers": check_barriers,
     "overflows": check_overflows,
+    "unwritten": check_unwritten,
     "hangs": check_hangs,
     "races": check_races,
     "race-forms": check_race_forms,

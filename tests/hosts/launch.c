@@ -14,11 +14,12 @@ static const char usage[] =
     "              FILE KERNEL RANGE ARG... [-- KERNEL RANGE ARG...]...\n"
     "       launch --has EXTENSION|images|svm|system-svm|generic|out-of-order|printf|\n"
     "                    work-group-functions\n"
-    "       launch --name\n"
+    "       launch --name | --local-memory\n"
     "RANGE  GLOBAL[/LOCAL][+OFFSET], each as 256, 32x32 or 4x4x4\n"
     "ARG    T=V                  a scalar; T is i8 u8 i16 u16 i32 u32 i64 u64 f32 f64\n"
     "       T[N]                 a buffer whose element i is i % 97 + 1, with any of\n"
     "         :zero :iota :fill=V  other contents\n"
+    "         :fresh               never written\n"
     "         :ro :wo              what kernels may do with it\n"
     "         :sub                 a sub-buffer in the middle of a larger buffer\n"
     "         :svm :svm+K          an SVM allocation, passed from element K on\n"
@@ -185,7 +186,7 @@ struct argument {
         IMAGE,
         SAMPLER
     } kind;
-    enum { PATTERN, IOTA, FILL } contents;
+    enum { PATTERN, IOTA, FILL, FRESH } contents;
     const struct type *type;
     union element value; /* of a scalar, or what fills a buffer */
     size_t count;        /* of elements; of bytes for LOCAL */
@@ -216,6 +217,8 @@ static void take_suffixes(const char **text, struct argument *argument)
         } else if (take(text, ":fill=")) {
             argument->contents = FILL;
             argument->value = take_element(text, argument->type);
+        } else if (take(text, ":fresh")) {
+            argument->contents = FRESH;
         } else if (take(text, ":iota")) {
             argument->contents = IOTA;
         } else if (take(text, ":ro")) {
@@ -296,6 +299,8 @@ static void create_svm(const struct host *host, struct argument *argument)
     argument->svm = clSVMAlloc(host->context, argument->flags, size, 0);
     if (!argument->svm)
         host_die("clSVMAlloc failed");
+    if (argument->contents == FRESH)
+        return;
     CHECK(clEnqueueSVMMap(host->queue, CL_TRUE, CL_MAP_WRITE, argument->svm, size, 0, NULL, NULL));
     write_contents(argument, argument->svm);
     CHECK(clEnqueueSVMUnmap(host->queue, argument->svm, 0, NULL, NULL));
@@ -315,7 +320,8 @@ static void create_memory(const struct host *host, struct argument *argument)
     write_contents(argument, bytes + margin);
 
     cl_int error;
-    cl_mem_flags flags = argument->flags | CL_MEM_COPY_HOST_PTR;
+    cl_mem_flags flags = argument->flags | (argument->contents == FRESH ? 0 : CL_MEM_COPY_HOST_PTR);
+    void *contents = argument->contents == FRESH ? NULL : bytes;
     if (argument->kind == IMAGE) {
         cl_image_format format = {CL_RGBA, CL_FLOAT};
         cl_image_desc shape = {.image_type = argument->region[2] > 1 ? CL_MEM_OBJECT_IMAGE3D
@@ -323,10 +329,11 @@ static void create_memory(const struct host *host, struct argument *argument)
                                .image_width = argument->region[0],
                                .image_height = argument->region[1],
                                .image_depth = argument->region[2]};
-        argument->memory = clCreateImage(host->context, flags, &format, &shape, bytes, &error);
+        argument->memory = clCreateImage(host->context, flags, &format, &shape, contents, &error);
         host_check(error, "clCreateImage");
     } else {
-        argument->memory = clCreateBuffer(host->context, flags, size + 2 * margin, bytes, &error);
+        argument->memory =
+            clCreateBuffer(host->context, flags, size + 2 * margin, contents, &error);
         host_check(error, "clCreateBuffer");
     }
     free(bytes);
@@ -644,6 +651,10 @@ int main(int argc, char **argv)
     int status = 0;
     if (argc == 3 && strcmp(argv[1], "--has") == 0) {
         status = !has_feature(host.device, argv[2]);
+    } else if (argc == 2 && strcmp(argv[1], "--local-memory") == 0) {
+        cl_ulong bytes;
+        CHECK(clGetDeviceInfo(host.device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL));
+        printf("%" PRIu64 "\n", (uint64_t)bytes);
     } else if (argc == 2 && strcmp(argv[1], "--name") == 0) {
         char *name = device_text(host.device, CL_DEVICE_NAME);
         puts(name);

@@ -48,6 +48,8 @@ kernel_tests = \
 	tests/kernels/system-svm.test \
 	tests/kernels/unannounced.cl \
 	tests/kernels/unevaluated.cl \
+	tests/kernels/uninit-buffers.test \
+	tests/kernels/uninit.cl \
 	tests/kernels/version-1.1.cl
 
 TESTS += $(kernel_tests)

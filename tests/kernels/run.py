@@ -54,6 +54,8 @@ def words_of(record):
         words.append(f"{other['message']}; other line {other['line']};")
     words.append("id {},{},{};".format(*record["global_id"]))
     words.append("via " + " ".join(call["function"] for call in record.get("calls", [])) + ";")
+    if other := record.get("other"):
+        words.append(f"{other['line'] - record['line']:+} {other['message']};")
     return " ".join(words)
 
 

@@ -127,7 +127,11 @@ void calls_trace(struct program *program, long long argument_room)
     EACH (struct function, kernel, program->kernels)
         explore(program, kernel, marks);
     EACH (struct function, kernel, program->kernels) {
-        if (!kernel->why_unchecked && !arguments_fit(kernel, argument_room))
+        long long for_uninit =
+            program->checks & kind_bit(KIND_UNINIT)
+                ? CLASSERT_MOST_UNINIT_BYTES((long long)pointer_parameters(kernel))
+                : 0;
+        if (!kernel->why_unchecked && !arguments_fit(kernel, argument_room - for_uninit))
             kernel->why_unchecked = "its arguments leave no room for the hidden ones";
         if (!kernel->why_unchecked) {
             kernel->paths = 1;

@@ -60,6 +60,19 @@ bool node_is_discarded(const struct node *node)
     return node->parent->form == NODE_COMMA && operand(node->parent, 0) == node;
 }
 
+bool node_is_statement(const struct node *node)
+{
+    const struct node *user = consumer(node);
+    if (user->form == NODE_BLOCK)
+        return !user->parent || user->parent->type->size <= 0 ||
+               user->parent->type->category == TYPE_VOID;
+    if (user->form == NODE_LOOP)
+        return without_parens(operand(user, LOOP_TEST)) != node;
+    if (user->form == NODE_IF || user->form == NODE_SWITCH)
+        return without_parens(operand(user, 0)) != node;
+    return false;
+}
+
 bool node_is_null(const struct node *node)
 {
     for (node = as_written(node); node->form == NODE_CAST;)

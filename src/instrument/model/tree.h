@@ -101,6 +101,7 @@ struct variable {
     bool escapes;              /* it can change without being named, as when its address is taken */
     bool assigned;             /* somewhere after its declaration */
     bool constant;             /* it is const, and so is its initialiser */
+    const char *cells;         /* what the twin calls its cells for the uninit check, or NULL */
     bool holds_address;        /* an integer that may have been made from a pointer */
     bool maybe_unknown;        /* it may hold a pointer whose object is not known */
 };
@@ -199,6 +200,9 @@ struct variable *node_sets(const struct node *node);
 
 /* Whether it is the left side of a comma. */
 bool node_is_discarded(const struct node *node);
+
+/* Whether its value is surely unused, because it is a whole statement. */
+bool node_is_statement(const struct node *node);
 
 bool node_is_null(const struct node *node);
 

@@ -5,6 +5,7 @@
 #include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/checks/race/race.h"
+#include "instrument/checks/uninit/uninit.h"
 #include "instrument/model/guard.h"
 #include "instrument/model/scan.h"
 #include "instrument/output/joins.h"
@@ -48,6 +49,8 @@ static void put_parameters(struct writer *writer, const struct function *functio
         put_companion_parameters(writer, function);
         put(writer, function->runs_apart ? ", uint classert_apart" : "");
     }
+    if (as_kernel || function->needs_context)
+        uninit_put_parameters(writer, function, as_kernel);
     put(writer, ")");
 }
 
@@ -75,6 +78,8 @@ static void put_call(struct writer *writer, struct node *call)
             real ? written(writer, "classert_cx, classert_path + %lu", (long long)call->first_path)
                  : "0, 0",
             companion_arguments(writer, call, real), callee->runs_apart ? ", classert_apart" : "");
+    if (callee->needs_context)
+        hidden = written(writer, "%s%s", hidden, uninit_arguments(writer, call, real));
     const char *text = written(writer, "%R", call);
     put(writer, "%s%s%s%s)", callee->is_kernel ? CALLED : "", arena_copy(text, strlen(text) - 1),
         *hidden && call->operands.count ? ", " : "", hidden);
@@ -96,9 +101,10 @@ static void put_node(struct writer *writer, struct node *node)
 
     if (rewriting_of(writer, node)->alias)
         put(writer, "%s", rewriting_of(writer, node)->alias);
-    else if ((in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
-             write_large_copy(writer, node) || write_collective(writer, node) ||
-             write_held_jump(writer, node))
+    else if (uninit_put_use(writer, node) ||
+             (in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
+             uninit_put_access(writer, node) || write_large_copy(writer, node) ||
+             write_collective(writer, node) || write_held_jump(writer, node))
         return;
     else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))
         (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));
@@ -129,6 +135,7 @@ static void put_prologue(struct writer *writer)
     }
     put_vote_variables(writer);
     put_companion_variables(writer);
+    uninit_put_variables(writer);
 }
 
 /* The length of a block's brace and of the pragmas after it that have to come first in it. */
@@ -266,6 +273,7 @@ static void put_prelude(struct writer *writer)
     put_vote_settings(writer);
     put_companion_settings(writer);
     put_race_settings(writer);
+    uninit_put_settings(writer);
     put(writer, "%s", device_prelude);
     for (int pointers = 0; pointers <= (int)most_pointers; pointers++)
         put(writer, "typedef struct { ulong word[%d]; } classert_launch%d;\n",

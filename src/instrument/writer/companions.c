@@ -8,12 +8,15 @@ int object_add(struct program *program, const char *name, const char *role,
                const struct type *element)
 {
     bool sized = element->size > 0 && element->category != TYPE_VOID;
-    *APPEND(program->table->objects) = (struct object_entry){
-        name, role, sized ? type_bare_name(element) : "byte", sized ? element->size : 1};
+    *APPEND(program->table->objects) =
+        (struct object_entry){.name = name,
+                              .role = role,
+                              .element = sized ? type_bare_name(element) : "byte",
+                              .element_size = sized ? element->size : 1};
     return (int)program->table->objects.count - 1 + CLASSERT_FIRST_OBJECT;
 }
 
-static const char *role_of_variable(const struct type *type)
+const char *role_of_variable(const struct type *type)
 {
     static const char *const spaces[] = {"private", "global", "local", "constant", "private"};
     return arena_format("a %s %s", spaces[type->space <= SPACE_PRIVATE ? type->space : 0],
@@ -56,6 +59,8 @@ static const char *variable_object(struct writer *writer, const struct variable 
     const char *object =
         arena_format("classert_object_at(classert_address(&%s), %s, %d)", variable->name, size,
                      id | (variable->type->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
+    if (variable->cells)
+        object = arena_format("classert_with_cells(%s, %s)", object, variable->cells);
     return writer->program->keeps_pointers && keeps_pointers(variable)
                ? arena_format("classert_with_entries(%s, %s)", object, kept_name(variable))
                : object;

@@ -25,7 +25,10 @@ bool companions_follow(struct writer *writer, struct node *node);
 int object_add(struct program *program, const char *name, const char *role,
                const struct type *element);
 
-/* The same for an array or vector that is indexed or pointed into. */
+/* Such as "a local array". */
+const char *role_of_variable(const struct type *type);
+
+/* Like object_add, for an array or vector that is indexed or pointed into. */
 int object_of_array(struct program *program, const struct node *array);
 
 #endif

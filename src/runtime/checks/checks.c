@@ -3,7 +3,7 @@
 #include "runtime/process.h"
 
 static const struct host_check *const checks[] = {&argument_check, &dead_queue_check, &hazard_check,
-                                                  NULL};
+                                                  &written_check, NULL};
 
 static bool is_on(const struct host_check *check)
 {

@@ -22,7 +22,7 @@ struct host_check {
     bool (*see_argument)(const struct argument_call *call, cl_int status); /* true: reported */
 };
 
-extern const struct host_check argument_check, dead_queue_check, hazard_check;
+extern const struct host_check argument_check, dead_queue_check, hazard_check, written_check;
 
 void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);

@@ -4,8 +4,10 @@
 #include "runtime/intercept/handles.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/unchecked.h"
+#include "runtime/objects/shadow.h"
 #include "runtime/process.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 /* A wrapper serves every platform, so it finds the real function anew from its kernel. */
@@ -65,8 +67,26 @@ static cl_int record_launch(void *buffer, cl_command_queue queue, const void *pr
     return status;
 }
 
+/* We do not see these calls, so the uninit check can no longer tell what memory has been written.
+ */
+static void note_hidden_writer(const char *name)
+{
+    bool writes_svm = !fnmatch("clEnqueueMem@(cpy|set|Fill)INTEL", name, FNM_EXTMATCH);
+    if (!(options.checks & kind_bit(KIND_UNINIT)) ||
+        (!writes_svm &&
+         fnmatch("clEnqueue@(CommandBufferKHR|*SsgFileAMD|*P2PAMD)", name, FNM_EXTMATCH)))
+        return;
+    shadows_end(writes_svm);
+    unchecked_unknown(
+        writes_svm
+            ? "SVM counts as written, since the host may write it through an extension"
+            : "buffers count as written, since the host may write them through an extension");
+}
+
 static void *wrapped(const char *name, void *real)
 {
+    if (real)
+        note_hidden_writer(name);
     static const struct {
         const char *name;
         void (*wrapper)(void);

@@ -29,6 +29,9 @@ static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, s
     struct extent extent = {0};
     bool known = parameter;
     argument->setter = setter;
+    argument->handle = NULL;
+    if (value && size == sizeof argument->handle && !(parameter && parameter->takes == TAKES_VALUE))
+        memcpy(&argument->handle, value, size);
     argument->unbounded = false;
     if (setter)
         argument->unbounded = !extent_of_pointer(*(const void *const *)value, &extent);

@@ -4,6 +4,7 @@
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/hidden.h"
 #include "runtime/launch/race.h"
+#include "runtime/launch/shadows.h"
 #include "runtime/prepare/slow.h"
 #include "runtime/process.h"
 
@@ -137,6 +138,8 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
     if (!status)
         status = hidden_set(command->kernel, instance, launch->number, log, &request);
     cl_event zeroed = NULL;
+    if (!status)
+        status = shadows_pass(launch, instance);
     if (!status)
         status = race_prepare(
             &(struct race_launch){command->kernel, binding, instance, ledger, log}, &zeroed);

@@ -16,6 +16,7 @@ struct launch {
     const size_t *offset, *global, *local;
 
     struct binding *binding;
+    struct launch_shadows *shadows;
     uint64_t number;
 };
 

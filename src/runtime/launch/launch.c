@@ -11,9 +11,11 @@
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/choice.h"
 #include "runtime/launch/enqueue.h"
+#include "runtime/launch/shadows.h"
 #include "runtime/launch/unchecked.h"
 #include "runtime/launch/uses.h"
 #include "runtime/launch/verify.h"
+#include "runtime/objects/shadow.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
@@ -119,9 +121,11 @@ static cl_int run(struct launch *launch, struct outcome *outcome)
     pthread_mutex_lock(&kernel->lock);
     arguments_supply_assert_params(kernel);
     launch->binding = kernel_binding(kernel, launch->command.ledger->device);
+    launch->shadows = shadows_begin(launch);
     if (kernel->selected)
         try_twin(launch, outcome);
     cl_int status = outcome->twin_ran ? CL_SUCCESS : enqueue_original(launch);
+    shadows_finish(launch, !status, kernel->selected && !*outcome->why_unchecked);
     outcome->unbounded = arguments_any_unbounded(kernel);
     pthread_mutex_unlock(&kernel->lock);
     launch->command.ran_unchecked = *outcome->why_unchecked;
@@ -185,8 +189,10 @@ static cl_int launch(struct launch *launch)
     struct ledger_wait wait = command_begin(command);
     if (!command->kernel) {
         cl_int status = command_end(command, &wait, enqueue_unrecorded(launch));
-        if (!status && well_formed)
+        if (!status && well_formed) {
+            shadows_end(false);
             unchecked_unknown("a kernel was launched that could not be kept track of");
+        }
         return status;
     }
     struct outcome outcome;

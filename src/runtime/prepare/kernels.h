@@ -20,6 +20,7 @@ struct argument {
     bool has_bytes;
     size_t size;
     void *bytes;
+    const void *handle; /* its value, if that could be a cl_mem or an SVM pointer */
     struct extent extent;
     struct life *life;        /* of the object that it was set to, which it watches; or NULL */
     struct span host_bytes;   /* the host's own memory that the kernel may reach through it */

@@ -79,6 +79,9 @@ void access_prepare(struct writer *writer, struct access *access);
 void put_access_tests(struct writer *writer, const struct access *access);
 void put_access_operation(struct writer *writer, const struct access *access);
 
+/* Lifts what an assignment or an update evaluates before its left side. */
+void lift_right_side(struct writer *writer, struct node *node);
+
 /* Writes `a = b` for large structs, with the tests of both sides. Returns false for other nodes. */
 bool write_large_copy(struct writer *writer, struct node *node);
 

@@ -32,7 +32,7 @@ static bool is_aggregate(const struct type *type)
 }
 
 /* Clang evaluates the right side of an assignment first, unless it is a struct. */
-static void lift_right_side(struct writer *writer, struct node *node)
+void lift_right_side(struct writer *writer, struct node *node)
 {
     struct list operands = {0};
     if (node->form == NODE_UPDATE && node_op_is(node, "+= -="))

@@ -1,0 +1,247 @@
+/* The uninit check, which src/instrument/checks/uninit/uninit.h explains.
+ *
+ * A mark is 0 for a value that was written. Otherwise its bits are, from the top:
+ *   - one that says that the value is a plain copy of a buffer's bytes;
+ *   - the number of the read that found it unwritten, from 1;
+ *   - the number of the object that was read, from 1;
+ *   - the cell of that object, or all ones if its number does not fit. */
+
+#if CLASSERT_UNINIT
+
+#define CLASSERT_COPIED 0x80000000u
+#define CLASSERT_INDEX_BITS (31 - CLASSERT_READ_BITS - CLASSERT_OBJECT_BITS)
+#define CLASSERT_LAST_INDEX ((1u << CLASSERT_INDEX_BITS) - 1)
+#define CLASSERT_LAST_OBJECT ((1u << CLASSERT_OBJECT_BITS) - 1)
+
+/* A cell holds the mark of the value that was last stored there, or this if there was none. */
+#define CLASSERT_NEVER_WRITTEN UINT_MAX
+
+enum {
+    CLASSERT_CELLS_IN_PRIVATE = 1,
+    CLASSERT_CELLS_IN_LOCAL = 2,
+    CLASSERT_CELLS_IN_BUFFER = 4,
+    CLASSERT_CELLS_IN_ANY = 7,
+};
+
+CLASSERT_INLINE uint classert_new_mark(uint read, uint object, ulong cell)
+{
+    return (read << CLASSERT_OBJECT_BITS | (object & CLASSERT_LAST_OBJECT)) << CLASSERT_INDEX_BITS |
+           (cell < CLASSERT_LAST_INDEX ? (uint)cell : CLASSERT_LAST_INDEX);
+}
+
+CLASSERT_INLINE uint classert_cell_mark(uint content, uint read, uint object, ulong cell)
+{
+    return content == CLASSERT_NEVER_WRITTEN ? classert_new_mark(read, object, cell) : content;
+}
+
+CLASSERT_INLINE uint classert_unless_copied(uint mark)
+{
+    return mark & CLASSERT_COPIED ? 0 : mark;
+}
+
+/* Records a fault at the mark's read, if it has one. The site `use` is the fault's other place. */
+CLASSERT_INLINE void classert_use(classert_context *cx, uint mark, uint use, uint path)
+{
+    if (!CLASSERT_RARELY(mark))
+        return;
+    uint read = (mark & ~CLASSERT_COPIED) >> (CLASSERT_INDEX_BITS + CLASSERT_OBJECT_BITS);
+    uint object = mark >> CLASSERT_INDEX_BITS & CLASSERT_LAST_OBJECT;
+    uint cell = mark & CLASSERT_LAST_INDEX;
+    if (classert_fail(cx, CLASSERT_FIRST_READ + read - 1, path, CLASSERT_UNINIT_VALUES,
+                      object ? CLASSERT_FIRST_MARKED + object : 0,
+                      cell == CLASSERT_LAST_INDEX ? 0 : cell + 1, 0))
+        classert_claimed(cx->log, cx->state)[CLASSERT_PATH] = (ulong)(use + 1) << 32 | path;
+}
+
+CLASSERT_INLINE classert_cells classert_cells_in_private(__private uint *first, uint shift,
+                                                         uint object)
+{
+    classert_cells cells = classert_no_cells();
+    cells.space = CLASSERT_CELLS_IN_PRIVATE;
+    cells.in_private = first;
+    cells.shift = shift;
+    cells.object = object;
+    return cells;
+}
+
+/* `count` is that of all the group's cells, and is 0 if the device has no room for them. */
+CLASSERT_INLINE classert_cells classert_cells_in_local(__local uint *all, ulong count, ulong first,
+                                                       uint shift, uint object)
+{
+    classert_cells cells = classert_no_cells();
+    cells.space = count ? CLASSERT_CELLS_IN_LOCAL : 0;
+    cells.in_local = all + first;
+    cells.shift = shift;
+    cells.object = object;
+    return cells;
+}
+
+/* `start` is 1 + the offset of the argument's bytes in the shadow, or 0 if it has none. */
+CLASSERT_INLINE classert_cells classert_cells_in_buffer(__global uchar *shadow, ulong start,
+                                                        uint shift, uint object)
+{
+    classert_cells cells = classert_no_cells();
+    cells.space = start ? CLASSERT_CELLS_IN_BUFFER : 0;
+    cells.in_buffer = shadow + (start - (start != 0));
+    cells.shift = shift;
+    cells.object = object;
+    return cells;
+}
+
+CLASSERT_INLINE classert_object classert_with_cells(classert_object object, classert_cells cells)
+{
+    object.cells = cells;
+    return object;
+}
+
+/* Of every `period` cells, those with a bit in `mask` become unwritten, and the others written. */
+CLASSERT_INLINE void classert_reset_cells(__private uint *cells, uint count, uint period,
+                                          ulong mask)
+{
+    for (uint i = 0; i < count; i++)
+        cells[i] = mask >> i % period & 1 ? CLASSERT_NEVER_WRITTEN : 0;
+}
+
+CLASSERT_INLINE uint classert_group_items(void)
+{
+    return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+CLASSERT_INLINE uint classert_place_in_group(void)
+{
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
+           get_local_id(0);
+}
+
+/* The group does this together, and then calls classert_share_cells. */
+CLASSERT_INLINE void classert_reset_local_cells(classert_cells cells, uint count, uint period,
+                                                ulong mask)
+{
+    for (uint i = classert_place_in_group(); cells.space && i < count; i += classert_group_items())
+        cells.in_local[i] = mask >> i % period & 1 ? CLASSERT_NEVER_WRITTEN : 0;
+}
+
+CLASSERT_INLINE void classert_share_cells(void)
+{
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/* A place in an object that has cells: `at` bytes from its start, with `room` bytes from there on.
+ */
+typedef struct {
+    classert_cells cells;
+    ulong at, room;
+} classert_spot;
+
+CLASSERT_INLINE classert_spot classert_spot_in(classert_cells cells, ulong size, ulong offset)
+{
+    classert_spot spot;
+    spot.cells = cells;
+    spot.at = cells.skipped + offset;
+    spot.room = CLASSERT_OR_ZERO(offset < size, size - offset);
+    return spot;
+}
+
+CLASSERT_INLINE classert_spot classert_no_spot(void)
+{
+    return classert_spot_in(classert_no_cells(), 0, 0);
+}
+
+/* `spaces` is a constant, by which the compiler can drop the code for the others. */
+CLASSERT_INLINE classert_spot classert_spot_at(classert_object object, ulong address, uint spaces)
+{
+    object.cells.space &= spaces;
+    return classert_spot_in(object.cells, object.size, address - object.base);
+}
+
+/* The mark of the scalar at `offset` from a spot. One that is partly written counts as written. */
+CLASSERT_INLINE uint classert_load_mark(classert_spot spot, ulong offset, uint bytes, uint read)
+{
+    classert_cells cells = spot.cells;
+    ulong start = spot.at + offset, end = start + bytes - 1, cell = start >> cells.shift;
+    uint first = 0, last = 0;
+    if (!cells.space || offset + bytes > spot.room)
+        return 0;
+    if (cells.space & CLASSERT_CELLS_IN_BUFFER) {
+        /* The second look goes past a cache that another group's write may not have reached. */
+        volatile __global uchar *latest = cells.in_buffer;
+        if (!CLASSERT_RARELY(cells.in_buffer[start]) || !latest[start] || !latest[end])
+            return 0;
+        return classert_new_mark(read, cells.object, cell) | CLASSERT_COPIED;
+    }
+    if (cells.space & CLASSERT_CELLS_IN_LOCAL) {
+        if (!CLASSERT_RARELY(cells.in_local[cell]))
+            return 0;
+        first = ((volatile __local uint *)cells.in_local)[cell];
+        last = ((volatile __local uint *)cells.in_local)[end >> cells.shift];
+    } else {
+        first = cells.in_private[cell];
+        last = cells.in_private[end >> cells.shift];
+    }
+    return last ? classert_cell_mark(first, read, cells.object, cell) : 0;
+}
+
+/* A buffer keeps only whether its bytes are unwritten. It takes that from a plain copy, since any
+ * other unwritten value has just been reported. A cell that is partly stored to counts as written.
+ */
+CLASSERT_INLINE void classert_store_mark(classert_spot spot, ulong offset, uint bytes, uint mark)
+{
+    classert_cells cells = spot.cells;
+    ulong start = spot.at + offset;
+    if (!cells.space || offset + bytes > spot.room)
+        return;
+    if (cells.space & CLASSERT_CELLS_IN_BUFFER) {
+        __global uchar *shadow = cells.in_buffer + start;
+        uint unwritten = mark & CLASSERT_COPIED ? UINT_MAX : 0;
+        if (bytes == sizeof(uint) && !((ulong)shadow % sizeof(uint)))
+            *(__global uint *)shadow = unwritten;
+        else
+            for (uint i = 0; i < bytes; i++)
+                shadow[i] = (uchar)unwritten;
+        return;
+    }
+    uint within = (1u << cells.shift) - 1;
+    uint count = (((uint)start & within) + bytes + within) >> cells.shift;
+    mark = ((uint)start | bytes) & within ? 0 : mark;
+    for (uint i = 0; i < count; i++)
+        if (cells.space & CLASSERT_CELLS_IN_LOCAL)
+            cells.in_local[(start >> cells.shift) + i] = mark;
+        else
+            cells.in_private[(start >> cells.shift) + i] = mark;
+}
+
+/* For an async copy of `count` elements of `size` bytes, which have `lanes` scalars. The whole
+ * group makes such a call, so it can share the work and wait. `use` is -1 unless `to` is a buffer.
+ */
+CLASSERT_INLINE void classert_copy_marks(classert_context *cx, classert_spot to, ulong to_step,
+                                         classert_spot from, ulong from_step, ulong count,
+                                         uint size, uint scalar, uint lanes, uint read, int use,
+                                         uint path)
+{
+    ulong fit = (use < 0 ? to.room : from.room) / size;
+    if (!(use < 0 ? to.cells.space : from.cells.space))
+        fit = to.cells.space ? to.room / size : 0;
+    for (ulong i = classert_place_in_group(); i < count && i < fit; i += classert_group_items())
+        for (uint at = 0; at < size; at += scalar) {
+            uint mark = at < lanes * scalar
+                            ? classert_load_mark(from, i * from_step * size + at, scalar, read)
+                            : 0;
+            if (use >= 0)
+                classert_use(cx, classert_unless_copied(mark), use, path);
+            classert_store_mark(to, i * to_step * size + at, scalar, mark);
+        }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+/* The lanes of a colour that an image with this channel order keeps, as bits. */
+CLASSERT_INLINE uint classert_channels(int order)
+{
+    return order == CLK_RGBA || order == CLK_BGRA || order == CLK_ARGB ? 15
+           : order == CLK_RGB                                          ? 7
+           : order == CLK_RG                                           ? 3
+           : order == CLK_RA                                           ? 9
+           : order == CLK_A                                            ? 8
+                                                                       : 1;
+}
+
+#endif

@@ -1,0 +1,196 @@
+/* Decides which nodes get code, and adds the check's guards, sites and objects to the table. */
+#include "instrument/checks/uninit/uninit.h"
+
+#include "instrument/checks/uninit/accesses.h"
+#include "instrument/checks/uninit/frames.h"
+#include "instrument/model/names.h"
+#include "sites/layout.h"
+
+/* A guard here has no code. It says that the twin is needed, and its proof tells the code for marks
+ * that a buffer has no shadow in this launch. Its data is the pointer, if that leads to a buffer.
+ */
+static uint32_t claim(const struct guard *guard)
+{
+    if (!guard->data)
+        return term_any(NULL);
+    const struct value *pointer = value_of(guard->data);
+    return term_both(pointer->given, term_of(TERM_LACKS, pointer->flags, 0, CLASSERT_HAS_SHADOW));
+}
+
+static void describe(struct program *program, struct guard *guard)
+{
+    (void)program;
+    (void)guard;
+}
+
+static void write_unchanged(struct writer *writer, const struct guard *guard)
+{
+    put_inner(writer, guard->node, guard);
+}
+
+static const struct method method = {.role = ROLE_REPORTS,
+                                     .layer = LAYER_RESULT,
+                                     .claim = claim,
+                                     .describe = describe,
+                                     .write = write_unchanged};
+
+static void add_guard(struct function *function, struct node *node, struct node_facts *facts,
+                      size_t touch, struct node *pointer)
+{
+    enum space space = pointer->type->element->space;
+    if (space != SPACE_PRIVATE && memories_hold(&facts->memories[touch]))
+        facts->guards[touch] =
+            guard_add(function, node, &method,
+                      space == SPACE_GLOBAL || space == SPACE_CONSTANT ? pointer : NULL);
+}
+
+static void add_guards(struct function *function, struct node *node)
+{
+    struct node_facts *facts = facts_of(node);
+    if (facts->position && facts->position->path.pointer)
+        add_guard(function, node_is_target(node) ? consumer(node) : node, facts, 0,
+                  facts->position->path.pointer);
+    for (size_t i = 0; facts->builtin && i < facts->builtin->touches.count; i++)
+        add_guard(function, node, facts, i, facts->builtin->touches.at[i].pointer);
+    if (node->form == NODE_DECLARE && facts_of_variable(node->variable)->starts_unwritten &&
+        facts_of_variable(node->variable)->own.holds)
+        guard_add(function, node, &method, NULL);
+}
+
+static bool has_effect(const struct node *root)
+{
+    struct list nodes = node_walk(root);
+    EACH (struct node, node, nodes)
+        if (target_of(node) || node->form >= NODE_BLOCK || node->function ||
+            (node->form == NODE_CALL && node->type->category == TYPE_VOID) ||
+            calls_builtin(node, "@(atom*|printf)"))
+            return true;
+    return false;
+}
+
+static void use_as(struct node *node, enum use use)
+{
+    if (facts_of(node)->value && scalars_of(node->type).count)
+        facts_of(node)->use = use;
+}
+
+/* A ?:, && or || that only computes a value is like any operator: its result may yet be dropped. */
+static void plan_choice(struct node *node)
+{
+    bool only_computes = scalars_of(node->type).count && !facts_of(node)->stays_in_block;
+    for (size_t i = 1; only_computes && i < node->operands.count; i++)
+        use_as(operand(node, i), USE_ARM);
+    for (size_t i = 1; facts_of(operand(node, 0))->value && i < node->operands.count; i++)
+        only_computes = only_computes && !has_effect(operand(node, i));
+    use_as(operand(node, 0), only_computes ? USE_ARM : USE_BRANCH);
+}
+
+static void plan_uses(const struct function *function, struct node *node)
+{
+    struct node_facts *facts = facts_of(node);
+    if (facts->initialised && facts_of_variable(facts->initialised)->own.holds) {
+        use_as(node, USE_INITIALISER);
+        if (node->parent->form == NODE_DECLARE && node->parent->parent->parent->form != NODE_BLOCK)
+            facts->use = USE_INITIALISER;
+    }
+    if (node->form == NODE_IF || node->form == NODE_SWITCH || node->form == NODE_LOOP)
+        use_as(operand(node, node->form == NODE_LOOP ? LOOP_TEST : 0), USE_BRANCH);
+    else if (node->form == NODE_RETURN && node->operands.count && returns_marks(function))
+        use_as(operand(node, 0), USE_RESULT);
+    else if (lane_chooser(node))
+        facts_of(lane_chooser(node))->is_captured = facts->value;
+    else if ((node->form == NODE_CONDITIONAL && !node->chosen_arm &&
+              !type_is_vector(operand(node, 0)->type)) ||
+             (node->form == NODE_LOGICAL && !type_is_vector(node->type)))
+        plan_choice(node);
+    for (size_t i = 0; zero_settles(node) && i < 2; i++)
+        facts_of(operand(node, i))->is_captured = facts_of(operand(node, !i))->value;
+}
+
+void uninit_find(struct program *program)
+{
+    if (!checks_have(program, KIND_UNINIT))
+        return;
+    flow_trace(program);
+    EACH (struct function, function, program->reached) {
+        struct list nodes = node_walk(function->body);
+        EACH (struct node, node, nodes) {
+            add_guards(function, node);
+            plan_uses(function, node);
+        }
+    }
+}
+
+struct site_maker {
+    struct program *program;
+    const struct function *function;
+    struct name *known; /* macros can repeat one read or use very often on a line */
+};
+
+static int site_for(struct site_maker *maker, struct node *node, enum kind kind,
+                    const char *message)
+{
+    struct name *name = names_add(
+        &maker->known, arena_format("%zu %s %s", maker->function->number,
+                                    unit_where(maker->program->unit, node->start), message));
+    if (!name->value) {
+        struct guard *guard = arena_new(sizeof *guard);
+        *guard = (struct guard){.node = node, .function = maker->function, .site = -1};
+        site_add(maker->program, guard, kind, message)->words = CLASSERT_UNINIT_VALUES;
+        name->value = guard;
+    }
+    return ((const struct guard *)name->value)->site;
+}
+
+/* Whether the node may find memory that nothing wrote, and so make a new mark. */
+static bool makes_marks(const struct node *node)
+{
+    const struct node_facts *facts = facts_of(node);
+    if (facts->builtin)
+        return memories_hold(&facts->memories[0]) || memories_hold(&facts->memories[1]);
+    if (!facts->position || !memories_hold(facts->memories) ||
+        (node_is_target(node) && consumer(node)->form == NODE_ASSIGN))
+        return false;
+    const struct variable *variable = facts->position->path.variable;
+    return !variable || facts_of_variable(variable)->starts_unwritten;
+}
+
+static void add_use_sites(struct site_maker *maker, struct node *node)
+{
+    struct node_facts *facts = facts_of(node);
+    bool is_call = is_call_with_code(node);
+    if (is_call || (facts->position && address_value(facts->position)))
+        facts->address_site = site_for(maker, node, KIND_NONE, "it decides an address here");
+    if (is_call || (facts->position && node_is_target(node) && facts_of(consumer(node))->value &&
+                    !is_in_fixed_cells(facts->position)))
+        facts->store_site = site_for(maker, node, KIND_NONE,
+                                     image_coordinates(node) ? "it is stored in an image here"
+                                                             : "it is stored in a buffer here");
+    if (facts->use == USE_BRANCH)
+        facts->branch_site = site_for(maker, node, KIND_NONE, "it decides a branch here");
+}
+
+void uninit_describe(struct program *program)
+{
+    if (!flow_is_traced())
+        return;
+    struct site_maker maker = {.program = program};
+    int first_read = (int)program->table->sites.count;
+    program->tracks_pointers = true;
+    EACH (struct function, function, program->reached) {
+        struct list nodes = node_walk(function->body);
+        maker.function = function;
+        function->needs_context = true;
+        EACH (struct node, node, nodes)
+            if (makes_marks(node))
+                facts_of(node)->read =
+                    1 + site_for(&maker, node, KIND_UNINIT, node_text(program, node)) - first_read;
+    }
+    frames_describe(program, first_read, (int)program->table->sites.count - first_read);
+    EACH (struct function, function, program->reached) {
+        struct list nodes = node_walk(function->body);
+        maker.function = function;
+        EACH (struct node, node, nodes)
+            add_use_sites(&maker, node);
+    }
+}

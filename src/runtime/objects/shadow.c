@@ -1,0 +1,360 @@
+#include "runtime/objects/shadow.h"
+
+#include "runtime/objects/contexts.h"
+#include "runtime/objects/spans.h"
+#include "runtime/objects/user_events.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_COPIES = 8192 };
+
+/* A read of a whole shadow. The shadow and the read's callback each hold it. */
+struct review {
+    atomic_int holders;
+    atomic_bool all_written;
+    size_t size;
+    unsigned char *bytes;
+};
+
+struct shadow {
+    struct attachment attachment;
+    bool is_followed;     /* we see all that writes it */
+    bool starts_written;  /* what holds where `written` has nothing, until there is a `buffer` */
+    struct spans written; /* by the host, since `buffer` was last brought up to date */
+
+    cl_mem buffer;
+    cl_context context;
+    cl_device_id device;
+    cl_event ready; /* of our last command on `buffer`, or NULL */
+    uint64_t launches;
+    struct review *review;
+};
+
+/* It is recursive, because some drivers run the host's callbacks inside an enqueue. */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static atomic_bool svm_ended, all_ended;
+
+static void review_drop(struct review *review)
+{
+    if (review && !--review->holders)
+        free(review);
+}
+
+static void set_ready(struct shadow *shadow, cl_event event)
+{
+    if (shadow->ready)
+        next.clReleaseEvent(shadow->ready);
+    shadow->ready = event;
+}
+
+static void count_as_written(struct shadow *shadow)
+{
+    set_ready(shadow, NULL);
+    review_drop(shadow->review);
+    spans_clear(&shadow->written);
+    if (shadow->buffer) {
+        next.clReleaseMemObject(shadow->buffer);
+        context_remove_own(shadow->context);
+    }
+    *shadow = (struct shadow){.attachment = shadow->attachment,
+                              .is_followed = shadow->is_followed,
+                              .starts_written = true};
+}
+
+static void end_shadow(struct attachment *attachment)
+{
+    count_as_written((struct shadow *)attachment);
+    free(attachment);
+}
+
+/* The host can write to fine-grained SVM and to its own memory with no call. A flag or a property
+ * that we do not know may share the memory with something else. */
+static bool can_be_followed(const struct storage *root)
+{
+    const cl_mem_flags plain = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY |
+                               CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR |
+                               CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
+                               CL_MEM_HOST_NO_ACCESS;
+    if (root->is_svm || root->flags & ~plain)
+        return !(root->flags & ~plain);
+    cl_mem handle = (cl_mem)root->object.key.handle;
+    cl_mem_object_type type = 0;
+    size_t properties = 0;
+    next.clGetMemObjectInfo(handle, CL_MEM_TYPE, sizeof type, &type, NULL);
+    next.clGetMemObjectInfo(handle, CL_MEM_PROPERTIES, 0, NULL, &properties);
+    return type == CL_MEM_OBJECT_BUFFER && properties <= sizeof(cl_mem_properties);
+}
+
+/* This needs the lock. Returns NULL for a storage that always counts as written. */
+static struct shadow *shadow_of(struct storage *storage)
+{
+    if (!storage)
+        return NULL;
+    struct storage *root = storage->root;
+    struct shadow *shadow = (struct shadow *)root->attached[ATTACHED_SHADOW];
+    /* A buffer may lie in SVM, which its writes would then change behind our back. */
+    struct shadow *under = !root->is_svm && root->host ? shadow_of(storage_at(root->host)) : NULL;
+    if (under) {
+        under->is_followed = false;
+        count_as_written(under);
+    }
+    if (!shadow && (shadow = malloc(sizeof *shadow))) {
+        *shadow = (struct shadow){.attachment = {end_shadow},
+                                  .is_followed = can_be_followed(root),
+                                  .starts_written = root->flags & CL_MEM_COPY_HOST_PTR};
+        root->attached[ATTACHED_SHADOW] = &shadow->attachment;
+    }
+    all_ended |= !shadow;
+    if (!shadow || !shadow->is_followed || all_ended || (root->is_svm && svm_ended))
+        return NULL;
+    if (shadow->review && shadow->review->all_written)
+        count_as_written(shadow);
+    return shadow;
+}
+
+static bool is_written(const struct shadow *shadow, struct span span)
+{
+    return !shadow || (shadow->starts_written && !shadow->buffer) ||
+           spans_cover(&shadow->written, span);
+}
+
+static struct span row_of(const struct area *area, uint64_t row)
+{
+    return (struct span){area_row(area, row), area_row(area, row) + area->width};
+}
+
+static uint64_t row_count(const struct area *area)
+{
+    return area->width ? area->rows * area->slices : 0;
+}
+
+static void add_written(struct shadow *shadow, const struct area *area)
+{
+    struct span all = {0, area->storage->size};
+    bool is_kept = true;
+    for (uint64_t row = 0; is_kept && row < row_count(area) && !is_written(shadow, all); row++)
+        is_kept = spans_add(&shadow->written, row_of(area, row));
+    if (!is_kept || is_written(shadow, all))
+        count_as_written(shadow);
+}
+
+void shadow_note_write(const struct area *area)
+{
+    pthread_mutex_lock(&lock);
+    struct shadow *shadow = shadow_of(area->storage);
+    if (shadow)
+        add_written(shadow, area);
+    pthread_mutex_unlock(&lock);
+}
+
+void shadow_drop(struct storage *storage)
+{
+    pthread_mutex_lock(&lock);
+    struct shadow *shadow = shadow_of(storage);
+    if (shadow)
+        count_as_written(shadow);
+    pthread_mutex_unlock(&lock);
+}
+
+void shadows_end(bool only_svm)
+{
+    *(only_svm ? &svm_ended : &all_ended) = true;
+}
+
+bool shadow_may_be_unwritten(struct storage *storage)
+{
+    pthread_mutex_lock(&lock);
+    bool written =
+        !storage || is_written(shadow_of(storage),
+                               (struct span){storage->offset, storage->offset + storage->size});
+    pthread_mutex_unlock(&lock);
+    return !written;
+}
+
+static cl_int fill(struct shadow *shadow, cl_command_queue queue, struct span span, bool written)
+{
+    const cl_uint pattern = written ? 0 : UINT32_MAX;
+    size_t size = (span.start | span.end) % sizeof pattern ? 1 : sizeof pattern;
+    cl_event done;
+    cl_int status = next.clEnqueueFillBuffer(queue, shadow->buffer, &pattern, size, span.start,
+                                             span.end - span.start, !!shadow->ready,
+                                             shadow->ready ? &shadow->ready : NULL, &done);
+    if (!status)
+        set_ready(shadow, done);
+    return status;
+}
+
+/* Makes the queue's later commands wait for ours, which may be on another queue. */
+static cl_int wait_until_ready(struct shadow *shadow, cl_command_queue queue)
+{
+    cl_int state = CL_COMPLETE;
+    if (shadow->ready)
+        next.clGetEventInfo(shadow->ready, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                            NULL);
+    if (state > CL_COMPLETE)
+        return next.clEnqueueBarrierWithWaitList(queue, 1, &shadow->ready, NULL);
+    set_ready(shadow, NULL);
+    return state;
+}
+
+/* Returns whether the shadow has a buffer that is up to date for the queue's next command. */
+static bool bring_up_to_date(struct shadow *shadow, uint64_t size, struct shadow_turn turn,
+                             cl_int *status)
+{
+    cl_context context;
+    cl_device_id device;
+    *status = next.clGetCommandQueueInfo(turn.queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
+                                         NULL);
+    if (!*status)
+        *status = next.clGetCommandQueueInfo(turn.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                                             &device, NULL);
+    /* Behind a user event, commands need not run in the order in which we see them. And two devices
+     * that write different parts of one shadow could lose each other's bytes. */
+    if (*status || user_events_may_block(UINT64_MAX) ||
+        (shadow->buffer && (context != shadow->context || device != shadow->device)))
+        return false;
+    bool has_work = !shadow->buffer || shadow->written.count;
+    if (!shadow->buffer) {
+        if (!(shadow->buffer = next.clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, status)))
+            return false;
+        context_add_own(shadow->context = context);
+        shadow->device = device;
+        *status = fill(shadow, turn.queue, (struct span){0, size}, shadow->starts_written);
+    } else if (has_work && turn.waits) {
+        *status = next.clEnqueueBarrierWithWaitList(turn.queue, turn.waits, turn.wait_list, NULL);
+    }
+    for (size_t i = 0; !*status && i < shadow->written.count; i++)
+        *status = fill(shadow, turn.queue, shadow->written.at[i], true);
+    spans_clear(&shadow->written);
+    if (!*status)
+        *status = wait_until_ready(shadow, turn.queue);
+    if (!*status && has_work)
+        *status = next.clFlush(turn.queue);
+    return !*status;
+}
+
+/* A review that began before unwritten bytes came in says nothing. */
+static void forget_review(struct shadow *shadow)
+{
+    review_drop(shadow->review);
+    shadow->review = NULL;
+}
+
+cl_mem shadow_take(struct storage *storage, struct shadow_turn turn, bool takes_copies,
+                   cl_int *status)
+{
+    cl_mem buffer = NULL;
+    *status = CL_SUCCESS;
+    pthread_mutex_lock(&lock);
+    struct shadow *shadow =
+        takes_copies || shadow_may_be_unwritten(storage) ? shadow_of(storage) : NULL;
+    if (shadow && !bring_up_to_date(shadow, storage->root->size, turn, status)) {
+        count_as_written(shadow);
+    } else if (shadow) {
+        next.clRetainMemObject(buffer = shadow->buffer);
+        if (takes_copies)
+            forget_review(shadow);
+    }
+    pthread_mutex_unlock(&lock);
+    return buffer;
+}
+
+/* The two areas have the same bytes in the same order, but their rows may differ. */
+static cl_int copy_rows(struct shadow *source, const struct area *from, struct shadow *target,
+                        const struct area *to, cl_command_queue queue)
+{
+    cl_int status = CL_SUCCESS;
+    for (uint64_t at = 0, size; !status && at < to->width * row_count(to); at += size) {
+        uint64_t from_left = from->width - at % from->width, to_left = to->width - at % to->width;
+        size = from_left < to_left ? from_left : to_left;
+        cl_event done;
+        status = next.clEnqueueCopyBuffer(
+            queue, source->buffer, target->buffer, row_of(from, at / from->width).end - from_left,
+            row_of(to, at / to->width).end - to_left, size, !!target->ready,
+            target->ready ? &target->ready : NULL, &done);
+        if (!status)
+            set_ready(target, done);
+    }
+    if (!status && source != target) {
+        next.clRetainEvent(target->ready);
+        set_ready(source, target->ready);
+    }
+    return status ? status : next.clFlush(queue);
+}
+
+static bool copy_shadow(struct shadow *source, const struct area *from, struct shadow *target,
+                        const struct area *to, struct shadow_turn turn)
+{
+    bool all_written = true;
+    for (uint64_t row = 0; all_written && row < row_count(from); row++)
+        all_written = is_written(source, row_of(from, row));
+    cl_int status;
+    if (all_written || row_count(from) + row_count(to) > MOST_COPIES ||
+        from->width * row_count(from) != to->width * row_count(to))
+        return false;
+    if (!bring_up_to_date(source, from->storage->size, turn, &status)) {
+        count_as_written(source);
+        return false;
+    }
+    forget_review(target);
+    if (!bring_up_to_date(target, to->storage->size, turn, &status) ||
+        (turn.waits &&
+         next.clEnqueueBarrierWithWaitList(turn.queue, turn.waits, turn.wait_list, NULL)) ||
+        copy_rows(source, from, target, to, turn.queue))
+        count_as_written(target);
+    return true;
+}
+
+void shadow_note_copy(const struct area *from, const struct area *to, struct shadow_turn turn)
+{
+    pthread_mutex_lock(&lock);
+    struct shadow *source = shadow_of(from->storage), *target = shadow_of(to->storage);
+    if (target && (!source || !copy_shadow(source, from, target, to, turn)))
+        add_written(target, to);
+    pthread_mutex_unlock(&lock);
+}
+
+static void CL_CALLBACK end_review(cl_event event, cl_int state, void *data)
+{
+    (void)event;
+    struct review *review = data;
+    const unsigned char *bytes = review->bytes;
+    review->all_written =
+        state == CL_COMPLETE && !*bytes && !memcmp(bytes, bytes + 1, review->size - 1);
+    free(review->bytes);
+    review_drop(review);
+}
+
+static void start_review(struct shadow *shadow, size_t size, cl_command_queue queue)
+{
+    struct review *review = malloc(sizeof *review);
+    unsigned char *bytes = malloc(size);
+    cl_event done;
+    if (!review || !bytes || next.clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL) ||
+        next.clEnqueueReadBuffer(queue, shadow->buffer, CL_FALSE, 0, size, bytes, 0, NULL, &done)) {
+        free(review);
+        free(bytes);
+        return;
+    }
+    *review = (struct review){.holders = 2, .size = size, .bytes = bytes};
+    forget_review(shadow);
+    shadow->review = review;
+    /* If this fails, the read may be under way, so its memory can never be freed. */
+    next.clSetEventCallback(done, CL_COMPLETE, end_review, review);
+    next.clReleaseEvent(done);
+}
+
+void shadow_review(struct storage *storage, cl_command_queue queue)
+{
+    pthread_mutex_lock(&lock);
+    struct shadow *shadow = shadow_of(storage);
+    uint64_t launches = shadow && shadow->buffer ? ++shadow->launches : 0;
+    /* After 1, 2, 4, 8... launches, so that a buffer which is never filled costs little. */
+    bool is_due = launches && !(launches & (launches - 1));
+    if (is_due && (!shadow->review || shadow->review->holders == 1) &&
+        !user_events_may_block(UINT64_MAX))
+        start_review(shadow, storage->root->size, queue);
+    pthread_mutex_unlock(&lock);
+}

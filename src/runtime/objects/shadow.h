@@ -1,0 +1,41 @@
+/* For the uninit check: which bytes of each buffer and SVM allocation have been written.
+ *
+ * The host's writes are only noted. A shadow on the device, with one byte for each of the storage's
+ * and zero where that is written, is made when a launch or a copy needs one. It is then brought up
+ * to date on that command's queue, and is dropped once all of it is zero.
+ *
+ * Whenever we cannot know, or a call of ours fails, the bytes count as written. All these functions
+ * take any storage or NULL, and go to its root. */
+#ifndef CLASSERT_RUNTIME_OBJECTS_SHADOW_H
+#define CLASSERT_RUNTIME_OBJECTS_SHADOW_H
+
+#include "runtime/objects/area.h"
+
+/* Where and after what a command of the host's runs. */
+struct shadow_turn {
+    cl_command_queue queue;
+    cl_uint waits;
+    const cl_event *wait_list;
+};
+
+void shadow_note_write(const struct area *area);
+void shadow_note_copy(const struct area *from, const struct area *to, struct shadow_turn turn);
+
+/* All of the storage counts as written. */
+void shadow_drop(struct storage *storage);
+
+/* From now on, so does all SVM, or all memory. */
+void shadows_end(bool only_svm);
+
+bool shadow_may_be_unwritten(struct storage *storage);
+
+/* Returns the root's shadow, retained, and ready for the queue's next command. `takes_copies` says
+ * that this command may copy unwritten bytes there. Returns NULL if all counts as written, with an
+ * error in *status if that is because a call failed. */
+cl_mem shadow_take(struct storage *storage, struct shadow_turn turn, bool takes_copies,
+                   cl_int *status);
+
+/* Call this after a launch that had the shadow. Now and then it looks whether that is all zero. */
+void shadow_review(struct storage *storage, cl_command_queue queue);
+
+#endif

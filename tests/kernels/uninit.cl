@@ -1,0 +1,137 @@
+// An unwritten value is reported at its read, once it decides a branch or an address, or is stored.
+// build: -w
+// classert: --checks=+uninit
+typedef struct {
+    char tag;
+    int count;
+    float3 at;
+} item;
+
+static int twice(int x)
+{
+    return 2 * x;
+}
+
+static void set_if(int *p, int wanted)
+{
+    if (wanted)
+        *p = 1;
+}
+
+static float sum(const float *p, int n)
+{
+    float total = 0;
+    while (n--)
+        total += p[n]; // uninit: row[3] | a private array
+    return total;
+}
+
+// run: variables 1 i32[16]:zero i32=0
+kernel void variables(global int *out, int no)
+{
+    int stored, branch, address, passed, pointed, total;
+    out[0] = stored; // uninit: value: stored; | a private variable | stored in a buffer
+    if (branch > 0) // uninit: value: branch; | decides a branch
+        out[1] = 1;
+    out[address & 1] = 1; // uninit: value: address; | decides an address
+    int copy = passed; // uninit: value: passed; | +1 it is stored
+    out[2] = twice(copy);
+    set_if(&pointed, no);
+    out[3] = pointed; // uninit: value: pointed;
+    for (int i = 0; i < 2; i++) {
+        int each;
+        if (i == no)
+            each = 1;
+        out[4] = each; // uninit: value: each;
+        total += i; // uninit: value: total; | +2 it is stored
+    }
+    out[5] = total;
+    float row[4];
+    row[0] = row[1] = row[2] = 1;
+    out[6] = sum(row, 4 - no);
+    int4 v;
+    v.xz = (int2)(1, 2);
+    int4 turned = v.wzyx; // uninit: value: v.wzyx; | +2 it is stored
+    out[7] = turned.y + turned.odd.y;
+    out[8] = turned.lo.x;
+    item one;
+    one.tag = 1;
+    one.at = 0;
+    *(global item *)(out + 8) = one; // uninit: value: one;
+}
+
+// run: not_faults 1 i32[32]:zero i32=0
+// leaves 0: 1 3 7 0 5 67305985 2 6
+kernel void not_faults(global int *out, int no)
+{
+    int junk, set, row[4];
+    set_if(&set, !no);
+    out[0] = set;
+    int dropped = twice(junk) > 3 ? junk : -junk;
+    out[1] = no ? dropped : 3;
+    int2 half_set;
+    half_set.x = 7;
+    out[2] = select((int2)(0), half_set, (int2)(-1, no)).x + ((int2)(-1, no) ? half_set : 0).y;
+    out[3] = junk * no + (junk & no) + (no && junk);
+    junk = 5;
+    out[4] = junk;
+    uint word;
+    for (int i = 0; i < 4; i++)
+        word = (word & ~(0xffu << 8 * i)) | (i + 1) << 8 * i;
+    out[5] = word;
+    // Neither write can be followed, so the array and the variable count as written.
+    struct {
+        int *p;
+    } kept = {row};
+    kept.p[no] = 2;
+    out[6] = row[0];
+    float whole;
+    fract(6.5f, &whole);
+    out[7] = whole;
+    item padded;
+    padded.tag = padded.count = 1;
+    padded.at.xy = padded.at.z = 1;
+    *(global item *)(out + 8) = padded;
+    for (int i = 0; i < (int)sizeof padded; i++)
+        ((global char *)(out + 16))[i] = ((char *)&padded)[i];
+}
+
+// run: in_local 4/4 i32[4] local[16] i32[4]:fresh i32=3
+kernel void in_local(global int *out, local int *given, global int *fresh, int n)
+{
+    local int tile[4], counts[1], through[4], copied[4];
+    int me = get_local_id(0);
+    if (me < n)
+        tile[me] = given[me] = me;
+    atomic_inc(counts);
+    through[me] = fresh[me] + 1; // uninit: fresh[ | argument 2 | +7 it is stored
+    event_t copy = async_work_group_copy(copied, out, n, 0);
+    wait_group_events(1, &copy);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    out[me] = tile[3 - me]; // uninit: tile[3]; | a local array | count 1; | id 0,0,0;
+    out[me] = given[me]; // uninit: given[3]; | argument 1 | count 1; | id 3,0,0;
+    out[me] = *counts; // uninit: counts[0]; | count 4;
+    out[me] = through[3 - me];
+    out[me] = copied[me]; // uninit: copied[3]; | count 1;
+}
+
+// A plain copy is no fault, and carries the state with it, even into a buffer that was all written.
+// run: buffers 1 i32[8]:fresh i32[8] i32[8]:zero i32=1
+kernel void buffers(global int *fresh, global int *full, global int *out, int one)
+{
+    fresh[0] = 1;
+    vstore2((int2)(1), 0, fresh + 2);
+    full[0] = fresh[0];
+    int in_between = fresh[one];
+    full[1] = in_between;
+    out[0] = full[0] + 1;
+    out[1] = full[one] + 1; // uninit: full[1];
+    int2 pair = vload2(0, fresh + 3); // uninit: fresh[4]; | +2 it is stored
+    out[2] = pair.x + 1;
+    out[3] = pair.y + 1;
+    atomic_add(fresh + 5, 1);
+    out[4] = -fresh[5]; // uninit: fresh[5];
+    atomic_xchg(fresh + 6, 1);
+    out[5] = -fresh[6];
+    fresh[7]++; // uninit: fresh[7];
+}
