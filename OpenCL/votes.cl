@@ -48,14 +48,16 @@ CLASSERT_INLINE uint classert_differing(classert_context *cx, ulong value, ulong
     if (is_first) {
         ballot[CLASSERT_FIRSTS_LOW] = (uint)value;
         ballot[CLASSERT_FIRSTS_HIGH] = (uint)(value >> 32);
-        *count = 0;
+        *count = 1;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     *firsts = (ulong)ballot[CLASSERT_FIRSTS_HIGH] << 32 | ballot[CLASSERT_FIRSTS_LOW];
     if (CLASSERT_RARELY(value != *firsts))
         atomic_inc(count);
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint differing = *count;
+    /* The count starts at 1 for llvmpipe, whose lanes beyond a group's size read 0. They must not
+     * stay in a loop after a split, since their turns would overwrite the others' values. */
+    uint differing = *count - 1;
 #if CLASSERT_BORROWS_BALLOT
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_first)

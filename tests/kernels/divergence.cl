@@ -49,6 +49,21 @@ kernel void turns(global int *out, int n)
     }
 }
 
+// The group splits before the first turn, and is smaller than a vector of llvmpipe's.
+// run: first_turn 4/4 u32[4]:zero i32=0
+// leaves 0: 13 12 11 10
+// run: first_turn 4/4 u32[4]:zero i32=1
+kernel void first_turn(global uint *out, int waits)
+{
+    uint me = get_local_id(0);
+    for (uint i = 0; i < 3 - me; i++) {
+        if (waits)
+            WAIT; // barrier: 3 of the group's 4 work-items found this true | count 3;
+        out[me]++;
+    }
+    out[me] += 10;
+}
+
 // To break in the last turn is no fault.
 // run: breaks 4/4 i32[4]:zero i32=6
 // leaves 0: 12 12 11 11

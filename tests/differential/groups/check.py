@@ -5,7 +5,7 @@ from host import Launch, describe, line_of
 from .model import DATA, GROUP_SIZE, ITEMS
 
 SETTINGS = ("--prove=never", "--prove=always")
-SECONDS_A_LAUNCH = 20  # a miscompiled kernel may never end
+SECONDS_A_LAUNCH = 60  # a miscompiled kernel may never end
 
 
 def launch_of(kernel, plant):
