@@ -49,6 +49,28 @@ kernel void inner(volatile global int *turns)
             } while (*turns);
 }
 
+static int first_negative(volatile global int *values)
+{
+    for (uchar i = 0;; i++) // hang: via returns;
+        if (values[i] < 0)
+            return i;
+}
+
+// A loop that is cut leaves no undefined value behind, which could slip past a check.
+// run: returns 1 i32[256]
+// leaves 0: 9 2 3
+kernel void returns(volatile global int *values)
+{
+    int later;
+    values[first_negative(values)] = 7;
+    for (uchar i = 0;; i++)
+        if (values[i] < 0) {
+            later = i;
+            break;
+        }
+    values[later] += 2;
+}
+
 // Every group must get out together, also those that start after the timeout.
 // run: together 32/4 i32[1] i32[32]:zero
 // leaves 1: 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4 4

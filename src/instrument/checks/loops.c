@@ -30,6 +30,27 @@ void add_loop_condition(struct writer *writer, struct node *test, const char *co
         has_barrier ? written(writer, "({ CLASSERT_JOIN_SCOPE %s; })", both) : both;
 }
 
+/* Only a timeout cuts a loop of a work-item that has had no fault, so only it is worth this. */
+void put_zero_initialiser(struct writer *writer, const struct node *node)
+{
+    if (checks_have(writer->program, KIND_HANG) && node->form == NODE_DECLARE &&
+        !node->operands.count && node->variable->function && type_is_number(node->variable->type))
+        put(writer, " = 0");
+}
+
+void put_zero_return(struct writer *writer)
+{
+    const struct function *function = writer->function;
+    const struct type *type = function->result.type;
+    if (!function->needs_context ||
+        (function->body->operands.count && last_operand(function->body)->form == NODE_RETURN))
+        return;
+    if (type_is_number(type) || type_is_pointer(type))
+        put(writer, "\nreturn 0; ");
+    else if (type->category == TYPE_STRUCT || type->category == TYPE_UNION)
+        put(writer, "\nreturn (%s){0}; ", type_bare_name(type));
+}
+
 static void write_loop(struct writer *writer, const struct guard *guard)
 {
     struct node *node = guard->node;

@@ -3,6 +3,7 @@
 #include "generated/device.h"
 #include "instrument/analysis/calls.h"
 #include "instrument/checks/barriers/barriers.h"
+#include "instrument/checks/loops.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/checks/race/race.h"
 #include "instrument/checks/uninit/uninit.h"
@@ -21,7 +22,7 @@
 #define CALLED "classert_called_"
 #define ALWAYS_INLINE " __attribute__((always_inline)) "
 
-struct source {
+    struct source {
     struct writer writer; /* first, so that `rewrite` can find the rest */
     const struct join *joins;
 };
@@ -122,8 +123,10 @@ static void rewrite(struct writer *writer, struct node *node)
         writer->copying ? (struct join){0} : ((struct source *)writer)->joins[node->number];
     bool has_moved = write_hoisted(writer, node);
     fputs(join.before ? join.before : "", writer->out);
-    if (!has_moved)
+    if (!has_moved) {
         put_node(writer, node);
+        put_zero_initialiser(writer, node);
+    }
     fputs(join.after ? join.after : "", writer->out);
 }
 
@@ -171,6 +174,7 @@ static void put_body(struct writer *writer, const struct function *function, boo
         put_prologue(writer);
     put(writer, "%s", buffer_close(&top));
     fwrite(body + opening, 1, strlen(body) - opening - 1, writer->out);
+    put_zero_return(writer);
     put(writer, as_kernel && function->needs_context ? "CLASSERT_LEAVE }" : "}");
 }
 

@@ -164,7 +164,7 @@ void ledgers_disown(void)
         ledger->pending = ledger->spare = NULL;
         ledger->holds_context = false;
         ledger->reader = NULL;
-        ledger->watch.launches = NULL;
+        ledger->watch.launches = ledger->watch.unended = NULL;
         ledger->shadow = (struct scratch){0};
         ledger->own_flight =
             (struct flight){.launches = ledger->launches, .ended = ledger->launches};

@@ -52,6 +52,8 @@ static void watched_free(struct watched *watched)
 /* Takes a launch out of its list, to be freed once the lock is let go. */
 static void move(struct watch *watch, struct watched *watched, struct watched **to_free)
 {
+    if (watch->unended == watched)
+        watch->unended = watched->next;
     DL_DELETE(watch->launches, watched);
     if (!watch->launches)
         DL_DELETE(watches, watch);
@@ -76,12 +78,19 @@ static cl_int state_of(cl_event event)
     return state;
 }
 
+static struct watched *first_unended(struct watch *watch)
+{
+    while (watch->unended && watch->unended->ended)
+        watch->unended = watch->unended->next;
+    return watch->unended;
+}
+
 /* A launch that may be running, and has not been looked at in this tick; or NULL. */
 static struct watched *next_to_look_at(uint64_t tick, struct watch **its_watch)
 {
     DL_FOREACH (watches, *its_watch) {
         int room = (*its_watch)->out_of_order ? MOST_IN_PARALLEL : 1;
-        for (struct watched *watched = (*its_watch)->launches; watched && room;
+        for (struct watched *watched = first_unended(*its_watch); watched && room;
              watched = watched->next) {
             if (!watched->ended && watched->tick != tick)
                 return watched;
@@ -94,10 +103,9 @@ static struct watched *next_to_look_at(uint64_t tick, struct watch **its_watch)
 /* Whether no earlier launch of any queue can be keeping the device from this one. */
 static bool is_oldest(const struct watched *watched)
 {
-    const struct watch *watch;
+    struct watch *watch;
     DL_FOREACH (watches, watch) {
-        const struct watched *first;
-        LL_SEARCH_SCALAR(watch->launches, first, ended, false);
+        const struct watched *first = first_unended(watch);
         if (first && first->launch.number < watched->launch.number)
             return false;
     }
@@ -244,6 +252,8 @@ void watch_add(struct watch *watch, const struct watched_launch *launch)
         if (!watch->launches)
             DL_APPEND(watches, watch);
         DL_APPEND(watch->launches, watched);
+        if (!watch->unended)
+            watch->unended = watched;
     }
     if (!has_thread && !stopped && (has_thread = thread_start(NULL, watch_until_idle, NULL)))
         interrupts_listen(true);

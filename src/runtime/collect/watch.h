@@ -49,6 +49,7 @@ struct watch {
     uint64_t last_index;
     bool lost; /* a launch with a timeout could not be watched */
     struct watched *launches;
+    struct watched *unended; /* all before this one have ended; NULL if all have */
     struct watch *prev, *next;
 };
 
