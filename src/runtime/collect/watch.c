@@ -299,6 +299,7 @@ void watch_reset(void)
     pthread_mutex_init(&lock, NULL);
     watches = NULL;
     looked_at = NULL;
-    has_thread = working = false;
+    has_thread = false;
+    working = false;
     interrupts_reset();
 }
