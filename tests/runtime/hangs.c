@@ -143,14 +143,14 @@ void scene_interrupt(struct rig *rig, const char *word)
     bool handles = !strcmp(word, "handled");
     struct interruption plan = {rig, &kernels, strcmp(word, "self") != 0,
                                 handles ? SIGINT : SIGTERM};
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, interrupt, &plan))
-        host_die("no thread");
     if (handles)
         signal(SIGINT, handle);
     enqueue(rig->host.queue, kernels.count, NULL, NULL);
     enqueue(rig->host.queue, kernels.spin, NULL, NULL);
     enqueue(rig->host.queue, kernels.count, NULL, NULL);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, interrupt, &plan))
+        host_die("no thread");
     CHECK(clFinish(rig->host.queue));
     pthread_join(thread, NULL);
     expect("the host's handler runs once", handled, 1);

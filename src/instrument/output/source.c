@@ -22,7 +22,7 @@
 #define CALLED "classert_called_"
 #define ALWAYS_INLINE " __attribute__((always_inline)) "
 
-    struct source {
+struct source {
     struct writer writer; /* first, so that `rewrite` can find the rest */
     const struct join *joins;
 };

@@ -76,5 +76,5 @@ void peek_at_logs(void)
         whole &= peek_at_ledger(ledger, &batch);
     report_batch(&batch);
     if (!whole)
-        report_remark("what the running launches have recorded cannot be read on this device");
+        report_remark("what the running launches have recorded cannot be read while they run");
 }
