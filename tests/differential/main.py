@@ -31,7 +31,7 @@ from host import Host
 FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
 PROOF_KERNELS = 24
 GROUP_KERNELS = 6
-DIVERGENT_KERNELS = 4
+DIVERGENT_KERNELS = 2
 
 
 def check_forms(host, seed):

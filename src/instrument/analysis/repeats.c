@@ -2,8 +2,6 @@
 
 #include "instrument/analysis/calls.h"
 
-#include <string.h>
-
 bool node_repeats(const struct node *node)
 {
     return (node->form == NODE_LOOP && !node_is_null(operand(node, LOOP_TEST))) ||
@@ -19,12 +17,6 @@ bool loop_has_barrier(const struct function *function, const struct node *loop)
         if (calls_synchronise(node))
             return true;
     return false;
-}
-
-struct node *loop_with_hints(const char *text, struct node *loop)
-{
-    struct node *parent = loop->parent;
-    return parent->form == NODE_BLOCK && !strchr("{(", text[parent->start]) ? parent : loop;
 }
 
 int loop_depth(const struct node *node)

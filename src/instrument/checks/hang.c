@@ -5,6 +5,7 @@
  * which is still one statement. OpenCL/hang.cl has the polling. */
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/analysis/repeats.h"
+#include "instrument/analysis/statements.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/loops.h"
 #include "sites/layout.h"
@@ -130,5 +131,5 @@ void find_hang(struct program *program, struct function *function, struct node *
     if (node->form == NODE_GOTO)
         guard_goto(function, loop);
     else
-        guard_add(function, loop_with_hints(program->unit->text, node), &method, loop);
+        guard_add(function, with_hints(program, node), &method, loop);
 }
