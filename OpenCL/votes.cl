@@ -9,6 +9,11 @@ enum { classert_apart = 0 };
  * group again once it has met. */
 #define CLASSERT_APART(site, last) (((site) + 1) << 1 | (last))
 
+CLASSERT_INLINE uint classert_group_size(void)
+{
+    return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
+}
+
 #if CLASSERT_VOTES
 
 /* The words of local memory that a group votes with. Votes use the two counts in turn, so that one
@@ -72,11 +77,6 @@ CLASSERT_INLINE int classert_anyone(classert_context *cx, int wish)
 {
     ulong firsts;
     return (classert_differing(cx, wish != 0, &firsts) | firsts) != 0;
-}
-
-CLASSERT_INLINE uint classert_group_size(void)
-{
-    return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
 }
 
 /* Whether the group splits over a value. Keeps how, for classert_miss. */
