@@ -36,9 +36,11 @@ classert.pc: classert.pc.in Makefile
 		$(srcdir)/classert.pc.in >$@
 
 include src/local.mk
+include src/sources/local.mk
 include src/stacks/local.mk
 include src/instrument/local.mk
 include cmake/local.mk
+include python/local.mk
 include examples/local.mk
 include bench/local.mk
 include tests/local.mk

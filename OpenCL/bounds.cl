@@ -197,3 +197,27 @@ CLASSERT_INLINE ulong classert_check_run(classert_context *cx, uint site, uint p
                    CLASSERT_BY_LONG_OFFSET);
     return fit;
 }
+
+CLASSERT_OUT_OF_LINE void classert_store_operands(__global uint *log, uint state, uint slot,
+                                                  ulong a, ulong b, ulong c, ulong d)
+{
+    if (!(state & CLASSERT_CLAIMED))
+        return;
+    __global ulong *record = classert_claimed(log, state), *values = record + CLASSERT_VALUES;
+    if ((uint)record[CLASSERT_SLOT] != slot + 1 || values[CLASSERT_HAS_OPERANDS])
+        return;
+    values[CLASSERT_HAS_OPERANDS] = 1;
+    values[CLASSERT_OPERANDS] = a;
+    values[CLASSERT_OPERANDS + 1] = b;
+    values[CLASSERT_OPERANDS + 2] = c;
+    values[CLASSERT_OPERANDS + 3] = d;
+}
+
+/* Follows a test that has failed. If that has just claimed the site's record, this adds the
+ * variables that the index was computed from. */
+CLASSERT_INLINE int classert_operands(classert_context *cx, uint site, ulong a, ulong b, ulong c,
+                                      ulong d)
+{
+    classert_store_operands(cx->log, cx->state, cx->first_slot + site, a, b, c, d);
+    return 0;
+}

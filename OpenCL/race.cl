@@ -185,7 +185,8 @@ CLASSERT_INLINE void classert_race_fail(classert_context *cx, uint site, uint pa
                                         ulong size, ulong id, uint why, ulong other)
 {
     const classert_view *view = &cx->race.global_view;
-    cx->state = classert_record_race(cx->log, cx->first_slot, classert_group_of(view, view->me),
+    cx->state = classert_record_race(cx->log, cx->first_slot,
+                                     CLASSERT_SPREAD_OF(classert_group_of(view, view->me)),
                                      cx->state, site, path, offset, size, id, why, other,
                                      cx->race.local_sizes, cx->race.group_counts);
 }

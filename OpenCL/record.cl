@@ -111,22 +111,37 @@ CLASSERT_INLINE uint classert_share(uint slot)
     return 1;
 }
 
+/* Counts the launch, unless the slot has failed in it before. Launches that share a log never
+ * overlap. */
+CLASSERT_INLINE void classert_count_launch(volatile __global uint *count, uint launch)
+{
+    if (count[CLASSERT_LATEST_LAUNCH] != launch &&
+        atomic_xchg(count + CLASSERT_LATEST_LAUNCH, launch) != launch)
+        atomic_inc(count + CLASSERT_LAUNCHES);
+}
+
 /* Counts a failure, and returns whether it is the slot's first. A slot that has failed often takes
- * over spare counters, so that its atomics do not all wait for one word. `spread` picks among them,
- * and is any number that differs between work-items that run together. */
+ * over spare counters, so that its atomics do not all wait for one word. The low bits of `spread`
+ * pick among them, and differ between work-items that run together. The rest are the launch's. */
 CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
 {
     volatile __global uint *flood =
         log + CLASSERT_FLOODS +
         (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
+    volatile __global uint *count = log + CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slot;
+    uint launch = spread | ((1 << CLASSERT_LAUNCH_SHIFT) - 1);
     uint owner = CLASSERT_SPREADS_FLOODS ? flood[0] : 0;
     if (CLASSERT_SPREADS_FLOODS && owner == slot + 1) {
+        if (flood[3] != launch) {
+            flood[3] = launch;
+            classert_count_launch(count, launch);
+        }
         uint share = classert_share(slot);
         if (share)
             classert_add(flood + 1, share);
         return 0;
     }
-    volatile __global uint *count = log + CLASSERT_COUNTS + 2 * slot;
+    classert_count_launch(count, launch);
     uint before = classert_add(count, 1);
     if (CLASSERT_SPREADS_FLOODS && before > 256 && !owner)
         atomic_cmpxchg(flood, 0u, slot + 1);
@@ -179,7 +194,9 @@ CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, u
     return (state & ~CLASSERT_CLAIMED) | (at / CLASSERT_RECORD_UNIT + 1) << CLASSERT_CLAIMED_SHIFT;
 }
 
-#define CLASSERT_SPREAD ((uint)get_group_id(0))
+#define CLASSERT_SPREAD_OF(group) \
+    ((uint)cx->launch << CLASSERT_LAUNCH_SHIFT | (uint)(group) % (1 << CLASSERT_LAUNCH_SHIFT))
+#define CLASSERT_SPREAD CLASSERT_SPREAD_OF(get_group_id(0))
 
 /* Records a failure with its first three values. Returns whether it claimed the site's record, to
  * which classert_values then leads. */
@@ -258,6 +275,11 @@ CLASSERT_INLINE void classert_leave(classert_context *cx)
 /* Starts a line of PRINT and returns where its values go, or counts it as lost and returns 0. */
 CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, uint values)
 {
+#ifdef CLASSERT_PRINTS /* from --print-launches and --print-items */
+    if (!CLASSERT_PRINTS(cx->launch, CLASSERT_ITEM(cx, 0), CLASSERT_ITEM(cx, 1),
+                         CLASSERT_ITEM(cx, 2)))
+        return 0;
+#endif
     __global ulong *area = (__global ulong *)cx->log + cx->lines_start;
     uint at = classert_reserve(cx->log + CLASSERT_LINES_USED, area, cx->lines_room,
                                CLASSERT_LINE_VALUES + values);

@@ -44,7 +44,7 @@ cl_program classert_create_program_from_file(cl_context context, const char *pat
  * empty. Later releases may add members at the end. */
 struct classert_fault {
     const char *kind;      /* the name of the check, such as "assert" or "bounds" */
-    const char *file;      /* as the kernel's #line or #include names it, or "<program 3>" */
+    const char *file;      /* "<program 3>" for a source whose file is not known */
     unsigned line;         /* 0 if the fault has no place in the source */
     const char *function;  /* the function that holds the site */
     const char *kernel;    /* the kernel that was launched */
@@ -53,6 +53,9 @@ struct classert_fault {
     uint64_t global_id[3]; /* one work-item that failed in that launch */
     const char *message;   /* the condition, or the access that failed */
     const char *text;      /* the whole report as it would be printed, values included */
+    const char *host_file; /* the host's own line that made the launch or the call */
+    unsigned host_line;
+    const char *label; /* of the test that was running then */
 };
 
 enum classert_verdict {
@@ -67,9 +70,43 @@ typedef enum classert_verdict (*classert_handler)(const struct classert_fault *f
  * --strict it also receives the kind "unchecked". */
 void classert_set_handler(classert_handler handler, void *data);
 
-/* How many faults this process has had so far: one for each site each time that the host
- * synchronised. Expected faults count, suppressed ones do not. */
+/* How many faults this process has had so far: one for each site and host line, each time that
+ * the host synchronised. Expected faults count, suppressed ones do not. */
 uint64_t classert_fault_count(void);
+
+/* Names the test that is running. Reports carry the label that was set when their launch was
+ * enqueued. It is copied, and holds for the whole process. NULL goes back to CLASSERT_LABEL. */
+void classert_set_label(const char *label);
+
+/* Waits for the launches made so far, and reports their faults. It does not wait for one that is
+ * behind an open user event, nor for longer than 30 seconds. */
+void classert_wait(void);
+
+/* A list that collects the faults of the launches and calls made from now on. Both functions call
+ * classert_wait first, and return NULL for lack of memory.
+ *
+ * classert_expect takes those of this kind that have these words in their message; either may be
+ * NULL for any. They are then CLASSERT_EXPECTED. Expectations nest: the latest that matches gets
+ * the fault, and the handler gets what none of them takes. classert_watch gets a copy of each fault
+ * that is reported, and holds up to 1000. */
+struct classert_faults *classert_expect(const char *kind, const char *words);
+struct classert_faults *classert_watch(void);
+
+/* The oldest fault that has not been taken yet, or NULL. It lasts until the list is freed. */
+const struct classert_fault *classert_take_fault(struct classert_faults *list);
+void classert_free_faults(struct classert_faults *list);
+
+/* For an allocator that hands out more than was asked for: kernels may touch only the first `bytes`
+ * of this cl_mem or SVM allocation, until the next such call. Returns CL_INVALID_MEM_OBJECT for
+ * memory that is not known, and CL_INVALID_VALUE if it is smaller than that. */
+cl_int classert_set_bytes_in_use(const void *memory, size_t bytes);
+
+/* These follow clSetKernelArg. The first lets the kernel touch only `bytes` through this argument,
+ * until it is set again. The second names the type of its value or of its buffer's elements, from
+ * "char" to "double". If the parameter does not fit that, it reports a fault of the kind api and
+ * returns CL_INVALID_ARG_VALUE. */
+cl_int classert_limit_argument(cl_kernel kernel, cl_uint index, size_t bytes);
+cl_int classert_check_argument_type(cl_kernel kernel, cl_uint index, const char *type);
 
 #pragma GCC visibility pop
 

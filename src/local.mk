@@ -44,6 +44,8 @@ src_libreport_la_SOURCES = \
 	src/report/barrier.h \
 	src/report/batch.c \
 	src/report/batch.h \
+	src/report/debugger.c \
+	src/report/debugger.h \
 	src/report/decode.c \
 	src/report/decode.h \
 	src/report/explain.c \
@@ -52,18 +54,28 @@ src_libreport_la_SOURCES = \
 	src/report/fault.h \
 	src/report/flight.c \
 	src/report/flight.h \
+	src/report/handlers.c \
+	src/report/handlers.h \
+	src/report/history.c \
+	src/report/history.h \
 	src/report/host.c \
 	src/report/host.h \
 	src/report/json.c \
 	src/report/json.h \
 	src/report/memory.c \
 	src/report/memory.h \
+	src/report/nest.c \
+	src/report/nest.h \
 	src/report/output.c \
 	src/report/output.h \
+	src/report/patterns.c \
+	src/report/patterns.h \
 	src/report/race.c \
 	src/report/race.h \
 	src/report/render.c \
 	src/report/render.h \
+	src/report/repeats.c \
+	src/report/repeats.h \
 	src/report/report.c \
 	src/report/report.h \
 	src/report/tally.c \
@@ -74,6 +86,8 @@ src_libreport_la_SOURCES = \
 	src/report/values.h \
 	src/settings/options.c \
 	src/settings/options.h \
+	src/settings/selection.c \
+	src/settings/selection.h \
 	src/settings/suppressions.c \
 	src/settings/suppressions.h
 
@@ -103,6 +117,8 @@ src_libprepare_la_SOURCES = \
 
 lib_LTLIBRARIES = libclassert.la
 libclassert_la_SOURCES = \
+	src/runtime/api/tests.c \
+	src/runtime/api/types.c \
 	src/runtime/checks/arguments.c \
 	src/runtime/checks/checks.c \
 	src/runtime/checks/checks.h \
@@ -182,8 +198,12 @@ libclassert_la_SOURCES = \
 	src/runtime/launch/enqueue.h \
 	src/runtime/launch/hidden.c \
 	src/runtime/launch/hidden.h \
+	src/runtime/launch/in_use.c \
+	src/runtime/launch/in_use.h \
 	src/runtime/launch/launch.c \
 	src/runtime/launch/launch.h \
+	src/runtime/launch/past.c \
+	src/runtime/launch/past.h \
 	src/runtime/launch/race.c \
 	src/runtime/launch/race.h \
 	src/runtime/launch/shadows.c \

@@ -41,3 +41,4 @@ include tests/release/local.mk
 include tests/runtime/local.mk
 include tests/launcher/local.mk
 include tests/properties/local.mk
+include tests/lines/local.mk

@@ -19,3 +19,13 @@ struct set *set_add(struct set **set, const char *key)
     free(member);
     return NULL;
 }
+
+void set_free(struct set **set)
+{
+    struct set *member = *set;
+    HASH_CLEAR(hh, *set);
+    for (struct set *following; member; member = following) {
+        following = member->hh.next;
+        free(member);
+    }
+}

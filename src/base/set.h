@@ -1,4 +1,4 @@
-/* A set of strings that only grows, in which each string can carry a number or a pointer. */
+/* A set of strings in which each string can carry a number or a pointer. */
 #ifndef CLASSERT_BASE_SET_H
 #define CLASSERT_BASE_SET_H
 
@@ -18,5 +18,7 @@ struct set *set_find(struct set *set, const char *key);
 
 /* Returns the member, which is zeroed if it is new; or NULL for lack of memory. */
 struct set *set_add(struct set **set, const char *key);
+
+void set_free(struct set **set);
 
 #endif

@@ -72,6 +72,25 @@ static void add_once(const char *variable, const char *path, bool in_front)
         extend(variable, ":", path, in_front);
 }
 
+void environment_inherit(void)
+{
+    const char *path = getenv(TALLY_VARIABLE);
+    struct tally *outer = path ? tally_map(path, false) : NULL;
+    char here[PATH_MAX], *text;
+    size_t size;
+    FILE *out = outer && getcwd(here, sizeof here) ? open_memstream(&text, &size) : NULL;
+    if (!out)
+        return;
+    const char *inherited = getenv("CLASSERT_OPTIONS");
+    fputs("--relative-to", out);
+    words_put(out, outer->folder);
+    fprintf(out, " %s --relative-to", inherited ? inherited : "");
+    words_put(out, here);
+    if (fclose(out) || setenv("CLASSERT_OPTIONS", text, 1))
+        refuse(EXIT_USAGE, "%s", strerror(errno));
+    free(text);
+}
+
 static void pass_options(char **words, int count)
 {
     char *text;
@@ -109,6 +128,9 @@ struct tally *environment_prepare(char **words, int count)
     struct tally *tally = tally_map(paths[TALLY], true);
     if (!tally || !getcwd(tally->folder, sizeof tally->folder))
         refuse(EXIT_USAGE, "cannot set up %s: %s", paths[TALLY], strerror(errno));
+    const char *outer = getenv(TALLY_VARIABLE);
+    snprintf(tally->outer, sizeof tally->outer, "%s", outer ? outer : "");
+    tally->has_launcher = true;
     setenv(TALLY_VARIABLE, paths[TALLY], 1);
     pass_options(words, count);
     if (strpbrk(library, separators))

@@ -9,4 +9,8 @@
 struct tally *environment_prepare(char **words, int count);
 void environment_clean_up(void);
 
+/* For a launcher inside another, this makes the paths in the options that it has inherited start
+ * from the outer one's folder. Call it before they are read. */
+void environment_inherit(void);
+
 #endif

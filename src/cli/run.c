@@ -1,7 +1,9 @@
 #include "cli/commands.h"
 #include "cli/environment.h"
 #include "cli/refuse.h"
+#include "report/nest.h"
 #include "report/output.h"
+#include "report/patterns.h"
 #include "report/report.h"
 
 #include <errno.h>
@@ -15,24 +17,41 @@
 #include <unistd.h>
 
 static struct options options;
+static const struct pattern *inherited_patterns;
 
 static int read_options(char **words)
 {
     static char folder[PATH_MAX];
+    environment_inherit();
     const char *inherited = getenv("CLASSERT_OPTIONS");
     options_start(&options, getcwd(folder, sizeof folder) ? folder : ".");
     char *error = options_parse_text(&options, inherited ? inherited : "");
     if (error)
         refuse(EXIT_USAGE, "CLASSERT_OPTIONS: %s", error);
+    inherited_patterns = options.patterns;
     int used;
     if ((error = options_parse(&options, words, &used)))
         refuse(EXIT_USAGE, "%s", error);
     return used;
 }
 
-static void start_files(void)
+/* The files of an outer launcher may have reports in them already. */
+static char *unless_inherited(char *path)
 {
-    char *error = output_start(&options, true);
+    const struct tally *outer;
+    for (size_t level = 1; path && (outer = nest_tally(level)); level++)
+        if (!strcmp(path, outer->json) || !strcmp(path, outer->log))
+            return NULL;
+    return path;
+}
+
+static void start_files(struct tally *tally)
+{
+    snprintf(tally->json, sizeof tally->json, "%s", options.json ? options.json : "");
+    snprintf(tally->log, sizeof tally->log, "%s", options.log ? options.log : "");
+    char *error = output_start(&(struct options){.json = unless_inherited(options.json),
+                                                 .log = unless_inherited(options.log)},
+                               true);
     if (error)
         refuse(EXIT_USAGE, "%s", error);
     /* That only tried the path: each process that uses OpenCL makes its own. */
@@ -130,12 +149,14 @@ int command_run(char **words)
     if (!words[used])
         refuse(EXIT_USAGE, "run needs a program: classert run [OPTION...] -- PROGRAM [ARG...]");
     struct tally *tally = environment_prepare(words, used);
-    start_files();
     report_start(&options, tally);
+    start_files(tally);
     int status = run_program(words + used, tally);
     /* This process has to outlive --halt, to pass the signal on. */
-    options.halt = false;
+    options.halt = options.breaks = false;
     report_flights();
+    patterns_report_unmatched(&options, nest_tally(1) ? inherited_patterns : NULL);
+    nest_pass_counts();
     report_summary(WIFSIGNALED(status) ? WTERMSIG(status) : 0);
     if (WIFSIGNALED(status))
         return die_of(WTERMSIG(status));

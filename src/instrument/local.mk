@@ -61,6 +61,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/memory/async.c \
 	src/instrument/checks/memory/builtins.c \
 	src/instrument/checks/memory/lvalues.c \
+	src/instrument/checks/memory/operands.c \
+	src/instrument/checks/memory/operands.h \
 	src/instrument/checks/nan.c \
 	src/instrument/checks/overflow.c \
 	src/instrument/checks/overflow.h \

@@ -1,6 +1,7 @@
 #include "report/batch.h"
 
 #include "base/map.h"
+#include "stacks/frames.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,7 +9,11 @@
 
 struct batch_entry {
     struct fault fault;
-    const void *key[2];
+    struct batch_key {
+        const void *site, *kernel;
+        const char *host_file, *label; /* both are interned */
+        uintptr_t host_line;
+    } key;
     struct batch_entry *prev, *next;
     UT_hash_handle hh;
 };
@@ -40,23 +45,32 @@ static uint64_t launch_rank(const struct fault *fault)
 void batch_merge(struct batch *batch, struct fault fault, const struct site *site,
                  const struct kernel_entry *kernel)
 {
-    const void *key[] = {site, kernel};
+    const struct frame *host = stack_line(fault.host);
+    struct batch_key key = {site, kernel, NULL, stack_label(fault.host), 0};
+    if (host) {
+        key.host_file = host->line ? host->file : host->module;
+        key.host_line = host->line ? host->line : host->offset;
+    }
     struct batch_entry *entry;
-    uint64_t count = fault.count;
-    HASH_FIND(hh, batch->by_site, key, sizeof key, entry);
+    uint64_t count = fault.count, launches = fault.launches, last = fault.last_launch;
+    HASH_FIND(hh, batch->by_site, &key, sizeof key, entry);
     if (entry) {
         count += entry->fault.count;
+        launches += entry->fault.launches;
+        last = last > entry->fault.last_launch ? last : entry->fault.last_launch;
         bool is_earlier = launch_rank(&fault) < launch_rank(&entry->fault);
         fault_free(is_earlier ? &entry->fault : &fault);
         if (is_earlier)
             entry->fault = fault;
     } else if ((entry = append(batch, fault))) {
-        memcpy(entry->key, key, sizeof key);
+        entry->key = key;
         HASH_ADD(hh, batch->by_site, key, sizeof key, entry);
     } else {
         return;
     }
     entry->fault.count = count & INT64_MAX;
+    entry->fault.launches = launches;
+    entry->fault.last_launch = last;
     if (entry->fault.lost_lines)
         fault_say(&entry->fault, "no room for %" PRIu64 " more line%s; --print-buffer gives more",
                   count, count == 1 ? "" : "s");

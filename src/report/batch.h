@@ -11,8 +11,8 @@ struct batch {
     bool lost;                   /* a fault was dropped for lack of memory */
 };
 
-/* These take over the fault. batch_merge keeps one fault for each site and kernel: the counts are
- * added up, and the earliest launch gives the details. */
+/* These take over the fault. batch_merge keeps one fault for each site, kernel, host line and
+ * label: the counts are added up, and the earliest launch gives the details. */
 void batch_add(struct batch *batch, struct fault fault);
 void batch_merge(struct batch *batch, struct fault fault, const struct site *site,
                  const struct kernel_entry *kernel);

@@ -34,8 +34,8 @@ static const struct function_entry *function_at(struct slot slot, unsigned numbe
 
 static struct location locate(struct fault *fault, struct slot slot)
 {
-    return fault_location(fault, slot.region->program, &slot.site->place,
-                          function_at(slot, slot.site->function)->name);
+    return fault_location_of(fault, slot.region->program, &slot.site->place,
+                             function_at(slot, slot.site->function)->name, slot.site->message);
 }
 
 static struct fault start_fault(struct slot slot)
@@ -108,6 +108,7 @@ static void read_lines(const struct log_copy *log, struct batch *batch)
         read_work_item(&line, words, words[CLASSERT_SLOT] >> 32);
         explain(&line, &(struct record){slot.region->table, slot.site, NULL,
                                         words + CLASSERT_LINE_VALUES});
+        history_explain(&slot.region->history, slot.region->kernel, &line);
         batch_add(batch, line);
         if (log->progress)
             log->progress->line_words = at + size;
@@ -117,7 +118,8 @@ static void read_lines(const struct log_copy *log, struct batch *batch)
 /* What a log holds of one slot. */
 struct finding {
     uint64_t count;
-    const uint64_t *record; /* NULL if there was no room for it */
+    uint32_t launches, latest_launch; /* as in layout.h */
+    const uint64_t *record;           /* NULL if there was no room for it */
 };
 
 static uint64_t count_at(const uint32_t *words)
@@ -127,8 +129,12 @@ static uint64_t count_at(const uint32_t *words)
 
 static void find_counts(const struct log_copy *log, struct finding *findings, size_t slots)
 {
-    for (size_t slot = 0; slot < slots; slot++)
-        findings[slot].count = count_at(log->words + CLASSERT_COUNTS + 2 * slot);
+    for (size_t slot = 0; slot < slots; slot++) {
+        const uint32_t *words = log->words + CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slot;
+        findings[slot].count = count_at(words + CLASSERT_FAILURES);
+        findings[slot].launches = words[CLASSERT_LAUNCHES];
+        findings[slot].latest_launch = words[CLASSERT_LATEST_LAUNCH];
+    }
     for (size_t i = 0; i < CLASSERT_FLOOD_COUNT; i++) {
         const uint32_t *flood = log->words + CLASSERT_FLOODS + i * CLASSERT_FLOOD_WORDS;
         if (flood[0] - 1 < slots)
@@ -208,6 +214,13 @@ static void note_cut_loop(struct fault *fault, const struct log_copy *log, struc
                at.line);
 }
 
+/* The log has only the low bits of the last launch's number. */
+static uint64_t last_launch(uint64_t first, struct finding finding)
+{
+    uint32_t later = finding.latest_launch - ((uint32_t)first << CLASSERT_LAUNCH_SHIFT);
+    return first ? (first + (later >> CLASSERT_LAUNCH_SHIFT)) & INT64_MAX : 0;
+}
+
 static struct fault make_fault(const struct log_copy *log, struct slot slot, struct finding finding)
 {
     bool is_print = slot.site->kind == KIND_PRINT;
@@ -223,6 +236,9 @@ static struct fault make_fault(const struct log_copy *log, struct slot slot, str
         fault_note(&fault, "this %s check failed, but too many others did to keep its details",
                    kinds[fault.kind].name);
     }
+    fault.launches = finding.launches;
+    fault.last_launch = finding.launches > 1 ? last_launch(fault.launch, finding) : fault.launch;
+    history_explain(&slot.region->history, slot.region->kernel, &fault);
     return fault;
 }
 

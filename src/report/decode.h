@@ -3,14 +3,18 @@
 #define CLASSERT_REPORT_DECODE_H
 
 #include "report/batch.h"
+#include "report/history.h"
 
-/* The slots that one kernel has in a log: one for each site of its program. */
+/* The slots that one kernel has in a log: one for each site of its program. Where there is room, a
+ * kernel has a region for each host stack that launches it, so that each gets its own records. */
 struct region {
     const struct site_table *table;
     const struct kernel_entry *kernel;
     const char *program; /* the name of a source that has none of its own */
     uint32_t first_slot;
     void *owner; /* the runtime's: what keeps the rest alive */
+    const struct stack *stack;
+    struct history history;
 };
 
 /* How much of a log was reported before its launches had ended. */

@@ -1,6 +1,8 @@
 #include "report/fault.h"
 
 #include "base/text.h"
+#include "report/host.h"
+#include "sources/sources.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -18,21 +20,48 @@ const char *fault_text(struct fault *fault, const char *format, ...)
     return text ? text : "";
 }
 
-struct location fault_location(struct fault *fault, const char *program, const struct place *place,
-                               const char *function)
+static void find_file(struct fault *fault, struct location *at, const struct place *place,
+                      const char *words)
 {
-    return (struct location){
+    struct origin origin = sources_locate(at->file, at->line, place->source, words, &fault->pool);
+    if (!origin.path)
+        return;
+    at->in_program.file = at->file;
+    at->in_program.line = at->line;
+    if (origin.is_saved) {
+        at->saved.file = fault_text(fault, "%s", origin.path);
+        at->saved.line = origin.line;
+    } else {
+        at->file = fault_text(fault, "%s", host_short_path(origin.path));
+        at->line = origin.line;
+    }
+}
+
+struct location fault_location_of(struct fault *fault, const char *program,
+                                  const struct place *place, const char *function,
+                                  const char *words)
+{
+    struct location at = {
         .file = fault_text(fault, "%s", place && *place->file ? place->file : program),
         .line = place ? place->line : 0,
         .function = fault_text(fault, "%s", function),
         .source = place ? fault_text(fault, "%s", place->source) : ""};
+    if (place && *at.file == '<')
+        find_file(fault, &at, place, words);
+    return at;
+}
+
+struct location fault_location(struct fault *fault, const char *program, const struct place *place,
+                               const char *function)
+{
+    return fault_location_of(fault, program, place, function, NULL);
 }
 
 struct fault fault_new(enum kind kind, const char *program, const struct place *place,
                        const char *kernel)
 {
     struct fault fault = {.kind = kind, .message = "", .count = 1};
-    fault.at = fault_location(&fault, program, place, "");
+    fault.at = fault_location_of(&fault, program, place, "", kernel);
     fault.kernel = fault_text(&fault, "%s", kernel);
     return fault;
 }

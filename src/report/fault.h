@@ -18,12 +18,26 @@ struct location {
     unsigned line;
     const char *function;
     const char *source; /* the line's text */
+
+    /* For a program that has no #line, and whose text was found in a file or else saved in one:
+     * the place as "<program 3>" and its line there, and as that file's. Otherwise both are NULL.
+     */
+    struct {
+        const char *file;
+        unsigned line;
+    } in_program, saved;
 };
 
 struct work_item {
     unsigned dimensions; /* 0 if the fault has no work-item */
     bool has_group;      /* `group` and `local` are known too */
     uint64_t global[3], group[3], local[3];
+};
+
+/* A launch's. A local size that the driver picks is 0. */
+struct nd_range {
+    uint64_t dimensions; /* 0 if the range is not known */
+    uint64_t offset[3], global[3], local[3];
 };
 
 struct caller {
@@ -49,6 +63,9 @@ struct fault {
     enum access_mode access;
     const char *kernel;
     uint64_t launch, count;
+    uint64_t launches, last_launch; /* how many launches the count spans, and the last of them */
+    struct nd_range range;          /* of the first, and its scalar arguments */
+    struct named_value *arguments;
     struct work_item item;
     struct caller *callers;   /* innermost first */
     const struct stack *host; /* at the enqueue, or at the call that was wrong; or NULL */
@@ -62,6 +79,7 @@ struct fault {
 
     struct {
         const char *name; /* NULL if the fault is in no known object */
+        bool is_argument; /* it is the buffer of the kernel's parameter of that name */
         uint64_t bytes;
         bool has_index, has_offset;
         long long index, offset;
@@ -87,6 +105,11 @@ const char *fault_text(struct fault *fault, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 struct location fault_location(struct fault *fault, const char *program, const struct place *place,
                                const char *function);
+
+/* The same, given some `words` that stand at the place. */
+struct location fault_location_of(struct fault *fault, const char *program,
+                                  const struct place *place, const char *function,
+                                  const char *words);
 
 /* The innermost line of a host's stack that is the user's. Without debug information, the file is
  * like "app+0x1234" and the line is 0. */

@@ -42,6 +42,13 @@ const char *host_command(void)
     return command ? command : program_invocation_name;
 }
 
+static const char *quote(struct fault *fault, const char *line)
+{
+    enum { LONGEST = 400 };
+    size_t length = strcspn(line, "\r\n");
+    return fault_text(fault, "%.*s", length < LONGEST ? (int)length : LONGEST, line);
+}
+
 static const char *source_line(struct fault *fault, const char *path, unsigned number)
 {
     struct stat about;
@@ -53,22 +60,30 @@ static const char *source_line(struct fault *fault, const char *path, unsigned n
     while (number && getline(&line, &room, file) >= 0)
         number--;
     fclose(file);
-    const char *text =
-        number || !line ? "" : fault_text(fault, "%.*s", (int)strcspn(line, "\r\n"), line);
+    const char *text = number || !line ? "" : quote(fault, line);
     free(line);
     return text;
 }
 
-struct location fault_host_location(struct fault *fault, const struct stack *stack)
+struct location host_place(struct fault *fault, const struct stack *stack)
 {
     const struct frame *frame = stack_line(stack);
+    struct location at = {.file = "", .function = "", .source = ""};
     if (!frame)
-        return (struct location){"", 0, "", ""};
-    const char *function = fault_text(fault, "%s", frame->function);
-    if (!frame->line)
-        return (struct location){
-            fault_text(fault, "%s+%#zx", host_short_path(frame->module), (size_t)frame->offset), 0,
-            function, ""};
-    return (struct location){fault_text(fault, "%s", host_short_path(frame->file)), frame->line,
-                             function, source_line(fault, frame->file, frame->line)};
+        return at;
+    at.function = fault_text(fault, "%s", frame->function);
+    at.line = frame->line;
+    at.file =
+        frame->line || !*frame->module
+            ? fault_text(fault, "%s", host_short_path(frame->file))
+            : fault_text(fault, "%s+%#zx", host_short_path(frame->module), (size_t)frame->offset);
+    return at;
+}
+
+struct location fault_host_location(struct fault *fault, const struct stack *stack)
+{
+    struct location at = host_place(fault, stack);
+    if (at.line)
+        at.source = source_line(fault, stack_line(stack)->file, at.line);
+    return at;
 }

@@ -10,6 +10,9 @@ void host_set_folder(const char *folder);
 /* The end of an absolute path that is worth showing. */
 const char *host_short_path(const char *path);
 
+/* Like fault_host_location, but without the line's text, for which a file has to be read. */
+struct location host_place(struct fault *fault, const struct stack *stack);
+
 /* This process's command line, with a space between its words. */
 const char *host_command(void);
 

@@ -58,11 +58,11 @@ static json_t *with_work_item(json_t *json, const struct fault *fault)
     return with(json, "calls", calls);
 }
 
-static json_t *values_of(const struct fault *fault)
+static json_t *values_of(const struct named_value *list)
 {
     json_t *values = json_array();
     const struct named_value *entry;
-    LL_FOREACH (fault->values, entry)
+    LL_FOREACH (list, entry)
         values = appended(values, json_pack("{ss ss}", "name", entry->name, "value", entry->value));
     return values;
 }
@@ -95,6 +95,33 @@ static json_t *other_of(const struct fault *fault)
                                         : json;
 }
 
+static json_t *with_origin(json_t *json, const struct location *at)
+{
+    if (at->in_program.file)
+        json = with(json, "program",
+                    json_pack("{ss sI}", "file", at->in_program.file, "line",
+                              (json_int_t)at->in_program.line));
+    if (at->saved.file)
+        json =
+            with(json, "saved",
+                 json_pack("{ss sI}", "file", at->saved.file, "line", (json_int_t)at->saved.line));
+    return json;
+}
+
+static json_t *with_launch(json_t *json, const struct fault *fault)
+{
+    if (fault->launches > 1) {
+        json = with(json, "launches", count_of(fault->launches));
+        json = with(json, "last_launch", count_of(fault->last_launch));
+    }
+    if (!fault->range.dimensions)
+        return json;
+    json = with(json, "global_size", ids_of(fault->range.global));
+    json = with(json, "local_size", ids_of(fault->range.local));
+    json = with(json, "global_offset", ids_of(fault->range.offset));
+    return with(json, "arguments", values_of(fault->arguments));
+}
+
 /* For text that no fault owns, and so may not be UTF-8. */
 static json_t *text_of(const char *bytes)
 {
@@ -116,7 +143,7 @@ static json_t *frame_of(const struct frame *frame)
 
 static json_t *with_process(json_t *json, const struct fault *fault)
 {
-    const struct frames *frames = stack_frames(fault->host);
+    const struct frames *frames = fault->kind == KIND_PRINT ? NULL : stack_frames(fault->host);
     if (frames) {
         json_t *host = json_array();
         for (size_t i = 0; i < frames->count; i++)
@@ -140,7 +167,7 @@ char *fault_as_json(const struct fault *fault)
         fault->access ? access_name(fault->access) : NULL);
     json = with_work_item(json, fault);
     if (fault->has_values)
-        json = with(json, "values", values_of(fault));
+        json = with(json, "values", values_of(fault->values));
     if (fault->notes)
         json = with(json, "notes", notes_of(fault));
     if (fault->object.name)
@@ -151,6 +178,8 @@ char *fault_as_json(const struct fault *fault)
         json = with(json, "error", json_string(fault->error));
     if (fault->lost_lines)
         json = with(json, "lost", json_true());
+    json = with_origin(json, &fault->at);
+    json = with_launch(json, fault);
     json = with_process(json, fault);
     char *line = json ? json_dumps(json, JSON_COMPACT) : NULL;
     json_decref(json);

@@ -1,5 +1,6 @@
 #include "report/memory.h"
 
+#include "report/values.h"
 #include "sites/layout.h"
 
 #include <string.h>
@@ -58,6 +59,7 @@ static void explain_in_object(struct fault *fault, const struct bad_access *acce
         fault_note(fault, "%s touches %llu byte%s at byte offset %lld", access->expression,
                    access->bytes, plural(access->bytes), offset);
     fault->object.name = fault_text(fault, "%s", name);
+    fault->object.is_argument = !strncmp(access->object->role, "argument ", strlen("argument "));
     fault->object.bytes = access->size;
     fault->object.has_index = has_index;
     fault->object.index = index;
@@ -84,6 +86,17 @@ static const char *heading_of(struct fault *fault, uint32_t id)
                       access_name(fault->access));
 }
 
+static void list_operands(struct fault *fault, const struct record *record)
+{
+    const struct site *site = record->site;
+    if (site->operands.count && site->operands.count <= CLASSERT_MOST_OPERANDS &&
+        record->values[CLASSERT_HAS_OPERANDS])
+        values_list(
+            fault,
+            &(struct site){.values = {.at = site->operands.at, .count = site->operands.count}},
+            record->values + CLASSERT_OPERANDS);
+}
+
 void explain_memory(struct fault *fault, const struct record *record)
 {
     const uint64_t *values = record->values;
@@ -96,6 +109,7 @@ void explain_memory(struct fault *fault, const struct record *record)
         .offset = (long long)values[CLASSERT_OFFSET],
         .bytes = values[CLASSERT_OBJECT_ID] >> 32,
         .size = values[CLASSERT_OBJECT_SIZE]};
+    list_operands(fault, record);
     if (is_through_null(&access)) {
         fault_say(fault, "%s through NULL: %s", access_name(fault->access), access.expression);
         if (access.object)

@@ -132,6 +132,9 @@ static void put_launch(const struct printer *printer)
     put_ids(printer, ", local ", fault->item.local);
     if (fault->count > 1)
         fprintf(printer->out, ", and %" PRIu64 " more", fault->count - 1);
+    if (fault->launches > 1)
+        fprintf(printer->out, " in %" PRIu64 " launches, up to launch %" PRIu64, fault->launches,
+                fault->last_launch);
     fputc('\n', printer->out);
 }
 
@@ -140,19 +143,62 @@ static bool is_same_line(const struct location *a, const struct location *b)
     return a->line == b->line && !strcmp(a->file, b->file);
 }
 
+/* Such as 640 x 480. */
+static const char *sizes_text(struct fault *own, const uint64_t *sizes, uint64_t dimensions)
+{
+    const char *text = fault_text(own, "%" PRIu64, sizes[0]);
+    for (uint64_t axis = 1; axis < dimensions; axis++)
+        text = fault_text(own, "%s x %" PRIu64, text, sizes[axis]);
+    return text;
+}
+
+/* launch 1 of tally, 128 work-items in groups of 64, rounds = 3 */
+static const char *launch_text(struct fault *own, const struct fault *fault)
+{
+    const struct nd_range *range = &fault->range;
+    const struct named_value *argument;
+    if (!range->dimensions)
+        return fault->launch || fault->launches ? "launched here" : "called here";
+    const char *size = sizes_text(own, range->global, range->dimensions);
+    const char *text = fault_text(own, "launch %" PRIu64 " of %s, %s work-item%s", fault->launch,
+                                  fault->kernel, size, strcmp(size, "1") ? "s" : "");
+    if (range->local[0])
+        text = fault_text(own, "%s in groups of %s", text,
+                          sizes_text(own, range->local, range->dimensions));
+    if (range->offset[0] || range->offset[1] || range->offset[2])
+        text = fault_text(own, "%s from %s", text,
+                          ids_text(range->offset, (unsigned)range->dimensions).text);
+    LL_FOREACH (fault->arguments, argument)
+        text = fault_text(own, "%s, %s = %s", text, argument->name, argument->value);
+    return text;
+}
+
 static void put_host(const struct printer *printer)
 {
     const struct fault *fault = printer->fault;
     struct fault own = {0};
     struct location at = fault_host_location(&own, fault->host);
-    if (*at.file && !is_same_line(&at, &fault->at) &&
-        !(fault->other.message && is_same_line(&at, &fault->other.at)))
-        put_heading(printer, &at, plain, "note: ", fault->launch ? "launched here" : "called here");
+    bool is_named = !*at.file || is_same_line(&at, &fault->at) ||
+                    (fault->other.message && is_same_line(&at, &fault->other.at));
+    if (is_named)
+        at.source = "";
+    if (!is_named || fault->range.dimensions)
+        put_heading(printer, &at, plain, "note: ", launch_text(&own, fault));
     fault_free(&own);
     if (stack_label(fault->host)) {
         put_text(printer, "  during ", stack_label(fault->host));
         fputc('\n', printer->out);
     }
+}
+
+static void put_saved(const struct printer *printer)
+{
+    const struct location *at = &printer->fault->at;
+    if (at->saved.file)
+        put_heading(
+            printer,
+            &(struct location){.file = at->saved.file, .line = at->saved.line, .source = ""}, plain,
+            "note: a saved copy of ", at->file);
 }
 
 void render(FILE *out, const struct fault *fault, bool colour)
@@ -171,4 +217,5 @@ void render(FILE *out, const struct fault *fault, bool colour)
     if (fault->other.message)
         put_heading(&printer, &fault->other.at, plain, "note: ", fault->other.message);
     put_host(&printer);
+    put_saved(&printer);
 }

@@ -1,16 +1,19 @@
 #include "report/report.h"
 
 #include "base/lock.h"
-#include "base/set.h"
 #include "base/text.h"
 #include "classert.h"
+#include "report/debugger.h"
+#include "report/handlers.h"
 #include "report/host.h"
 #include "report/json.h"
+#include "report/nest.h"
 #include "report/output.h"
 #include "report/render.h"
+#include "report/repeats.h"
+#include "sources/sources.h"
 #include "stacks/frames.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -20,10 +23,8 @@
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static const struct options *options;
 static struct tally *tally;
-static struct set *printed; /* each with its number among the tally's faults */
-static classert_handler handler;
-static void *handler_data;
 static atomic_uint_least64_t fault_count;
+static atomic_bool any_reported;
 
 /* Text that is gathered in memory and then written in one piece, since processes share the files.
  */
@@ -54,6 +55,7 @@ void report_start(const struct options *chosen, struct tally *counts)
 {
     options = chosen;
     tally = counts;
+    nest_start(tally);
     host_set_folder(tally->folder);
 }
 
@@ -61,14 +63,9 @@ void report_reset_lock(void)
 {
     lock_init_recursive(&lock);
     frames_reset_lock();
-}
-
-void classert_set_handler(classert_handler function, void *data)
-{
-    pthread_mutex_lock(&lock);
-    handler = function;
-    handler_data = data;
-    pthread_mutex_unlock(&lock);
+    handlers_reset_lock();
+    sources_reset_lock();
+    any_reported = false;
 }
 
 uint64_t classert_fault_count(void)
@@ -76,58 +73,21 @@ uint64_t classert_fault_count(void)
     return fault_count;
 }
 
-static bool is_expected(const struct fault *fault)
+bool report_any_fault(void)
 {
-    struct draft draft;
-    if (!handler || !draft_open(&draft))
-        return false;
-    render(draft.out, fault, false);
-    fclose(draft.out);
-    struct classert_fault told = {.kind = kinds[fault->kind].name,
-                                  .file = fault->at.file,
-                                  .line = fault->at.line,
-                                  .function = fault->at.function,
-                                  .kernel = fault->kernel,
-                                  .launch = fault->launch,
-                                  .count = fault->count,
-                                  .message = fault->message,
-                                  .text = draft.text ? draft.text : ""};
-    memcpy(told.global_id, fault->item.global, sizeof told.global_id);
-    bool expected = handler(&told, handler_data) == CLASSERT_EXPECTED;
-    free(draft.text);
-    return expected;
+    return any_reported;
 }
 
+/* A rule may name a program as "<program 3>", although its file has been found. */
 static bool is_suppressed_at(const struct fault *fault, const struct location *at)
 {
-    return suppressions_match(options->suppressions,
-                              &(struct suppressible){kinds[fault->kind].name, at->file, at->line,
-                                                     at->function, fault->kernel});
-}
-
-/* Returns whether this is the first time, since a fault that repeats is printed only once. */
-static bool count_fault(const struct fault *fault)
-{
-    char *label =
-        text_format("%s:%u: the %s check of %s in kernel %s", fault->at.file, fault->at.line,
-                    kinds[fault->kind].name, fault->expression ? fault->expression : fault->message,
-                    fault->kernel);
-    char *key = label ? text_format("%s %s", label, access_name(fault->access)) : NULL;
-    const struct set *known = key ? set_find(printed, key) : NULL;
-    size_t number = known ? known->number : tally->faults++;
-    tally->failures += fault->count;
-    struct set *added = key && !known ? set_add(&printed, key) : NULL;
-    if (added)
-        added->number = number;
-    if (key && number < TALLY_ROWS) {
-        struct tally_row *row = &tally->rows[number];
-        snprintf(row->label, sizeof row->label, "%s", label);
-        row->failures += fault->count;
-        row->reports++;
-    }
-    free(key);
-    free(label);
-    return !known;
+    struct suppressible found = {kinds[fault->kind].name, at->file, at->line, at->function,
+                                 fault->kernel};
+    struct suppressible unnamed = found;
+    unnamed.file = at->in_program.file;
+    unnamed.line = at->in_program.line;
+    return suppressions_match(options->suppressions, &found) ||
+           (unnamed.file && suppressions_match(options->suppressions, &unnamed));
 }
 
 /* One call of report or report_batch. */
@@ -157,17 +117,23 @@ static void add(const struct fault *fault, void *data)
         return;
     }
     fault_count += is_fault;
-    if (is_fault && is_expected(fault))
+    if (is_fault && handlers_tell(fault))
         return;
     tally->unchecked += fault->kind == KIND_UNCHECKED;
-    if (!is_fault || count_fault(fault))
+    if (!is_fault || repeats_count(fault) || options->breaks)
         render(reporting->text.out, fault, output_has_colour(options));
-    if (options->json) {
+    if (options->json || nest_tally(1)) {
         char *line = fault_as_json(fault);
         reporting->lost |= !line || fprintf(reporting->json.out, "%s\n", line) < 0;
         free(line);
     }
     reporting->any_fault |= is_fault;
+}
+
+static void send_json(const struct options *chosen, const char *text, size_t size)
+{
+    output_json(chosen, text, size);
+    nest_pass_json(chosen->json, text, size);
 }
 
 /* This needs no memory. */
@@ -180,25 +146,31 @@ static void report_loss(void)
     tally->unchecked++;
     tally->faults += options->strict;
     fault_count += options->strict;
+    any_reported = any_reported || options->strict;
     output_text(options, text, sizeof text - 1);
-    output_json(options, json, sizeof json - 1);
+    send_json(options, json, sizeof json - 1);
 }
 
 static void end(struct reporting *reporting)
 {
     bool whole = draft_send(&reporting->text, output_text);
-    whole &= draft_send(&reporting->json, output_json);
+    whole &= draft_send(&reporting->json, send_json);
     if (!whole || reporting->lost)
         report_loss();
     if (reporting->any_fault && options->halt)
         abort();
+    any_reported = any_reported || reporting->any_fault;
     pthread_mutex_unlock(&lock);
+    if (reporting->any_fault && options->breaks)
+        debugger_stop();
 }
 
 void report(struct fault *fault)
 {
     struct reporting reporting;
-    if (fault->kind == KIND_API && !fault->host)
+    bool is_about_call =
+        fault->kind == KIND_API || (fault->kind == KIND_UNCHECKED && *fault->at.file);
+    if (is_about_call && !fault->host)
         fault->host = stack_take();
     begin(&reporting);
     add(fault, &reporting);

@@ -14,6 +14,9 @@ void report_start(const struct options *options, struct tally *tally);
 void report(struct fault *fault);
 void report_batch(struct batch *batch);
 
+/* Whether this process has reported a fault that the host did not expect. */
+bool report_any_fault(void);
+
 /* A line of text that is no fault. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

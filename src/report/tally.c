@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -44,16 +45,31 @@ static void put_aside(FILE *out, unsigned long long count, const char *what)
         put_count(out, "; ", count, what, what);
 }
 
-static void put_repeats(const struct tally *tally, FILE *out)
+/* A process that crashed may have scribbled on the text. */
+static void put_bounded(FILE *out, const char *text, size_t room)
+{
+    char *copy = strndup(text, room);
+    text_put(out, copy ? copy : "");
+    free(copy);
+}
+
+/* A test runner may have swallowed the reports themselves. */
+static void put_rows(const struct tally *tally, FILE *out)
 {
     for (const struct tally_row *row = tally->rows; row < tally->rows + TALLY_ROWS; row++) {
-        char label[sizeof row->label + 1] = {0};
-        if (row->reports < 2)
+        if (row->reports < (tally->has_launcher ? 1 : 2))
             continue;
-        memcpy(label, row->label, sizeof row->label);
-        text_put(out, label);
-        fprintf(out, " failed %llu times in all\n", row->failures);
+        fputs("classert: ", out);
+        put_bounded(out, row->what, sizeof row->what);
+        if (row->failures == 1)
+            fputs(" failed once", out);
+        else
+            fprintf(out, " failed %llu times%s", row->failures, row->reports > 1 ? " in all" : "");
+        put_bounded(out, row->where, sizeof row->where);
+        fputc('\n', out);
     }
+    if (tally->has_launcher && tally->row_count > TALLY_ROWS)
+        fprintf(out, "classert: and %llu more\n", tally->row_count - TALLY_ROWS);
 }
 
 /* "No faults" must not be taken to cover the kinds that have to be asked for. */
@@ -69,7 +85,7 @@ static void put_kinds_off(unsigned checks, FILE *out)
 
 void tally_summarise(const struct tally *tally, unsigned checks, int signal, FILE *out)
 {
-    put_repeats(tally, out);
+    put_rows(tally, out);
     fputs("classert: ", out);
     if (signal && sigabbrev_np(signal))
         fprintf(out, "the program died of SIG%s; ", sigabbrev_np(signal));

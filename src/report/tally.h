@@ -12,13 +12,17 @@
 
 #define TALLY_VARIABLE "CLASSERT_TALLY"
 
-enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128 };
+enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128, TALLY_PATTERNS = 256 };
 
 /* How long a signal is held back at most, for a process to say what it was running. */
 enum { TALLY_PATIENCE_MS = 2000 };
 
 struct tally {
     char folder[PATH_MAX]; /* where the launcher was started */
+    bool has_launcher;
+    char outer[PATH_MAX];                /* the tally of a launcher outside this one, or "" */
+    char json[PATH_MAX], log[PATH_MAX];  /* the launcher's files, or "" */
+    atomic_uint matched[TALLY_PATTERNS]; /* see patterns.h */
     atomic_ullong programs, checked_programs, launches, proved_launches, skipped_launches;
     atomic_ullong verified_launches, unverified_launches;
     atomic_ullong faults, failures, unchecked, suppressed;
@@ -28,10 +32,11 @@ struct tally {
     atomic_int interrupt;
     atomic_uint interrupts;
     atomic_int listeners, answers;
-    /* The first faults, for the totals of those that were printed only once. */
+    /* The first faults, for the list that comes before the summary. */
+    atomic_ullong row_count;
     struct tally_row {
         atomic_ullong failures, reports;
-        char label[240];
+        char what[400], where[400];
     } rows[TALLY_ROWS];
     struct flight flights[TALLY_FLIGHTS];
 };
@@ -48,7 +53,8 @@ static inline bool tally_has_failed(const struct tally *tally, bool strict)
  * setting its `process` to 0. */
 struct flight *tally_take_flight(struct tally *tally);
 
-/* The totals of repeated faults, and then the one-line summary. `checks` is the mask of the kinds
+/* A line for each fault, or without a launcher for each that repeated, and then the summary.
+ * `checks` is the mask of the kinds
  * that were on, and `signal` is the one that killed the program, or 0. */
 void tally_summarise(const struct tally *tally, unsigned checks, int signal, FILE *out);
 

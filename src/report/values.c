@@ -64,18 +64,24 @@ static void put_value(FILE *out, struct value value)
     fputs(value.lanes > 1 ? ")" : "", out);
 }
 
+char *values_text(enum value_type type, int lanes, const uint64_t *words)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (out)
+        put_value(out, (struct value){type, lanes, words});
+    return out ? text_close(out, &text, true) : NULL;
+}
+
 void values_list(struct fault *fault, const struct site *site, const uint64_t *words)
 {
     fault->has_values = true;
-    for (size_t i = 0, size; i < site->values.count; i++) {
+    for (size_t i = 0; i < site->values.count; i++) {
         const struct recorded_value *value = &site->values.at[i];
         if (!*value->name || (value->evaluated_bit >= 0 && !(words[0] >> value->evaluated_bit & 1)))
             continue;
-        char *text;
-        FILE *out = open_memstream(&text, &size);
-        if (out)
-            put_value(out, value_at(site, i, words));
-        text = out ? text_close(out, &text, true) : NULL;
+        char *text = values_text(value->type, value->lanes, value_at(site, i, words).words);
         fault->pool.failed |= !text;
         /* A literal would only repeat itself. */
         if (text && strcmp(value->name, text) != 0)

@@ -7,6 +7,9 @@
 /* Adds to the fault each value that has a name and was evaluated. */
 void values_list(struct fault *fault, const struct site *site, const uint64_t *words);
 
+/* A number or a vector as the report shows it, to free; or NULL. */
+char *values_text(enum value_type type, int lanes, const uint64_t *words);
+
 /* The site's pieces, filled in and without a final line end; to free. */
 char *values_message(const struct site *site, const uint64_t *words);
 

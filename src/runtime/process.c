@@ -1,7 +1,9 @@
 #include "runtime/process.h"
 
 #include "report/output.h"
+#include "report/patterns.h"
 #include "report/report.h"
+#include "sources/sources.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -17,18 +19,22 @@ static pid_t owner;
 void process_finish(int status, void *unused)
 {
     (void)unused;
-    if (getpid() != owner)
-        return;
-    if (tally->faults || options.verbose)
+    bool is_alone = getpid() == owner;
+    if (is_alone)
+        patterns_report_unmatched(&options, NULL);
+    if (is_alone && (tally->faults || options.verbose))
         report_summary(0);
-    if (tally_has_failed(tally, options.strict) && !status && options.error_exitcode > 0) {
+    bool has_failed = is_alone ? tally_has_failed(tally, options.strict)
+                               : options.fail_process && report_any_fault();
+    int code = options.error_exitcode < 0 ? options.fail_process : options.error_exitcode;
+    if (has_failed && !status && code) {
         fflush(NULL);
-        _exit(options.error_exitcode);
+        _exit(code);
     }
 }
 
 /* The search for leaks comes later still, and finishes the process itself. */
-static void finish_alone(int status, void *unused)
+static void finish(int status, void *unused)
 {
     if (!(options.checks & kind_bit(KIND_LEAK)))
         process_finish(status, unused);
@@ -43,8 +49,8 @@ static void start(void)
         owner = getpid();
         if (!getcwd(tally->folder, sizeof tally->folder))
             *tally->folder = '.';
-        on_exit(finish_alone, NULL);
     }
+    on_exit(finish, NULL);
     options_start(&options, tally->folder);
     report_start(&options, tally);
     pthread_atfork(NULL, NULL, report_reset_lock);
@@ -55,6 +61,8 @@ static void start(void)
         report_remark("CLASSERT_OPTIONS is ignored: %s", error);
         free(error);
     }
+    for (const struct set *folder = options.source_folders; folder; folder = folder->hh.next)
+        sources_add_folder(folder->key);
     /* A process that has outlived the launcher still must not empty the run's files. */
     if ((error = output_start(&options, !shared)))
         report_remark("%s", error);

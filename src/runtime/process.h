@@ -13,7 +13,8 @@ extern struct tally *tally;
  * and tool that the program starts. */
 void process_start(void);
 
-/* An on_exit handler. Without the launcher, the summary and the exit status fall to it. */
+/* An on_exit handler. Without the launcher, the summary and the exit status fall to it. With
+ * one, it acts on --fail-process. */
 void process_finish(int status, void *unused);
 
 /* Whether this thread is inside a host's callback or our own collection, where nothing may block.

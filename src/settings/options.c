@@ -2,12 +2,14 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "settings/selection.h"
 #include "sites/kinds.h"
 
 #include <argp.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <utlist.h>
 
@@ -18,13 +20,19 @@ enum key {
     JSON,
     LOG,
     ERROR_EXITCODE,
+    FAIL_PROCESS,
     STRICT,
     SYNC,
     HALT,
+    BREAK,
     KERNEL,
     SKIP_KERNEL,
     SUPPRESSIONS,
+    SOURCE_DIR,
+    RELATIVE_TO,
     PRINT_BUFFER,
+    PRINT_ITEMS,
+    PRINT_LAUNCHES,
     PROVE,
     VERIFY,
     TIMEOUT,
@@ -43,12 +51,25 @@ static const struct argp_option table[] = {
     {"log", LOG, "FILE", 0, "write text here, not to standard error", 0},
     {"error-exitcode", ERROR_EXITCODE, "N", 0,
      "the status after a fault, if the program exits 0 (default 1)", 0},
-    {"strict", STRICT, NULL, 0, "treat unchecked code, or no OpenCL program at all, as a fault", 0},
+    {"fail-process", FAIL_PROCESS, NULL, 0,
+     "also give that status to each process that had a fault, so that its test fails", 0},
+    {"strict", STRICT, NULL, 0,
+     "treat as a fault: unchecked code, a --kernel that matches nothing, and no OpenCL program at "
+     "all",
+     0},
     {"sync", SYNC, NULL, 0, "wait for each launch and report it at once", 0},
     {"halt", HALT, NULL, 0, "--sync, and abort at the first fault, for a debugger", 0},
+    {"break", BREAK, NULL, 0, "--sync, and stop in the debugger at each fault", 0},
     {"kernel", KERNEL, "REGEX", 0, "check only the kernels that match", 0},
     {"skip-kernel", SKIP_KERNEL, "REGEX", 0, "do not check the kernels that match", 0},
     {"suppressions", SUPPRESSIONS, "FILE", 0, "known faults to keep quiet about", 0},
+    {"source-dir", SOURCE_DIR, "DIR", 0, "also look here for the files that programs came from", 0},
+    /* An inner launcher puts this around the options that it has inherited. */
+    {"relative-to", RELATIVE_TO, "DIR", OPTION_HIDDEN, "where the paths that follow start", 0},
+    {"print-items", PRINT_ITEMS, "LIST", 0,
+     "PRINT only in these work-items, such as 3,10-12 or 0-7x2", 0},
+    {"print-launches", PRINT_LAUNCHES, "LIST", 0, "PRINT only in these launches, such as 3,10-12",
+     0},
     {"print-buffer", PRINT_BUFFER, "SIZE", 0,
      "room for PRINT between two synchronisations, such as 64K (default 2M)", 0},
     {"prove", PROVE, "WHEN", 0,
@@ -107,12 +128,15 @@ static char *set_path(const struct options *options, char **path, const char *te
 static char *add_pattern(struct options *options, const char *text, bool skips)
 {
     struct pattern *pattern = calloc(1, sizeof *pattern);
-    if (!pattern)
-        return strdup(strerror(errno));
+    if (!pattern || !(pattern->text = strdup(text))) {
+        free(pattern);
+        return strdup(strerror(ENOMEM));
+    }
     int problem = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
     if (problem) {
         char cause[128];
         regerror(problem, &pattern->regex, cause, sizeof cause);
+        free(pattern->text);
         free(pattern);
         return text_format("--%skernel: bad pattern \"%s\": %s", skips ? "skip-" : "", text, cause);
     }
@@ -127,6 +151,28 @@ static char *add_suppressions(struct options *options, const char *text)
     char *error = suppressions_load(&options->suppressions, path ? path : text);
     free(path);
     return error;
+}
+
+static char *add_source_folder(struct options *options, const char *text)
+{
+    struct stat about;
+    char *path = absolute(options, text);
+    int cause = !path || stat(path, &about)               ? errno
+                : !S_ISDIR(about.st_mode)                 ? ENOTDIR
+                : set_add(&options->source_folders, path) ? 0
+                                                          : ENOMEM;
+    free(path);
+    return cause ? text_format("--source-dir: cannot use \"%s\": %s", text, strerror(cause)) : NULL;
+}
+
+static char *set_folder(struct options *options, const char *text)
+{
+    char *folder = strdup(text);
+    if (!folder)
+        return strdup(strerror(errno));
+    free(options->own_folder);
+    options->folder = options->own_folder = folder;
+    return NULL;
 }
 
 static char *set_exitcode(struct options *options, const char *text)
@@ -195,6 +241,14 @@ static char *apply(struct options *options, int key, const char *text)
         return add_pattern(options, text, key == SKIP_KERNEL);
     case SUPPRESSIONS:
         return add_suppressions(options, text);
+    case SOURCE_DIR:
+        return add_source_folder(options, text);
+    case RELATIVE_TO:
+        return set_folder(options, text);
+    case PRINT_ITEMS:
+        return selection_add(&options->print_items, "--print-items", "xyz", text);
+    case PRINT_LAUNCHES:
+        return selection_add(&options->print_launches, "--print-launches", "n", text);
     case PRINT_BUFFER:
         return set_print_buffer(options, text);
     case PROVE:
@@ -204,7 +258,9 @@ static char *apply(struct options *options, int key, const char *text)
     default:
         options->strict |= key == STRICT;
         options->halt |= key == HALT;
-        options->sync |= key == SYNC || key == HALT;
+        options->breaks |= key == BREAK;
+        options->fail_process |= key == FAIL_PROCESS;
+        options->sync |= key == SYNC || key == HALT || key == BREAK;
         options->verify |= key == VERIFY;
         options->verbose |= key == VERBOSE;
         options->help |= key == HELP;
@@ -242,10 +298,15 @@ void options_free(struct options *options)
     struct pattern *pattern, *next;
     LL_FOREACH_SAFE (options->patterns, pattern, next) {
         regfree(&pattern->regex);
+        free(pattern->text);
         free(pattern);
     }
     free(options->json);
     free(options->log);
+    free(options->print_launches);
+    free(options->print_items);
+    free(options->own_folder);
+    set_free(&options->source_folders);
     suppressions_free(options->suppressions);
 }
 

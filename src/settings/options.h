@@ -2,6 +2,7 @@
 #ifndef CLASSERT_SETTINGS_OPTIONS_H
 #define CLASSERT_SETTINGS_OPTIONS_H
 
+#include "base/set.h"
 #include "settings/suppressions.h"
 
 #include <limits.h>
@@ -13,6 +14,7 @@ enum prove { PROVE_AUTO, PROVE_ALWAYS, PROVE_NEVER };
 
 struct pattern {
     regex_t regex;
+    char *text;
     bool skips;
     struct pattern *next;
 };
@@ -22,10 +24,13 @@ struct options {
     unsigned checks;    /* a mask of kinds */
     char *json, *log;   /* absolute, or NULL */
     int error_exitcode; /* -1 if it was not given */
-    bool strict, sync, halt, verify, verbose, help;
+    bool strict, fail_process, sync, halt, breaks, verify, verbose, help;
     enum prove prove;
     size_t print_buffer;
     double timeout; /* in seconds, or 0; `checks` has KIND_HANG if there is one */
+    char *print_launches, *print_items; /* as in selection.h, over n and over x, y and z; or NULL */
+    struct set *source_folders;
+    char *own_folder; /* from --relative-to */
     struct pattern *patterns;
     struct suppression *suppressions;
 };

@@ -63,7 +63,7 @@ enum {
  *   floods    spare counters, over which a site that fails very often spreads its atomics
  *   marks     where work-groups agree to leave a loop at a timeout
  *   records   the details of each site's first failure
- *   counts    how often each slot has failed, as two 32-bit words, the low one first
+ *   counts    how often each slot has failed, and in how many launches
  *   lines     the output of PRINT
  * Several kernels can share a log. The host gives each one slot for every site of its program.
  * These are positions and sizes in 32-bit words, unless they say otherwise. */
@@ -83,7 +83,7 @@ enum {
 
     CLASSERT_FLOODS = 32,
     CLASSERT_FLOOD_COUNT = 2048,
-    CLASSERT_FLOOD_WORDS = 8, /* 1 + the slot, a count, and padding */
+    CLASSERT_FLOOD_WORDS = 8, /* 1 + the slot, a count, the latest launch, and padding */
     CLASSERT_MARKS = CLASSERT_FLOODS + CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS,
     CLASSERT_MARK_COUNT = 2048,
     CLASSERT_RECORDS = CLASSERT_MARKS + CLASSERT_MARK_COUNT,
@@ -93,6 +93,15 @@ enum {
 
 /* The host first warns a launch that its time is nearly up, and then orders it to stop. */
 #define CLASSERT_ORDER_FOR(launch, stops) ((launch) << 1 | (stops))
+
+/* The words of one slot in the counts. */
+enum {
+    CLASSERT_FAILURES,                              /* two words, the low one first */
+    CLASSERT_LATEST_LAUNCH = CLASSERT_FAILURES + 2, /* its number, shifted; the low bits are set */
+    CLASSERT_LAUNCHES,
+    CLASSERT_COUNT_WORDS,
+    CLASSERT_LAUNCH_SHIFT = 10,
+};
 
 /* The 64-bit words of a record, and of a line of PRINT. One that starts with 0 ends the list. */
 enum {
@@ -118,7 +127,10 @@ enum {
     CLASSERT_OFFSET, /* in bytes, or an index with CLASSERT_BY_INDEX */
     CLASSERT_OBJECT_SIZE,
     CLASSERT_OBJECT_ID, /* the high half has the size of the access, or the index's stride */
-    CLASSERT_MEMORY_VALUES,
+    CLASSERT_HAS_OPERANDS,
+    CLASSERT_OPERANDS, /* the variables that the index was computed from */
+    CLASSERT_MOST_OPERANDS = 4,
+    CLASSERT_MEMORY_VALUES = CLASSERT_OPERANDS + CLASSERT_MOST_OPERANDS,
 };
 
 /* The values of a hang record. */

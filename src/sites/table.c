@@ -18,9 +18,9 @@ static const struct schema piece = STRUCT_SCHEMA(THIS, F(text), F(format), F(val
 #undef THIS
 
 #define THIS struct site
-static const struct schema site =
-    STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access),
-                  F(is_atomic), F(words), N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)));
+static const struct schema site = STRUCT_SCHEMA(
+    THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access), F(is_atomic),
+    F(words), N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)), N(operands, ARRAY_OF(value)));
 #undef THIS
 
 #define THIS struct object_entry
@@ -38,7 +38,8 @@ static const struct schema function = STRUCT_SCHEMA(THIS, F(name), N(calls, ARRA
 
 #define THIS struct parameter_entry
 static const struct schema parameter =
-    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(size), F(integer), F(shadow), F(cell_size));
+    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(size), F(integer), F(shadow), F(cell_size),
+                  F(lane_type), F(lane_bits), F(lanes));
 #undef THIS
 
 #define THIS struct guard_entry

@@ -47,6 +47,7 @@ struct site {
     unsigned words;                      /* how many 64-bit values its records have */
     ARRAY(struct recorded_value) values; /* none for memory, whose values layout.h names */
     ARRAY(struct message_piece) pieces;
+    ARRAY(struct recorded_value) operands; /* of a memory access's index */
 };
 
 /* A buffer, variable or array that an access may be checked against. */
@@ -88,6 +89,10 @@ struct parameter_entry {
     int integer; /* its type as proof/range.h numbers them, or 0 if it is no scalar integer */
     unsigned shadow;
     unsigned cell_size; /* the bytes of a local argument that one cell stands for */
+
+    /* Of the number that it is or points to. They are 0 for any other type. */
+    enum value_type lane_type;
+    int lane_bits, lanes;
 };
 
 /* What a guard does when it fails. */

@@ -15,9 +15,11 @@ enum { MOST_FRAMES = 128 };
 static const char *const installed[] = {
     "/usr/include/*",
     "/usr/local/include/*",
-    "/lib*",
+    "/lib/*",
+    "/lib64/*",
     "/usr/lib*",
     "/usr/local/lib*",
+    "*/classert/_*.py",
     "*/include/c++/*",
     "*/include/boost/*",
     "*/CL/*.hpp",

@@ -13,7 +13,10 @@
 #include <unistd.h>
 
 enum { ROUNDS = 2000, SITES = 7, LOOP_SITE = 6, SLOTS = 2 * SITES, LINES = 4, STRIDE = 16 };
-enum { LOG_WORDS = CLASSERT_COUNTS + 2 * SLOTS, LINE_SIZE = CLASSERT_LINE_VALUES + 3 };
+enum {
+    LOG_WORDS = CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * SLOTS,
+    LINE_SIZE = CLASSERT_LINE_VALUES + 3
+};
 
 #define LIST(type, ...)                                                     \
     {                                                                       \
@@ -25,7 +28,7 @@ enum { LOG_WORDS = CLASSERT_COUNTS + 2 * SLOTS, LINE_SIZE = CLASSERT_LINE_VALUES
 /* clang-format off */
 static const struct site_table table = {
     .kernels = LIST(struct kernel_entry, {.name = "k"}, {.name = "l"}),
-    .objects = LIST(struct object_entry, {"a", "argument 0", "int", 4}, {"e", "argument 1", "empty", 0}),
+    .objects = LIST(struct object_entry, {"a", "argument 0", "int", 4, 0}, {"e", "argument 1", "empty", 0, 0}),
     .functions = LIST(struct function_entry, {.name = "k"},
                       {"f", LIST(struct call_entry, {0, 0, {"", 1, ""}}, {0, 1, {"", 2, ""}})}),
     .sites = LIST(struct site,
@@ -77,7 +80,7 @@ static void write_sound_log(void)
         record[CLASSERT_VALUES + CLASSERT_OFFSET] = 32;
         record[CLASSERT_VALUES + CLASSERT_OBJECT_SIZE] = 32;
         record[CLASSERT_VALUES + CLASSERT_OBJECT_ID] = 4ULL << 32 | CLASSERT_FIRST_OBJECT;
-        words[CLASSERT_COUNTS + 2 * slot] = 1;
+        words[CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slot] = 1;
         record += slot == 2 ? STRIDE + CLASSERT_RECORD_UNIT : STRIDE;
     }
     words[CLASSERT_RECORDS_USED] = (uint32_t)(record - record_at(0));
@@ -102,7 +105,7 @@ static void scribble(void)
     for (size_t left = 1 + below(30); left; left--) {
         uint32_t *const narrow[] = {words + below(CLASSERT_HEADER_WORDS),
                                     words + CLASSERT_FLOODS + below(32),
-                                    words + CLASSERT_COUNTS + below(2 * SLOTS)};
+                                    words + CLASSERT_COUNTS + below(CLASSERT_COUNT_WORDS * SLOTS)};
         uint64_t *const wide[] = {record_at(0) + below(6 * STRIDE),
                                   record_at(below(2)) + CLASSERT_VALUES + below(3),
                                   lines + below(LINES * LINE_SIZE)};
@@ -163,7 +166,10 @@ int main(void)
 {
     seed();
     for (uint32_t i = 0; i < 2; i++)
-        regions[i] = (struct region){&table, &table.kernels.at[i], "p.cl", i * SITES, NULL};
+        regions[i] = (struct region){.table = &table,
+                                     .kernel = &table.kernels.at[i],
+                                     .program = "p.cl",
+                                     .first_slot = i * SITES};
     words = fenced(LOG_WORDS * sizeof *words);
     lines = fenced(LINES * LINE_SIZE * sizeof *lines);
 

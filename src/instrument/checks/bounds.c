@@ -3,6 +3,7 @@
  */
 #include "instrument/analysis/origin.h"
 #include "instrument/checks/memory/access.h"
+#include "instrument/checks/memory/operands.h"
 #include "instrument/writer/companions.h"
 #include "sites/layout.h"
 
@@ -75,6 +76,8 @@ static void describe(struct program *program, struct guard *guard)
             struct site *site = site_add(program, guard, kind, text);
             site->access = touch->mode;
             site->words = CLASSERT_MEMORY_VALUES;
+            if (kind == KIND_BOUNDS)
+                operands_describe(program, access, touch, site);
         }
     }
 }
@@ -127,22 +130,33 @@ static void put_step_test(struct writer *writer, const struct node *step, int si
         object_of_array(writer->program, base));
 }
 
+static void put_touch_test(struct writer *writer, const struct access *access,
+                           const struct touch *touch, const struct demand *demand)
+{
+    const char *joint = "";
+    if (tests_steps(access, demand))
+        EACH (struct node, step, access->path.steps) {
+            put(writer, joint);
+            put_step_test(writer, step, demand->site);
+            joint = " && ";
+        }
+    if (demand->tests_pointer) {
+        put(writer, joint);
+        put_pointer_test(writer, touch, demand);
+    }
+}
+
 static void put_test(struct writer *writer, const struct guard *guard)
 {
     const char *joint = "";
     EACH_IN (touch, guard->access->touches) {
         const struct demand *demand = demand_on(guard, touch);
-        if (tests_steps(guard->access, demand))
-            EACH (struct node, step, guard->access->path.steps) {
-                put(writer, joint);
-                put_step_test(writer, step, demand->site);
-                joint = " && ";
-            }
-        if (demand->tests_pointer) {
-            put(writer, joint);
-            put_pointer_test(writer, touch, demand);
-            joint = " && ";
-        }
+        if (!demand->tests_pointer && !tests_steps(guard->access, demand))
+            continue;
+        put(writer, "%s((", joint);
+        put_touch_test(writer, guard->access, touch, demand);
+        put(writer, ")%s)", operands_call(writer, guard->access, touch, demand->site));
+        joint = " && ";
     }
 }
 

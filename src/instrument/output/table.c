@@ -15,6 +15,18 @@ static enum takes takes_of(const struct type *type)
                                             : TAKES_VALUE;
 }
 
+static void describe_lanes(struct parameter_entry *entry, const struct type *type)
+{
+    const struct type *number = type_is_pointer(type) ? type->element : type;
+    if (!type_is_number(number))
+        return;
+    entry->lane_type = number->category == TYPE_FLOAT
+                           ? (number->bits == 64 ? VALUE_DOUBLE : VALUE_FLOAT)
+                           : (number->is_signed ? VALUE_SIGNED : VALUE_UNSIGNED);
+    entry->lane_bits = number->bits;
+    entry->lanes = number->lanes;
+}
+
 void table_add_kernels(struct program *program)
 {
     struct site_table *table = program->table;
@@ -32,6 +44,7 @@ void table_add_kernels(struct program *program)
                 .takes = takes_of(type),
                 .size = type->size,
                 .integer = type_is_scalar_integer(type) ? type_code(type) : 0};
+            describe_lanes(&entry->parameters.at[entry->parameters.count - 1], type);
             entry->has_assert_params = !strcmp(parameter->name, "classert_real");
         }
     }

@@ -35,6 +35,7 @@ static void add_unread(struct batch *batch, const struct log *log, const char *w
         struct fault fault = fault_new(KIND_UNCHECKED, region->program, &region->kernel->place,
                                        region->kernel->name);
         fault_say(&fault, "%s%s", why, detail);
+        fault.host = region->stack;
         batch_add(batch, fault);
     }
 }

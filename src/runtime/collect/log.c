@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_SLOTS = 16384 };
+enum { USUAL_SLOTS = 16384, USUAL_REGIONS = 64 };
 
 static atomic_uint_least64_t made;
 
 static size_t bytes_before_lines(size_t slots)
 {
-    return (CLASSERT_COUNTS + 2 * slots) * sizeof(uint32_t);
+    return (CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slots) * sizeof(uint32_t);
 }
 
 static size_t slots_of(const struct log_request *request)
@@ -84,10 +84,13 @@ void log_forget_launches(struct log *log)
 {
     replace_event(&log->first, NULL);
     replace_event(&log->end, NULL);
-    while (log->region_count)
-        instrumented_drop(log->regions[--log->region_count].owner);
     free(log->progress);
     log->progress = NULL;
+    while (log->region_count) {
+        struct region *region = &log->regions[--log->region_count];
+        history_free(&region->history);
+        instrumented_drop(region->owner);
+    }
     log->slots_used = 0;
     log->last = log->fetched = 0;
     log->state = LOG_OPEN;
@@ -105,12 +108,27 @@ void log_free(struct log *log)
     free(log);
 }
 
-static const struct region *region_of(const struct log *log, const struct log_request *request)
+/* NULL if the launch is to get a new one. Once the log is half full, a kernel's launches share a
+ * region whatever their stacks, and the rest is left for other kernels. */
+static struct region *region_of(const struct log *log, const struct log_request *request)
 {
-    for (size_t i = log->region_count; i--;)
-        if (log->regions[i].kernel == request->kernel)
-            return &log->regions[i];
-    return NULL;
+    struct region *shared = NULL;
+    for (size_t i = log->region_count; i--;) {
+        struct region *region = &log->regions[i];
+        if (region->kernel != request->kernel)
+            continue;
+        if (region->stack == request->stack)
+            return region;
+        shared = shared ? shared : region;
+    }
+    bool has_room = log->region_count < USUAL_REGIONS &&
+                    log->slots_used + slots_of(request) <= log->slot_room / 2;
+    return has_room ? NULL : shared;
+}
+
+struct history *log_history(const struct log *log, const struct log_request *request)
+{
+    return &region_of(log, request)->history;
 }
 
 bool log_fits(const struct log *log, const struct log_request *request)
@@ -150,9 +168,12 @@ bool log_admit(struct log *log, const struct log_request *request, cl_ulong *lau
         if (!regions)
             return false;
         log->regions = regions;
-        regions[log->region_count] =
-            (struct region){request->program->table, request->kernel, request->program->name,
-                            (uint32_t)log->slots_used, instrumented_hold(request->program)};
+        regions[log->region_count] = (struct region){.table = request->program->table,
+                                                     .kernel = request->kernel,
+                                                     .program = request->program->name,
+                                                     .first_slot = (uint32_t)log->slots_used,
+                                                     .owner = instrumented_hold(request->program),
+                                                     .stack = request->stack};
         region = &regions[log->region_count++];
         log->slots_used += slots_of(request);
     }

@@ -15,6 +15,7 @@ struct log_request {
     size_t line_words; /* room for PRINT */
     cl_uint waits;     /* the launch's own wait list */
     const cl_event *wait_list;
+    const struct stack *stack;
 };
 
 enum { REMEMBERED_WAITS = 8 };
@@ -34,7 +35,7 @@ struct log {
     struct bell bell;
     struct scratch shadow; /* for the race check, on an out-of-order queue */
     size_t slot_room, line_room, slots_used;
-    struct region *regions; /* one for each kernel that has been launched with it */
+    struct region *regions; /* at least one for each kernel that has been launched with it */
     size_t region_count;
     struct log_progress *progress; /* NULL unless it has been read early */
 
@@ -63,6 +64,9 @@ bool log_fits(const struct log *log, const struct log_request *request);
 /* Gives the kernel its slots, and fills in the words of the launch argument that say where things
  * are in the log. Fails only for lack of memory. */
 bool log_admit(struct log *log, const struct log_request *request, cl_ulong *launch_words);
+
+/* The launches that have had the same slots as a request which has been admitted. */
+struct history *log_history(const struct log *log, const struct log_request *request);
 
 void log_remember_waits(struct log *log, const struct log_request *request);
 

@@ -2,6 +2,7 @@
 
 #include "runtime/checks/checks.h"
 #include "runtime/checks/released.h"
+#include "runtime/launch/in_use.h"
 #include "runtime/launch/uses.h"
 
 #include <stdlib.h>
@@ -42,6 +43,8 @@ static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, s
     else if (parameter && parameter->takes == TAKES_BUFFER)
         known = (!value || size == sizeof(cl_mem)) &&
                 extent_of_buffer(value ? *(const cl_mem *)value : NULL, &extent);
+    bool is_memory = setter || (known && value && parameter->takes == TAKES_BUFFER);
+    in_use_apply(argument, is_memory ? *(const void *const *)value : NULL, &extent);
     bool new_number = parameter && kernel->plan->value_matters[index] &&
                       (!value || !argument->has_bytes || size != argument->size ||
                        memcmp(value, argument->bytes, size) != 0);

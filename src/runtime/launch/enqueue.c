@@ -3,6 +3,7 @@
 #include "runtime/collect/sharing.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/hidden.h"
+#include "runtime/launch/past.h"
 #include "runtime/launch/race.h"
 #include "runtime/launch/shadows.h"
 #include "runtime/prepare/slow.h"
@@ -122,9 +123,12 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
     if (!instance || (status = arguments_pass(command->kernel, instance)))
         return status;
     const struct log_request request = {
-        binding->twin->instrumented, binding->plan->entry,
-        binding->plan->prints ? options.print_buffer / sizeof(uint64_t) : 0, command->waits,
-        command->wait_list};
+        binding->twin->instrumented,
+        binding->plan->entry,
+        binding->plan->prints ? options.print_buffer / sizeof(uint64_t) : 0,
+        command->waits,
+        command->wait_list,
+        command->stack};
     bool can_record = binding->needs_log || !binding->verdict.all_proved ||
                       !twin_drops_all(binding->twin, variant, binding->proofs);
     bool watched =
@@ -137,6 +141,8 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
     struct log *log = can_record ? ledger_take_log(ledger, &request, &status) : NULL;
     if (!status)
         status = hidden_set(command->kernel, instance, launch->number, log, &request);
+    if (!status && log)
+        past_remember(launch, log, &request);
     cl_event zeroed = NULL;
     if (!status)
         status = shadows_pass(launch, instance);

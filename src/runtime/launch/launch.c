@@ -11,6 +11,7 @@
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/choice.h"
 #include "runtime/launch/enqueue.h"
+#include "runtime/launch/in_use.h"
 #include "runtime/launch/shadows.h"
 #include "runtime/launch/unchecked.h"
 #include "runtime/launch/uses.h"
@@ -31,6 +32,11 @@ struct outcome {
 };
 
 static atomic_uint_least64_t launches;
+
+uint64_t launch_count(void)
+{
+    return launches;
+}
 
 static const struct variant *with_fewer_registers(const struct binding *binding)
 {
@@ -120,6 +126,7 @@ static cl_int run(struct launch *launch, struct outcome *outcome)
     ledger_prepare_log(launch->command.ledger);
     pthread_mutex_lock(&kernel->lock);
     arguments_supply_assert_params(kernel);
+    in_use_refresh(kernel);
     launch->binding = kernel_binding(kernel, launch->command.ledger->device);
     launch->shadows = shadows_begin(launch);
     if (kernel->selected)

@@ -11,4 +11,7 @@ cl_int hook_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel, cl
 cl_int hook_enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
                          const cl_event *wait_list, cl_event *event);
 
+/* The number of the latest launch in this process. */
+uint64_t launch_count(void);
+
 #endif

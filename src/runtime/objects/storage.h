@@ -17,6 +17,10 @@ struct storage {
     uint64_t size;
     const struct stack *made;
 
+    /* From classert_set_bytes_in_use, and where that was last called. */
+    _Atomic uint64_t unused_bytes;
+    const struct stack *_Atomic handed_out;
+
     /* A sub-buffer, or an image made from a buffer, lies `offset` bytes into `root` and keeps it
      * alive. Any other storage is its own root. */
     struct storage *root;

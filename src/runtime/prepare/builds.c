@@ -5,6 +5,7 @@
 #include "runtime/prepare/links.h"
 #include "runtime/prepare/programs.h"
 #include "runtime/process.h"
+#include "sources/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +97,7 @@ static struct build build_begin(cl_program handle, cl_uint count, const cl_devic
 {
     struct program *program = program_find(handle);
     struct build build = {.handle = handle, .flags = flags, .host_flags = flags ? flags : ""};
+    sources_add_includes(flags);
     if (!program || !program->source || !count != !devices)
         return build;
     build.program = program;

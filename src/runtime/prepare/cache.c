@@ -138,7 +138,8 @@ static void trim(int folder)
     free(stored);
 }
 
-/* An entry appears by a rename, so that another process never sees half of one. */
+/* An entry appears by a rename, so that another process never sees half of one. With no key, it is
+ * only the text. */
 static void write_entry(int folder, const char *name, const void *key, size_t size,
                         const char *text)
 {
@@ -149,7 +150,7 @@ static void write_entry(int folder, const char *name, const void *key, size_t si
     if (file < 0)
         return;
     struct head head = {size, strlen(text), hash(text, strlen(text))};
-    bool whole = file_write(file, &head, sizeof head) && file_write(file, key, size) &&
+    bool whole = (!key || (file_write(file, &head, sizeof head) && file_write(file, key, size))) &&
                  file_write(file, text, head.value_size);
     if (close(file) || !whole || renameat(folder, draft, folder, name))
         unlinkat(folder, draft, 0);
@@ -168,4 +169,19 @@ void cache_put(const char *category, const void *key, size_t size, const struct 
     }
     free(text);
     close(folder);
+}
+
+char *cache_save_source(const char *text)
+{
+    int folder = open_folder();
+    if (folder < 0)
+        return NULL;
+    char name[96], link[128];
+    snprintf(name, sizeof name, "%s.cl", name_of("source", text, strlen(text)).text);
+    snprintf(link, sizeof link, "/proc/self/fd/%d/%s", folder, name);
+    write_entry(folder, name, NULL, 0, text);
+    trim(folder);
+    char *path = realpath(link, NULL);
+    close(folder);
+    return path;
 }

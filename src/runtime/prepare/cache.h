@@ -11,4 +11,7 @@ void *cache_get(const char *category, const void *key, size_t size, const struct
 void cache_put(const char *category, const void *key, size_t size, const struct schema *schema,
                const void *value);
 
+/* Keeps a source as a plain file, for an editor to open. Returns its path to free, or NULL. */
+char *cache_save_source(const char *text);
+
 #endif

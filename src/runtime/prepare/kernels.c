@@ -1,6 +1,7 @@
 #include "runtime/prepare/kernels.h"
 
 #include "base/lock.h"
+#include "report/patterns.h"
 #include "runtime/objects/lives.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
@@ -64,6 +65,7 @@ static struct kernel *kernel_add(cl_kernel handle, struct program *program)
     }
     const char *lasting_name = chain_text(kernel->name);
     kernel->lasting_name = lasting_name ? lasting_name : "";
+    patterns_see_kernel(&options, kernel->name);
     kernel->selected = options_select_kernel(&options, kernel->name);
     for (const struct twin *twin = program && !program->outdated ? program->twins : NULL;
          twin && !kernel->plan; twin = twin->next) {

@@ -25,6 +25,9 @@ struct argument {
     struct life *life;        /* of the object that it was set to, which it watches; or NULL */
     struct span host_bytes;   /* the host's own memory that the kernel may reach through it */
     const char *lasting_name; /* its parameter's, once a report may need it */
+    const void *memory;       /* the cl_mem or the SVM pointer, or NULL */
+    const struct stack *made; /* where the host got that */
+    uint64_t limit;           /* on the extent's size, from classert_limit_argument */
     uint64_t version;         /* the kernel's, when this was last set */
 };
 
@@ -79,9 +82,10 @@ struct kernel {
     const char *lasting_name; /* the same, for reports that outlive the kernel */
     bool selected;            /* by --kernel and --skip-kernel */
 
-    pthread_mutex_t lock;   /* setting the hidden arguments and enqueueing is one step */
-    uint64_t version;       /* counts the calls that set an argument or exec info */
-    uint64_t facts_version; /* counts those that a proof could notice */
+    pthread_mutex_t lock;    /* setting the hidden arguments and enqueueing is one step */
+    uint64_t version;        /* counts the calls that set an argument or exec info */
+    uint64_t facts_version;  /* counts those that a proof could notice */
+    uint64_t in_use_changes; /* how many in_use_refresh has seen */
     struct argument *arguments;
     cl_uint argument_count;
     struct setting *settings;

@@ -3,7 +3,9 @@
 #include "base/text.h"
 #include "report/report.h"
 #include "runtime/objects/contexts.h"
+#include "runtime/prepare/cache.h"
 #include "runtime/process.h"
+#include "sources/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,11 +49,21 @@ void program_release(cl_program handle)
     free(program);
 }
 
+/* A program that was made from a binary has its source from our cache. */
+static void keep_cached_source(const struct program *program, const struct preprocessed *unit)
+{
+    EACH_IN (file, unit->files)
+        if (!*file->name)
+            sources_add(program->name, file->text, stack_take(), cache_save_source);
+}
+
 void program_add_twin(struct program *program, cl_device_id device,
                       struct instrumented *instrumented, const char *link_options)
 {
     if (instrumented)
         strcpy(instrumented->name, program->name);
+    if (instrumented && instrumented->recipe.unit && !program->source && !link_options)
+        keep_cached_source(program, instrumented->recipe.unit);
     struct twin *twin = twin_new(program->context, device, instrumented, link_options);
     if (twin)
         LL_APPEND(program->twins, twin);
@@ -107,6 +119,8 @@ cl_program hook_create_program_with_source(cl_context context, cl_uint count, co
         return handle;
     unsigned long line;
     text_line_directive(text_after_mark(source), &line, &program->title);
+    if (!program->title)
+        sources_add(program->name, source, stack_take(), cache_save_source);
     program->source = source;
     program->why_unchecked = "the instrumenter did not find it";
     return handle;

@@ -4,6 +4,7 @@
 #include "classert.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/prepare/slow.h"
+#include "runtime/process.h"
 #include "runtime/quirks.h"
 
 #include <math.h>
@@ -94,6 +95,10 @@ static bool put_choices(FILE *out, const struct twin *twin, const struct variant
     for (size_t i = 0; i < twin->plan_count; i++)
         if (twin->plans[i].width)
             whole &= fprintf(out, "#define CLASSERT_WIDTH_%zu %u\n", i, twin->plans[i].width) > 0;
+    if (options.print_launches || options.print_items)
+        whole &= fprintf(out, "#define CLASSERT_PRINTS(n, x, y, z) ((%s) & (%s))\n",
+                         options.print_launches ? options.print_launches : "1",
+                         options.print_items ? options.print_items : "1") > 0;
     return whole;
 }
 

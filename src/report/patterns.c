@@ -1,0 +1,56 @@
+#include "report/patterns.h"
+
+#include "base/map.h"
+#include "report/nest.h"
+#include "report/report.h"
+
+#include <string.h>
+
+/* Processes may have other options than the launcher, so a pattern is known by its text. */
+static unsigned mark_of(const struct pattern *pattern)
+{
+    unsigned hash;
+    HASH_VALUE(pattern->text, strlen(pattern->text), hash);
+    return hash | 1;
+}
+
+/* The place that has the mark, or else the first free one. NULL if they are all taken. */
+static atomic_uint *place_for(struct tally *tally, unsigned mark)
+{
+    for (atomic_uint *place = tally->matched; place < tally->matched + TALLY_PATTERNS; place++)
+        if (!*place || *place == mark)
+            return place;
+    return NULL;
+}
+
+static void set_mark(struct tally *tally, unsigned mark)
+{
+    for (atomic_uint *place; (place = place_for(tally, mark)) && *place != mark;)
+        atomic_compare_exchange_strong(place, &(unsigned){0}, mark);
+}
+
+void patterns_see_kernel(const struct options *options, const char *kernel)
+{
+    for (const struct pattern *pattern = options->patterns; pattern; pattern = pattern->next)
+        if (!pattern->skips && !regexec(&pattern->regex, kernel, 0, NULL, 0))
+            for (size_t level = 0; nest_tally(level); level++)
+                set_mark(nest_tally(level), mark_of(pattern));
+}
+
+void patterns_report_unmatched(const struct options *options, const struct pattern *inherited)
+{
+    for (const struct pattern *pattern = options->patterns; pattern != inherited;
+         pattern = pattern->next) {
+        const atomic_uint *place = place_for(nest_tally(0), mark_of(pattern));
+        if (pattern->skips || !place || *place == mark_of(pattern))
+            continue;
+        struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, "");
+        fault_say(&fault, "--kernel %s matched no kernel", pattern->text);
+        if (options->strict) {
+            report(&fault);
+        } else {
+            report_remark("%s", fault.message);
+            fault_free(&fault);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+/* A --kernel pattern that matches no kernel, as one with a typing error does, has turned the checks
+ * off in silence. The tallies note which patterns have matched, in any process. */
+#ifndef CLASSERT_REPORT_PATTERNS_H
+#define CLASSERT_REPORT_PATTERNS_H
+
+#include "settings/options.h"
+
+void patterns_see_kernel(const struct options *options, const char *kernel);
+
+/* Under --strict these are faults. An outer launcher answers for its own: `inherited` and the
+ * patterns that follow it. */
+void patterns_report_unmatched(const struct options *options, const struct pattern *inherited);
+
+#endif

@@ -1,0 +1,184 @@
+#include "sources/sources.h"
+
+#include "base/text.h"
+#include "base/words.h"
+#include "sources/folders.h"
+#include "sources/matches.h"
+#include "stacks/frames.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A fault can outlive its program, so texts are kept until newer ones need the room. */
+enum { MOST_BYTES = 64 << 20 };
+
+struct source {
+    char name[32];
+    const struct stack *made;
+    source_saver *save;
+    bool was_searched, was_saved;
+    struct matches matches;
+    char *saved;
+    struct set *located; /* each with its struct origin, since PRINT asks for every line */
+    UT_hash_handle hh;
+    char text[];
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct source *sources; /* by name, the oldest first */
+static size_t bytes;
+static struct set *folders;
+
+void sources_reset_lock(void)
+{
+    pthread_mutex_init(&lock, NULL);
+}
+
+void sources_add_folder(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    pthread_mutex_lock(&lock);
+    if (whole)
+        set_add(&folders, whole);
+    pthread_mutex_unlock(&lock);
+    free(whole);
+}
+
+void sources_add_includes(const char *build_options)
+{
+    char **words = build_options && strstr(build_options, "-I") ? words_split(build_options) : NULL;
+    for (char **word = words; word && *word; word++)
+        if (!strncmp(*word, "-I", 2) && ((*word)[2] || word[1]))
+            sources_add_folder((*word)[2] ? *word + 2 : word[1]);
+    free(words);
+}
+
+static void forget_oldest(void)
+{
+    struct source *oldest = sources;
+    HASH_DEL(sources, oldest);
+    bytes -= strlen(oldest->text);
+    matches_free(&oldest->matches);
+    set_free(&oldest->located);
+    free(oldest->saved);
+    free(oldest);
+}
+
+void sources_add(const char *name, const char *text, const struct stack *made, source_saver *save)
+{
+    const size_t size = strlen(text);
+    struct source *source;
+    pthread_mutex_lock(&lock);
+    HASH_FIND_STR(sources, name, source);
+    if (!source && (source = calloc(1, sizeof *source + size + 1))) {
+        while (sources && bytes + size > MOST_BYTES)
+            forget_oldest();
+        snprintf(source->name, sizeof source->name, "%s", name);
+        source->made = made;
+        source->save = save;
+        memcpy(source->text, text, size + 1);
+        HASH_ADD_STR(sources, name, source);
+        if (HASH_ADDED(source))
+            bytes += size;
+        else
+            free(source);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static void see_near_file(const char *path, const char *text, void *matches)
+{
+    matches_add_file(matches, path, text, true);
+}
+
+static void see_file(const char *path, const char *text, void *matches)
+{
+    matches_add_file(matches, path, text, false);
+}
+
+static void search(struct source *source)
+{
+    source->was_searched = true;
+    source->matches.program = piece_of(source->text);
+    struct walk walk = {.visit = see_near_file, .data = &source->matches};
+    const struct frames *frames = stack_frames(source->made);
+    for (size_t i = 0; frames && i < frames->count; i++)
+        walk_file(&walk, frames->at[i].file);
+    walk.visit = see_file;
+    for (const struct set *folder = folders; folder; folder = folder->hh.next)
+        walk_add_folder(&walk, folder->key);
+    walk_add_folder(&walk, ".");
+    walk_finish(&walk);
+}
+
+/* A #line with no file name changes the numbers. Returns which line of the text has this number and
+ * starts with `quote`, or 0 unless there is exactly one. */
+static unsigned line_in_text(const char *text, unsigned wanted, const char *quote)
+{
+    unsigned found = 0;
+    unsigned long number = 1;
+    bool is_named = false;
+    text = text_after_mark(text);
+    for (unsigned line = 1; *text; line++) {
+        char *name;
+        unsigned long next;
+        if (text_line_directive(text, &next, &name)) {
+            number = next;
+            is_named |= name != NULL;
+            free(name);
+        } else if (number++ == wanted && !is_named && !strncmp(text, quote, strlen(quote))) {
+            if (found)
+                return 0;
+            found = line;
+        }
+        text += strcspn(text, "\r\n");
+        text += *text == '\r';
+        text += *text == '\n';
+    }
+    return found;
+}
+
+static struct origin locate(struct source *source, unsigned line, const char *quote,
+                            const char *words)
+{
+    if (!(line = line_in_text(source->text, line, quote)))
+        return (struct origin){0};
+    if (!source->was_searched)
+        search(source);
+    struct origin origin = {.line = line};
+    if ((origin.path = matches_locate(&source->matches, &origin.line, words)))
+        return origin;
+    if (!source->was_saved)
+        source->saved = source->save(source->text);
+    source->was_saved = true;
+    return (struct origin){source->saved, line, true};
+}
+
+static struct origin recall(struct source *source, unsigned line, const char *quote,
+                            const char *words)
+{
+    char *key = text_format("%u\n%s\n%s", line, quote, words ? words : "");
+    struct set *known = key ? set_add(&source->located, key) : NULL;
+    free(key);
+    if (known && known->pointer)
+        return *(struct origin *)known->pointer;
+    struct origin origin = locate(source, line, quote, words);
+    if (known && (known->pointer = pool_new(&source->matches.pool, sizeof origin)))
+        *(struct origin *)known->pointer = origin;
+    return origin;
+}
+
+struct origin sources_locate(const char *name, unsigned line, const char *quote, const char *words,
+                             struct pool *pool)
+{
+    struct origin origin = {0};
+    struct source *source;
+    pthread_mutex_lock(&lock);
+    HASH_FIND_STR(sources, name, source);
+    if (source)
+        origin = recall(source, line, quote, words);
+    origin.path = pool_copy(pool, origin.path);
+    pthread_mutex_unlock(&lock);
+    return origin;
+}
