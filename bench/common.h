@@ -8,6 +8,7 @@
 
 /* Enough to fill the largest GPUs, and to overflow their caches where bandwidth is the point. */
 enum { GPU_STREAM = 1 << 25, GPU_MATMUL = 2048, GPU_STENCIL = 6144, GPU_ALLPAIRS = 1 << 17 };
+enum { GPU_REDUCE = 1 << 26, GPU_SCAN = 1 << 24, GPU_HISTOGRAM = 1 << 26 };
 
 /* Stateless, so that data is the same whichever kernels are chosen. */
 static inline uint32_t random_word(uint64_t index)

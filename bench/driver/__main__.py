@@ -25,6 +25,8 @@ SECTIONS: dict[str, Callable[[Setting], Table]] = {
     "clblast": kernel_time.clblast,
     "oclgrind": peers.oclgrind,
     "cuda": peers.cuda,
+    "racecheck": peers.racecheck,
+    "initcheck": peers.initcheck,
     "launches": launches.launches,
     "votes": kernel_time.votes,
     "flood": kernel_time.flood,

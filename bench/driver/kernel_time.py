@@ -15,6 +15,7 @@ def kernels(setting: Setting) -> Table:
         setting.checked("default + assertions", debug=True),
         setting.checked("+uninit", "--checks=+uninit", debug=False),
         setting.checked("+overflow", "--checks=+overflow", debug=False),
+        setting.checked("+race", "--checks=+race", debug=False),
         setting.checked("timeout", "--timeout=600", debug=False),
         setting.checked("all", "--checks=all", debug=True),
         setting.checked("default, no launch proofs", "--prove=never", debug=False),
