@@ -25,6 +25,7 @@
 struct source {
     struct writer writer; /* first, so that `rewrite` can find the rest */
     const struct join *joins;
+    const struct node *current;
 };
 
 static void put_text(struct writer *writer, unsigned start, unsigned end)
@@ -118,9 +119,17 @@ static void put_node(struct writer *writer, struct node *node)
 
 static void rewrite(struct writer *writer, struct node *node)
 {
+    struct source *source = (struct source *)writer;
+    const struct node *outer = source->current;
+    /* Code that wraps a node writes it again inside, where the text around a statement cannot be.
+     */
+    if (node == outer && !writer->copying) {
+        put_node(writer, node);
+        return;
+    }
+    source->current = node;
     /* A group that has split passes no barrier, so its code needs no joins. */
-    struct join join =
-        writer->copying ? (struct join){0} : ((struct source *)writer)->joins[node->number];
+    struct join join = writer->copying ? (struct join){0} : source->joins[node->number];
     bool has_moved = write_hoisted(writer, node);
     fputs(join.before ? join.before : "", writer->out);
     if (!has_moved) {
@@ -128,6 +137,7 @@ static void rewrite(struct writer *writer, struct node *node)
         put_zero_initialiser(writer, node);
     }
     fputs(join.after ? join.after : "", writer->out);
+    source->current = outer;
 }
 
 static void put_prologue(struct writer *writer)
@@ -288,7 +298,8 @@ const char *source_write(struct program *program)
 {
     struct buffer twin;
     struct source source = {{.out = buffer_open(&twin), .program = program, .rewrite = rewrite},
-                            joins_find(program)};
+                            joins_find(program),
+                            NULL};
     struct writer *writer = &source.writer;
     writer->rewritings = arena_new(program->node_count * sizeof *writer->rewritings);
     put_prelude(writer);
