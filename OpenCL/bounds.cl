@@ -9,7 +9,7 @@ CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint 
     object.size = size;
     object.id = id;
 #if CLASSERT_UNINIT
-    object.cells = classert_no_cells();
+    CLASSERT_CLEAR_CELLS(object);
 #endif
 #if CLASSERT_KEEPS
     object.entry_count = 0;
@@ -64,8 +64,8 @@ CLASSERT_INLINE classert_object classert_part(classert_object outer, ulong base,
         classert_object_at(inside ? base : outer.base, inside ? size : outer.size,
                            inside ? (outer.id & ~CLASSERT_NUMBER_MASK) | id : outer.id);
 #if CLASSERT_UNINIT
-    part.cells = outer.cells;
-    part.cells.skipped += part.base - outer.base;
+    CLASSERT_COPY_CELLS(part, outer);
+    part.skipped += part.base - outer.base;
 #endif
     return part;
 }

@@ -15,7 +15,7 @@ typedef struct {
     __private ulong *entries;
 #endif
 #if CLASSERT_UNINIT
-    classert_cells cells;
+    CLASSERT_CELL_MEMBERS;
 #endif
 } classert_object;
 

@@ -53,14 +53,19 @@ CLASSERT_INLINE void classert_use(classert_context *cx, uint mark, uint use, uin
         classert_claimed(cx->log, cx->state)[CLASSERT_PATH] = (ulong)(use + 1) << 32 | path;
 }
 
+/* An object of which only the cells matter. Its id is a constant: the spaces that they may be in.
+ * So a compiler drops the code for the others, which rusticl would crash on. */
+typedef classert_object classert_cells;
+
 CLASSERT_INLINE classert_cells classert_cells_in_private(__private uint *first, uint shift,
                                                          uint object)
 {
-    classert_cells cells = classert_no_cells();
-    cells.space = CLASSERT_CELLS_IN_PRIVATE;
+    classert_cells cells = classert_unknown();
+    cells.id = CLASSERT_CELLS_IN_PRIVATE;
+    cells.cell_space = CLASSERT_CELLS_IN_PRIVATE;
     cells.in_private = first;
-    cells.shift = shift;
-    cells.object = object;
+    cells.cell_shift = shift;
+    cells.cell_object = object;
     return cells;
 }
 
@@ -68,11 +73,12 @@ CLASSERT_INLINE classert_cells classert_cells_in_private(__private uint *first, 
 CLASSERT_INLINE classert_cells classert_cells_in_local(__local uint *all, ulong count, ulong first,
                                                        uint shift, uint object)
 {
-    classert_cells cells = classert_no_cells();
-    cells.space = count ? CLASSERT_CELLS_IN_LOCAL : 0;
+    classert_cells cells = classert_unknown();
+    cells.id = CLASSERT_CELLS_IN_LOCAL;
+    cells.cell_space = count ? CLASSERT_CELLS_IN_LOCAL : 0;
     cells.in_local = all + first;
-    cells.shift = shift;
-    cells.object = object;
+    cells.cell_shift = shift;
+    cells.cell_object = object;
     return cells;
 }
 
@@ -80,17 +86,17 @@ CLASSERT_INLINE classert_cells classert_cells_in_local(__local uint *all, ulong 
 CLASSERT_INLINE classert_cells classert_cells_in_buffer(__global uchar *shadow, ulong start,
                                                         uint shift, uint object)
 {
-    classert_cells cells = classert_no_cells();
-    cells.space = start ? CLASSERT_CELLS_IN_BUFFER : 0;
+    classert_cells cells = classert_unknown();
+    cells.cell_space = start ? CLASSERT_CELLS_IN_BUFFER : 0;
     cells.in_buffer = shadow + (start - (start != 0));
-    cells.shift = shift;
-    cells.object = object;
+    cells.cell_shift = shift;
+    cells.cell_object = object;
     return cells;
 }
 
 CLASSERT_INLINE classert_object classert_with_cells(classert_object object, classert_cells cells)
 {
-    object.cells = cells;
+    CLASSERT_COPY_CELLS(object, cells);
     return object;
 }
 
@@ -117,7 +123,8 @@ CLASSERT_INLINE uint classert_place_in_group(void)
 CLASSERT_INLINE void classert_reset_local_cells(classert_cells cells, uint count, uint period,
                                                 ulong mask)
 {
-    for (uint i = classert_place_in_group(); cells.space && i < count; i += classert_group_items())
+    for (uint i = classert_place_in_group(); cells.cell_space && i < count;
+         i += classert_group_items())
         cells.in_local[i] = mask >> i % period & 1 ? CLASSERT_NEVER_WRITTEN : 0;
 }
 
@@ -126,59 +133,57 @@ CLASSERT_INLINE void classert_share_cells(void)
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/* A place in an object that has cells: `at` bytes from its start, with `room` bytes from there on.
- */
-typedef struct {
-    classert_cells cells;
-    ulong at, room;
-} classert_spot;
+/* A place in an object: `skipped` bytes from the start of its cells, with `size` bytes from there
+ * on. */
+typedef classert_object classert_spot;
 
 CLASSERT_INLINE classert_spot classert_spot_in(classert_cells cells, ulong size, ulong offset)
 {
-    classert_spot spot;
-    spot.cells = cells;
-    spot.at = cells.skipped + offset;
-    spot.room = CLASSERT_OR_ZERO(offset < size, size - offset);
-    return spot;
+    cells.skipped += offset;
+    cells.size = CLASSERT_OR_ZERO(offset < size, size - offset);
+    return cells;
 }
 
 CLASSERT_INLINE classert_spot classert_no_spot(void)
 {
-    return classert_spot_in(classert_no_cells(), 0, 0);
+    return classert_spot_in(classert_unknown(), 0, 0);
 }
 
-/* `spaces` is a constant, by which the compiler can drop the code for the others. */
 CLASSERT_INLINE classert_spot classert_spot_at(classert_object object, ulong address, uint spaces)
 {
-    object.cells.space &= spaces;
-    return classert_spot_in(object.cells, object.size, address - object.base);
+    object.id = spaces;
+    object.cell_space &= spaces;
+    return classert_spot_in(object, object.size, address - object.base);
 }
+
+/* For a spot that has cells. */
+#define CLASSERT_IS_IN(spot, space) \
+    ((spot).id & (space) && ((spot).id == (space) || (spot).cell_space == (space)))
 
 /* The mark of the scalar at `offset` from a spot. One that is partly written counts as written. */
 CLASSERT_INLINE uint classert_load_mark(classert_spot spot, ulong offset, uint bytes, uint read)
 {
-    classert_cells cells = spot.cells;
-    ulong start = spot.at + offset, end = start + bytes - 1, cell = start >> cells.shift;
+    ulong start = spot.skipped + offset, end = start + bytes - 1, cell = start >> spot.cell_shift;
     uint first = 0, last = 0;
-    if (!cells.space || offset + bytes > spot.room)
+    if (!spot.cell_space || offset + bytes > spot.size)
         return 0;
-    if (cells.space & CLASSERT_CELLS_IN_BUFFER) {
+    if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_BUFFER)) {
         /* The second look goes past a cache that another group's write may not have reached. */
-        volatile __global uchar *latest = cells.in_buffer;
-        if (!CLASSERT_RARELY(cells.in_buffer[start]) || !latest[start] || !latest[end])
+        volatile __global uchar *latest = spot.in_buffer;
+        if (!CLASSERT_RARELY(spot.in_buffer[start]) || !latest[start] || !latest[end])
             return 0;
-        return classert_new_mark(read, cells.object, cell) | CLASSERT_COPIED;
+        return classert_new_mark(read, spot.cell_object, cell) | CLASSERT_COPIED;
     }
-    if (cells.space & CLASSERT_CELLS_IN_LOCAL) {
-        if (!CLASSERT_RARELY(cells.in_local[cell]))
+    if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_LOCAL)) {
+        if (!CLASSERT_RARELY(spot.in_local[cell]))
             return 0;
-        first = ((volatile __local uint *)cells.in_local)[cell];
-        last = ((volatile __local uint *)cells.in_local)[end >> cells.shift];
-    } else {
-        first = cells.in_private[cell];
-        last = cells.in_private[end >> cells.shift];
+        first = ((volatile __local uint *)spot.in_local)[cell];
+        last = ((volatile __local uint *)spot.in_local)[end >> spot.cell_shift];
+    } else if (spot.id & CLASSERT_CELLS_IN_PRIVATE) {
+        first = spot.in_private[cell];
+        last = spot.in_private[end >> spot.cell_shift];
     }
-    return last ? classert_cell_mark(first, read, cells.object, cell) : 0;
+    return last ? classert_cell_mark(first, read, spot.cell_object, cell) : 0;
 }
 
 /* A buffer keeps only whether its bytes are unwritten. It takes that from a plain copy, since any
@@ -186,12 +191,11 @@ CLASSERT_INLINE uint classert_load_mark(classert_spot spot, ulong offset, uint b
  */
 CLASSERT_INLINE void classert_store_mark(classert_spot spot, ulong offset, uint bytes, uint mark)
 {
-    classert_cells cells = spot.cells;
-    ulong start = spot.at + offset;
-    if (!cells.space || offset + bytes > spot.room)
+    ulong start = spot.skipped + offset;
+    if (!spot.cell_space || offset + bytes > spot.size)
         return;
-    if (cells.space & CLASSERT_CELLS_IN_BUFFER) {
-        __global uchar *shadow = cells.in_buffer + start;
+    if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_BUFFER)) {
+        __global uchar *shadow = spot.in_buffer + start;
         uint unwritten = mark & CLASSERT_COPIED ? UINT_MAX : 0;
         if (bytes == sizeof(uint) && !((ulong)shadow % sizeof(uint)))
             *(__global uint *)shadow = unwritten;
@@ -200,14 +204,14 @@ CLASSERT_INLINE void classert_store_mark(classert_spot spot, ulong offset, uint 
                 shadow[i] = (uchar)unwritten;
         return;
     }
-    uint within = (1u << cells.shift) - 1;
-    uint count = (((uint)start & within) + bytes + within) >> cells.shift;
+    uint within = (1u << spot.cell_shift) - 1;
+    uint count = (((uint)start & within) + bytes + within) >> spot.cell_shift;
     mark = ((uint)start | bytes) & within ? 0 : mark;
     for (uint i = 0; i < count; i++)
-        if (cells.space & CLASSERT_CELLS_IN_LOCAL)
-            cells.in_local[(start >> cells.shift) + i] = mark;
-        else
-            cells.in_private[(start >> cells.shift) + i] = mark;
+        if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_LOCAL))
+            spot.in_local[(start >> spot.cell_shift) + i] = mark;
+        else if (spot.id & CLASSERT_CELLS_IN_PRIVATE)
+            spot.in_private[(start >> spot.cell_shift) + i] = mark;
 }
 
 /* For an async copy of `count` elements of `size` bytes, which have `lanes` scalars. The whole
@@ -218,9 +222,9 @@ CLASSERT_INLINE void classert_copy_marks(classert_context *cx, classert_spot to,
                                          uint size, uint scalar, uint lanes, uint read, int use,
                                          uint path)
 {
-    ulong fit = (use < 0 ? to.room : from.room) / size;
-    if (!(use < 0 ? to.cells.space : from.cells.space))
-        fit = to.cells.space ? to.room / size : 0;
+    ulong fit = (use < 0 ? to.size : from.size) / size;
+    if (!(use < 0 ? to.cell_space : from.cell_space))
+        fit = to.cell_space ? to.size / size : 0;
     for (ulong i = classert_place_in_group(); i < count && i < fit; i += classert_group_items())
         for (uint at = 0; at < size; at += scalar) {
             uint mark = at < lanes * scalar

@@ -215,14 +215,14 @@ static void put_kernel_shadows(struct writer *writer)
         const char *object = companion_name(parameter);
         struct cell_layout layout = cell_layout_of(parameter->type->element);
         int at = parameter->parameter, number = target_numbers[kernel->number][at];
-        put(writer,
+        const char *cells =
             is_local(parameter)
-                ? "%s.cells = classert_cells_in_local(classert_group_cells, classert_cell_count, "
-                : "%s.cells = classert_cells_in_buffer(classert_shadow%d, ",
-            object, at);
-        put(writer, "classert_shadow_start%d, %d, %d);\n", at, layout.shift, number);
+                ? "classert_cells_in_local(classert_group_cells, classert_cell_count"
+                : written(writer, "classert_cells_in_buffer(classert_shadow%d", at);
+        put(writer, "%s = classert_with_cells(%s, %s, classert_shadow_start%d, %d, %d));\n", object,
+            object, cells, at, layout.shift, number);
         if (is_local(parameter))
-            put_local_reset(writer, written(writer, "%s.cells", object),
+            put_local_reset(writer, object,
                             written(writer, "(%s.size + %d) >> %d", object, (1 << layout.shift) - 1,
                                     layout.shift),
                             layout);
