@@ -120,8 +120,9 @@ def run_all(host, options):
     """Prints each test, and returns how many failed."""
     parts = [options.only] if options.only else list(PARTS)
     if not options.only and "llvmpipe" in host.device_name():
-        print("# left out, since it takes minutes to build here: --only race-forms")
+        print("# left out, since they take minutes to build here: --only race-forms or unwritten")
         parts.remove("race-forms")
+        parts.remove("unwritten")
     jobs = [(p, seed) for seed in range(options.seed, options.seed + options.count) for p in parts]
     number = failures = 0
     with ThreadPoolExecutor(options.jobs) as pool:

@@ -154,8 +154,11 @@ kernel void across_a_barrier(global int *out, int step)
 {
     local int tile[4];
     int me = get_local_id(0);
-    row mine = {1, tile + me};
-    *mine.cells = me;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    row mine;
+    if (step) {
+        mine.cells = tile + me;
+        *mine.cells = me;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
     out[get_global_id(0)] = mine.cells[step]; // bounds: read: tile[4] | count 2;
 }

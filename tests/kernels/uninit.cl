@@ -1,4 +1,6 @@
 // An unwritten value is reported at its read, once it decides a branch or an address, or is stored.
+// llvmpipe takes minutes to build this many uses. uninit-buffers.test has a few that it runs.
+// except: llvmpipe
 // build: -w
 // classert: --checks=+uninit
 typedef struct {

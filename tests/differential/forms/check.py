@@ -68,6 +68,8 @@ def check(host, name, kernels):
     faulty = [launch_of(kernel, fault.number) for kernel, fault in plants]
     tests = []
     for setting, kinds in SETTINGS:
+        if "llvmpipe" in host.device_name():  # it would take many minutes to build
+            setting = [word.replace("=all", "=all,-uninit") for word in setting]
         title = f"{name}{remark} with {' '.join(setting)}"
         # NVIDIA fuses a product into a later sum, but not once the nan check has looked at it.
         exact = "nan" not in kinds or "NVIDIA" not in host.device_name()
