@@ -5,13 +5,15 @@
  * the next one lies. The exception is a frame that has a frame pointer, and so may vary in size:
  * there the saved frame pointer is one more such word. They form a tree of steps. Each step says
  * which word to read next, and that word's value leads to the following step, or to none if the
- * stack is a new one. */
+ * stack is a new one. A thread first tries the few stacks that it has had last, which is faster. */
 #include "stacks/native.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unwind.h>
 
-enum { DEEPEST = 48 };
+enum { DEEPEST = 48, RECENT = 8 };
 
 /* A frame, as it was when it made its call. */
 struct call {
@@ -27,12 +29,25 @@ struct unwinding {
     bool interrupted; /* by a signal, whose frame follows other rules */
 };
 
-/* The data of a LINK_STEP. */
-struct step {
-    enum { READ_RETURN_ADDRESS, READ_FRAME_POINTER, ARRIVED } action;
-    size_t word; /* counted from the base */
-    struct native_stack stack;
+struct read {
+    enum { RETURN_ADDRESS, FRAME_POINTER, NOTHING_MORE } what;
+    unsigned word;   /* counted from the base */
+    uintptr_t value; /* that it had, in a list of reads */
 };
+
+/* The data of a LINK_STEP. The last step has the rest: the answer, and all that led to it. */
+struct step {
+    struct read next;
+    struct native_stack stack;
+    uintptr_t unloaded;
+    size_t count;
+    struct read reads[];
+};
+
+static _Thread_local struct recent {
+    const struct step *last_steps[RECENT];
+    unsigned turn;
+} recent;
 
 #ifdef __x86_64__
 enum { CAN_RECOGNISE = true, FRAME_POINTER_REGISTER = 6, SAVED_REGISTERS = 6 };
@@ -81,9 +96,9 @@ static bool intern(const struct unwinding *unwinding, struct native_stack *stack
 }
 
 /* Frame pointers count from the base, so that the steps hold at any depth and in any thread. */
-READS_OTHER_FRAMES static uintptr_t value_for(const struct step *step, const uintptr_t *base)
+READS_OTHER_FRAMES static uintptr_t value_for(const struct read *read, const uintptr_t *base)
 {
-    return base[step->word] - (step->action == READ_FRAME_POINTER ? (uintptr_t)base : 0);
+    return base[read->word] - (read->what == FRAME_POINTER ? (uintptr_t)base : 0);
 }
 
 /* The word in which the frame pointer of calls[at] has been saved, or NULL. It was saved by the
@@ -101,66 +116,97 @@ READS_OTHER_FRAMES static const uintptr_t *saved_frame_pointer(const struct unwi
     return NULL;
 }
 
-/* Says what is to be done at `link`. False if it says otherwise already, or for lack of memory. */
-static bool settle(struct link *link, struct step step)
-{
-    const struct step *kept = link->data;
-    struct step *copy = kept ? NULL : malloc(sizeof *copy);
-    if (copy) {
-        *copy = step;
-        kept = chain_settle(link, copy);
-    }
-    return kept && kept->action == step.action && kept->word == step.word;
-}
-
-static struct link *learn_step(struct link *link, int action, const uintptr_t *word,
-                               const uintptr_t *base)
-{
-    if (!link || !word)
-        return NULL;
-    struct step step = {.action = action, .word = (size_t)(word - base)};
-    return settle(link, step) ? chain_add(link, LINK_STEP, NULL, value_for(&step, base)) : NULL;
-}
-
-READS_OTHER_FRAMES static void learn(struct link *link, const struct unwinding *unwinding,
-                                     struct native_stack stack)
+/* Lists the words that the unwinder's answer depended on. Returns how many, or 0 if it cannot. */
+READS_OTHER_FRAMES static size_t list_reads(const struct unwinding *unwinding, struct read *reads)
 {
     const struct call *calls = unwinding->calls;
-    for (int i = 0; link && i < unwinding->count; i++) {
+    const uintptr_t *base = unwinding->base;
+    size_t count = 0;
+    for (int i = 0; i < unwinding->count; i++) {
         const uintptr_t *word = calls[i].stack_pointer - 1;
-        if (word < unwinding->base || *word != (uintptr_t)calls[i].returns_to)
-            return;
-        if (i && calls[i - 1].frame_pointer == (uintptr_t)(word - 1))
-            link = learn_step(link, READ_FRAME_POINTER, saved_frame_pointer(unwinding, i - 1),
-                              unwinding->base);
-        link = learn_step(link, READ_RETURN_ADDRESS, word, unwinding->base);
+        if (word < base || word - base > UINT_MAX || *word != (uintptr_t)calls[i].returns_to)
+            return 0;
+        if (i && calls[i - 1].frame_pointer == (uintptr_t)(word - 1)) {
+            const uintptr_t *saved = saved_frame_pointer(unwinding, i - 1);
+            if (!saved || saved < base)
+                return 0;
+            reads[count++] = (struct read){FRAME_POINTER, (unsigned)(saved - base), 0};
+        }
+        reads[count++] = (struct read){RETURN_ADDRESS, (unsigned)(word - base), 0};
     }
-    if (link)
-        settle(link, (struct step){.action = ARRIVED, .stack = stack});
+    for (size_t i = 0; i < count; i++)
+        reads[i].value = value_for(&reads[i], base);
+    return count;
 }
 
-__attribute__((noinline)) static struct native_stack unwind(struct link *start,
-                                                            const uintptr_t *base)
+/* Says what is to be done at `link`. False if it says otherwise already, or for lack of memory. */
+static bool settle(struct link *link, const struct step *step, const struct read *reads)
+{
+    const struct step *kept = link->data;
+    struct step *copy = kept ? NULL : malloc(sizeof *copy + step->count * sizeof *reads);
+    if (copy) {
+        *copy = *step;
+        memcpy(copy->reads, reads, step->count * sizeof *reads);
+        kept = chain_settle(link, copy);
+    }
+    return kept && kept->next.what == step->next.what && kept->next.word == step->next.word;
+}
+
+static void learn(const struct unwinding *unwinding, uintptr_t unloaded, struct native_stack stack)
+{
+    struct read reads[2 * DEEPEST];
+    size_t count = list_reads(unwinding, reads);
+    struct link *link = count ? chain_add(NULL, LINK_STEP, NULL, unloaded) : NULL;
+    for (size_t i = 0; link && i < count; i++)
+        link = settle(link, &(struct step){.next = reads[i]}, reads)
+                   ? chain_add(link, LINK_STEP, NULL, reads[i].value)
+                   : NULL;
+    if (link)
+        settle(link, &(struct step){{.what = NOTHING_MORE}, stack, unloaded, count}, reads);
+}
+
+__attribute__((noinline)) static struct native_stack unwind(const uintptr_t *base,
+                                                            uintptr_t unloaded)
 {
     struct unwinding unwinding = {.base = base};
     struct native_stack stack = {0};
     _Unwind_Backtrace(note_call, &unwinding);
-    if (intern(&unwinding, &stack) && !unwinding.interrupted)
-        learn(start, &unwinding, stack);
+    if (intern(&unwinding, &stack) && CAN_RECOGNISE && !unwinding.interrupted)
+        learn(&unwinding, unloaded, stack);
     return stack;
+}
+
+/* The order matters: each word that matches shows that the next one is on the stack. */
+static bool leads_to(const struct step *last, const uintptr_t *base)
+{
+    for (const struct read *read = last->reads; read < last->reads + last->count; read++)
+        if (value_for(read, base) != read->value)
+            return false;
+    return true;
+}
+
+/* The last step, or NULL for a new stack. */
+static const struct step *recognise(const uintptr_t *base, uintptr_t unloaded)
+{
+    struct recent *own = &recent;
+    const struct step *step;
+    for (unsigned age = 0; age < RECENT && (step = own->last_steps[(own->turn - age) % RECENT]);
+         age++)
+        if (step->unloaded == unloaded && leads_to(step, base))
+            return step;
+    for (const struct link *link = chain_find(NULL, LINK_STEP, NULL, unloaded);
+         link && (step = link->data);
+         link = chain_find(link, LINK_STEP, NULL, value_for(&step->next, base)))
+        if (step->next.what == NOTHING_MORE)
+            return own->last_steps[++own->turn % RECENT] = step;
+    return NULL;
 }
 
 __attribute__((noinline)) struct native_stack native_stack(void)
 {
-    const uintptr_t *base = __builtin_frame_address(0);
-    struct link *start =
-        CAN_RECOGNISE ? chain_add(NULL, LINK_STEP, NULL, modules_unloaded()) : NULL;
-    const struct step *step;
-    for (const struct link *link = start; link && (step = link->data);
-         link = chain_find(link, LINK_STEP, NULL, value_for(step, base)))
-        if (step->action == ARRIVED)
-            return step->stack;
-    struct native_stack stack = unwind(start, base);
+    const uintptr_t *base = __builtin_frame_address(0), unloaded = modules_unloaded();
+    const struct step *last = recognise(base, unloaded);
+    struct native_stack stack = last ? last->stack : unwind(base, unloaded);
     /* A tail call would give up the frame that `base` points into. */
     __asm__ volatile("" ::: "memory");
     return stack;
