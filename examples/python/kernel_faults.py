@@ -8,6 +8,6 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
 
-from classert import Fault, expect_fault  # noqa: E402
+from classert import Fault, expect_fault
 
 __all__ = ["Fault", "expect_fault"]

@@ -52,7 +52,10 @@ class FaultList:
         wait()
         faults = []
         while found := library().classert_take_fault(self._handle):
-            values = (getattr(found.contents, field.name) for field in dataclasses.fields(Fault))
+            values = (
+                getattr(found.contents, field.name)
+                for field in dataclasses.fields(Fault)
+            )
             faults.append(Fault(*map(_plain, values)))
         return faults
 
@@ -69,7 +72,9 @@ def wait() -> None:
 def set_label(label: str | None) -> None:
     """Names the running test in the reports of later launches. None goes back to pytest's name."""
     if is_active():
-        library().classert_set_label(None if label is None else label.encode(errors="replace"))
+        library().classert_set_label(
+            None if label is None else label.encode(errors="replace")
+        )
 
 
 @contextmanager

@@ -20,7 +20,9 @@ class _Finder:
         self.name, self.action = name, action
         self.is_asking = False
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: object = None, target: object = None
+    ) -> ModuleSpec | None:
         if name != self.name or self.is_asking:
             return None
         self.is_asking = True

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import weakref
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ._library import library
@@ -27,9 +27,19 @@ class Note:
     """What is known of one of PyOpenCL's memory objects."""
 
     dtype: Any = None
-    is_mixed: bool = False  # it has been used as several types, so none of them is wrong
-    size: int | None = None  # the bytes that a pool was asked for, or that a view reaches
+    is_mixed: bool = (
+        False  # it has been used as several types, so none of them is wrong
+    )
+    size: int | None = (
+        None  # the bytes that a pool was asked for, or that a view reaches
+    )
     base: Any = None  # for an object that stands in for a view: the array's real one
+
+    # PyOpenCL's newer objects take no weak references. The note then lasts while some array has
+    # the object, and keeps the stand-ins for its views, by their sizes.
+    arrays: int = 0
+    kept: Any = None
+    stand_ins: dict[int, Any] = field(default_factory=dict)
 
 
 notes: dict[int, Note] = {}  # by id(), since two objects for one cl_mem are equal
@@ -43,6 +53,24 @@ def note_for(memory: object) -> Note:
             return Note()
         notes[id(memory)] = Note()
     return notes[id(memory)]
+
+
+def keep_note_with(array: Any) -> None:
+    memory = array.base_data
+    note = note_for(memory)
+    if id(memory) not in notes:
+        note.kept = memory
+        notes[id(memory)] = note
+    if note.kept is not None:
+        note.arrays += 1
+        weakref.finalize(array, let_go, note)
+
+
+def let_go(note: Note) -> None:
+    note.arrays -= 1
+    if not note.arrays:
+        for memory in (note.kept, *note.stand_ins.values()):
+            notes.pop(id(memory), None)
 
 
 def base_of(memory: Any) -> Any:
@@ -69,7 +97,9 @@ def see_argument(kernel: Any, index: int, value: Any) -> None:
         note = notes.get(id(note.base))
     if note is not None and note.dtype is not None and not note.is_mixed:
         check_type(kernel, index, note.dtype)
-    elif note is None and getattr(value, "shape", None) == () and hasattr(value, "dtype"):
+    elif (
+        note is None and getattr(value, "shape", None) == () and hasattr(value, "dtype")
+    ):
         check_type(kernel, index, value.dtype)
 
 
@@ -89,7 +119,9 @@ def follow(owner: Any, name: str, action: Callable[..., None]) -> None:
 
 
 def after_set_arg(_: None, kernel: Any, *args: Any, **kwargs: Any) -> None:
-    see_argument(kernel, *args, *(kwargs[name] for name in ("index", "arg") if name in kwargs))
+    see_argument(
+        kernel, *args, *(kwargs[name] for name in ("index", "arg") if name in kwargs)
+    )
 
 
 def after_set_args(_: None, kernel: Any, pairs: tuple[Any, ...]) -> None:
@@ -109,7 +141,9 @@ def after_buffer(_: None, buffer: object, *args: Any, **kwargs: Any) -> None:
     see_type(buffer, getattr(hostbuf, "dtype", None))
 
 
-def after_write(_: object, queue: object, mem: object, hostbuf: Any, *_a: Any, **_k: Any) -> None:
+def after_write(
+    _: object, queue: object, mem: object, hostbuf: Any, *_a: Any, **_k: Any
+) -> None:
     see_type(mem, getattr(hostbuf, "dtype", None))
 
 
@@ -134,12 +168,18 @@ def watch_core(cl: Any) -> None:
 def after_array(_: None, array: Any, *_args: Any, **_kwargs: Any) -> None:
     # An array that is made from a view's data may rightly reach further than the view.
     array.base_data = base_of(array.base_data)
-    see_type(array.base_data, array.dtype)
+    if array.base_data is not None:
+        keep_note_with(array)
+        see_type(array.base_data, array.dtype)
 
 
 def bytes_reached(array: Any) -> int:
     steps = ((count - 1) * stride for count, stride in zip(array.shape, array.strides))
-    return int(sum(step for step in steps if step > 0) + array.dtype.itemsize) if array.size else 0
+    return (
+        int(sum(step for step in steps if step > 0) + array.dtype.itemsize)
+        if array.size
+        else 0
+    )
 
 
 def watch_arrays(module: Any) -> None:
@@ -152,13 +192,24 @@ def watch_arrays(module: Any) -> None:
         memory = original.fget(array)
         if not isinstance(memory, cl.MemoryObjectHolder):
             return memory
-        size = bytes_reached(array)
-        if size >= (note_for(memory).size or memory.size):
+        size, note = bytes_reached(array), note_for(memory)
+        if size >= (note.size or memory.size):
             return memory
-        stand_in = cl.Buffer.from_int_ptr(memory.int_ptr)
-        note = note_for(stand_in)
-        note.size, note.base = size, memory
-        return stand_in if id(stand_in) in notes else memory
+        if note.kept is None:
+            stand_in = cl.Buffer.from_int_ptr(memory.int_ptr)
+            own = note_for(stand_in)
+            own.size, own.base = size, memory
+            return stand_in if id(stand_in) in notes else memory
+        # This one may outlive its note, and would keep no pool's block or host's array in use.
+        if (
+            not isinstance(memory, cl.Buffer)
+            or memory.flags & cl.mem_flags.USE_HOST_PTR
+        ):
+            return memory
+        if size not in note.stand_ins:
+            note.stand_ins[size] = cl.Buffer.from_int_ptr(memory.int_ptr)
+            notes[id(note.stand_ins[size])] = Note(size=size, base=memory)
+        return note.stand_ins[size]
 
     follow(module.Array, "__init__", after_array)
     module.Array.data = property(data, doc=original.__doc__)

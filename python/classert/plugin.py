@@ -14,7 +14,9 @@ WATCH = pytest.StashKey[FaultList]()
 
 
 def pytest_report_header() -> str:
-    return "classert: " + ("on" if is_active() else "off; use `classert run -- ...` to check kernels")
+    return "classert: " + (
+        "on" if is_active() else "off; use `classert run -- ...` to check kernels"
+    )
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -32,7 +34,14 @@ def text_of(faults: list[Fault]) -> str:
     """A fault that repeats is shown once, as in the launcher's own text."""
     first: dict[object, Fault] = {}
     for fault in faults:
-        place = (fault.kind, fault.file, fault.line, fault.kernel, fault.host_file, fault.host_line)
+        place = (
+            fault.kind,
+            fault.file,
+            fault.line,
+            fault.kernel,
+            fault.host_file,
+            fault.host_line,
+        )
         first.setdefault(place if fault.launch else (place, fault.message), fault)
     return "".join(fault.text for fault in first.values()).rstrip("\n")
 

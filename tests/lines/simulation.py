@@ -11,7 +11,9 @@ import pyopencl.array as cl_array
 import pyopencl.tools as cl_tools
 
 platform, _, number = os.environ.get("CLASSERT_DEVICE", "0").partition(":")
-context = cl.Context([cl.get_platforms()[int(platform)].get_devices()[int(number or 0)]])
+context = cl.Context(
+    [cl.get_platforms()[int(platform)].get_devices()[int(number or 0)]]
+)
 queue = cl.CommandQueue(context)
 
 STRING = """\
@@ -21,7 +23,7 @@ STRING = """\
         x[last] *= factor;  // @string
     }
 """
-GENERATED = "kernel void made(global %s *x)\n{\n    x[%d] = 0;\n}\n" % ("float", 99)
+GENERATED = f"kernel void made(global float *x)\n{{\n    x[{100 - 1}] = 0;\n}}\n"
 
 parts = ["#define LAST 8\n", STRING, Path(sys.argv[1]).read_text(), GENERATED]
 program = cl.Program(context, "".join(parts)).build(sys.argv[3:])
@@ -68,8 +70,11 @@ def types():
     x = cl_array.empty(queue, 8, np.float32)
     scale.set_args(x.data, np.int32(1), np.int32(0))  # @int_for_real
     scale.set_arg(2, ONE)
-    scale.set_arg(0, cl_array.empty(queue, 8, np.float64).data)
-    scale.set_arg(0, cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(8)))
+    doubles = cl_array.empty(queue, 8, np.float64)
+    scale.set_arg(0, doubles.data)
+    scale.set_arg(
+        0, cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(8))
+    )
     # These are as programs do it on purpose.
     scale.set_arg(2, np.uint32(0))
     for dtype in (np.uint8, np.complex64):

@@ -16,7 +16,9 @@ kernel void poke(global int *a, int at, int divisor)
 """
 
 platform, _, number = os.environ.get("CLASSERT_DEVICE", "0").partition(":")
-context = cl.Context([cl.get_platforms()[int(platform)].get_devices()[int(number or 0)]])
+context = cl.Context(
+    [cl.get_platforms()[int(platform)].get_devices()[int(number or 0)]]
+)
 queue = cl.CommandQueue(context)
 kernel = cl.Program(context, SOURCE).build().poke
 buffer = cl.Buffer(context, cl.mem_flags.READ_WRITE, 16)
