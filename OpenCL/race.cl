@@ -325,6 +325,9 @@ CLASSERT_RACE_CALL void classert_watch_in(classert_context *cx, uint site, uint 
                                           int slot, ulong address, uint bytes, uint kind,
                                           classert_stored stored)
 {
+    /* A work-item that has skipped a divergent barrier would race with the others because of us. */
+    if (CLASSERT_VOTES && cx->state & CLASSERT_MUTED)
+        return;
     const classert_region *region = classert_region_at(cx, is_local, slot);
     const classert_view *view = CLASSERT_VIEW(cx, is_local);
     if (!(CLASSERT_HANDS_OVER && view->acquired))

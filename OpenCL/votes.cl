@@ -101,6 +101,9 @@ CLASSERT_INLINE int classert_miss(classert_context *cx, uint site, uint path, ui
         classert_fail(cx, site, path, CLASSERT_SPLIT_VALUES, cx->split, classert_group_size(), 0))
         classert_claimed(cx->log, cx->state)[CLASSERT_PATH] |= (ulong)(apart >> 1) << 32;
     cx->split = 0;
+    /* Races and unwritten values would now follow from the skipped call. */
+    if (!waits)
+        cx->state |= CLASSERT_MUTED;
     return waits;
 }
 

@@ -18,6 +18,7 @@ kernel_tests = \
 	tests/kernels/declarations.cl \
 	tests/kernels/dialects.test \
 	tests/kernels/division-lanes.cl \
+	tests/kernels/divergence-all.cl \
 	tests/kernels/divergence.cl \
 	tests/kernels/divergent-calls.cl \
 	tests/kernels/division.cl \
