@@ -38,6 +38,8 @@ classert.pc: classert.pc.in Makefile
 include src/local.mk
 include src/sources/local.mk
 include src/stacks/local.mk
+include src/data/local.mk
+include src/tester/local.mk
 include src/instrument/local.mk
 include cmake/local.mk
 include python/local.mk

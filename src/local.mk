@@ -119,6 +119,22 @@ lib_LTLIBRARIES = libclassert.la
 libclassert_la_SOURCES = \
 	src/runtime/api/tests.c \
 	src/runtime/api/types.c \
+	src/runtime/capture/capture.c \
+	src/runtime/capture/capture.h \
+	src/runtime/capture/folder.c \
+	src/runtime/capture/folder.h \
+	src/runtime/capture/live.c \
+	src/runtime/capture/live.h \
+	src/runtime/capture/origins.c \
+	src/runtime/capture/origins.h \
+	src/runtime/capture/snapshot.c \
+	src/runtime/capture/snapshot.h \
+	src/runtime/capture/sources.c \
+	src/runtime/capture/sources.h \
+	src/runtime/capture/test_file.c \
+	src/runtime/capture/test_file.h \
+	src/runtime/capture/units.c \
+	src/runtime/capture/units.h \
 	src/runtime/checks/arguments.c \
 	src/runtime/checks/checks.c \
 	src/runtime/checks/checks.h \
@@ -186,6 +202,8 @@ libclassert_la_SOURCES = \
 	src/runtime/intercept/handles.h \
 	src/runtime/intercept/hooks.c \
 	src/runtime/intercept/hooks.h \
+	src/runtime/intercept/insight.c \
+	src/runtime/intercept/insight.h \
 	src/runtime/intercept/loading.c \
 	src/runtime/intercept/loading.h \
 	src/runtime/launch/arguments.c \
@@ -271,6 +289,7 @@ bin_classert_SOURCES = \
 	src/cli/refuse.c \
 	src/cli/refuse.h \
 	src/cli/run.c \
+	src/cli/test.c \
 	src/cli/vendors.c \
 	src/cli/vendors.h
 bin_classert_LDADD = src/libprepare.la src/libreport.la src/libcommon.la $(OPENCL_LIBS)

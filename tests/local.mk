@@ -40,5 +40,6 @@ include tests/apps/local.mk
 include tests/release/local.mk
 include tests/runtime/local.mk
 include tests/launcher/local.mk
+include tests/tester/local.mk
 include tests/properties/local.mk
 include tests/lines/local.mk

@@ -55,7 +55,7 @@ char *file_read_source(const char *path, size_t *size)
     /* A compiler accepts a byte-order mark only at the very start, where the #line now is. */
     const char *text = text_after_mark(bytes);
     length -= (size_t)(text - bytes);
-    text_put_line_directive(out, path);
+    text_put_line_directive(out, 1, path);
     bool whole = fwrite(text, 1, length, out) == length;
     free(bytes);
     return text_close(out, &source, whole);

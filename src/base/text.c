@@ -147,9 +147,9 @@ const char *text_line_directive(const char *line, unsigned long *number, char **
 /* The literal is plain ASCII, since compilers warn of bytes that are not UTF-8. A question mark is
  * escaped because two of them may start a trigraph. A quote is written in octal, since not every
  * compiler reads escapes here. */
-void text_put_line_directive(FILE *out, const char *path)
+void text_put_line_directive(FILE *out, unsigned line, const char *path)
 {
-    fputs("#line 1 \"", out);
+    fprintf(out, "#line %u \"", line);
     for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
         if (*c == '\\' || *c == '?')
             fprintf(out, "\\%c", *c);

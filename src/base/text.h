@@ -34,8 +34,8 @@ locale_t text_locale(void);
  * free, or NULL if it has none. Returns what follows, or NULL if this is no such directive. */
 const char *text_line_directive(const char *line, unsigned long *number, char **file);
 
-/* Writes `#line 1 "path"` and a line end. */
-void text_put_line_directive(FILE *out, const char *path);
+/* Writes `#line N "path"` and a line end. */
+void text_put_line_directive(FILE *out, unsigned line, const char *path);
 
 /* Skips a byte-order mark. */
 const char *text_after_mark(const char *text);

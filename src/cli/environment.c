@@ -6,6 +6,8 @@
 #include "cli/loader.h"
 #include "cli/refuse.h"
 #include "cli/vendors.h"
+#include "report/nest.h"
+#include "report/output.h"
 #include "runtime/driver.h"
 
 #include <errno.h>
@@ -117,6 +119,42 @@ static void supply_loader(void)
     extend("LD_LIBRARY_PATH", ":", folder, true);
     vendors_keep(other, paths[VENDORS]);
     free(other);
+}
+
+void environment_read_options(struct options *options)
+{
+    static char working_folder[PATH_MAX];
+    environment_inherit();
+    const char *inherited = getenv("CLASSERT_OPTIONS");
+    options_start(options, getcwd(working_folder, sizeof working_folder) ? working_folder : ".");
+    char *error = options_parse_text(options, inherited ? inherited : "");
+    if (error)
+        refuse(EXIT_USAGE, "CLASSERT_OPTIONS: %s", error);
+}
+
+/* The files of an outer launcher may have reports in them already. */
+static char *unless_inherited(char *path)
+{
+    const struct tally *outer;
+    for (size_t level = 1; path && (outer = nest_tally(level)); level++)
+        if (!strcmp(path, outer->json) || !strcmp(path, outer->log))
+            return NULL;
+    return path;
+}
+
+void environment_start_files(const struct options *options, struct tally *tally)
+{
+    snprintf(tally->json, sizeof tally->json, "%s", options->json ? options->json : "");
+    snprintf(tally->log, sizeof tally->log, "%s", options->log ? options->log : "");
+    char *error = output_start(&(struct options){.json = unless_inherited(options->json),
+                                                 .log = unless_inherited(options->log)},
+                               true);
+    if (error)
+        refuse(EXIT_USAGE, "%s", error);
+    /* That only tried the path: each process that uses OpenCL makes its own. */
+    char own[PATH_MAX];
+    if (options->json && strstr(options->json, "%p") && options_expand_path(options->json, own))
+        unlink(own);
 }
 
 struct tally *environment_prepare(char **words, int count)

@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 #include "cli/refuse.h"
 #include "settings/options.h"
+#include "tester/protocol.h"
+#include "tester/worker.h"
 
 #include <string.h>
 
@@ -9,15 +11,18 @@ static const struct {
     int (*run)(char **words);
 } commands[] = {
     {"run", command_run},
+    {"test", command_test},
     {"devices", command_devices},
     {"error", command_error},
     {"instrument", command_instrument},
+    {WORKER_COMMAND, worker_main},
 };
 
 static const char usage[] =
     "Finds faults in OpenCL kernels: failed assertions, overruns and more.\n"
     "\n"
     "  classert run [OPTION...] -- PROGRAM [ARG...]   run a program and check its kernels\n"
+    "  classert test [OPTION...] FILE-OR-FOLDER...    run kernel tests, with no host code\n"
     "  classert devices                               list the devices, as P:D\n"
     "  classert error CODE|NAME                       explain an OpenCL error\n"
     "  classert instrument [OPTION...] FILE           show what the driver would get\n"

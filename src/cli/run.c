@@ -2,7 +2,6 @@
 #include "cli/environment.h"
 #include "cli/refuse.h"
 #include "report/nest.h"
-#include "report/output.h"
 #include "report/patterns.h"
 #include "report/report.h"
 
@@ -17,48 +16,6 @@
 #include <unistd.h>
 
 static struct options options;
-static const struct pattern *inherited_patterns;
-
-static int read_options(char **words)
-{
-    static char folder[PATH_MAX];
-    environment_inherit();
-    const char *inherited = getenv("CLASSERT_OPTIONS");
-    options_start(&options, getcwd(folder, sizeof folder) ? folder : ".");
-    char *error = options_parse_text(&options, inherited ? inherited : "");
-    if (error)
-        refuse(EXIT_USAGE, "CLASSERT_OPTIONS: %s", error);
-    inherited_patterns = options.patterns;
-    int used;
-    if ((error = options_parse(&options, words, &used)))
-        refuse(EXIT_USAGE, "%s", error);
-    return used;
-}
-
-/* The files of an outer launcher may have reports in them already. */
-static char *unless_inherited(char *path)
-{
-    const struct tally *outer;
-    for (size_t level = 1; path && (outer = nest_tally(level)); level++)
-        if (!strcmp(path, outer->json) || !strcmp(path, outer->log))
-            return NULL;
-    return path;
-}
-
-static void start_files(struct tally *tally)
-{
-    snprintf(tally->json, sizeof tally->json, "%s", options.json ? options.json : "");
-    snprintf(tally->log, sizeof tally->log, "%s", options.log ? options.log : "");
-    char *error = output_start(&(struct options){.json = unless_inherited(options.json),
-                                                 .log = unless_inherited(options.log)},
-                               true);
-    if (error)
-        refuse(EXIT_USAGE, "%s", error);
-    /* That only tried the path: each process that uses OpenCL makes its own. */
-    char own[PATH_MAX];
-    if (options.json && strstr(options.json, "%p") && options_expand_path(options.json, own))
-        unlink(own);
-}
 
 /* The program gets the signal mask and the ignored signals that we got. */
 static pid_t start_program(char **command, const sigset_t *handled)
@@ -140,7 +97,12 @@ static int die_of(int number)
 
 int command_run(char **words)
 {
-    int used = read_options(words);
+    int used;
+    environment_read_options(&options);
+    const struct pattern *inherited_patterns = options.patterns;
+    const char *error = options_parse(&options, words, &used);
+    if (error)
+        refuse(EXIT_USAGE, "%s", error);
     if (options.help) {
         puts("Usage: classert run [OPTION...] -- PROGRAM [ARG...]\n");
         options_explain(stdout);
@@ -150,11 +112,14 @@ int command_run(char **words)
         refuse(EXIT_USAGE, "run needs a program: classert run [OPTION...] -- PROGRAM [ARG...]");
     struct tally *tally = environment_prepare(words, used);
     report_start(&options, tally);
-    start_files(tally);
+    environment_start_files(&options, tally);
     int status = run_program(words + used, tally);
     /* This process has to outlive --halt, to pass the signal on. */
     options.halt = options.breaks = false;
     report_flights();
+    if (options.capture_launch && !tally->met_chosen_launch)
+        report_remark("--capture-launch: no process had a checked launch %llu",
+                      options.capture_launch);
     patterns_report_unmatched(&options, nest_tally(1) ? inherited_patterns : NULL);
     nest_pass_counts();
     report_summary(WIFSIGNALED(status) ? WTERMSIG(status) : 0);

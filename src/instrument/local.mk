@@ -127,6 +127,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/model/unit.h \
 	src/instrument/output/joins.c \
 	src/instrument/output/joins.h \
+	src/instrument/output/layouts.c \
+	src/instrument/output/layouts.h \
 	src/instrument/output/size.c \
 	src/instrument/output/size.h \
 	src/instrument/output/source.c \

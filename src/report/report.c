@@ -23,6 +23,8 @@
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static const struct options *options;
 static struct tally *tally;
+static report_taker *_Atomic taker;
+static report_watcher *_Atomic watcher;
 static atomic_uint_least64_t fault_count;
 static atomic_bool any_reported;
 
@@ -66,6 +68,16 @@ void report_reset_lock(void)
     handlers_reset_lock();
     sources_reset_lock();
     any_reported = false;
+}
+
+void report_set_taker(report_taker *function)
+{
+    taker = function;
+}
+
+void report_set_watcher(report_watcher *function)
+{
+    watcher = function;
 }
 
 uint64_t classert_fault_count(void)
@@ -117,16 +129,18 @@ static void add(const struct fault *fault, void *data)
         return;
     }
     fault_count += is_fault;
-    if (is_fault && handlers_tell(fault))
+    if (taker ? taker(fault) : is_fault && handlers_tell(fault))
         return;
     tally->unchecked += fault->kind == KIND_UNCHECKED;
-    if (!is_fault || repeats_count(fault) || options->breaks)
+    if ((!is_fault || repeats_count(fault) || options->breaks) && (!taker || options->log))
         render(reporting->text.out, fault, output_has_colour(options));
     if (options->json || nest_tally(1)) {
         char *line = fault_as_json(fault);
         reporting->lost |= !line || fprintf(reporting->json.out, "%s\n", line) < 0;
         free(line);
     }
+    if (is_fault && watcher)
+        watcher(fault);
     reporting->any_fault |= is_fault;
 }
 

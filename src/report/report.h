@@ -17,6 +17,15 @@ void report_batch(struct batch *batch);
 /* Whether this process has reported a fault that the host did not expect. */
 bool report_any_fault(void);
 
+/* For `classert test`, which prints reports itself. It gets all that is not suppressed, under the
+ * report's lock, and returns whether that was expected, as the host's handler does. */
+typedef bool report_taker(const struct fault *fault);
+void report_set_taker(report_taker *function);
+
+/* For captures. It sees each fault that is reported, under the report's lock. */
+typedef void report_watcher(const struct fault *fault);
+void report_set_watcher(report_watcher *function);
+
 /* A line of text that is no fault. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -24,9 +24,11 @@ struct tally {
     char json[PATH_MAX], log[PATH_MAX];  /* the launcher's files, or "" */
     atomic_uint matched[TALLY_PATTERNS]; /* see patterns.h */
     atomic_ullong programs, checked_programs, launches, proved_launches, skipped_launches;
-    atomic_ullong verified_launches, unverified_launches;
+    atomic_ullong unchecked_launches, verified_launches, unverified_launches;
     atomic_ullong faults, failures, unchecked, suppressed;
-    atomic_bool cut_short; /* some process stopped with launches in flight */
+    atomic_ullong captured_bytes;
+    atomic_bool met_chosen_launch; /* some process has come to the one of --capture-launch */
+    atomic_bool cut_short;         /* some process stopped with launches in flight */
     /* The launcher's latest SIGINT or SIGTERM, and how many it has had; then how many processes
      * are watching launches, and how many of them have answered it. */
     atomic_int interrupt;

@@ -14,6 +14,7 @@
 #include <utlist.h>
 
 enum { USUAL_PRINT_BUFFER = 2 << 20, LEAST_PRINT_BUFFER = 64, MOST_PRINT_BUFFER = 1 << 30 };
+enum { USUAL_CAPTURE_LIMIT = 1 << 30 };
 
 enum key {
     CHECKS = 256,
@@ -36,6 +37,9 @@ enum key {
     PROVE,
     VERIFY,
     TIMEOUT,
+    CAPTURE,
+    CAPTURE_LAUNCH,
+    CAPTURE_LIMIT,
     VERBOSE,
     HELP,
 };
@@ -78,6 +82,11 @@ static const struct argp_option table[] = {
      "also run each checked launch unchecked, on copies, and compare the results", 0},
     {"timeout", TIMEOUT, "SECONDS", 0,
      "report a launch that has run this long as a hang, and cut its loops; 0 is no limit", 0},
+    {"capture", CAPTURE, "FOLDER", 0,
+     "save the first launch that fails at each site there, for classert test", 0},
+    {"capture-launch", CAPTURE_LAUNCH, "N", 0,
+     "save launch N with its results, in that folder or else in ./captures", 0},
+    {"capture-limit", CAPTURE_LIMIT, "SIZE", 0, "the most data that a run saves (default 1G)", 0},
     {"verbose", VERBOSE, NULL, 0, "also name each checked program and each failing host call", 0},
     {"help", HELP, NULL, 0, "show this help", 0},
     {0},
@@ -99,8 +108,10 @@ char *options_set_checks(struct options *options, const char *list)
         int length = (int)strcspn(list, ",");
         char name[16];
         snprintf(name, sizeof name, "%.*s", length, list);
-        unsigned mask =
-            !strcmp(name, "all") ? all : kind_bit(kind_named(name)) & (all | kinds_with(BY_NAME));
+        unsigned mask = !strcmp(name, "all") ? all
+                        : !strcmp(name, "default")
+                            ? kinds_with(ON_BY_DEFAULT)
+                            : kind_bit(kind_named(name)) & (all | kinds_with(BY_NAME));
         if (!mask && strcmp(name, "none") != 0)
             return text_format(
                 "--checks: unknown kind \"%.*s\"; the kinds are assert, bounds, "
@@ -185,7 +196,8 @@ static char *set_exitcode(struct options *options, const char *text)
     return NULL;
 }
 
-static char *set_print_buffer(struct options *options, const char *text)
+/* Such as 64K. Returns 0 for what is no size, or is more than `most`. */
+static unsigned long long read_size(const char *text, unsigned long long most)
 {
     static const char units[] = "kKmMgG";
     char *end;
@@ -193,12 +205,42 @@ static char *set_print_buffer(struct options *options, const char *text)
     const char *unit = *end ? strchr(units, *end) : NULL;
     int shift = unit ? 10 * (1 + (int)(unit - units) / 2) : 0;
     end += unit != NULL;
-    if ((*end && strcasecmp(end, "B") != 0 && strcasecmp(end, "iB") != 0) ||
-        size > (unsigned)MOST_PRINT_BUFFER >> shift || size << shift < LEAST_PRINT_BUFFER)
+    bool ends_well = !*end || !strcasecmp(end, "B") || !strcasecmp(end, "iB");
+    return ends_well && size <= most >> shift ? size << shift : 0;
+}
+
+static char *set_print_buffer(struct options *options, const char *text)
+{
+    size_t size = read_size(text, MOST_PRINT_BUFFER);
+    if (size < LEAST_PRINT_BUFFER)
         return text_format("--print-buffer: \"%s\" is not a size from %d to 1G", text,
                            LEAST_PRINT_BUFFER);
-    options->print_buffer = size << shift;
+    options->print_buffer = size;
     return NULL;
+}
+
+static char *set_capture(struct options *options, const char *folder)
+{
+    free(options->capture);
+    options->capture = *folder ? absolute(options, folder) : NULL;
+    return options->capture ? NULL : strdup("--capture needs a folder");
+}
+
+static char *set_capture_launch(struct options *options, const char *text)
+{
+    options->capture_launch = text[strspn(text, "0123456789")] ? 0 : read_size(text, LLONG_MAX);
+    if (!options->capture_launch)
+        return text_format("--capture-launch: \"%s\" is not a launch's number; they start at 1",
+                           text);
+    return options->capture ? NULL : set_capture(options, "captures");
+}
+
+static char *set_capture_limit(struct options *options, const char *text)
+{
+    options->capture_limit = read_size(text, LLONG_MAX);
+    return options->capture_limit
+               ? NULL
+               : text_format("--capture-limit: \"%s\" is not a size, such as 500M", text);
 }
 
 static char *set_prove(struct options *options, const char *text)
@@ -251,6 +293,13 @@ static char *apply(struct options *options, int key, const char *text)
         return selection_add(&options->print_launches, "--print-launches", "n", text);
     case PRINT_BUFFER:
         return set_print_buffer(options, text);
+    case CAPTURE:
+        options->captures_faults = true;
+        return set_capture(options, text);
+    case CAPTURE_LAUNCH:
+        return set_capture_launch(options, text);
+    case CAPTURE_LIMIT:
+        return set_capture_limit(options, text);
     case PROVE:
         return set_prove(options, text);
     case TIMEOUT:
@@ -290,6 +339,7 @@ void options_start(struct options *options, const char *folder)
     *options = (struct options){.folder = folder,
                                 .checks = kinds_with(ON_BY_DEFAULT),
                                 .error_exitcode = -1,
+                                .capture_limit = USUAL_CAPTURE_LIMIT,
                                 .print_buffer = USUAL_PRINT_BUFFER};
 }
 
@@ -307,6 +357,7 @@ void options_free(struct options *options)
     free(options->print_items);
     free(options->own_folder);
     set_free(&options->source_folders);
+    free(options->capture);
     suppressions_free(options->suppressions);
 }
 

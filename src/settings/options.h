@@ -31,6 +31,10 @@ struct options {
     char *print_launches, *print_items; /* as in selection.h, over n and over x, y and z; or NULL */
     struct set *source_folders;
     char *own_folder; /* from --relative-to */
+    char *capture;    /* the folder for captures; absolute, or NULL */
+    bool captures_faults;
+    unsigned long long capture_launch; /* 0 for none */
+    unsigned long long capture_limit;  /* in bytes */
     struct pattern *patterns;
     struct suppression *suppressions;
 };

@@ -7,10 +7,14 @@
 static const struct schema file = STRUCT_SCHEMA(THIS, F(name), F(text), F(on_disk));
 #undef THIS
 
+#define THIS struct include_line
+static const struct schema include = ROW_SCHEMA(THIS, F(file), F(line), F(name));
+#undef THIS
+
 #define THIS struct preprocessed
 const struct schema preprocessed_schema = STRUCT_SCHEMA(
     THIS, F(text), N(language, ARRAY_OF(schema_text)), N(names, ARRAY_OF(schema_text)),
-    N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(file)));
+    N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(file)), N(includes, ARRAY_OF(include)));
 #undef THIS
 
 #define THIS struct linked_unit

@@ -13,6 +13,13 @@ struct source_file {
     bool on_disk;
 };
 
+/* An #include that was carried out, with its macros expanded. */
+struct include_line {
+    const char *file; /* as in a struct place */
+    unsigned line;
+    const char *name;
+};
+
 /* A program after preprocessing. It needs no file, so a host's cached binary can still be checked
  * after the headers that it was built from have changed. */
 struct preprocessed {
@@ -21,6 +28,7 @@ struct preprocessed {
     text_array names;                /* of the files that the lines come from */
     ARRAY(unsigned) lines;           /* for each line: an index in `names`, then a line number */
     ARRAY(struct source_file) files; /* as the user wrote them, for reports to quote */
+    ARRAY(struct include_line) includes;
 
     /* Only inside the instrumenter, where it has joined linked units: the language of each. */
     ARRAY(text_array) languages;

@@ -36,10 +36,19 @@ static const struct schema call = STRUCT_SCHEMA(THIS, F(caller), F(first_path), 
 static const struct schema function = STRUCT_SCHEMA(THIS, F(name), N(calls, ARRAY_OF(call)));
 #undef THIS
 
+#define THIS struct member_entry
+static const struct schema member = STRUCT_SCHEMA(THIS, F(name), F(offset), F(layout));
+#undef THIS
+
+#define THIS struct layout_entry
+static const struct schema layout = STRUCT_SCHEMA(THIS, F(name), F(form), F(size), F(count),
+                                                  F(element), N(members, ARRAY_OF(member)));
+#undef THIS
+
 #define THIS struct parameter_entry
 static const struct schema parameter =
-    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(size), F(integer), F(shadow), F(cell_size),
-                  F(lane_type), F(lane_bits), F(lanes));
+    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(layout), F(size), F(integer), F(shadow),
+                  F(cell_size), F(lane_type), F(lane_bits), F(lanes));
 #undef THIS
 
 #define THIS struct guard_entry
@@ -86,6 +95,6 @@ static const struct schema accesses =
 
 #define THIS struct site_table
 const struct schema site_table_schema = STRUCT_SCHEMA(
-    THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)), N(functions, ARRAY_OF(function)),
-    N(kernels, ARRAY_OF(kernel)), N(problems, ARRAY_OF(problem)), F(proofs), F(stateful),
-    F(writes_anywhere), N(accesses, accesses));
+    THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)), N(layouts, ARRAY_OF(layout)),
+    N(functions, ARRAY_OF(function)), N(kernels, ARRAY_OF(kernel)), N(problems, ARRAY_OF(problem)),
+    F(proofs), F(stateful), F(writes_anywhere), N(accesses, accesses));

@@ -71,6 +71,34 @@ struct function_entry {
     ARRAY(struct call_entry) calls; /* of this function, by rising first_path */
 };
 
+/* The forms before LAYOUT_VECTOR have no parts. An opaque one, such as void, has a size of 1. */
+enum layout_form {
+    LAYOUT_OPAQUE,
+    LAYOUT_SIGNED,
+    LAYOUT_UNSIGNED,
+    LAYOUT_FLOAT,
+    LAYOUT_VECTOR,
+    LAYOUT_ARRAY,
+    LAYOUT_STRUCT,
+    LAYOUT_UNION,
+};
+
+struct member_entry {
+    const char *name;
+    long long offset;
+    unsigned layout;
+};
+
+/* How a type that a kernel takes lies in memory. Layouts name each other by their indices. */
+struct layout_entry {
+    const char *name;
+    enum layout_form form;
+    long long size;
+    long long count; /* of a vector's lanes or an array's items, whose layout is `element` */
+    unsigned element;
+    ARRAY(struct member_entry) members;
+};
+
 /* What a kernel's parameter takes from the host. */
 enum takes { TAKES_VALUE, TAKES_BUFFER, TAKES_LOCAL, TAKES_IMAGE, TAKES_SAMPLER, TAKES_OTHER };
 
@@ -85,6 +113,7 @@ enum {
 struct parameter_entry {
     const char *name, *type;
     enum takes takes;
+    unsigned layout; /* of what it points to, or else of itself */
     long long size;
     int integer; /* its type as proof/range.h numbers them, or 0 if it is no scalar integer */
     unsigned shadow;
@@ -167,6 +196,7 @@ struct access_counts {
 struct site_table {
     ARRAY(struct site) sites;
     ARRAY(struct object_entry) objects;
+    ARRAY(struct layout_entry) layouts;
     ARRAY(struct function_entry) functions;
     ARRAY(struct kernel_entry) kernels;
     ARRAY(struct problem_entry) problems;

@@ -101,6 +101,9 @@ static void note_include(struct reader *reader, const char *line)
 {
     const char *open = line + strcspn(line, "\"<");
     const char *name = arena_copy(open + 1, strcspn(open + 1, "\">\n"));
+    struct preprocessed *unit = reader->unit;
+    *APPEND(unit->includes) =
+        (struct include_line){unit->names.at[reader->file], (unsigned)reader->line, name};
     size_t depth = reader->folders.count;
     if (*open == '"' && depth &&
         !access(arena_format("%s/%s", (char *)reader->folders.items[depth - 1], name), F_OK))
@@ -156,7 +159,7 @@ void expanded_read(const char *output, struct preprocessed *unit, struct name **
     struct buffer text;
     struct reader reader = {
         .text = buffer_open(&text), .unit = unit, .entered = entered, .searched = searched};
-    unit->names.count = unit->lines.count = 0;
+    unit->names.count = unit->lines.count = unit->includes.count = 0;
     while (*output) {
         size_t length = strcspn(output, "\n");
         read_line(&reader, output, length);

@@ -2,6 +2,7 @@
 
 #include "instrument/analysis/calls.h"
 #include "instrument/model/guard.h"
+#include "instrument/output/layouts.h"
 
 #include <string.h>
 
@@ -42,6 +43,7 @@ void table_add_kernels(struct program *program)
                 .name = parameter->name,
                 .type = type_full_name(type),
                 .takes = takes_of(type),
+                .layout = layout_add(table, type_is_pointer(type) ? type->element : type),
                 .size = type->size,
                 .integer = type_is_scalar_integer(type) ? type_code(type) : 0};
             describe_lanes(&entry->parameters.at[entry->parameters.count - 1], type);

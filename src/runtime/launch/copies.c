@@ -1,5 +1,8 @@
 #include "runtime/launch/copies.h"
 
+#include "runtime/collect/ledger.h"
+#include "runtime/commands/waits.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,8 +82,28 @@ cl_int launch_memory_find(struct launch_memory *memory, const struct kernel *ker
     return status;
 }
 
+cl_int launch_memory_save(struct launch_memory *memory, const struct command *command)
+{
+    cl_int status = hook_finish(command->queue);
+    if (!status && command->waits)
+        status = next.clWaitForEvents(command->waits, command->wait_list);
+    memory->context = command->ledger->context;
+    if (!status)
+        memory->queue =
+            next.clCreateCommandQueue(memory->context, command->ledger->device, 0, &status);
+    for (size_t i = 0; !status && i < memory->piece_count; i++)
+        if (memory->pieces[i].writable)
+            memory->pieces[i].saved = piece_copy(memory, &memory->pieces[i], NULL, &status);
+    return status ? status : next.clFinish(memory->queue);
+}
+
 void launch_memory_free(struct launch_memory *memory)
 {
+    for (size_t i = 0; i < memory->piece_count; i++)
+        if (memory->pieces[i].saved)
+            next.clReleaseMemObject(memory->pieces[i].saved);
+    if (memory->queue)
+        next.clReleaseCommandQueue(memory->queue);
     free(memory->pieces);
     free(memory->arguments);
 }

@@ -2,6 +2,7 @@
 
 #include "classert.h"
 #include "report/report.h"
+#include "runtime/capture/capture.h"
 #include "runtime/checks/released.h"
 #include "runtime/collect/exit.h"
 #include "runtime/collect/sharing.h"
@@ -120,7 +121,6 @@ static void try_twin(struct launch *launch, struct outcome *outcome)
 static cl_int run(struct launch *launch, struct outcome *outcome)
 {
     struct kernel *kernel = launch->command.kernel;
-    launch->command.launch_number = launch->number = ++launches;
     outcome->twin_ran = false;
     *outcome->why_unchecked = 0;
     ledger_prepare_log(launch->command.ledger);
@@ -161,6 +161,7 @@ static void count_launch(const struct launch *launch, const struct outcome *outc
     if (!kernel->selected) {
         tally->skipped_launches++;
     } else if (*outcome->why_unchecked) {
+        tally->unchecked_launches++;
         unchecked_kernel(kernel, launch->binding && launch->binding->whole_program, launch->number,
                          outcome->why_unchecked);
     } else {
@@ -203,12 +204,16 @@ static cl_int launch(struct launch *launch)
         return status;
     }
     struct outcome outcome;
+    command->launch_number = launch->number = ++launches;
+    struct capture *capture = capture_begin(launch);
     struct verification *verification = options.verify ? verify_begin(launch) : NULL;
     cl_int status = command_end(command, &wait, run(launch, &outcome));
     if (!status)
         count_launch(launch, &outcome);
     if (options.verify)
         verify_end(verification, launch, outcome.twin_ran);
+    if (capture)
+        capture_end(capture, launch, !status);
     if (!status && options.sync && !must_not_block && !user_events_may_block(UINT64_MAX))
         hook_finish(command->queue);
     return status;

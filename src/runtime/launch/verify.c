@@ -20,7 +20,6 @@ struct verification {
     const char *why_not; /* NULL if the launch can be verified */
     struct launch_memory memory;
     cl_kernel original;            /* ours, with the host's arguments */
-    cl_mem *inputs;                /* a copy of each piece that is writable */
     uint64_t commands, dirty_logs; /* the ledger's counts, before the launch */
 };
 
@@ -60,25 +59,6 @@ static void read_counts(struct ledger *ledger, uint64_t *commands, uint64_t *dir
     pthread_mutex_unlock(&ledger->lock);
 }
 
-static cl_int save_inputs(struct verification *verification, const struct command *command)
-{
-    struct launch_memory *memory = &verification->memory;
-    cl_int status = hook_finish(command->queue);
-    if (!status && command->waits)
-        status = next.clWaitForEvents(command->waits, command->wait_list);
-    read_counts(command->ledger, &verification->commands, &verification->dirty_logs);
-    memory->context = command->ledger->context;
-    if (!status)
-        memory->queue =
-            next.clCreateCommandQueue(memory->context, command->ledger->device, 0, &status);
-    if (!status && !(verification->inputs = calloc(memory->piece_count + 1, sizeof(cl_mem))))
-        status = CL_OUT_OF_HOST_MEMORY;
-    for (size_t i = 0; !status && i < memory->piece_count; i++)
-        if (memory->pieces[i].writable)
-            verification->inputs[i] = piece_copy(memory, &memory->pieces[i], NULL, &status);
-    return status ? status : next.clFinish(memory->queue);
-}
-
 struct verification *verify_begin(const struct launch *launch)
 {
     struct kernel *kernel = launch->command.kernel;
@@ -97,8 +77,9 @@ struct verification *verify_begin(const struct launch *launch)
         status = take_arguments(verification, kernel);
     pthread_mutex_unlock(&kernel->lock);
     if (!verification->why_not &&
-        (status || (status = save_inputs(verification, &launch->command))))
+        (status || (status = launch_memory_save(&verification->memory, &launch->command))))
         verification->why_not = classert_error_name(status);
+    read_counts(launch->command.ledger, &verification->commands, &verification->dirty_logs);
     return verification;
 }
 
@@ -149,9 +130,9 @@ static results take_results(const struct verification *verification, const struc
     results bytes = calloc(memory->piece_count + 1, sizeof *bytes);
     *status = copies && bytes ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     for (size_t i = 0; !*status && i < memory->piece_count; i++)
-        if (verification->inputs[i])
+        if (memory->pieces[i].saved)
             copies[i] = piece_copy(memory, &memory->pieces[i],
-                                   launch ? verification->inputs[i] : NULL, status);
+                                   launch ? memory->pieces[i].saved : NULL, status);
     if (!*status && launch)
         *status = run_on(verification, launch, copies);
     for (size_t i = 0; !*status && i < memory->piece_count; i++)
@@ -252,9 +233,6 @@ void verify_end(struct verification *verification, const struct launch *launch, 
         return;
     if (verification->original)
         next.clReleaseKernel(verification->original);
-    release_all(verification->inputs, verification->memory.piece_count);
-    if (verification->memory.queue)
-        next.clReleaseCommandQueue(verification->memory.queue);
     launch_memory_free(&verification->memory);
     free(verification);
 }

@@ -19,8 +19,9 @@ typedef ARRAY(struct recipe) recipe_array;
 
 static const struct schema recipe_schema =
     STRUCT_SCHEMA(struct recipe, NESTED(struct recipe, unit, POINTER_TO(preprocessed_schema)),
-                  FIELD(struct recipe, twin_options), FIELD(struct recipe, separate),
-                  FIELD(struct recipe, error), FIELD(struct recipe, link_options));
+                  FIELD(struct recipe, options), FIELD(struct recipe, twin_options),
+                  FIELD(struct recipe, separate), FIELD(struct recipe, error),
+                  FIELD(struct recipe, link_options));
 static const struct schema *const recipes_schema = &ARRAY_OF(recipe_schema);
 
 cl_int hook_get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,

@@ -175,6 +175,26 @@ struct flags flags_read(const char *options, struct request *request, struct poo
     return flags;
 }
 
+text_array flags_as_written(const char *options, struct pool *pool)
+{
+    word_array words = {0};
+    text_array joined = {0};
+    if (split(options, &words, pool))
+        return joined;
+    joined.at = pool_new(pool, (words.count + 1) * sizeof *joined.at);
+    for (size_t i = 0; joined.at && i < words.count; i++) {
+        const struct word *word = &words.at[i];
+        const char *flag = preprocessor_flag(word->text);
+        bool has_value = flag && !strcmp(flag, word->text) && i + 1 < words.count;
+        const char *text =
+            pool_adopt(pool, text_format("%s%s%s", flag ? "" : word->prefix, word->written,
+                                         has_value ? words.at[++i].written : ""));
+        if (text)
+            joined.at[joined.count++] = text;
+    }
+    return joined;
+}
+
 static char header_folder[PATH_MAX];
 
 /* Drivers agree on no way to quote a path, so an awkward one is reached through a descriptor. */

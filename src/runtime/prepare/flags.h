@@ -14,6 +14,9 @@ struct flags {
  * the caller tests for lack of memory. */
 struct flags flags_read(const char *options, struct request *request, struct pool *pool);
 
+/* The options as the host wrote them, quotes and all, with a -D or -I and its value as one word. */
+text_array flags_as_written(const char *options, struct pool *pool);
+
 /* The host's options and those that assert.cl needs, to free. A `separate` unit will be linked. */
 char *flags_with_header(const char *options, bool separate);
 

@@ -11,6 +11,7 @@
 /* All that is needed to instrument a program again, without its files. */
 struct recipe {
     const struct preprocessed *unit; /* NULL if it could not be preprocessed */
+    const char *options;             /* the host's, for captures; NULL if they are unknown */
     const char *twin_options;        /* for the driver */
     bool separate;                   /* it is compiled by itself, and linked later */
     const char *error;               /* why it cannot be checked, or NULL */

@@ -138,6 +138,7 @@ void job_start(struct job *job, const char *options)
     request->assert_header = install_path(INSTALLED_HEADER);
     request->extensions = extensions_of(job);
     struct flags flags = flags_read(options, request, &job->pool);
+    job->options = pool_copy(&job->pool, options);
     job->twin_options = flags.for_twin;
     job->probe_options = flags.for_probe;
     if (!flags.error && !job->pool.failed)
@@ -153,6 +154,7 @@ void job_start_from(struct job *job, const struct recipe *recipe, void *owner)
     job->recipe_owner = schema_hold(owner);
     job->request.unit = recipe->unit;
     job->request.separate = recipe->separate;
+    job->options = recipe->options;
     job->twin_options = recipe->twin_options;
     if (recipe->unit && recipe->twin_options)
         begin(job);
@@ -205,6 +207,7 @@ struct instrumented *job_finish(struct job *job)
     if (result) {
         result->references = 1;
         result->recipe.unit = answer && answer->unit ? answer->unit : job->request.unit;
+        result->recipe.options = pool_copy(&result->pool, job->options);
         result->recipe.twin_options = pool_copy(&result->pool, job->twin_options);
         result->recipe.separate = job->request.separate;
         result->recipe.error = pool_copy(&result->pool, job->error);

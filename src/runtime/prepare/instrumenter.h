@@ -15,7 +15,7 @@ struct job {
     struct request request;
 
     struct pool pool;
-    const char *twin_options, *probe_options;
+    const char *options, *twin_options, *probe_options;
     const char *identity; /* of the device and the options, as probe.h has it */
     const char *key;      /* in the cache */
     const char *error;

@@ -1,0 +1,127 @@
+#include "runtime/capture/folder.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "runtime/driver.h"
+#include "runtime/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void folder_fail(struct folder *folder, const char *error)
+{
+    folder->error = folder->error ? folder->error : error;
+}
+
+const char *folder_format(struct folder *folder, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = pool_adopt(&folder->pool, text_vformat(format, arguments));
+    va_end(arguments);
+    if (!text)
+        folder_fail(folder, NO_MEMORY);
+    return text ? text : "";
+}
+
+static void fail_to_write(struct folder *folder)
+{
+    folder_fail(folder,
+                folder_format(folder, "cannot write in %s: %s", folder->parent, strerror(errno)));
+}
+
+/* A failure here shows when the path is used. */
+static void make_parents(struct folder *folder, const char *path)
+{
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
+        mkdir(folder_format(folder, "%.*s", (int)(slash - path), path), 0777);
+}
+
+bool folder_open(struct folder *folder, const char *parent)
+{
+    folder->parent = parent;
+    char *path = pool_adopt(&folder->pool, text_format("%s/.partial-XXXXXX", parent));
+    if (path)
+        make_parents(folder, path);
+    struct stat outer;
+    if (!path || !(folder->path = mkdtemp(path)))
+        fail_to_write(folder);
+    else if (!stat(parent, &outer))
+        chmod(path, outer.st_mode & ACCESSPERMS);
+    return !folder->error;
+}
+
+static int remove_one(const char *path, const struct stat *about, int type, struct FTW *place)
+{
+    (void)about, (void)type, (void)place;
+    return remove(path);
+}
+
+bool folder_close(struct folder *folder, const char *name)
+{
+    const char *final = folder_format(folder, "%s/%s", folder->parent, name);
+    if (folder->pool.failed)
+        folder_fail(folder, NO_MEMORY);
+    if (!folder->error && !rename(folder->path, final))
+        return true;
+    if (errno != ENOTEMPTY && errno != EEXIST)
+        fail_to_write(folder);
+    if (folder->path)
+        nftw(folder->path, remove_one, 4, FTW_DEPTH | FTW_PHYS);
+    tally->captured_bytes -= folder->counted;
+    return false;
+}
+
+bool folder_has(struct folder *folder, const char *name)
+{
+    return !folder->error && !access(folder_format(folder, "%s/%s", folder->path, name), F_OK);
+}
+
+FILE *folder_start(struct folder *folder, const char *name)
+{
+    const char *path = folder_format(folder, "%s/%s", folder->path, name);
+    if (folder->error)
+        return NULL;
+    if (strchr(name, '/'))
+        make_parents(folder, path);
+    int descriptor = file_lift(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file)
+        fail_to_write(folder);
+    if (!file && descriptor >= 0)
+        close(descriptor);
+    return file;
+}
+
+void folder_end(struct folder *folder, FILE *file)
+{
+    if (file && (ferror(file) | fclose(file)))
+        fail_to_write(folder);
+}
+
+void folder_put_data(struct folder *folder, const char *name, struct element element,
+                     struct bytes bytes)
+{
+    folder->counted += bytes.size;
+    if ((tally->captured_bytes += bytes.size) > options.capture_limit)
+        folder_fail(folder, PAST_CAPTURE_LIMIT);
+    FILE *file = folder_start(folder, name);
+    if (file && !npy_write(fileno(file), element, bytes))
+        fail_to_write(folder);
+    folder_end(folder, file);
+}
+
+void folder_plain_name(char *name)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.";
+    if (*name == '.' || *name == '-')
+        *name = '_';
+    while (*(name += strspn(name, plain)))
+        *name = '_';
+}

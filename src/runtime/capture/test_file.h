@@ -1,0 +1,20 @@
+/* Writes a captured launch as a kernel test, with its sources and its data. */
+#ifndef CLASSERT_RUNTIME_CAPTURE_TEST_FILE_H
+#define CLASSERT_RUNTIME_CAPTURE_TEST_FILE_H
+
+#include "runtime/capture/folder.h"
+#include "runtime/capture/snapshot.h"
+
+/* A reason to save a launch. */
+struct occasion {
+    const char *name;   /* of the folder */
+    const char *title;  /* of the test */
+    const char *report; /* the fault's first line; with NULL, the launch's results are expected */
+    struct location failure; /* only its files and lines */
+    struct occasion *next;
+};
+
+void test_file_write(struct folder *folder, const struct snapshot *snapshot,
+                     const struct launch *launch, const struct occasion *occasion);
+
+#endif

@@ -1,0 +1,23 @@
+#include "runtime/intercept/insight.h"
+
+#include "runtime/prepare/programs.h"
+#include "runtime/process.h"
+#include "stacks/label.h"
+
+static const struct instrumented *unit_of(cl_program handle, const char *kernel)
+{
+    const struct program *program = program_find(handle);
+    const struct twin *first = program ? program->twins : NULL;
+    for (const struct twin *twin = first; twin && kernel; twin = twin->next)
+        if (twin_plan(twin, kernel))
+            return twin->instrumented;
+    return first ? first->instrumented : NULL;
+}
+
+static unsigned long long unchecked_launches(void)
+{
+    return options.checks ? tally->unchecked_launches : 0;
+}
+
+__attribute__((visibility("default"))) const struct insight classert_private_insight = {
+    report_set_taker, label_set, unit_of, unchecked_launches};

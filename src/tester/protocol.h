@@ -1,0 +1,57 @@
+/* What the runner and a worker say to each other: one line of JSON for each order and each reply.
+ * All that is for the user goes to the worker's standard streams, so a crash loses none of it. */
+#ifndef CLASSERT_TESTER_PROTOCOL_H
+#define CLASSERT_TESTER_PROTOCOL_H
+
+#include "sites/protocol.h"
+
+#include <stdio.h>
+
+/* The hidden subcommand, and the descriptors that it is started with. */
+#define WORKER_COMMAND "test-worker"
+enum { WORKER_CHANNEL = 3, WORKER_SHARED_RESULTS };
+
+/* One test of a file. */
+struct entry {
+    const char *name;
+    unsigned line, stage;
+    enum entry_sort {
+        ENTRY_COMMENT, /* the //@ test at that line */
+        ENTRY_KERNEL,  /* the kernel of that name */
+        ENTRY_BUILD,   /* stands for the kernels of a build that has failed or was not tried */
+    } sort;
+};
+typedef ARRAY(struct entry) entry_array;
+
+struct order {
+    const char *path;
+    const char *device; /* NULL for the usual one */
+    text_array flags;
+    bool live, strict, shares_results;
+
+    const struct entry *entry; /* the test to run, or NULL to list them */
+    const char *marks;         /* as faults.h has them */
+};
+
+struct reply {
+    enum {
+        REPLY_DONE,
+        REPLY_BUSY,     /* it has gone on to a step that a launch's timeout does not cover */
+        REPLY_LAUNCHED, /* it is waiting for a launch */
+    } news;
+    const char *refusal; /* why no test can run on this device, or NULL */
+    entry_array entries;
+    bool failed, spent;  /* a spent worker should be replaced */
+    const char *skipped; /* why, or NULL */
+    const char *marks;
+};
+
+extern const struct schema order_schema, reply_schema;
+
+/* Returns whether the other side is still there. */
+bool message_send(int descriptor, const struct schema *schema, const void *message);
+
+/* For schema_drop; or NULL at the end of the stream. */
+void *message_receive(FILE *in, const struct schema *schema);
+
+#endif

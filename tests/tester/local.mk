@@ -1,0 +1,11 @@
+# `classert test` and captures.
+
+tester_tests = \
+	tests/tester/arguments.test \
+	tests/tester/capture.test \
+	tests/tester/format.test \
+	tests/tester/runner.test
+
+TESTS += $(tester_tests)
+EXTRA_DIST += $(tester_tests) tests/tester/common.sh tests/tester/captured.py \
+	tests/tester/arguments.cl tests/tester/images.cl
