@@ -29,6 +29,18 @@ CLASSERT_INLINE int classert_group_leaves(volatile __global uint *mark, uint tur
     return 0;
 }
 
+/* A driver may hold back the host's write to the log, so the host puts its order in the bell too.
+ * That is slow to read, so only one poll in many does, and passes the order on to the others. */
+enum { CLASSERT_POLLS_PER_RELAY = 64 };
+
+CLASSERT_INLINE void classert_relay(volatile __global uint *log, volatile __global uint *bell,
+                                    uint launch, uint known)
+{
+    uint order = bell[CLASSERT_ORDER];
+    if (order != known && (order | 1) == CLASSERT_ORDER_FOR(launch, 1))
+        atomic_cmpxchg(log + CLASSERT_ORDER, known, order);
+}
+
 /* Returns the loop's new flags. `mark` is the position of the group's in the log, or 0 for a loop
  * with no barrier. */
 CLASSERT_OUT_OF_LINE uint classert_poll(volatile __global uint *log, volatile __global uint *bell,
@@ -38,6 +50,8 @@ CLASSERT_OUT_OF_LINE uint classert_poll(volatile __global uint *log, volatile __
     if (order != CLASSERT_ORDER_FOR(launch, 1)) {
         if (log[CLASSERT_RUNNING] != launch)
             log[CLASSERT_RUNNING] = bell[CLASSERT_RUNNING] = launch;
+        if ((turns & (period * CLASSERT_POLLS_PER_RELAY - 1)) == 0)
+            classert_relay(log, bell, launch, order);
         return order == CLASSERT_ORDER_FOR(launch, 0) ? flags : flags | CLASSERT_ENTERED_EARLY;
     }
     if (mark && !classert_group_leaves(log + mark, turns, period, flags))

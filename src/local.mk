@@ -164,6 +164,10 @@ libclassert_la_SOURCES = \
 	src/runtime/collect/bell.h \
 	src/runtime/collect/collect.c \
 	src/runtime/collect/collect.h \
+	src/runtime/collect/courier.c \
+	src/runtime/collect/courier.h \
+	src/runtime/collect/deadline.c \
+	src/runtime/collect/deadline.h \
 	src/runtime/collect/exit.c \
 	src/runtime/collect/exit.h \
 	src/runtime/collect/interrupts.c \

@@ -16,6 +16,9 @@
  *                      bell, and a variant that needs no log gets one if NULL is refused.
  *   LOCKED EVENT       A driver may keep an event locked during its callback, which may launch.
  *                      So we never ask for an event's state while we hold a lock.
+ *   BUSY CONTEXT       On NVIDIA a launch that is the first to use a buffer may wait for the kernel
+ *                      before it, and meanwhile no thread can enqueue anything. So --timeout never
+ *                      waits for an enqueue, and gives its orders through the bell too.
  */
 #ifndef CLASSERT_RUNTIME_QUIRKS_H
 #define CLASSERT_RUNTIME_QUIRKS_H

@@ -29,15 +29,19 @@ relay() {
     is "$1: the host ends well" "$status $(tail -n 1 stdout)" "0 end"
 }
 
+relay_scene() {
+    case $1 in -*) relay "$2" ;; *) relay "$1" ;; esac
+}
+
 # play SCENE [WORD]
 play() {
     checked "$@"
-    case $1 in -*) relay "$2" ;; *) relay "$1" ;; esac
+    relay_scene "$@"
 }
 
 # The same, with the mock between classert and the driver. It is a layer, so where the usual loader
 # has none, the host gets the one that the launcher offers.
-play_on_mock() {
+checked_on_mock() {
     host=./scenes-with-layers
     cat >"$host" <<END
 #!/bin/sh
@@ -45,8 +49,13 @@ export OPENCL_LAYERS="$MOCK_LAYER:\$OPENCL_LAYERS"
 exec env -u CLASSERT_LOADER LD_PRELOAD="\$LD_PRELOAD \${CLASSERT_LOADER-}" '$scenes' "\$@"
 END
     chmod +x "$host"
-    play "$@"
+    checked "$@"
     host=$scenes
+}
+
+play_on_mock() {
+    checked_on_mock "$@"
+    relay_scene "$@"
 }
 
 # The kinds of the records, in one line.

@@ -62,12 +62,28 @@ static void hang_and_go_on(const struct rig *rig, cl_command_queue queue,
     CHECK(clReleaseEvent(hung[1]));
 }
 
+/* NVIDIA waits for the first launch while it enqueues the second, to upload its buffer. */
+static void hang_before_upload(const struct rig *rig, const struct kernels *kernels)
+{
+    static int zeros[1 << 20];
+    cl_mem fresh =
+        MAKE(clCreateBuffer, rig->host.context, CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros);
+    enqueue(rig->host.queue, kernels->spin, NULL, NULL);
+    set_arguments(kernels->count, fresh, TURNS);
+    enqueue(rig->host.queue, kernels->count, NULL, NULL);
+    expect("a launch with a new buffer gets its turn", read_out(rig->host.queue, fresh), TURNS);
+    expect("once the one before it is cut", news("hang"), 1);
+    set_arguments(kernels->count, rig->out, TURNS);
+    CHECK(clReleaseMemObject(fresh));
+}
+
 /* For a timeout of 0.3 s. */
 void scene_timeouts(struct rig *rig, const char *word)
 {
     (void)word;
     struct kernels kernels = kernels_of(rig, host_build(&rig->host, source, NULL), GOOD);
     hang_and_go_on(rig, rig->host.queue, &kernels, "each of two launches is cut");
+    hang_before_upload(rig, &kernels);
 
     cl_event gate = MAKE(clCreateUserEvent, rig->host.context);
     enqueue(rig->host.queue, kernels.count, gate, NULL);
@@ -85,12 +101,19 @@ void scene_timeouts(struct rig *rig, const char *word)
     kernels_close(&kernels);
 }
 
+/* With a word, the order to stop never gets past the driver. */
 void scene_distant_timeouts(struct rig *rig, const char *word)
 {
-    (void)word;
     *mock_find() = (struct mock){.hides_cpu = true};
     struct kernels kernels = kernels_of(rig, host_build(&rig->host, source, NULL), GOOD);
     cl_command_queue queue = new_queue(&rig->host, 0);
+    if (word) {
+        mock_find()->stuck_copies = true;
+        enqueue(queue, kernels.spin, NULL, NULL);
+        CHECK(clFlush(queue));
+        for (;;)
+            pause();
+    }
     hang_and_go_on(rig, queue, &kernels, "launches are cut on a device with memory of its own");
     CHECK(clReleaseCommandQueue(queue));
     kernels_close(&kernels);
@@ -146,8 +169,11 @@ void scene_interrupt(struct rig *rig, const char *word)
     if (handles)
         signal(SIGINT, handle);
     enqueue(rig->host.queue, kernels.count, NULL, NULL);
-    enqueue(rig->host.queue, kernels.spin, NULL, NULL);
+    /* The launch after an event gets a new log, for which the host must not have to wait. */
+    cl_event spun;
+    enqueue(rig->host.queue, kernels.spin, NULL, &spun);
     enqueue(rig->host.queue, kernels.count, NULL, NULL);
+    CHECK(clReleaseEvent(spun));
     pthread_t thread;
     if (pthread_create(&thread, NULL, interrupt, &plan))
         host_die("no thread");

@@ -8,6 +8,7 @@ struct mock mock;
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_OBJECTS = 1024 };
 
@@ -148,15 +149,23 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                    global, local);
 }
 
+static void stick(cl_bool blocks)
+{
+    while (mock.stuck_copies && !blocks)
+        pause();
+}
+
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                           size_t size, void *to, EVENTS)
 {
+    stick(blocks);
     return ENQUEUE(place_of(buffer), clEnqueueReadBuffer, queue, buffer, blocks, offset, size, to);
 }
 
 static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                            size_t size, const void *from, EVENTS)
 {
+    stick(blocks);
     blocks = blocks && (!mock.early_writes || place_of(buffer));
     return ENQUEUE(place_of(buffer), clEnqueueWriteBuffer, queue, buffer, blocks, offset, size,
                    from);

@@ -17,6 +17,7 @@ struct mock {
     bool dead;          /* every command and every wait fails */
     bool early_writes;  /* a blocking write returns at once, as OpenCL 1.1 allows */
     bool hides_cpu;     /* the device is no CPU, so logs are read with commands */
+    bool stuck_copies;  /* a read or write that should not block never returns */
     bool refuses_null;  /* for a buffer argument, as clvk does */
     bool miscompiles;   /* a twin: 1111 in its source becomes 2222 */
     int arguments;      /* how many have been set, by anyone */

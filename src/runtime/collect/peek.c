@@ -1,14 +1,17 @@
 #include "runtime/collect/peek.h"
 
+#include "base/thread.h"
 #include "report/report.h"
 #include "runtime/collect/ledger.h"
+#include "runtime/process.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 #include <utlist.h>
 
-enum { PATIENCE_MS = 300 };
+enum { PATIENCE_MS = 300, PATIENCE_IN_ALL_SECONDS = 3 };
 
 static bool lock_soon(struct ledger *ledger)
 {
@@ -68,13 +71,35 @@ static bool peek_at_ledger(struct ledger *ledger, struct batch *batch)
     return whole;
 }
 
-void peek_at_logs(void)
+static void say_unread(void)
 {
+    report_remark("what the running launches have recorded cannot be read while they run");
+}
+
+static void *peek_at_all(void *unused)
+{
+    must_not_block++;
     struct batch batch = {0};
     bool whole = true;
     for (struct ledger *ledger = NULL; (ledger = ledger_next(ledger));)
         whole &= peek_at_ledger(ledger, &batch);
     report_batch(&batch);
     if (!whole)
-        report_remark("what the running launches have recorded cannot be read while they run");
+        say_unread();
+    return unused;
+}
+
+/* Even asking for a read may block (quirks.h: BUSY CONTEXT), so another thread does the work. */
+void peek_at_logs(void)
+{
+    pthread_t thread;
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    limit.tv_sec += PATIENCE_IN_ALL_SECONDS;
+    if (!thread_start(&thread, peek_at_all, NULL)) {
+        say_unread();
+    } else if (pthread_timedjoin_np(thread, NULL, &limit)) {
+        pthread_detach(thread);
+        say_unread();
+    }
 }

@@ -72,6 +72,10 @@ static struct log *new_log(struct ledger *ledger, const struct log_request *requ
         log->bell = ledger->next_bell;
         ledger->next_bell = (struct bell){0};
         ledger->wants_bell = true;
+        /* Or else the launch would upload it, and block the host (quirks.h: BUSY CONTEXT). */
+        if (!must_not_block &&
+            !next.clEnqueueMigrateMemObjects(ledger->reader, 1, &log->buffer, 0, 0, NULL, NULL))
+            next.clFinish(ledger->reader);
     }
     return log;
 }

@@ -2,6 +2,8 @@
 
 #include "base/thread.h"
 #include "report/report.h"
+#include "runtime/collect/courier.h"
+#include "runtime/collect/deadline.h"
 #include "runtime/collect/interrupts.h"
 #include "runtime/collect/peek.h"
 #include "runtime/collect/timeout.h"
@@ -57,6 +59,7 @@ static void move(struct watch *watch, struct watched *watched, struct watched **
     DL_DELETE(watch->launches, watched);
     if (!watch->launches)
         DL_DELETE(watches, watch);
+    deadline_lift(watched);
     watched->dropped = true;
     if (watched != looked_at)
         LL_PREPEND(*to_free, watched);
@@ -122,7 +125,7 @@ static void look_at(const struct watch *watch, struct watched *watched, double e
     cl_int state = state_of(launch->event);
     bool is_ready = launch->ready && state_of(launch->ready) == CL_COMPLETE;
     pthread_mutex_lock(&lock);
-    struct order order = {0};
+    bool reports = false;
     if (!watched->dropped && !(watched->ended = state <= CL_COMPLETE)) {
         watched->seconds += elapsed;
         if (!watched->started &&
@@ -131,11 +134,18 @@ static void look_at(const struct watch *watch, struct watched *watched, double e
             watched->started = true;
             watched->seconds = 0;
         }
-        order = timeout_advance(watched);
+        reports = timeout_advance(watched);
     }
-    pthread_mutex_unlock(&lock);
-    timeout_carry_out(&order, watched);
-    pthread_mutex_lock(&lock);
+    if (reports) {
+        pthread_mutex_unlock(&lock);
+        struct fault fault = timeout_fault(watched);
+        report(&fault);
+        pthread_mutex_lock(&lock);
+    }
+    if (watched->ended)
+        deadline_lift(watched);
+    else if (watched->stage == STAGE_STOPPED && !watched->dropped)
+        deadline_set(watched);
     looked_at = NULL;
     if (watched->dropped) {
         pthread_mutex_unlock(&lock);
@@ -289,8 +299,9 @@ void watch_forget(struct watch *watch, uint64_t ended, const struct log *log, st
 void watch_stop(void)
 {
     stopped = true;
+    deadlines_stop();
     interrupts_listen(false);
-    for (int waited = 0; working && waited < STOP_PATIENCE_MS; waited++)
+    for (int waited = 0; (working || courier_is_busy()) && waited < STOP_PATIENCE_MS; waited++)
         usleep(1000);
 }
 
@@ -301,5 +312,7 @@ void watch_reset(void)
     looked_at = NULL;
     has_thread = false;
     working = false;
+    courier_reset();
+    deadlines_reset();
     interrupts_reset();
 }

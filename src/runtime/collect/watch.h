@@ -34,6 +34,11 @@ struct watched {
     bool started, ended;
     double seconds; /* since it started; until then, since it was next in its queue */
     enum watch_stage stage;
+    struct {
+        bool is_set;
+        double seconds_left;
+        struct watched *next;
+    } deadline; /* this belongs to deadline.c */
 
     uint64_t tick; /* when it was last looked at */
     bool dropped;  /* it has left its list while the thread was looking at it */
@@ -64,7 +69,7 @@ void watch_add(struct watch *watch, const struct watched_launch *launch);
  * batch, it only forgets. */
 void watch_forget(struct watch *watch, uint64_t ended, const struct log *log, struct batch *batch);
 
-/* For exit. Once this returns, the thread makes no more OpenCL calls. */
+/* For exit. Once this returns, our threads make no more OpenCL calls. */
 void watch_stop(void);
 
 /* For a child after fork, which does not have the thread. */
