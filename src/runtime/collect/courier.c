@@ -59,7 +59,9 @@ void courier_send(cl_command_queue writer, cl_mem log, uint32_t order)
         return;
     *letter = (struct letter){writer, log, order, NULL};
     pthread_mutex_lock(&lock);
-    if (has_thread || (has_thread = thread_start(NULL, deliver_all, NULL))) {
+    if (!has_thread)
+        has_thread = thread_start(NULL, deliver_all, NULL);
+    if (has_thread) {
         next.clRetainCommandQueue(writer);
         next.clRetainMemObject(log);
         LL_APPEND(letters, letter);
