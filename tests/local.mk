@@ -39,6 +39,7 @@ include tests/kernels/local.mk
 include tests/apps/local.mk
 include tests/release/local.mk
 include tests/runtime/local.mk
+include tests/host-checks/local.mk
 include tests/launcher/local.mk
 include tests/tester/local.mk
 include tests/properties/local.mk

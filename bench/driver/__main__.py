@@ -33,6 +33,8 @@ SECTIONS: dict[str, Callable[[Setting], Table]] = {
     "build": builds.build,
     "hashcat": builds.hashcat,
     "memory": launches.memory,
+    "host-checks": launches.host_checks,
+    "four-queues": launches.four_queues,
     "none": launches.none,
 }
 

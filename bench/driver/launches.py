@@ -59,6 +59,39 @@ def memory(setting: Setting) -> Table:
     )
 
 
+def host_checks(setting: Setting) -> Table:
+    without = setting.checked("without hazard and api", "--checks=-hazard,-api", debug=False)
+    columns = [
+        setting.unchecked(),
+        without,
+        setting.checked("default", debug=False),
+        setting.checked("+leak", "--checks=+leak", debug=False),
+    ]
+    requests = {
+        "10,000 launches, one finish": "burst tiny_proved",
+        "write, launch and read; a finish for 20": "transfers tiny_proved",
+    }
+    return Table(
+        "Checks on the host",
+        "Wall time of a step on one in-order queue. Target: the same with the checks as without.",
+        columns,
+        compare(setting, columns, requests, 2 * setting.repeats + 1),
+    )
+
+
+def four_queues(setting: Setting) -> Table:
+    columns = [setting.unchecked(), setting.checked("default", debug=False)]
+    requests = {"after 50,000 and after 1,000,000 commands": "four-queues tiny_proved"}
+    return Table(
+        "Memory on four queues",
+        "The host's resident MiB, where each command waits for an event of another queue.\n"
+        "Target: flat.",
+        columns,
+        compare(setting, columns, requests, 0),
+        show=lambda column, row: _early_and_late(row[column.name], "resident", 1 << 20),
+    )
+
+
 def none(setting: Setting) -> Table:
     off = replace(setting.unchecked(), name="no checks", launcher=setting.launcher("--checks=none"))
     columns = [setting.unchecked(), off]

@@ -126,6 +126,70 @@ static void memory(Job *job, const Request *request)
     print_memory(job, "late");
 }
 
+/* Each step writes its input, launches, and reads the result, all without blocking. */
+static void transfers(Job *job, const Request *request)
+{
+    enum { STEPS = 3000, STEPS_PER_FINISH = 20 };
+    static cl_uint input[64], output[64];
+    make_ready(job, request);
+    double start = now();
+    for (int step = 1; step <= STEPS; step++) {
+        CHECK(clEnqueueWriteBuffer(job->queue, job->arguments[0].value.buffer, CL_FALSE, 0,
+                                   sizeof input, input, 0, NULL, NULL));
+        job_launch(job, NULL);
+        CHECK(clEnqueueReadBuffer(job->queue, job->output, CL_FALSE, 0, sizeof output, output, 0,
+                                  NULL, NULL));
+        if (step % STEPS_PER_FINISH == 0)
+            CHECK(clFinish(job->queue));
+    }
+    answer(job, (now() - start) / STEPS);
+}
+
+/* Fills and copies go round the queues, each behind the event of the one before. */
+static double relay(Job *job, const cl_command_queue queues[4], cl_uint commands)
+{
+    cl_mem input = job->arguments[0].value.buffer;
+    cl_event last = NULL, event;
+    double start = now();
+    for (cl_uint i = 1; i <= commands; i++) {
+        cl_command_queue queue = queues[i % 4];
+        const cl_event *after = last ? &last : NULL;
+        size_t at = i / 2 % 64 * sizeof i;
+        if (i % 2)
+            CHECK(clEnqueueCopyBuffer(queue, input, job->output, at, at, sizeof i, !!last, after,
+                                      &event));
+        else
+            CHECK(clEnqueueFillBuffer(queue, input, &i, sizeof i, at, sizeof i, !!last, after,
+                                      &event));
+        CHECK(clFlush(queue));
+        if (last)
+            CHECK(clReleaseEvent(last));
+        last = event;
+        if (i % 1000 == 0)
+            CHECK(clWaitForEvents(1, &last));
+    }
+    CHECK(clReleaseEvent(last));
+    return (now() - start) / commands;
+}
+
+static void four_queues(Job *job, const Request *request)
+{
+    cl_command_queue queues[4];
+    cl_int status;
+    make_ready(job, request);
+    CHECK(clFinish(job->queue));
+    for (size_t i = 0; i < COUNT(queues); i++) {
+        queues[i] = clCreateCommandQueue(job->device->context, job->device->id, 0, &status);
+        check(status, "clCreateCommandQueue");
+    }
+    answer(job, relay(job, queues, 50000));
+    print_memory(job, "early");
+    relay(job, queues, 950000);
+    print_memory(job, "late");
+    for (size_t i = 0; i < COUNT(queues); i++)
+        CHECK(clReleaseCommandQueue(queues[i]));
+}
+
 static void identity(Job *job, const Request *request)
 {
     make_ready(job, request);
@@ -190,6 +254,8 @@ static const struct {
     {"round-trips", round_trips, 0},
     {"build", build, 0},
     {"memory", memory, 0},
+    {"transfers", transfers, 0},
+    {"four-queues", four_queues, 0},
     {"identity", identity, 0},
 };
 

@@ -15,7 +15,7 @@ static struct lane {
 } lanes[MOST_LANES];
 static unsigned lane_count, gate_count; /* no clock has a time past lane_count */
 static atomic_uint_least64_t now;
-static bool overflowed;
+static struct clock lost;
 
 void clock_copy(struct clock *clock, const struct clock *other)
 {
@@ -90,9 +90,9 @@ uint64_t clocks_now(void)
     return atomic_load_explicit(&now, memory_order_relaxed);
 }
 
-bool clocks_overflowed(void)
+bool stamp_is_lost(struct stamp stamp)
 {
-    return overflowed;
+    return stamp.time && clock_has(&lost, stamp);
 }
 
 static unsigned free_lane(void)
@@ -108,7 +108,7 @@ static unsigned free_lane(void)
     }
     if (lane_count < MOST_LANES)
         return lane_count++;
-    overflowed = true;
+    clock_add(&lost, last_of(idlest));
     clock_add(&may_have_ended, last_of(idlest));
     return idlest;
 }

@@ -63,9 +63,9 @@ uint64_t clocks_now(void);
 
 /* Stamps a new command that comes after `before`. `owner` is its queue's number, and `usual` the
  * lane of that queue's last command. With no lane free, the one that has been idle longest is taken
- * to have ended, and clocks_overflowed is true from then on. */
+ * to have ended, and its commands are lost: surely_ended is no longer to be trusted about them. */
 struct stamp stamp_command(const struct clock *before, uint64_t owner, unsigned usual);
-bool clocks_overflowed(void);
+bool stamp_is_lost(struct stamp stamp);
 
 /* A gate is a user event that commands wait for, and that the host has not set. What the host
  * learns before it sets it also comes before those commands, so their order is still open.

@@ -88,32 +88,36 @@ static bool overlaps(struct span span, const struct area *area)
     return span.start < area_end(area) && area->start < span.end;
 }
 
+static bool has_ended(struct stamp writer)
+{
+    return clock_has(&surely_ended, writer) && !stamp_is_lost(writer);
+}
+
 static void forget_ended_writers(void)
 {
     for (unsigned i = avoided_count; i--;)
-        if (clock_has(&surely_ended, avoided[i].until))
+        if (has_ended(avoided[i].until))
             avoided[i] = avoided[--avoided_count];
 }
 
 static bool is_avoided(const struct area *area)
 {
     for (unsigned lane = 0; avoids_all && lane < MOST_LANES; lane++)
-        if (avoid_all_until.at[lane] > surely_ended.at[lane])
+        if (!has_ended((struct stamp){lane, avoid_all_until.at[lane]}))
             return true;
     avoids_all = false;
     forget_ended_writers();
     for (unsigned i = 0; i < avoided_count; i++)
         if (overlaps(avoided[i].span, area))
             return true;
-    /* After an overflow, a command that writes here may seem to have ended when it has not. */
-    return clocks_overflowed();
+    return false;
 }
 
 void sources_avoid(struct span span, struct stamp until)
 {
     for (struct avoided *each = avoided; each < avoided + avoided_count; each++)
         if (each->until.lane == until.lane && each->span.start == span.start &&
-            each->span.end == span.end) {
+            each->span.end == span.end && !stamp_is_lost(each->until)) {
             each->until = until;
             return;
         }

@@ -1,0 +1,22 @@
+# The checks on the host's own calls.
+
+host_check_tests = \
+	tests/host-checks/graphs.test \
+	tests/host-checks/hazards.test \
+	tests/host-checks/leaks.test \
+	tests/host-checks/releases.test
+TESTS += $(host_check_tests)
+EXTRA_DIST += $(host_check_tests) tests/host-checks/graph_calls.py tests/host-checks/graphs.py \
+	tests/host-checks/scenes.py
+
+# Reports have to name these hosts' lines, whatever CFLAGS says.
+tests/host-checks/hazards.o tests/host-checks/leaks.o tests/host-checks/releases.o: \
+	override CFLAGS += -g -O0
+host_check_scenes = tests/host-checks/scenes.c tests/host-checks/scenes.h tests/hosts/host.c
+check_PROGRAMS += tests/host-checks/hazards tests/host-checks/leaks tests/host-checks/releases
+tests_host_checks_hazards_SOURCES = tests/host-checks/hazards.c $(host_check_scenes)
+tests_host_checks_hazards_LDADD = $(OPENCL_LIBS)
+tests_host_checks_leaks_SOURCES = tests/host-checks/leaks.c $(host_check_scenes)
+tests_host_checks_leaks_LDADD = $(OPENCL_LIBS)
+tests_host_checks_releases_SOURCES = tests/host-checks/releases.c $(host_check_scenes)
+tests_host_checks_releases_LDADD = $(OPENCL_LIBS)
