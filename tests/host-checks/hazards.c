@@ -176,6 +176,20 @@ static void out_of_order(void)
     end();
 }
 
+static void a_source_is_used_again(void)
+{
+    begin();
+    for (int step = 0; step < 4; step++) {
+        words[0] = step == 3;
+        WRITE(one, a, words, BYTES); // hazard: was changed
+    }
+    settle();
+    for (int step = 0; step < 4; step++)
+        WRITE(one, a, words, BYTES); // hazard: byte 4
+    words[1] ^= 1;
+    end();
+}
+
 #define BOX(x, y, width, height)    \
     (size_t[]){x, y, 0}, (size_t[]) \
     {                               \
@@ -458,6 +472,7 @@ const struct scene scenes[] = {
     SCENE(sub_buffers),
     SCENE(a_queue_made_later),
     SCENE(out_of_order),
+    SCENE(a_source_is_used_again),
     SCENE(images),
     SCENE(maps),
     SCENE(svm),

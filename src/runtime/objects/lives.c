@@ -33,6 +33,14 @@ static struct {
     size_t count;
 } ended[OBJECT_TYPES];
 
+/* Each thread remembers the last object of each type that it found alive. That holds for as long as
+ * no other of the type has ended, and spares most calls the lock. */
+static atomic_uint_least64_t endings[OBJECT_TYPES];
+static _Thread_local struct sighting {
+    void *handle;
+    uint64_t endings;
+} last_seen[OBJECT_TYPES];
+
 bool lives_are_kept(void)
 {
     return options.checks & (kind_bit(KIND_API) | kind_bit(KIND_HAZARD) | kind_bit(KIND_LEAK));
@@ -111,6 +119,7 @@ static void end_if_unheld(struct life *life)
     if (ended[type].count == MOST_REMEMBERED)
         forget(ended[type].oldest);
     life->has_ended = true;
+    endings[type]++;
     DL_APPEND(ended[type].oldest, life);
     ended[type].count++;
 }
@@ -216,8 +225,13 @@ static bool is_over(const struct life *life, struct life_facts *facts)
 
 enum life_state life_use(void *handle, enum object_type type, struct life_facts *facts)
 {
+    struct sighting *last = &last_seen[type];
+    if (handle && last->handle == handle && last->endings == endings[type])
+        return LIFE_GOES_ON;
     pthread_mutex_lock(&lock);
     const struct life *life = find(handle, type);
+    if (life && !life->has_ended)
+        *last = (struct sighting){handle, endings[type]};
     /* A driver hands a callback objects that the host has released. */
     enum life_state state =
         !life ? LIFE_UNKNOWN

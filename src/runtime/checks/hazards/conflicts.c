@@ -40,6 +40,9 @@ static struct history host_history;
 static struct suspect *suspects;
 static size_t suspect_count;
 
+/* Most entries replace the one before, whose memory they then take. */
+static struct entry *spare;
+
 static struct history *history_of(const struct storage *storage)
 {
     return storage ? (struct history *)storage->attached[ATTACHED_USES] : &host_history;
@@ -50,7 +53,8 @@ static void remove_entry(struct entries *entries, struct entry *entry)
     DL_DELETE(entries->oldest, entry);
     entries->count--;
     moment_drop(entry->gates);
-    free(entry);
+    free(spare);
+    spare = entry;
 }
 
 static void remove_suspect(struct suspect *suspect)
@@ -237,7 +241,8 @@ static void prune(struct history *history, const struct placed *placed, const st
 static void add_entry(struct entries *entries, const struct placed *placed, const struct use *use,
                       const void *mapped)
 {
-    struct entry *entry = malloc(sizeof *entry);
+    struct entry *entry = spare ? spare : malloc(sizeof *entry);
+    spare = NULL;
     if (!entry)
         return;
     if (entries->count == MOST_ENTRIES)

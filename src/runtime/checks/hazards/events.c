@@ -24,7 +24,7 @@ static void learn_mark(const struct mark *mark, cl_int state)
         /* A command that is running has not ended, but all before it have. */
         stamp.time -= state == CL_RUNNING && stamp.time == mark->own.time;
         clock_add(&may_have_ended, stamp);
-        if (state == CL_COMPLETE)
+        if (state == CL_COMPLETE && !mark->had_rivals)
             clock_add(&surely_ended, stamp);
     }
 }

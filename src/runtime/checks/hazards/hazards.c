@@ -132,6 +132,7 @@ static void learn_own_end(const struct command *command)
 static const char *follow_command(const struct command *command, struct queue_order *queue)
 {
     struct use room[2];
+    const bool had_rivals = clocks_now() != command->time_before;
     struct placed placed = place(command, queue);
     if (!order_before(command, queue, &clock_in_hand))
         return "too many user events are waited for at once";
@@ -152,8 +153,9 @@ static const char *follow_command(const struct command *command, struct queue_or
     if (command->wait != NO_WAIT || command->action == ACTION_HANDOVER)
         learn_own_end(command);
     if (command->event)
-        mark_event(*command->event,
-                   (struct mark){.moment = moment_of(&clock_in_hand), .own = placed.deed.stamp});
+        mark_event(*command->event, (struct mark){.moment = moment_of(&clock_in_hand),
+                                                  .own = placed.deed.stamp,
+                                                  .had_rivals = had_rivals});
     return NULL;
 }
 

@@ -21,6 +21,7 @@ struct mark {
     unsigned references;
     struct moment *moment; /* its command and all before it; NULL if that is not known */
     struct stamp own;      /* that command's, if it has one; or a user event's gate */
+    bool had_rivals;       /* other threads enqueued meanwhile, so the moment may have too much */
     bool is_unset;         /* a user event that the host has yet to set */
 };
 

@@ -134,6 +134,13 @@ void sources_avoid(struct span span, struct stamp until)
 void sources_watch(const struct deed *write, const struct area *area)
 {
     struct sample sample;
+    /* A loop that writes the same bytes again needs no new copy: they must just last longer. */
+    struct source *last = sources ? sources->prev : NULL;
+    if (last && last->write.stack == write->stack && last->write.stamp.lane == write->stamp.lane &&
+        !memcmp(&last->area, area, sizeof *area)) {
+        last->write = *write;
+        return;
+    }
     if (source_count == MOST_WATCHED || is_avoided(area))
         return;
     choose_pieces(&sample, area);
