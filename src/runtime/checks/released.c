@@ -99,7 +99,7 @@ cl_int released_refuse_argument(struct kernel *kernel, cl_uint index, size_t siz
 
 cl_int released_refuse_launch(struct kernel *kernel, const char *call)
 {
-    struct life_facts facts;
+    struct life_facts facts = {0};
     cl_uint index = 0;
     if (!is_on() || !kernel->selected)
         return CL_SUCCESS;
@@ -107,7 +107,7 @@ cl_int released_refuse_launch(struct kernel *kernel, const char *call)
     while (index < kernel->argument_count && !life_is_over(kernel->arguments[index].life, &facts))
         index++;
     pthread_mutex_unlock(&kernel->lock);
-    if (index == kernel->argument_count)
+    if (!facts.noun)
         return CL_SUCCESS;
     struct fault fault = argument_fault(kernel, index, &facts, "before the launch");
     fault_note(&fault, "a kernel does not keep its arguments alive, but an enqueued launch does");

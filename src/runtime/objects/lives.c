@@ -104,7 +104,7 @@ static void forget(struct life *life)
 {
     if (life->has_ended)
         leave_ended(life);
-    HASH_DEL(lives, life);
+    HASH_DEL(lives, life); /* NOLINT(clang-analyzer-core.NullDereference): it is in the map */
     life->handle = NULL;
     release_parents(life);
     free_if_unused(life);

@@ -229,7 +229,8 @@ static void prune(struct history *history, const struct placed *placed, const st
     if (is_alone_in_lane(history, placed) && left > NEWEST_SEARCHED)
         left = NEWEST_SEARCHED;
     history->has_one_lane = true;
-    for (struct entry *entry = left ? uses->oldest->prev : NULL, *older; left--; entry = older) {
+    for (struct entry *entry = uses->oldest ? uses->oldest->prev : NULL, *older; entry && left--;
+         entry = older) {
         older = entry->prev;
         if (has_ended(&entry->deed) || supersedes(placed, use, entry))
             remove_entry(uses, entry);
