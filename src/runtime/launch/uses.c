@@ -13,17 +13,26 @@ static void *handle_in(const struct argument *argument, const struct parameter_e
                : NULL;
 }
 
-static struct storage *storage_behind(const struct argument *argument,
+static struct storage *find_storage(struct argument *argument, void *handle)
+{
+    argument->storage_endings = storage_endings();
+    return argument->storage = !handle            ? NULL
+                               : argument->setter ? storage_at(handle)
+                                                  : storage_find(handle);
+}
+
+static struct storage *storage_behind(struct argument *argument,
                                       const struct parameter_entry *parameter)
 {
-    void *handle = handle_in(argument, parameter);
-    return argument->setter ? storage_at(handle) : storage_find(handle);
+    return argument->storage_endings == storage_endings()
+               ? argument->storage
+               : find_storage(argument, handle_in(argument, parameter));
 }
 
 void uses_note_argument(struct argument *argument, const struct parameter_entry *parameter)
 {
     void *handle = handle_in(argument, parameter);
-    const struct storage *storage = handle ? storage_behind(argument, parameter) : NULL;
+    const struct storage *storage = find_storage(argument, handle);
     life_unwatch(argument->life);
     argument->life = !handle            ? NULL
                      : argument->setter ? life_watch(storage ? storage->host : NULL, OBJECT_SVM)

@@ -12,6 +12,13 @@ static pthread_mutex_t svm_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *svm_tree;
 static atomic_size_t svm_count; /* with those that have no record, for lack of memory */
 
+static atomic_uint_least64_t endings;
+
+uint64_t storage_endings(void)
+{
+    return endings;
+}
+
 void storage_hold(struct storage *storage)
 {
     if (storage)
@@ -33,6 +40,7 @@ static void end_with_parents(struct storage *storage)
 {
     while (storage) {
         const struct object *parent = storage->object.parent;
+        endings++;
         storage_drop(storage);
         storage = parent ? object_release(parent->key.handle, OBJECT_MEMORY) : NULL;
     }
@@ -153,6 +161,7 @@ static struct storage *svm_find(const void *start, uint64_t size, bool removes)
     if (found && removes) {
         tdelete(found, &svm_tree, by_address);
         svm_count--;
+        endings++;
     }
     pthread_mutex_unlock(&svm_lock);
     return found;

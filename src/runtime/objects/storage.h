@@ -40,6 +40,9 @@ struct storage {
 struct storage *storage_find(cl_mem handle);
 struct storage *storage_at(const void *address);
 
+/* How many storages have ended. What those two returned is good for as long as this is the same. */
+uint64_t storage_endings(void);
+
 /* Addresses from `start` up to `end`. */
 struct span {
     uint64_t start, end;

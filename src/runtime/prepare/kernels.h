@@ -22,7 +22,9 @@ struct argument {
     void *bytes;
     const void *handle; /* its value, if that could be a cl_mem or an SVM pointer */
     struct extent extent;
-    struct life *life;        /* of the object that it was set to, which it watches; or NULL */
+    struct life *life;       /* of the object that it was set to, which it watches; or NULL */
+    struct storage *storage; /* that object's, as of this many storage_endings: */
+    uint64_t storage_endings;
     struct span host_bytes;   /* the host's own memory that the kernel may reach through it */
     const char *lasting_name; /* its parameter's, once a report may need it */
     const void *memory;       /* the cl_mem or the SVM pointer, or NULL */

@@ -1,5 +1,7 @@
 #include "runtime/checks/hazards/conflicts.h"
 
+#include "runtime/checks/hazards/lock.h"
+
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -289,38 +291,39 @@ static void close_mapping(const struct placed *placed)
     remove_entry(&history->mappings, closed);
 }
 
-static struct history *open_history(struct storage *storage, void (*end)(struct attachment *))
+static void end_history(struct attachment *attachment)
+{
+    struct history *history = (struct history *)attachment;
+    hazards_lock();
+    while (history->uses.oldest)
+        remove_entry(&history->uses, history->uses.oldest);
+    while (history->mappings.oldest)
+        remove_entry(&history->mappings, history->mappings.oldest);
+    free(history);
+    hazards_unlock();
+}
+
+static struct history *open_history(struct storage *storage)
 {
     struct history *history = history_of(storage);
     if (!history && (history = calloc(1, sizeof *history))) {
-        history->attachment.end = end;
+        history->attachment.end = end_history;
         storage->attached[ATTACHED_USES] = &history->attachment;
     }
     return history;
 }
 
-void conflicts_remember(const struct placed *placed, void (*end)(struct attachment *))
+void conflicts_remember(const struct placed *placed)
 {
     const struct command *command = placed->command;
     if (command->action == ACTION_UNMAP)
         close_mapping(placed);
     for (const struct use *use = placed->uses; use < placed->uses + placed->use_count; use++) {
         bool lasts = command->action == ACTION_MAP || command->wait == NO_WAIT;
-        struct history *history =
-            lasts && is_judged(use) ? open_history(use->area.storage, end) : NULL;
+        struct history *history = lasts && is_judged(use) ? open_history(use->area.storage) : NULL;
         if (history && command->action == ACTION_MAP)
             add_entry(&history->mappings, placed, use, command->mapped);
         else if (history)
             add_use(history, placed, use);
     }
-}
-
-void conflicts_forget(struct attachment *attachment)
-{
-    struct history *history = (struct history *)attachment;
-    while (history->uses.oldest)
-        remove_entry(&history->uses, history->uses.oldest);
-    while (history->mappings.oldest)
-        remove_entry(&history->mappings, history->mappings.oldest);
-    free(history);
 }

@@ -18,10 +18,8 @@ struct placed {
  * yet order the two, the finding is held back until that is settled. */
 void conflicts_find(const struct placed *placed);
 
-/* Notes the command's uses, or its map or unmap. `end` is for the attachments that this makes, and
- * has to call conflicts_forget under the lock. */
-void conflicts_remember(const struct placed *placed, void (*end)(struct attachment *));
-void conflicts_forget(struct attachment *attachment);
+/* Notes the command's uses, or its map or unmap. */
+void conflicts_remember(const struct placed *placed);
 
 /* Call these just before and just after a gate is opened. */
 void conflicts_acquit(void);

@@ -12,24 +12,7 @@
 #include "runtime/objects/lives.h"
 #include "runtime/prepare/kernels.h"
 
-#include <stdlib.h>
-
 static struct clock clock_in_hand; /* of the command that is being looked at */
-
-static void end_history(struct attachment *attachment)
-{
-    hazards_lock();
-    conflicts_forget(attachment);
-    hazards_unlock();
-}
-
-/* A thread that has found an attachment under the lock may still be using it. */
-static void end_queue(struct attachment *attachment)
-{
-    hazards_lock();
-    free(attachment);
-    hazards_unlock();
-}
 
 /* The host's own memory that a command may write, or an empty span. */
 static struct span host_writes(const struct command *command)
@@ -83,9 +66,9 @@ static void expect_command(struct command *command)
     if (!hazards_are_on() || (!sources_any() && command->action != ACTION_FREE))
         return;
     struct life_facts facts;
-    if (command->action == ACTION_FREE && !order_of_queue(command->queue) &&
+    if (command->action == ACTION_FREE &&
         life_use(command->queue, OBJECT_QUEUE, &facts) == LIFE_GOES_ON)
-        order_meet_queue(command->queue, end_queue);
+        order_meet_queue(command->queue);
     hazards_lock();
     sources_settle_in(host_writes(command), command->call, command->stack);
     if (command->action == ACTION_FREE)
@@ -145,7 +128,7 @@ static const char *follow_command(const struct command *command, struct queue_or
         if (clock_is_gated(&clock_in_hand) && !(placed.gates = moment_of(&clock_in_hand)))
             return NO_MEMORY;
         conflicts_find(&placed);
-        conflicts_remember(&placed, end_history);
+        conflicts_remember(&placed);
         follow_host_memory(command, &placed.deed);
         moment_drop(placed.gates);
     }
@@ -174,7 +157,7 @@ static void see_command(const struct command *command, cl_int status)
     struct queue_order *queue = order_of_queue(command->queue);
     if (!queue) {
         hazards_unlock();
-        order_meet_queue(command->queue, end_queue);
+        order_meet_queue(command->queue);
         hazards_lock();
         queue = order_of_queue(command->queue);
     }

@@ -1,13 +1,29 @@
 #include "runtime/checks/hazards/order.h"
 
+#include "runtime/checks/hazards/lock.h"
 #include "runtime/objects/lives.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* Most commands go to the same queue as the one before. */
+static cl_command_queue last_handle;
+static struct queue_order *last_queue;
+
 struct queue_order *order_of_queue(cl_command_queue handle)
 {
-    return (struct queue_order *)life_attachment(handle, OBJECT_QUEUE);
+    if (handle != last_handle || !last_queue)
+        last_queue = (struct queue_order *)life_attachment(handle, OBJECT_QUEUE);
+    last_handle = handle;
+    return last_queue;
+}
+
+static void end_queue(struct attachment *attachment)
+{
+    hazards_lock();
+    last_queue = NULL;
+    free(attachment);
+    hazards_unlock();
 }
 
 struct mark *order_of_event(cl_event handle)
@@ -15,14 +31,14 @@ struct mark *order_of_event(cl_event handle)
     return (struct mark *)life_attachment(handle, OBJECT_EVENT);
 }
 
-void order_meet_queue(cl_command_queue handle, void (*end)(struct attachment *))
+void order_meet_queue(cl_command_queue handle)
 {
     static atomic_uint_least64_t numbers;
     cl_command_queue_properties properties;
     struct queue_order *queue = calloc(1, sizeof *queue);
     if (queue && !next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties,
                                              &properties, NULL)) {
-        queue->attachment.end = end;
+        queue->attachment.end = end_queue;
         queue->is_out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         queue->number = ++numbers;
         if (life_attach(handle, OBJECT_QUEUE, &queue->attachment))

@@ -25,8 +25,8 @@ struct mark {
     bool is_unset;         /* a user event that the host has yet to set */
 };
 
-/* Needs no lock, and must have none. If it fails, order_of_queue gives NULL. */
-void order_meet_queue(cl_command_queue handle, void (*end)(struct attachment *));
+/* Call this without the lock. If it fails, order_of_queue gives NULL. */
+void order_meet_queue(cl_command_queue handle);
 
 struct queue_order *order_of_queue(cl_command_queue handle);
 struct mark *order_of_event(cl_event handle);
