@@ -21,10 +21,12 @@ CLEANFILES += tests/apps/*.log tests/apps/*.trs test-suite-apps.log
 
 EXTRA_DIST += \
 	tests/apps/apps.sh \
+	tests/apps/boost-compute.supp \
 	tests/apps/boost-compute.test \
 	tests/apps/boost_compute_work.cpp \
 	tests/apps/build.py \
 	tests/apps/clblast.test \
+	tests/apps/clfft.supp \
 	tests/apps/clfft.test \
 	tests/apps/cxx.sh \
 	tests/apps/darktable.test \
@@ -38,5 +40,6 @@ EXTRA_DIST += \
 	tests/apps/pyopencl.test \
 	tests/apps/pyopencl_work.py \
 	tests/apps/results.hpp \
+	tests/apps/viennacl.supp \
 	tests/apps/viennacl.test \
 	tests/apps/viennacl_work.cpp
