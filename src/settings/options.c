@@ -44,12 +44,13 @@ enum key {
     HELP,
 };
 
+#define KINDS \
+    "assert, bounds, access, division, barrier, nan, uninit, overflow, race, api, hazard and leak"
+
 static const struct argp_option table[] = {
     {"checks", CHECKS, "LIST", 0,
-     "exactly these of assert, bounds, access, division, barrier, nan, uninit, overflow, api, "
-     "hazard and "
-     "leak; or none; or all, which leaves out leak; "
-     "+KIND and -KIND change the default, which is all but nan, uninit, overflow and leak",
+     "exactly these of " KINDS "; or none; or all, which leaves out leak; +KIND and -KIND change "
+     "the default, which is all but nan, uninit, overflow, race and leak",
      0},
     {"json", JSON, "FILE", 0, "also write JSON Lines; %p is the process id", 0},
     {"log", LOG, "FILE", 0, "write text here, not to standard error", 0},
@@ -113,10 +114,8 @@ char *options_set_checks(struct options *options, const char *list)
                             ? kinds_with(ON_BY_DEFAULT)
                             : kind_bit(kind_named(name)) & (all | kinds_with(BY_NAME));
         if (!mask && strcmp(name, "none") != 0)
-            return text_format(
-                "--checks: unknown kind \"%.*s\"; the kinds are assert, bounds, "
-                "access, division, barrier, nan, uninit, overflow, api, hazard and leak",
-                length, list);
+            return text_format("--checks: unknown kind \"%.*s\"; the kinds are " KINDS, length,
+                               list);
         checks = removes ? checks & ~mask : checks | mask;
         list += length;
     } while (*list++);

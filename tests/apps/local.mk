@@ -37,6 +37,7 @@ EXTRA_DIST += \
 	tests/apps/piglit-execute.test \
 	tests/apps/piglit.sh \
 	tests/apps/piglit.supp \
+	tests/apps/pyopencl.supp \
 	tests/apps/pyopencl.test \
 	tests/apps/pyopencl_work.py \
 	tests/apps/results.hpp \

@@ -16,6 +16,10 @@ static const char source[] =
     "kernel void drifts(global int *out, global const int *at) {\n"
     "    out[*at] = 1111 + atomic_inc((global int *)at + 1);\n"
     "}\n"
+    "typedef struct { char tag; int3 place; } point;\n"
+    "kernel void padded(global point *out, global int *at) {\n"
+    "    ((global int *)out)[*at + 9] = ((global int *)out)[*at + 7] = 1111;\n"
+    "}\n"
     "#ifdef __IMAGE_SUPPORT__\n"
     "kernel void paints(write_only image2d_t out, global int *at) {\n"
     "    write_imagef(out, (int2)(*at, 1), (float4)(1111));\n"
@@ -75,6 +79,8 @@ void scene_verify(struct rig *rig, const char *word)
     run(rig, program, "wrong", hidden, at);
     expect("a twin that gives other bytes is", news("verify"), 1);
     images(rig, program, at);
+    run(rig, program, "padded", hidden, at);
+    expect("unless they are only padding", news("verify"), 0);
 
     cl_mem shorter = part_of(out, 16), longer = part_of(out, 64);
     run(rig, program, "aliased", shorter, longer);

@@ -149,10 +149,29 @@ struct difference {
     unsigned char first, second;
 };
 
+/* A store may leave anything in a struct's padding, or in the fourth lane of a vector of three. */
+static bool is_padding(const struct site_table *table, unsigned index, long long offset)
+{
+    const struct layout_entry *layout = &table->layouts.at[index];
+    offset %= layout->size;
+    if (layout->form == LAYOUT_VECTOR || layout->form == LAYOUT_ARRAY)
+        return offset >= layout->count * table->layouts.at[layout->element].size ||
+               is_padding(table, layout->element, offset);
+    EACH_IN (member, layout->members) {
+        long long inside = offset - member->offset;
+        if (inside >= 0 && inside < table->layouts.at[member->layout].size &&
+            !is_padding(table, member->layout, inside))
+            return false;
+    }
+    return layout->members.count > 0;
+}
+
 /* Finds the first argument in which two results differ. Bytes between sub-buffers are not the
  * launch's, and another queue may be writing them. */
-static struct difference compare(const struct launch_memory *memory, results a, results b)
+static struct difference compare(const struct launch *launch, const struct launch_memory *memory,
+                                 results a, results b)
 {
+    const struct site_table *table = launch->binding->twin->table;
     struct difference difference = {0};
     for (cl_uint i = 0; !difference.count && i < memory->argument_count; i++) {
         const struct placement *argument = &memory->arguments[i];
@@ -161,8 +180,9 @@ static struct difference compare(const struct launch_memory *memory, results a, 
         size_t piece = (size_t)(argument->piece - memory->pieces);
         size_t start = argument->start - argument->piece->start;
         const unsigned char *left = a[piece] + start, *right = b[piece] + start;
+        unsigned layout = kernel_parameter(launch->command.kernel, i)->layout;
         for (size_t at = memcmp(left, right, argument->size) ? argument->size : 0; at--;)
-            if (left[at] != right[at])
+            if (left[at] != right[at] && !is_padding(table, layout, (long long)at))
                 difference = (struct difference){difference.count + 1, i, at, left[at], right[at]};
     }
     return difference;
@@ -205,10 +225,10 @@ static const char *run_and_compare(const struct verification *verification,
     results first = status || why_not ? NULL : take_results(verification, launch, &status);
     struct difference difference = {0};
     if (!status && !why_not)
-        difference = compare(memory, checked, first);
+        difference = compare(launch, memory, checked, first);
     for (int run = 1; difference.count && !status && !why_not && run < MOST_RUNS; run++) {
         results again = take_results(verification, launch, &status);
-        if (!status && compare(memory, first, again).count)
+        if (!status && compare(launch, memory, first, again).count)
             why_not = "the original differs from itself";
         free_results(memory, again);
     }
