@@ -168,7 +168,7 @@ void faults_start(const struct builder *files, bool strict)
     builder = files;
     is_strict = strict;
     size_t count = builder->script->marks.count;
-    marks = memset(must(pool_new(&builder->script->pool, count + 1)), '0', count);
+    marks = memset(must(pool_new(&builder->script->pool, count + 1)), '-', count);
     builder->device->library->take_reports(take);
 }
 

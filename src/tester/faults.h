@@ -22,7 +22,7 @@ bool faults_came(enum kind kind);
  * test was `cut_short`. */
 bool faults_end(struct reader *reader, bool cut_short);
 
-/* A character for each of the file's marks: '1' once it has been met, and '0' before. */
+/* A character for each of the file's marks: '1' once it has been met, and '-' before. */
 char *faults_marks(void);
 
 #endif

@@ -1,5 +1,5 @@
 // An assertion reports from any function, however it is declared and reached.
-// build: -Werror
+//@ options: -Werror
 #include "assert.cl"
 
 int declared_first(int);
@@ -7,7 +7,7 @@ int no_parameters(void);
 
 static inline int inner(int x)
 {
-    assert(x < 3); // assert: x = 3; | function inner; | via outer chain; | id 3,0,0; | count 1; // assert: kernel callee; // assert: kernel caller; | via callee caller;
+    assert(x < 3); //@ here: assert value="x = 3" function=inner via=outer,chain id=3,0,0 count=1 //@ here: assert kernel=callee //@ here: assert kernel=caller via=callee,caller
     return x;
 }
 
@@ -18,7 +18,7 @@ int outer(int x)
 
 __attribute__((overloadable)) int pick(int x)
 {
-    assert(x < 0); // assert: x = 1; | count 4;
+    assert(x < 0); //@ here: assert value="x = 1" count=4
     return 1;
 }
 
@@ -29,7 +29,7 @@ __attribute__((overloadable)) int pick(float x)
 
 __attribute__((overloadable)) int pick(global int *x)
 {
-    assert(*x == 99); // assert: *x =
+    assert(*x == 99); //@ here: assert "*x ="
     return 4;
 }
 
@@ -39,8 +39,8 @@ int never_called(int x)
     return x;
 }
 
-// run: chain 4 i32[4]
-// leaves 0: 17 18 19 20
+//@ test chain: chain 4 out=iota[4, 1]
+//@ expect: out={17, 18, 19, 20}
 kernel void chain(global int *out)
 {
     int i = get_global_id(0);
@@ -49,24 +49,24 @@ kernel void chain(global int *out)
 
 int declared_first(int x)
 {
-    assert(x != 5); // assert: function declared_first;
+    assert(x != 5); //@ here: assert function=declared_first
     return x;
 }
 
 int no_parameters(void)
 {
-    assert(get_global_id(0) != 2); // assert: id 2,0,0;
+    assert(get_global_id(0) != 2); //@ here: assert id=2,0,0
     return 5;
 }
 
-// run: callee 1 i32[1] i32=7
+//@ test callee: callee 1 out=iota[1, 1] x=7
 kernel void callee(global int *out, int x)
 {
     out[0] = inner(x);
 }
 
-// run: caller 1 i32[1]
-// leaves 0: 10
+//@ test caller: caller 1 out=iota[1, 1]
+//@ expect: out={10}
 kernel void caller(global int *out)
 {
     callee(out, 9);
@@ -78,27 +78,27 @@ kernel void caller(global int *out)
     {                                                                                            \
         assert(out[get_global_id(0)] < 2);                                                       \
     }
-// run: fill_int 2/2 i32[2]
-FILL(int) // assert: kernel fill_int; | id 1,0,0;
-// run: fill_float 2/2 f32[2]
-FILL(float) // assert: kernel fill_float;
+//@ test fill_int: fill_int 2/2 out=iota[2, 1]
+FILL(int) //@ here: assert kernel=fill_int id=1,0,0
+//@ test fill_float: fill_float 2/2 out=iota[2, 1]
+FILL(float) //@ here: assert kernel=fill_float
 
-// run: no_arguments 4x3x2/2x1x1+10x20x30
+//@ test no_arguments: no_arguments 4x3x2/2x1x1+10x20x30
 kernel void no_arguments()
 {
     if (get_global_id(0) != 13 || get_global_id(1) != 21)
         return;
-    assert(get_global_id(2) != 31); // assert: id 13,21,31; | count 1;
+    assert(get_global_id(2) != 31); //@ here: assert id=13,21,31 count=1
 }
 
 static void wait_for_group(int x)
 {
-    assert(x != 1); // assert: count 2;
+    assert(x != 1); //@ here: assert count=2
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// run: barriers 8/4 i32[8]
-// leaves 0: 3 2 1 0 3 2 1 0
+//@ test barriers: barriers 8/4 out=iota[8, 1]
+//@ expect: out={3, 2, 1, 0, 3, 2, 1, 0}
 kernel void barriers(global int *out)
 {
     local int tile[4];
@@ -110,20 +110,20 @@ kernel void barriers(global int *out)
 
 static void with_buffers(int x ASSERT_PARAMS)
 {
-    assert_sint64(x > 0, x); // assert: x = -1; // assert: x = -2;
+    assert_sint64(x > 0, x); //@ here: assert value="x = -1" //@ here: assert value="x = -2"
 }
 
-// run: protocol 1 i32=-1 u64[2]:zero f32[1]:zero
-// leaves 1: 113 18446744073709551615
-// run: protocol 1 i32=-2
+//@ test protocol 1: protocol 1 x=-1 classert_words=zero[2] classert_real=zero[1]
+//@ expect: classert_words={113, 18446744073709551615}
+//@ test protocol 2: protocol 1 x=-2
 kernel void protocol(int x ASSERT_PARAMS)
 {
     with_buffers(x ASSERT_ARGS);
 }
 
-// run: flood 1048576/64
+//@ test flood: flood 1048576/64
 kernel void flood(void)
 {
-    assert(get_global_id(0) > 1 << 20); // assert: count 1048576;
-    assert(get_global_id(0) != 1000000); // assert: count 1; | id 1000000,0,0;
+    assert(get_global_id(0) > 1 << 20); //@ here: assert count=1048576
+    assert(get_global_id(0) != 1000000); //@ here: assert count=1 id=1000000,0,0
 }

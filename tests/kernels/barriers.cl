@@ -1,14 +1,14 @@
 // Barriers that not every group reaches, with branches on the id after them. PoCL miscompiles
 // such twins without their joins, and some of the originals too.
-// classert: --prove=never
+//@ prove: never
 
 // A kernel may do this, and the twin needs an extension on PoCL.
 #pragma OPENCL EXTENSION all : disable
 
 #define WAIT barrier(CLK_LOCAL_MEM_FENCE)
 
-// run: conditional 4/4 i32[4] i32[4]:zero
-// leaves 1: 0 3 2 1
+//@ test conditional: conditional 4/4 in=iota[4, 1] out=zero[4]
+//@ expect: out={0, 3, 2, 1}
 kernel void conditional(global const int *in, global int *out)
 {
     local int tile[4];
@@ -22,21 +22,21 @@ kernel void conditional(global const int *in, global int *out)
 }
 
 // The only branch after the barrier is a guard's.
-// run: faulty 4/4 i32[4] i32[3]:zero
-// leaves 1: 11 12 13
+//@ test faulty: faulty 4/4 in=iota[4, 1] out=zero[3]
+//@ expect: out={11, 12, 13}
 kernel void faulty(global const int *in, global int *out)
 {
     int me = get_local_id(0);
     if (in[3] > 2) {
         WAIT;
-        out[me] = in[me]; // bounds: write: out[3] | id 3,0,0; | count 1;
+        out[me] = in[me]; //@ here: bounds "write: out[3]" id=3,0,0 count=1
     }
     if (me < 3)
         out[me] += 10;
 }
 
-// run: returns 8/4 i32[2]:iota i32[8]:zero
-// leaves 1: 0 0 0 0 0 1 0 3
+//@ test returns: returns 8/4 active=iota[2] out=zero[8]
+//@ expect: out={0, 0, 0, 0, 0, 1, 0, 3}
 kernel void returns(global const int *active, global int *out)
 {
     if (!active[get_group_id(0)])
@@ -57,16 +57,16 @@ static int odd_ones(global const int *in, int me)
     return in[me];
 }
 
-// run: helper 4/4 i32[4] i32[4]:zero
-// leaves 1: 1 4 3 8
+//@ test helper: helper 4/4 in=iota[4, 1] out=zero[4]
+//@ expect: out={1, 4, 3, 8}
 kernel void helper(global const int *in, global int *out)
 {
     int me = get_local_id(0);
     out[me] = in[1] ? odd_ones(in, me) + in[me] : 9;
 }
 
-// run: continues 4/4 i32[4]:iota i32[4]:zero
-// leaves 1: 0 3 0 3
+//@ test continues: continues 4/4 in=iota[4] out=zero[4]
+//@ expect: out={0, 3, 0, 3}
 kernel void continues(global const int *in, global int *out)
 {
     int me = get_local_id(0);
@@ -82,8 +82,8 @@ kernel void continues(global const int *in, global int *out)
 }
 
 // PoCL 7 would give the first work-item of each group a wrong global id.
-// run: first_ids 8/4 i32[4]:iota i32[8]:zero
-// leaves 1: 11 13 15 17 19 21 23 25
+//@ test first_ids: first_ids 8/4 in=iota[4] out=zero[8]
+//@ expect: out={11, 13, 15, 17, 19, 21, 23, 25}
 kernel void first_ids(global const int *in, global int *out)
 {
     uint me = get_global_id(0);
@@ -99,8 +99,8 @@ kernel void first_ids(global const int *in, global int *out)
     out[get_global_id(0)] += 11;
 }
 
-// run: labels 4/4 i32[4] i32[4]:zero
-// leaves 1: 100 111 110 110
+//@ test labels: labels 4/4 in=iota[4, 1] out=zero[4]
+//@ expect: out={100, 111, 110, 110}
 kernel void labels(global const int *in, global int *out)
 {
     int me = get_local_id(0);
@@ -125,8 +125,8 @@ last:
 }
 
 // A barrier that nobody reaches may stand under any condition, so a join must not be a barrier.
-// run: unreached 4/4 i32[4]:iota i32[4]:zero
-// leaves 1: 1 2 1 2
+//@ test unreached: unreached 4/4 in=iota[4] out=zero[4]
+//@ expect: out={1, 2, 1, 2}
 kernel void unreached(global const int *in, global int *out)
 {
     int me = get_local_id(0);
@@ -139,8 +139,8 @@ kernel void unreached(global const int *in, global int *out)
 }
 
 // The shape of ViennaCL's product of two sparse matrices.
-// run: rows 32/32 u32[3]:iota u32[1]:fill=5 u32[5]:zero u32=1 u32=2
-// leaves 2: 100 101 102 103 104
+//@ test rows: rows 32/32 starts=iota[3] lengths=fill[1, 5] out=zero[5] rows=1 wide=2
+//@ expect: out={100, 101, 102, 103, 104}
 kernel void rows(global const uint *starts, global const uint *lengths, global uint *out, uint rows, uint wide)
 {
     local uint front[32];

@@ -1,5 +1,5 @@
 // Arrays inside structs and arrays are objects of their own, but for the idioms that say otherwise.
-// build: -Werror
+//@ options: -Werror
 typedef struct {
     int head[2];
     int tail[2];
@@ -22,53 +22,53 @@ static int sum(const int *p, int n)
 {
     int total = 0;
     for (int i = 0; i < n; i++)
-        total += p[i]; // bounds: read | head | kernel members;
+        total += p[i]; //@ here: bounds read head kernel=members
     return total;
 }
 
 static int cell(local int (*rows)[4], int y, int x)
 {
-    return rows[y][x]; // bounds: read | kernel nested;
+    return rows[y][x]; //@ here: bounds read kernel=nested
 }
 
-// run: members 1 i32[8] i32=2
-// leaves 0: 1 2 3 4 5 6 7 8
+//@ test members: members 1 g=(int)iota[8, 1] n=2
+//@ expect: g={1, 2, 3, 4, 5, 6, 7, 8}
 kernel void members(global pair *g, int n)
 {
     pair own = {{1, 2}, {3, 4}};
     nest deep = {0};
-    g->head[n] = 0; // bounds: head[2] | 2 x int (8 bytes)
-    g[1].tail[1 - n] = 0; // bounds: tail[-1]
-    g[n].head[0] = 0; // bounds: write: g[2]
-    own.head[n] = 0; // bounds: head[2]
+    g->head[n] = 0; //@ here: bounds head[2] "2 x int (8 bytes)"
+    g[1].tail[1 - n] = 0; //@ here: bounds tail[-1]
+    g[n].head[0] = 0; //@ here: bounds "write: g[2]"
+    own.head[n] = 0; //@ here: bounds head[2]
     global int *p = g->head;
-    p[n] = 0; // bounds: head[2]
+    p[n] = 0; //@ here: bounds head[2]
     global int *q = g[n].tail;
-    q[0] = 0; // bounds: write
-    deep.pairs[n].head[0] = 0; // bounds: pairs[2]
-    deep.pairs[0].tail[n] = 0; // bounds: tail[2]
-    deep.bytes[4 * n] = 0; // bounds: write
+    q[0] = 0; //@ here: bounds write
+    deep.pairs[n].head[0] = 0; //@ here: bounds pairs[2]
+    deep.pairs[0].tail[n] = 0; //@ here: bounds tail[2]
+    deep.bytes[4 * n] = 0; //@ here: bounds write
     deep.words[n - 1] = sum(own.head, n + 1);
-    ((global growing *)g)->data[4 * n - 1] = 0; // bounds: write: g[2]
+    ((global growing *)g)->data[4 * n - 1] = 0; //@ here: bounds "write: g[2]"
 }
 
-// run: nested 1 i32[16] i32=4
+//@ test nested: nested 1 out=iota[16, 1] n=4
 kernel void nested(global int *out, int n)
 {
     local int tile[4][4];
     int cube[3][3][4] = {0};
-    tile[1][n] = 0; // bounds: [4]
-    tile[n][0] = 0; // bounds: tile[4]
-    tile[2][3 - n] = 0; // bounds: [-1]
-    tile[0][4 * n] = 0; // bounds: write
-    cube[1][n - 1][0] = 0; // bounds: [3]
-    cube[1][1][n] = 0; // bounds: [4]
+    tile[1][n] = 0; //@ here: bounds [4]
+    tile[n][0] = 0; //@ here: bounds tile[4]
+    tile[2][3 - n] = 0; //@ here: bounds [-1]
+    tile[0][4 * n] = 0; //@ here: bounds write
+    cube[1][n - 1][0] = 0; //@ here: bounds [3]
+    cube[1][1][n] = 0; //@ here: bounds [4]
     out[0] = cell(tile, n, 0);
-    ((global int(*)[4])out)[1][n] = 0; // bounds: write
+    ((global int(*)[4])out)[1][n] = 0; //@ here: bounds write
 }
 
-// run: idioms 1 i32[16] i32=4
-// leaves 0: 10 2 3 4 0 6 7 8 1
+//@ test idioms: idioms 1 out=iota[16, 1] n=4
+//@ expect: out={10, 2, 3, 4, 0, 6, 7, 8, 1, ...}
 kernel void idioms(global int *out, int n)
 {
     local int tile[4][4];

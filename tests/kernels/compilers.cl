@@ -1,29 +1,29 @@
 // Forms whose twins have led some driver's compiler astray.
-// classert: --prove=never
+//@ prove: never
 
-// run: first 4/2 i32[4]:zero u64=4
-// leaves 0: 7 0 0 0
+//@ test first: first 4/2 p=zero[4] n=4
+//@ expect: p={7, 0, 0, 0}
 kernel void first(global int *p, ulong n)
 {
     if ((int)get_global_id(0) == 0) {
         p[0] = 7;
-        p[n] = 1; // bounds: write: p[4] | id 0,0,0; | count 1;
+        p[n] = 1; //@ here: bounds "write: p[4]" id=0,0,0 count=1
     }
 }
 
-// run: last 4/2+3 i32[4]:zero u64=1
-// leaves 0: 0 1 0 0
+//@ test last: last 4/2+3 p=zero[4] n=1
+//@ expect: p={0, 1, 0, 0}
 kernel void last(global int *p, ulong n)
 {
     if (get_global_id(0) == get_global_offset(0) + get_global_size(0) - 1)
         p[n] = 1;
 }
 
-// run: last_of_group 4/4 i32[4]:zero u64=9
+//@ test last_of_group: last_of_group 4/4 p=zero[4] n=9
 kernel void last_of_group(global int *p, ulong n)
 {
     if (get_local_id(0) == get_local_size(0) - 1)
-        p[n] = 1; // bounds: write: p[9] | id 3,0,0; | count 1;
+        p[n] = 1; //@ here: bounds "write: p[9]" id=3,0,0 count=1
 }
 
 #ifdef cl_intel_required_subgroup_size
@@ -37,22 +37,22 @@ kernel void last_of_group(global int *p, ulong n)
 #define SCALAR
 #endif
 
-// run: sized 16/16 i32[15]
+//@ test sized: sized 16/16 p=iota[15, 1]
 SUB_GROUPS kernel void sized(global int *p)
 {
-    p[get_global_id(0)] = 1; // bounds: write: p[15]
+    p[get_global_id(0)] = 1; //@ here: bounds "write: p[15]"
 }
 
-// run: scalar 16/16 i32[15]
+//@ test scalar: scalar 16/16 p=iota[15, 1]
 SCALAR kernel void scalar(global int *p)
 {
-    p[get_global_id(0)] = 1; // bounds: write: p[15]
+    p[get_global_id(0)] = 1; //@ here: bounds "write: p[15]"
 }
 
-// run: hinted 16/16 i32[15]
+//@ test hinted: hinted 16/16 p=iota[15, 1]
 __attribute__((vec_type_hint(float4))) kernel void hinted(global int *p)
 {
-    p[get_global_id(0)] = 1; // bounds: write: p[15]
+    p[get_global_id(0)] = 1; //@ here: bounds "write: p[15]"
 }
 
 // rusticl takes minutes over a copy of PoCL's size, with classert or without.
@@ -68,17 +68,17 @@ typedef struct {
 } state;
 
 // A temporary for each work-item of a group would overflow PoCL's stack.
-// run: copies 4096 u32[8192]:fill=5 u32[8192]:fill=9 i32=1
-// leaves 0: 0 0
-// leaves 1: 5 5
+//@ test copies: copies 4096 a=(uint)fill[8192, 5] b=(uint)fill[8192, 9] one=1
+//@ expect: a={0, 0, ...}
+//@ expect: b={5, 5, ...}
 kernel void copies(global state *a, global state *b, int one)
 {
     if (get_global_id(0))
         return;
     global state *next = a;
     b[one - 1] = *next++;
-    b[STATES * one] = *next; // bounds: write: b[
-    a[one - 1] = next[STATES - one]; // bounds: read: a[
+    b[STATES * one] = *next; //@ here: bounds "write: b["
+    a[one - 1] = next[STATES - one]; //@ here: bounds "read: a["
 }
 
 static __attribute__((noinline)) int fold(local const int *tile, int n)
@@ -90,8 +90,8 @@ static __attribute__((noinline)) int fold(local const int *tile, int n)
 }
 
 // The helper is not inlined, and every call gives it the same local array.
-// run: static_helper 4/4 i32[4] i32[4]:zero
-// leaves 1: 16 12 16 26
+//@ test static_helper: static_helper 4/4 n=iota[4, 1] out=zero[4]
+//@ expect: out={16, 12, 16, 26}
 kernel void static_helper(global const int *n, global int *out)
 {
     local int tile[4];
@@ -102,23 +102,23 @@ kernel void static_helper(global const int *n, global int *out)
 }
 
 // With bytes, the count of elements that remain is a saturating subtraction.
-// run: byte_row 4 u8[8] i32[4]:zero i32=1
-// leaves 1: 6 7 8 0
+//@ test byte_row: byte_row 4 bytes=iota[8, 1] out=zero[4] first=1
+//@ expect: out={6, 7, 8, 0}
 kernel void byte_row(global const uchar *bytes, global int *out, int first)
 {
     global const uchar *row = bytes + first;
     size_t me = get_global_id(0);
-    out[me] = row[4 + me]; // bounds: read | count 1;
+    out[me] = row[4 + me]; //@ here: bounds read count=1
 }
 
 // So many guards in a row that PoCL's twin keeps its state in memory.
-// run: unrolled 2 i32[79] i32[80]:iota i32[2]:zero
-// leaves 2: 3160 3160
+//@ test unrolled: unrolled 2 x=iota[79, 1] column=iota[80] out=zero[2]
+//@ expect: out={3160, 3160}
 kernel void unrolled(global const int *x, global const int *column, global int *out)
 {
     int sum = 0;
 #pragma unroll
     for (int i = 0; i < 80; i++)
-        sum += x[column[i]]; // bounds: read: x[79] | count 2;
+        sum += x[column[i]]; //@ here: bounds "read: x[79]" count=2
     out[get_global_id(0)] = sum;
 }

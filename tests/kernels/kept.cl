@@ -1,5 +1,5 @@
 // A pointer that is kept in a private struct, array or variable still knows its object.
-// build: -Werror
+//@ options: -Werror
 typedef struct {
     int length;
     local int *cells;
@@ -14,8 +14,8 @@ typedef struct {
 
 constant int primes[3] = {2, 3, 5};
 
-// run: initialisers 1 i32[2] i32=4
-// leaves 0: 7 5
+//@ test initialisers: initialisers 1 out=iota[2, 1] n=4
+//@ expect: out={7, 5}
 kernel void initialisers(global int *out, int n)
 {
     local int a[4], b[8];
@@ -25,20 +25,20 @@ kernel void initialisers(global int *out, int n)
     sheet flat = {1, 8, b, 4, a, own};
     sheet named = {.table = primes, .rows[1].cells = a, own};
     local int *both[] = {[1] = a, [0] = b}, *alone = {a};
-    plain.cells[n] = 1; // bounds: write: a[4]
+    plain.cells[n] = 1; //@ here: bounds "write: a[4]"
     other.cells[n] = 7;
-    braced.rows[0].cells[n] = 1; // bounds: write: a[4]
-    braced.rows[1].cells[2 * n] = 1; // bounds: write: b[8]
-    braced.own[n] = 1; // bounds: write: own[4]
-    out[0] = braced.table[n - 1]; // bounds: read: primes[3]
+    braced.rows[0].cells[n] = 1; //@ here: bounds "write: a[4]"
+    braced.rows[1].cells[2 * n] = 1; //@ here: bounds "write: b[8]"
+    braced.own[n] = 1; //@ here: bounds "write: own[4]"
+    out[0] = braced.table[n - 1]; //@ here: bounds "read: primes[3]"
     out[0] = flat.rows[0].cells[n];
-    flat.rows[n / 4].cells[n] = 1; // bounds: write: a[4]
-    named.rows[1].cells[n] = 1; // bounds: write: a[4]
-    named.own[-n] = 1; // bounds: write: own[-4]
+    flat.rows[n / 4].cells[n] = 1; //@ here: bounds "write: a[4]"
+    named.rows[1].cells[n] = 1; //@ here: bounds "write: a[4]"
+    named.own[-n] = 1; //@ here: bounds "write: own[-4]"
     out[1] = named.table[n - 2];
-    both[n / 4][n] = 1; // bounds: write: a[4]
+    both[n / 4][n] = 1; //@ here: bounds "write: a[4]"
     both[n / 8][n] = 7;
-    alone[n] = 1; // bounds: write: a[4]
+    alone[n] = 1; //@ here: bounds "write: a[4]"
 }
 
 // Oclgrind lacks an intrinsic that LLVM leaves where it inlines a function that returns a struct.
@@ -57,17 +57,17 @@ static void point(row *r, local int *cells)
 
 static int by_value(row r, int i)
 {
-    return r.cells[i]; // bounds: read: a[4]
+    return r.cells[i]; //@ here: bounds "read: a[4]"
 }
 
 static int by_pointer(const row *r, int i)
 {
-    return r->cells[i]; // bounds: read: a[5]
+    return r->cells[i]; //@ here: bounds "read: a[5]"
 }
 
 static int of_rows(local int *const *rows, int y, int x)
 {
-    return rows[y][x]; // bounds: read: a[6]
+    return rows[y][x]; //@ here: bounds "read: a[6]"
 }
 
 static void swap(local int **x, local int **y)
@@ -77,8 +77,8 @@ static void swap(local int **x, local int **y)
     *y = was;
 }
 
-// run: calls 1 i32[3] local[32] i32=4
-// leaves 0: 24 0 0
+//@ test calls: calls 1 out=iota[3, 1] b=local[8] n=4
+//@ expect: out={24, 0, 0}
 kernel void calls(global int *out, local int *b, int n)
 {
     local int a[4];
@@ -94,45 +94,45 @@ kernel void calls(global int *out, local int *b, int n)
     out[0] = by_value(large, n) + by_pointer(&large, n + 1) + of_rows(grid.rows, 0, n + 2);
     out[0] += by_value((row){8, b}, n);
     out[1] = by_value(small, n) + by_pointer(&small, n + 1) + of_rows(grid.rows, 1, n + 2);
-    out[2] = grid.current->cells[n]; // bounds: read: a[4]
+    out[2] = grid.current->cells[n]; //@ here: bounds "read: a[4]"
     local int *p = a;
     swap(&p, &b);
     p[n] = 1;
-    b[n] = 1; // bounds: write: a[4]
-    p[2 * n] = 1; // bounds: write: b[8]
+    b[n] = 1; //@ here: bounds "write: a[4]"
+    p[2 * n] = 1; //@ here: bounds "write: b[8]"
 }
 
-// run: changes 1 i32[4] i32[8] i32=4
-// leaves 0: 9 9 9 9
+//@ test changes: changes 1 g=iota[4, 1] h=iota[8, 1] n=4
+//@ expect: g={9, 9, 9, 9}
 kernel void changes(global int *g, global int *h, int n)
 {
     local int a[4], b[8];
     row x = {4, a}, y = {8, b}, z;
     z = x, x = y, y = z;
     x.cells[n] = 1;
-    y.cells[n] = 1; // bounds: write: a[4]
+    y.cells[n] = 1; //@ here: bounds "write: a[4]"
     z = n ? y : x;
     z.cells += n - 1;
     *z.cells++ = 1;
-    *z.cells = 1; // bounds: write: a[4]
-    (--z.cells)[n] = 1; // bounds: write: a[7]
+    *z.cells = 1; //@ here: bounds "write: a[4]"
+    (--z.cells)[n] = 1; //@ here: bounds "write: a[7]"
     local int *p = z.cells = n ? b : a;
-    p[2 * n] = 1; // bounds: write: b[8]
-    z.cells[2 * n] = 1; // bounds: write: b[8]
+    p[2 * n] = 1; //@ here: bounds "write: b[8]"
+    z.cells[2 * n] = 1; //@ here: bounds "write: b[8]"
     global int *buffers[4];
     int at = 0;
     while (at < n)
         buffers[at++] = g;
     for (at = 0; at < n;)
         buffers[at][at] = 9, at++;
-    buffers[--at][h - g] = 1; // bounds: write: g
-    buffers[n] = h; // bounds: write: buffers[4]
+    buffers[--at][h - g] = 1; //@ here: bounds "write: g"
+    buffers[n] = h; //@ here: bounds "write: buffers[4]"
 }
 
 // One address can be the end of one object and the start of another. A write that cannot be followed
 // must not leave the old object in place.
-// run: no_false_alarm 1 i32[4] i32=3
-// leaves 0: 4 5 8 6
+//@ test no_false_alarm: no_false_alarm 1 out=iota[4, 1] n=3
+//@ expect: out={4, 5, 8, 6}
 kernel void no_false_alarm(global int *out, int n)
 {
     int t[2][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}}, few[1] = {0};
@@ -148,8 +148,8 @@ kernel void no_false_alarm(global int *out, int n)
     out[3] = s.start[n];
 }
 
-// run: across_a_barrier 8/4 i32[8] i32=1
-// leaves 0: 1 2 3 0 1 2 3 0
+//@ test across_a_barrier: across_a_barrier 8/4 out=iota[8, 1] step=1
+//@ expect: out={1, 2, 3, 0, 1, 2, 3, 0}
 kernel void across_a_barrier(global int *out, int step)
 {
     local int tile[4];
@@ -160,5 +160,5 @@ kernel void across_a_barrier(global int *out, int step)
         *mine.cells = me;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    out[get_global_id(0)] = mine.cells[step]; // bounds: read: tile[4] | count 2;
+    out[get_global_id(0)] = mine.cells[step]; //@ here: bounds "read: tile[4]" count=2
 }

@@ -1,8 +1,8 @@
-# Each .cl file is a test: run.py launches its kernels and holds the records against its comments.
+# Each .cl file is a test: run.sh hands it to `classert test`.
 
 TEST_EXTENSIONS += .cl
 CL_LOG_DRIVER = $(LOG_DRIVER)
-CL_LOG_COMPILER = $(PYTHON) $(top_srcdir)/tests/kernels/run.py
+CL_LOG_COMPILER = $(top_srcdir)/tests/kernels/run.sh
 
 kernel_tests = \
 	tests/kernels/access.cl \
@@ -41,7 +41,6 @@ kernel_tests = \
 	tests/kernels/proofs.cl \
 	tests/kernels/ptx.cl \
 	tests/kernels/rounding.test \
-	tests/kernels/run.test \
 	tests/kernels/sampler-arguments.cl \
 	tests/kernels/samplers.cl \
 	tests/kernels/svm.cl \
@@ -54,4 +53,4 @@ kernel_tests = \
 	tests/kernels/version-1.1.cl
 
 TESTS += $(kernel_tests)
-EXTRA_DIST += $(kernel_tests) tests/kernels/run.py
+EXTRA_DIST += $(kernel_tests) tests/kernels/run.sh

@@ -1,5 +1,5 @@
 // With NDEBUG the macros evaluate nothing and leave no warning, but the automatic checks stay.
-// build: -Werror -DNDEBUG
+//@ options: -Werror -DNDEBUG
 #pragma clang diagnostic warning "-Wall"
 #pragma clang diagnostic warning "-Wextra"
 #include "assert.cl"
@@ -9,8 +9,8 @@ static int only_asserted(int x ASSERT_PARAMS)
     return x;
 }
 
-// run: vanishes 1 i32[1]:zero i32=1
-// leaves 0: 0
+//@ test vanishes: vanishes 1 n=zero[1] one=1
+//@ expect: n={0}
 kernel void vanishes(global int *n, int one ASSERT_PARAMS)
 {
     int a = 0, b = 0, c = 0, d = 0;
@@ -29,5 +29,5 @@ kernel void vanishes(global int *n, int one ASSERT_PARAMS)
     PRINT_IF(n[0]++, "%d", d);
     PRINT_ONCE("%f", (float)n[0]++);
     static_assert(sizeof(char) == 1, "still here");
-    n[one] = 1; // bounds: n[1]
+    n[one] = 1; //@ here: bounds n[1]
 }

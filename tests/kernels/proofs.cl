@@ -1,6 +1,6 @@
 // Faults that a careless proof would drop the checks of.
-// build: -w
-// classert: --prove=always
+//@ options: -w
+//@ prove: always
 
 static int step_of(int mode)
 {
@@ -10,27 +10,27 @@ static int step_of(int mode)
         return 2;
 }
 
-// run: no_step 1 i32[8] i32=0 i32=8
+//@ test no_step: no_step 1 a=iota[8, 1] mode=0 from=8
 kernel void no_step(global int *a, int mode, int from)
 {
     for (int i = from; i < 100;) {
-        a[i] = 1; // bounds: a[8]
+        a[i] = 1; //@ here: bounds a[8]
         if (mode == 0)
             break;
         i += step_of(mode);
     }
 }
 
-// run: no_return 1 i32[8] i32=0 i32=8
+//@ test no_return: no_return 1 a=iota[8, 1] mode=0 at=8
 kernel void no_return(global int *a, int mode, int at)
 {
-    a[at + (step_of(mode) & 0)] = 1; // bounds: a[8]
+    a[at + (step_of(mode) & 0)] = 1; //@ here: bounds a[8]
 }
 
-// run: folded 1 i32[2]
+//@ test folded: folded 1 a=iota[2, 1]
 kernel void folded(global int *a)
 {
     const int minus = -1;
-    a[0] = INT_MIN / minus; // division: division overflows
+    a[0] = INT_MIN / minus; //@ here: division "division overflows"
     a[1] = INT_MAX / minus;
 }

@@ -1,5 +1,5 @@
 // Ordinary OpenCL C that a rewriter might trip over. The results show that it kept its meaning.
-// build: -Werror -DTURNS=4 -D WIDE=float4
+//@ options: -Werror -DTURNS=4 -D WIDE=float4
 #include "assert.cl"
 
 #define AT(p, i) (p)[(i)]
@@ -46,8 +46,8 @@ static int grid(int m[][2], int i)
 
 static int unnamed(global int *p, const int n), other(int x);
 
-// run: expressions 1 i32[20] i32=1
-// leaves 0: 0 2 5 8 3 4 105 6 12 9 1 2 3 7 98 4 5 1 2 6
+//@ test expressions: expressions 1 a=iota[20, 1] one=1
+//@ expect: a={0, 2, 5, 8, 3, 4, 105, 6, 12, 9, 1, 2, 3, 7, 98, 4, 5, 1, 2, 6}
 kernel void expressions(global int *a, int one)
 {
     int own[4] = {5, 6, 7, 8}, m[2][2] = {{1, 2}, {3, 4}};
@@ -92,8 +92,8 @@ static int other(int x)
     return 3 * x;
 }
 
-// run: statements 1 i32[8] i32=1
-// leaves 0: 10 2 9 5 4 7 8
+//@ test statements: statements 1 a=iota[8, 1] one=1
+//@ expect: a={10, 2, 9, 5, 4, 7, 8, ...}
 kernel __attribute__((vec_type_hint(int))) void statements(global int *restrict a, const int one)
 {
     int total = 0;
@@ -129,17 +129,17 @@ skipped:
             break;
     volatile int kept[2] = {0};
     kept[one] = kept[0];
-    a[7 + // bounds: write: a[8]
+    a[7 + //@ here: bounds "write: a[8]"
       one] = 0;
-    AT(a, 8 * one) = 0; // bounds: write: a[8]
+    AT(a, 8 * one) = 0; //@ here: bounds "write: a[8]"
 }
 
 // The values of the device's macros reach the instrumenter only through its probe.
-// run: device_macros 1 i32[1] i32=1
+//@ test device_macros: device_macros 1 a=iota[1, 1] one=1
 kernel void device_macros(global int *a, int one)
 {
 #if defined(__OPENCL_VERSION__) && __OPENCL_C_VERSION__ >= CL_VERSION_1_1 && defined(M_PI_F) && defined(cl_khr_byte_addressable_store) && __ENDIAN_LITTLE__
-    a[one] = 0; // bounds: a[1]
+    a[one] = 0; //@ here: bounds a[1]
 #endif
 #if defined(cl_no_such_extension) || defined(__FAST_RELAXED_MATH__) || TURNS != 4
     a[one] = 0;

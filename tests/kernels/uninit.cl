@@ -1,8 +1,8 @@
 // An unwritten value is reported at its read, once it decides a branch or an address, or is stored.
 // llvmpipe takes minutes to build this many uses. uninit-buffers.test has a few that it runs.
-// except: llvmpipe
-// build: -w
-// classert: --checks=+uninit
+//@ except: llvmpipe
+//@ options: -w
+//@ checks: default,uninit
 typedef struct {
     char tag;
     int count;
@@ -24,28 +24,28 @@ static float sum(const float *p, int n)
 {
     float total = 0;
     while (n--)
-        total += p[n]; // uninit: row[3] | a private array
+        total += p[n]; //@ here: uninit row[3] "a private array"
     return total;
 }
 
-// run: variables 1 i32[16]:zero i32=0
+//@ test variables: variables 1 out=zero[16] no=0
 kernel void variables(global int *out, int no)
 {
     int stored, branch, address, passed, pointed, total;
-    out[0] = stored; // uninit: value: stored; | a private variable | stored in a buffer
-    if (branch > 0) // uninit: value: branch; | decides a branch
+    out[0] = stored; //@ here: uninit "value: stored$" "a private variable" "stored in a buffer"
+    if (branch > 0) //@ here: uninit "value: branch$" "decides a branch"
         out[1] = 1;
-    out[address & 1] = 1; // uninit: value: address; | decides an address
-    int copy = passed; // uninit: value: passed; | +1 it is stored
+    out[address & 1] = 1; //@ here: uninit "value: address$" "decides an address"
+    int copy = passed; //@ here: uninit "value: passed$" other=+1 "it is stored"
     out[2] = twice(copy);
     set_if(&pointed, no);
-    out[3] = pointed; // uninit: value: pointed;
+    out[3] = pointed; //@ here: uninit "value: pointed$"
     for (int i = 0; i < 2; i++) {
         int each;
         if (i == no)
             each = 1;
-        out[4] = each; // uninit: value: each;
-        total += i; // uninit: value: total; | +2 it is stored
+        out[4] = each; //@ here: uninit "value: each$"
+        total += i; //@ here: uninit "value: total$" other=+2 "it is stored"
     }
     out[5] = total;
     float row[4];
@@ -53,17 +53,17 @@ kernel void variables(global int *out, int no)
     out[6] = sum(row, 4 - no);
     int4 v;
     v.xz = (int2)(1, 2);
-    int4 turned = v.wzyx; // uninit: value: v.wzyx; | +2 it is stored
+    int4 turned = v.wzyx; //@ here: uninit "value: v.wzyx$" other=+2 "it is stored"
     out[7] = turned.y + turned.odd.y;
     out[8] = turned.lo.x;
     item one;
     one.tag = 1;
     one.at = 0;
-    *(global item *)(out + 8) = one; // uninit: value: one;
+    *(global item *)(out + 8) = one; //@ here: uninit "value: one$"
 }
 
-// run: not_faults 1 i32[32]:zero i32=0
-// leaves 0: 1 3 7 0 5 67305985 2 6
+//@ test not_faults: not_faults 1 out=zero[32] no=0
+//@ expect: out={1, 3, 7, 0, 5, 67305985, 2, 6, ...}
 kernel void not_faults(global int *out, int no)
 {
     int junk, set, row[4];
@@ -98,7 +98,7 @@ kernel void not_faults(global int *out, int no)
         ((global char *)(out + 16))[i] = ((char *)&padded)[i];
 }
 
-// run: in_local 4/4 i32[4] local[16] i32[4]:fresh i32=3
+//@ test in_local: in_local 4/4 out=iota[4, 1] given=local[4] fresh=unset[4] n=3
 kernel void in_local(global int *out, local int *given, global int *fresh, int n)
 {
     local int tile[4], counts[1], through[4], copied[4];
@@ -106,19 +106,19 @@ kernel void in_local(global int *out, local int *given, global int *fresh, int n
     if (me < n)
         tile[me] = given[me] = me;
     atomic_inc(counts);
-    through[me] = fresh[me] + 1; // uninit: fresh[ | argument 2 | +7 it is stored
+    through[me] = fresh[me] + 1; //@ here: uninit fresh[ "argument 2" other=+7 "it is stored"
     event_t copy = async_work_group_copy(copied, out, n, 0);
     wait_group_events(1, &copy);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    out[me] = tile[3 - me]; // uninit: tile[3]; | a local array | count 1; | id 0,0,0;
-    out[me] = given[me]; // uninit: given[3]; | argument 1 | count 1; | id 3,0,0;
-    out[me] = *counts; // uninit: counts[0]; | count 4;
+    out[me] = tile[3 - me]; //@ here: uninit tile[3]$ "a local array" count=1 id=0,0,0
+    out[me] = given[me]; //@ here: uninit given[3]$ "argument 1" count=1 id=3,0,0
+    out[me] = *counts; //@ here: uninit counts[0]$ count=4
     out[me] = through[3 - me];
-    out[me] = copied[me]; // uninit: copied[3]; | count 1;
+    out[me] = copied[me]; //@ here: uninit copied[3]$ count=1
 }
 
 // A plain copy is no fault, and carries the state with it, even into a buffer that was all written.
-// run: buffers 1 i32[8]:fresh i32[8] i32[8]:zero i32=1
+//@ test buffers: buffers 1 fresh=unset[8] full=iota[8, 1] out=zero[8] one=1
 kernel void buffers(global int *fresh, global int *full, global int *out, int one)
 {
     fresh[0] = 1;
@@ -127,13 +127,13 @@ kernel void buffers(global int *fresh, global int *full, global int *out, int on
     int in_between = fresh[one];
     full[1] = in_between;
     out[0] = full[0] + 1;
-    out[1] = full[one] + 1; // uninit: full[1];
-    int2 pair = vload2(0, fresh + 3); // uninit: fresh[4]; | +2 it is stored
+    out[1] = full[one] + 1; //@ here: uninit full[1]$
+    int2 pair = vload2(0, fresh + 3); //@ here: uninit fresh[4]$ other=+2 "it is stored"
     out[2] = pair.x + 1;
     out[3] = pair.y + 1;
     atomic_add(fresh + 5, 1);
-    out[4] = -fresh[5]; // uninit: fresh[5];
+    out[4] = -fresh[5]; //@ here: uninit fresh[5]$
     atomic_xchg(fresh + 6, 1);
     out[5] = -fresh[6];
-    fresh[7]++; // uninit: fresh[7];
+    fresh[7]++; //@ here: uninit fresh[7]$
 }

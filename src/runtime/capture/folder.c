@@ -108,7 +108,7 @@ void folder_put_data(struct folder *folder, const char *name, struct element ele
                      struct bytes bytes)
 {
     folder->counted += bytes.size;
-    if ((tally->captured_bytes += bytes.size) > options.capture_limit)
+    if (atomic_fetch_add(&tally->captured_bytes, bytes.size) + bytes.size > options.capture_limit)
         folder_fail(folder, PAST_CAPTURE_LIMIT);
     FILE *file = folder_start(folder, name);
     if (file && !npy_write(fileno(file), element, bytes))
