@@ -30,15 +30,19 @@ CLASSERT_INLINE int classert_group_leaves(volatile __global uint *mark, uint tur
 }
 
 /* A driver may hold back the host's write to the log, so the host puts its order in the bell too.
- * That is slow to read, so only one poll in many does, and passes the order on to the others. */
+ * That is slow to read, so only one poll in many does, and passes the order on to the others.
+ * Such reads queue up, so a work-item leaves it to one that is already at it. */
 enum { CLASSERT_POLLS_PER_RELAY = 64 };
 
 CLASSERT_INLINE void classert_relay(volatile __global uint *log, volatile __global uint *bell,
                                     uint launch, uint known)
 {
+    if (log[CLASSERT_RELAYING] || atomic_xchg(log + CLASSERT_RELAYING, 1))
+        return;
     uint order = bell[CLASSERT_ORDER];
     if (order != known && (order | 1) == CLASSERT_ORDER_FOR(launch, 1))
         atomic_cmpxchg(log + CLASSERT_ORDER, known, order);
+    atomic_xchg(log + CLASSERT_RELAYING, 0);
 }
 
 /* Returns the loop's new flags. `mark` is the position of the group's in the log, or 0 for a loop

@@ -75,6 +75,8 @@ enum {
     CLASSERT_ANY_SUPPRESSED, /* some operation gave zero in place of its result */
     CLASSERT_HEADER_WORDS,
 
+    CLASSERT_RELAYING = 27, /* for --timeout: a work-item is reading the order in the bell */
+
     /* For --timeout. Each names a launch by its low 32 bits, so an old value does no harm. */
     CLASSERT_ORDER = 28,  /* the host's, made by CLASSERT_ORDER_FOR */
     CLASSERT_RUNNING,     /* a loop of this launch runs; a bell has this word too */
