@@ -34,9 +34,13 @@ GROUP_KERNELS = 6
 DIVERGENT_KERNELS = 2
 
 
-def check_forms(host, seed):
+def check_forms(host, seed, settings=forms.check.SETTINGS):
     kernels = forms.kernels.generate(random.Random(seed), host.has_doubles, host.has_generic)
-    return forms.check.check(host, f"forms-{seed}", list(islice(kernels, FORM_KERNELS)))
+    return forms.check.check(host, f"forms-{seed}", list(islice(kernels, FORM_KERNELS)), settings)
+
+
+def check_slow_forms(host, seed):
+    return check_forms(host, seed, forms.check.SLOW_SETTINGS)
 
 
 def check_proofs(host, seed):
@@ -89,7 +93,10 @@ PARTS = {
     "hangs": check_hangs,
     "races": check_races,
     "race-forms": check_race_forms,
+    "uninit-forms": check_slow_forms,
 }
+# These take minutes to build, there or anywhere, so they run only when they are named.
+SLOW_PARTS = {"": {"uninit-forms"}, "llvmpipe": {"race-forms", "unwritten"}}
 
 
 def parse_options():
@@ -102,7 +109,7 @@ def parse_options():
     add("--launch", type=Path, help="the host, if it is not BUILD/tests/hosts/launch")
     add("--seed", type=int, default=1, help="the first seed (default 1)")
     add("--count", type=int, default=1, help="how many seeds (default 1)")
-    add("--only", choices=PARTS, help="run just this part")
+    add("--only", choices=PARTS, nargs="+", help="run just these parts")
     add("--jobs", type=int, default=2, help="programs at a time (default 2)")
     add("--keep", type=Path, metavar="FOLDER", help="leave the kernels here")
     options = parser.parse_args()
@@ -118,11 +125,11 @@ def parse_options():
 
 def run_all(host, options):
     """Prints each test, and returns how many failed."""
-    parts = [options.only] if options.only else list(PARTS)
-    if not options.only and "llvmpipe" in host.device_name():
-        print("# left out, since they take minutes to build here: --only race-forms or unwritten")
-        parts.remove("race-forms")
-        parts.remove("unwritten")
+    device = host.device_name()
+    slow = {part for name, parts in SLOW_PARTS.items() if name in device for part in parts}
+    parts = options.only or [part for part in PARTS if part not in slow]
+    if not options.only:
+        print(f"# left out, unless --only names them: {', '.join(sorted(slow))}")
     jobs = [(p, seed) for seed in range(options.seed, options.seed + options.count) for p in parts]
     number = failures = 0
     with ThreadPoolExecutor(options.jobs) as pool:

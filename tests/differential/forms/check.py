@@ -8,12 +8,19 @@ from .kernels import program
 DEFAULT_KINDS = ("bounds", "access", "division")
 SETTINGS = (
     (["--prove=always"], DEFAULT_KINDS),
-    (["--prove=never", "--checks=all"], (*DEFAULT_KINDS, "nan")),
+    (["--prove=never", "--checks=+nan,overflow"], (*DEFAULT_KINDS, "nan")),
 )
+# A planted fault may well make a race too, so `uninit` is the only check that is added.
+SLOW_SETTINGS = ((["--prove=never", "--checks=+uninit"], DEFAULT_KINDS),)
 
 
 def launch_of(kernel, plant=0):
     return Launch(kernel.name, f"{ITEMS}/{GROUP_SIZE}", (f"i32={plant}", *kernel.arguments))
+
+
+def records_of(run, number):
+    """Leaves out the one limit that these kernels meet: a function with a goto cannot vote."""
+    return [r for r in run.records_of(number) if not r["message"].endswith("because of a goto")]
 
 
 def compare_results(kernels, plain, checked, exact):
@@ -24,7 +31,7 @@ def compare_results(kernels, plain, checked, exact):
             for run in (plain, checked)
         )
         command = checked.command_for(launch_of(kernel))
-        if records := checked.records_of(number):
+        if records := records_of(checked, number):
             problems += [f"false alarm: {describe(records)}", command]
         elif exact and actual != expected:
             differing = [line.split()[1] for line in expected if line not in actual]
@@ -35,7 +42,7 @@ def compare_results(kernels, plain, checked, exact):
 def compare_faults(source, plants, kinds, run):
     problems = run.trouble()
     for number, (kernel, fault) in enumerate(plants, 1):
-        records, line = run.records_of(number), line_of(source, fault.mark)
+        records, line = records_of(run, number), line_of(source, fault.mark)
         expected = {(fault.kind, line)} if fault.kind in kinds else set()
         command = run.command_for(launch_of(kernel, fault.number))
         if {(record["kind"], record.get("line")) for record in records} != expected:
@@ -46,7 +53,7 @@ def compare_faults(source, plants, kinds, run):
     return problems
 
 
-def check(host, name, kernels):
+def check(host, name, kernels, settings=SETTINGS):
     """Runs the kernels as one program, and returns (description, problems) for each test."""
     options = ["--options", f"-w {host.generic_option}".strip()]
 
@@ -67,9 +74,7 @@ def check(host, name, kernels):
     plants = [(kernel, fault) for kernel in kernels for fault in kernel.faults]
     faulty = [launch_of(kernel, fault.number) for kernel, fault in plants]
     tests = []
-    for setting, kinds in SETTINGS:
-        if "llvmpipe" in host.device_name():  # it would take many minutes to build
-            setting = [word.replace("=all", "=all,-uninit") for word in setting]
+    for setting, kinds in settings:
         title = f"{name}{remark} with {' '.join(setting)}"
         # NVIDIA fuses a product into a later sum, but not once the nan check has looked at it.
         exact = "nan" not in kinds or "NVIDIA" not in host.device_name()

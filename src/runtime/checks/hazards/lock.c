@@ -16,7 +16,7 @@ bool hazards_are_on(void)
 
 void hazards_give_up(const char *why)
 {
-    if (hazards_are_on() && !atomic_exchange(&given_up, true) && options.verbose)
+    if (hazards_are_on() && !atomic_exchange(&given_up, true))
         report_remark("hazards are no longer looked for: %s", why);
 }
 
