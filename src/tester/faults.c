@@ -42,7 +42,7 @@ static const char *text_of(const struct fault *fault, bool with_source, struct p
     shown.launch = fault->launch ? launch : 0;
     shown.at.source = with_source ? code_of(fault->at.source, pool) : "";
     shown.other.at.source = with_source ? code_of(fault->other.at.source, pool) : "";
-    if (fault->kind == KIND_BOUNDS || fault->kind == KIND_API)
+    if (fault->kind == KIND_BOUNDS || fault->kind == KIND_ACCESS || fault->kind == KIND_API)
         shown.other.message = NULL;
     char *text;
     size_t size;

@@ -37,6 +37,22 @@ static void find_kernel(struct trial *trial, struct call *call)
     *PUSH(&trial->pool, trial->kernels) = call->kernel;
 }
 
+/* A capture has the groups of the device that it was made on, and most faults need no particular
+ * size. */
+static void drop_oversized_groups(struct trial *trial, struct call *call)
+{
+    size_t most = SIZE_MAX, size = 1;
+    clGetKernelWorkGroupInfo(call->kernel, trial->device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                             sizeof most, &most, NULL);
+    for (unsigned axis = 0; axis < call->dimensions; axis++)
+        size *= call->local[axis];
+    if (size <= most)
+        return;
+    reader_say(&trial->reader,
+               "note: this device has no groups of %zu, so its driver chooses their size", size);
+    call->has_local = false;
+}
+
 /* GLOBAL, with an optional /LOCAL and +OFFSET */
 static void read_range(struct trial *trial, struct call *call)
 {
@@ -47,6 +63,8 @@ static void read_range(struct trial *trial, struct call *call)
         ((call->has_offset = reader_take(reader, "+")) &&
          reader_sizes(reader, "an offset", call->offset) != call->dimensions))
         mistake(reader, "the parts of the range differ in their dimensions");
+    if (call->has_local && reader->script->sources.count)
+        drop_oversized_groups(trial, call);
     if (!call->has_local) {
         clGetKernelWorkGroupInfo(call->kernel, trial->device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                  sizeof call->local, call->local, NULL);

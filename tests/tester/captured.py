@@ -23,7 +23,8 @@ def walk(launches):
     item = np.dtype(
         {"names": ["key", "at"], "formats": ["i1", "2f4"], "offsets": [0, 8]}
     )
-    a = buffer_of(np.zeros(1024, "i4"))
+    a = cl.Buffer(context, flags.READ_WRITE, 4096)
+    cl.enqueue_copy(queue, a, np.zeros(1024, "i4"))
     arguments = [
         a,
         buffer_of(np.arange(4, dtype="i4"), flags.READ_ONLY | flags.HOST_NO_ACCESS),

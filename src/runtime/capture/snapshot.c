@@ -105,7 +105,9 @@ const char *snapshot_take(struct snapshot *snapshot, const struct launch *launch
         why_not = PAST_CAPTURE_LIMIT;
     if (!why_not && !status)
         status = launch_memory_save(&snapshot->memory, &launch->command);
-    for (size_t i = 0; !why_not && !status && i < snapshot->memory.piece_count; i++)
+    /* Without that check nobody notes the writes, so every shadow would say "unwritten". */
+    size_t shadowed = options.checks & kind_bit(KIND_UNINIT) ? snapshot->memory.piece_count : 0;
+    for (size_t i = 0; !why_not && !status && i < shadowed; i++)
         status = take_written(snapshot, i, launch->command.queue);
     return status ? classert_error_name(status) : why_not;
 }
