@@ -18,9 +18,10 @@ def launch_of(kernel, plant=0):
     return Launch(kernel.name, f"{ITEMS}/{GROUP_SIZE}", (f"i32={plant}", *kernel.arguments))
 
 
-def records_of(run, number):
+def without_goto_records(run):
     """Leaves out the one limit that these kernels meet: a function with a goto cannot vote."""
-    return [r for r in run.records_of(number) if not r["message"].endswith("because of a goto")]
+    run.records[:] = [r for r in run.records if not r["message"].endswith("because of a goto")]
+    return run
 
 
 def compare_results(kernels, plain, checked, exact):
@@ -31,7 +32,7 @@ def compare_results(kernels, plain, checked, exact):
             for run in (plain, checked)
         )
         command = checked.command_for(launch_of(kernel))
-        if records := records_of(checked, number):
+        if records := checked.records_of(number):
             problems += [f"false alarm: {describe(records)}", command]
         elif exact and actual != expected:
             differing = [line.split()[1] for line in expected if line not in actual]
@@ -42,7 +43,7 @@ def compare_results(kernels, plain, checked, exact):
 def compare_faults(source, plants, kinds, run):
     problems = run.trouble()
     for number, (kernel, fault) in enumerate(plants, 1):
-        records, line = records_of(run, number), line_of(source, fault.mark)
+        records, line = run.records_of(number), line_of(source, fault.mark)
         expected = {(fault.kind, line)} if fault.kind in kinds else set()
         command = run.command_for(launch_of(kernel, fault.number))
         if {(record["kind"], record.get("line")) for record in records} != expected:
@@ -78,9 +79,10 @@ def check(host, name, kernels, settings=SETTINGS):
         title = f"{name}{remark} with {' '.join(setting)}"
         # NVIDIA fuses a product into a later sum, but not once the nan check has looked at it.
         exact = "nan" not in kinds or "NVIDIA" not in host.device_name()
-        checked = host.run(path, correct, options, setting)
+        checked = without_goto_records(host.run(path, correct, options, setting))
         problems = compare_results(kernels, plain, checked, exact)
         tests.append((f"{title}: {'same results and ' if exact else ''}no report", problems))
-        problems = compare_faults(source, plants, kinds, host.run(path, faulty, options, setting))
+        checked = without_goto_records(host.run(path, faulty, options, setting))
+        problems = compare_faults(source, plants, kinds, checked)
         tests.append((f"{title}: each of {len(plants)} faults is found at its line", problems))
     return tests
