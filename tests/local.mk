@@ -33,6 +33,17 @@ tests_hosts_writes_LDADD = $(OPENCL_LIBS)
 
 EXTRA_DIST += tests/tap.sh
 
+# These have the driver build so many programs that together they take minutes.
+LONG_TESTS =
+EXTRA_DIST += $(LONG_TESTS)
+CLEANFILES += $(LONG_TESTS:.test=.log) $(LONG_TESTS:.test=.trs)
+
+PHONY_TARGETS += check-long check-kernels
+check-long:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(LONG_TESTS)'
+check-kernels:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(kernel_tests)'
+
 include tests/unit/local.mk
 include tests/differential/local.mk
 include tests/kernels/local.mk

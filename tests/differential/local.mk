@@ -1,7 +1,8 @@
-TESTS += tests/differential.test
+TESTS += tests/differential-groups.test
+LONG_TESTS += tests/differential.test
 
 EXTRA_DIST += \
-	tests/differential.test \
+	tests/differential-groups.test \
 	tests/differential/datatypes.py \
 	tests/differential/forms/__init__.py \
 	tests/differential/forms/builder.py \

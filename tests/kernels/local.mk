@@ -16,7 +16,6 @@ kernel_tests = \
 	tests/kernels/bounds-spaces.cl \
 	tests/kernels/compilers.cl \
 	tests/kernels/declarations.cl \
-	tests/kernels/dialects.test \
 	tests/kernels/division-lanes.cl \
 	tests/kernels/divergence-all.cl \
 	tests/kernels/divergence.cl \
@@ -35,12 +34,10 @@ kernel_tests = \
 	tests/kernels/ndebug.cl \
 	tests/kernels/nvvm.cl \
 	tests/kernels/overflow.cl \
-	tests/kernels/preprocessing.test \
 	tests/kernels/print-wrong.cl \
 	tests/kernels/print.cl \
 	tests/kernels/proofs.cl \
 	tests/kernels/ptx.cl \
-	tests/kernels/rounding.test \
 	tests/kernels/sampler-arguments.cl \
 	tests/kernels/samplers.cl \
 	tests/kernels/svm.cl \
@@ -52,5 +49,9 @@ kernel_tests = \
 	tests/kernels/uninit.cl \
 	tests/kernels/version-1.1.cl
 
+LONG_TESTS += \
+	tests/kernels/dialects.test \
+	tests/kernels/preprocessing.test \
+	tests/kernels/rounding.test
 TESTS += $(kernel_tests)
 EXTRA_DIST += $(kernel_tests) tests/kernels/run.sh

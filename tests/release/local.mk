@@ -1,7 +1,7 @@
-TESTS += tests/release/bootstrap.test tests/release/manual.test tests/release/tarball.test
+TESTS += tests/release/bootstrap.test tests/release/manual.test
+LONG_TESTS += tests/release/tarball.test
 
 EXTRA_DIST += \
 	tests/release/bootstrap.test \
 	tests/release/host.c \
-	tests/release/manual.test \
-	tests/release/tarball.test
+	tests/release/manual.test

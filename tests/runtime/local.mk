@@ -1,18 +1,19 @@
 # The runtime, seen from plain OpenCL hosts.
 
 runtime_tests = \
-	tests/runtime/cache.test \
 	tests/runtime/collection.test \
 	tests/runtime/compiler.test \
 	tests/runtime/hangs.test \
+	tests/runtime/pyopencl.test \
+	tests/runtime/shadows.test \
+	tests/runtime/unharmed.test \
+	tests/runtime/verify.test
+LONG_TESTS += \
+	tests/runtime/cache.test \
 	tests/runtime/links.test \
 	tests/runtime/memory.test \
 	tests/runtime/programs.test \
-	tests/runtime/pyopencl.test \
-	tests/runtime/shadows.test \
-	tests/runtime/survival.test \
-	tests/runtime/unharmed.test \
-	tests/runtime/verify.test
+	tests/runtime/survival.test
 TESTS += $(runtime_tests)
 EXTRA_DIST += $(runtime_tests) tests/runtime/cached.py tests/runtime/common.sh \
 	tests/runtime/shadows.py
