@@ -1,9 +1,9 @@
 # `classert test` and captures.
 
 tester_tests = \
-	tests/tester/arguments.test \
 	tests/tester/capture.test \
 	tests/tester/format.test \
+	tests/tester/passing.test \
 	tests/tester/runner.test
 
 TESTS += $(tester_tests)
