@@ -23,9 +23,7 @@ def kernels(setting: Setting) -> Table:
     requests = {name: f"kernel {name}" for name in setting.kernels}
     return Table(
         "Kernel time",
-        "Device time. `unchecked` and the `default` columns without assertions have NDEBUG.\n"
-        "Targets for the default checks: a mean of 1.15x and none over 2x on an H100 or H200,\n"
-        "1.5x on PoCL, 2x on Intel's CPU runtime.",
+        "Device time. `unchecked` and the `default` columns without assertions have NDEBUG.",
         columns,
         compare(setting, columns, requests, setting.repeats),
         means=True,
@@ -74,8 +72,7 @@ def flood(setting: Setting) -> Table:
             row[column.name].fail(f"each launch should give one count of {items}; got {counts}")
     return Table(
         "Every work-item failing",
-        "Device time. Each failing launch must give one report, with the exact count.\n"
-        "Target: under 10x on a GPU.",
+        "Device time. Each failing launch must give one report, with the exact count.",
         columns,
         {f"{items:,} work-items": row},
         extra={
