@@ -38,11 +38,9 @@ LONG_TESTS =
 EXTRA_DIST += $(LONG_TESTS)
 CLEANFILES += $(LONG_TESTS:.test=.log) $(LONG_TESTS:.test=.trs)
 
-PHONY_TARGETS += check-long check-kernels
+PHONY_TARGETS += check-long
 check-long:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(LONG_TESTS)'
-check-kernels:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(kernel_tests)'
 
 include tests/unit/local.mk
 include tests/differential/local.mk

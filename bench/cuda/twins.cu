@@ -1,5 +1,5 @@
-/* Seven of the OpenCL kernels, line for line in CUDA, with the same data and ranges. Like the OpenCL
- * host, it answers each line "kernel NAME" of standard input with one JSON object. */
+/* Seven of the OpenCL kernels, line for line in CUDA, with the same data and ranges. Like the
+ * OpenCL host, it answers each line "kernel NAME" of standard input with one JSON object. */
 #include "../common.h"
 
 #include <cassert>
