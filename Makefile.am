@@ -50,6 +50,7 @@ include tests/local.mk
 # One set of flags with which clang-tidy can parse every C file.
 PHONY_TARGETS += print-lint-flags
 print-lint-flags:
-	@echo -std=c11 $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS) '-DSOURCE_DIR="."'
+	@echo -std=c11 $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS) \
+		-I$(srcdir)/tests/hosts '-DSOURCE_DIR="."'
 
 .PHONY: $(PHONY_TARGETS)

@@ -53,6 +53,7 @@ void batch_merge(struct batch *batch, struct fault fault, const struct site *sit
     }
     struct batch_entry *entry;
     uint64_t count = fault.count, launches = fault.launches, last = fault.last_launch;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key is all set */
     HASH_FIND(hh, batch->by_site, &key, sizeof key, entry);
     if (entry) {
         count += entry->fault.count;

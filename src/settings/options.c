@@ -29,7 +29,7 @@ enum key {
     KERNEL,
     SKIP_KERNEL,
     SUPPRESSIONS,
-    SOURCE_DIR,
+    SOURCE_FOLDER,
     RELATIVE_TO,
     PRINT_BUFFER,
     PRINT_ITEMS,
@@ -68,7 +68,8 @@ static const struct argp_option table[] = {
     {"kernel", KERNEL, "REGEX", 0, "check only the kernels that match", 0},
     {"skip-kernel", SKIP_KERNEL, "REGEX", 0, "do not check the kernels that match", 0},
     {"suppressions", SUPPRESSIONS, "FILE", 0, "known faults to keep quiet about", 0},
-    {"source-dir", SOURCE_DIR, "DIR", 0, "also look here for the files that programs came from", 0},
+    {"source-dir", SOURCE_FOLDER, "DIR", 0, "also look here for the files that programs came from",
+     0},
     /* An inner launcher puts this around the options that it has inherited. */
     {"relative-to", RELATIVE_TO, "DIR", OPTION_HIDDEN, "where the paths that follow start", 0},
     {"print-items", PRINT_ITEMS, "LIST", 0,
@@ -282,7 +283,7 @@ static char *apply(struct options *options, int key, const char *text)
         return add_pattern(options, text, key == SKIP_KERNEL);
     case SUPPRESSIONS:
         return add_suppressions(options, text);
-    case SOURCE_DIR:
+    case SOURCE_FOLDER:
         return add_source_folder(options, text);
     case RELATIVE_TO:
         return set_folder(options, text);

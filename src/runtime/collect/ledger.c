@@ -97,7 +97,7 @@ void ledger_drop(struct ledger *ledger)
     pthread_mutex_lock(&list_lock);
     bool unused = !--ledger->holders && !ledger->pending && !must_not_block;
     if (unused)
-        DL_DELETE(ledgers, ledger);
+        DL_DELETE(ledgers, ledger); /* NOLINT(clang-analyzer-core.NullDereference): it is listed */
     pthread_mutex_unlock(&list_lock);
     if (unused)
         ledger_free(ledger);

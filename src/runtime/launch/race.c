@@ -217,7 +217,8 @@ cl_int race_prepare(const struct race_launch *launch, cl_event *zeroed)
     if (launch->log && !lay_out(launch, words))
         snprintf(why_not, sizeof binding->why_no_races,
                  "races are not looked for: the launch has too many work-items to tell apart");
-    else if (words[CLASSERT_CELLS] && zero_shadow(launch, words[CLASSERT_CELLS], &shadow, zeroed))
+    else if (launch->log && words[CLASSERT_CELLS] &&
+             zero_shadow(launch, words[CLASSERT_CELLS], &shadow, zeroed))
         snprintf(why_not, sizeof binding->why_no_races,
                  "races are not looked for: the device has no room for a shadow of %" PRIu64
                  " bytes",

@@ -9,6 +9,7 @@ static struct object *find(void *handle, enum object_type type)
 {
     const struct object_key key = {handle, type};
     struct object *object;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key is all set */
     HASH_FIND(hh, objects, &key, sizeof key, object);
     return object;
 }
