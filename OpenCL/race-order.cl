@@ -10,12 +10,6 @@ CLASSERT_INLINE void classert_start_view(classert_view *view, ulong me, uint loc
     view->unfenced = view->acquired = 0;
 }
 
-CLASSERT_INLINE uint classert_local_id(void)
-{
-    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
-           get_local_id(0);
-}
-
 CLASSERT_INLINE void classert_race_start(classert_context *cx, __global ulong *shadow, ulong cells,
                                          ulong group_cells, ulong share, uint group_items)
 {

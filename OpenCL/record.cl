@@ -272,6 +272,18 @@ CLASSERT_INLINE void classert_leave(classert_context *cx)
     classert_copy_ids(cx->log, cx->state);
 }
 
+CLASSERT_INLINE uint classert_group_size(void)
+{
+    return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
+}
+
+/* The work-item's number in its group, over all dimensions. */
+CLASSERT_INLINE uint classert_local_id(void)
+{
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
+           get_local_id(0);
+}
+
 /* Starts a line of PRINT and returns where its values go, or counts it as lost and returns 0. */
 CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, uint values)
 {

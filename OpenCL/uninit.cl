@@ -108,23 +108,12 @@ CLASSERT_INLINE void classert_reset_cells(__private uint *cells, uint count, uin
         cells[i] = mask >> i % period & 1 ? CLASSERT_NEVER_WRITTEN : 0;
 }
 
-CLASSERT_INLINE uint classert_group_items(void)
-{
-    return get_local_size(0) * get_local_size(1) * get_local_size(2);
-}
-
-CLASSERT_INLINE uint classert_place_in_group(void)
-{
-    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
-           get_local_id(0);
-}
-
 /* The group does this together, and then calls classert_share_cells. */
 CLASSERT_INLINE void classert_reset_local_cells(classert_cells cells, uint count, uint period,
                                                 ulong mask)
 {
-    for (uint i = classert_place_in_group(); cells.cell_space && i < count;
-         i += classert_group_items())
+    for (uint i = classert_local_id(); cells.cell_space && i < count;
+         i += classert_group_size())
         cells.in_local[i] = mask >> i % period & 1 ? CLASSERT_NEVER_WRITTEN : 0;
 }
 
@@ -225,7 +214,7 @@ CLASSERT_INLINE void classert_copy_marks(classert_context *cx, classert_spot to,
     ulong fit = (use < 0 ? to.size : from.size) / size;
     if (!(use < 0 ? to.cell_space : from.cell_space))
         fit = to.cell_space ? to.size / size : 0;
-    for (ulong i = classert_place_in_group(); i < count && i < fit; i += classert_group_items())
+    for (ulong i = classert_local_id(); i < count && i < fit; i += classert_group_size())
         for (uint at = 0; at < size; at += scalar) {
             uint mark = at < lanes * scalar
                             ? classert_load_mark(from, i * from_step * size + at, scalar, read)

@@ -9,11 +9,6 @@ enum { classert_apart = 0 };
  * group again once it has met. */
 #define CLASSERT_APART(site, last) (((site) + 1) << 1 | (last))
 
-CLASSERT_INLINE uint classert_group_size(void)
-{
-    return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
-}
-
 #if CLASSERT_VOTES
 
 /* The words of local memory that a group votes with. Votes use the two counts in turn, so that one
