@@ -52,28 +52,16 @@ struct vector_part vector_part_of(const struct program *program, struct node *lv
 
 struct marking {
     uint64_t mask;
-    long long bytes;  /* how many in all are no padding */
-    long long offset; /* of the struct whose members are being visited */
+    long long bytes; /* how many in all are no padding */
 };
-
-static void mark(struct marking *marking, const struct type *type, long long offset);
-
-static enum CXVisitorResult mark_member(CXCursor member, CXClientData data)
-{
-    struct marking *marking = data;
-    long long outer = marking->offset;
-    mark(marking, type_from(clang_getCursorType(member)),
-         outer + clang_Cursor_getOffsetOfField(member) / 8);
-    marking->offset = outer;
-    return CXVisit_Continue;
-}
 
 /* We cannot know which member of a union was stored, so none of its bytes count. */
 static void mark(struct marking *marking, const struct type *type, long long offset)
 {
     if (type->category == TYPE_STRUCT) {
-        marking->offset = offset;
-        clang_Type_visitFields(clang_getCanonicalType(type->source), mark_member, marking);
+        struct list members = type_members(type);
+        EACH (struct member, member, members)
+            mark(marking, member->type, offset + member->offset);
     } else if (type->category == TYPE_ARRAY) {
         for (long long i = 0; i < type->count; i++)
             mark(marking, type->element, offset + i * type->element->size);
