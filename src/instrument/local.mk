@@ -14,31 +14,16 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/lvalue.h \
 	src/instrument/analysis/origin.c \
 	src/instrument/analysis/origin.h \
-	src/instrument/analysis/prover/arithmetic.c \
-	src/instrument/analysis/prover/arithmetic.h \
-	src/instrument/analysis/prover/conditions.c \
-	src/instrument/analysis/prover/expressions.c \
-	src/instrument/analysis/prover/follow.h \
-	src/instrument/analysis/prover/footprints.c \
-	src/instrument/analysis/prover/footprints.h \
-	src/instrument/analysis/prover/loops.c \
-	src/instrument/analysis/prover/prove.c \
-	src/instrument/analysis/prover/prove.h \
-	src/instrument/analysis/prover/state.c \
-	src/instrument/analysis/prover/state.h \
-	src/instrument/analysis/prover/statements.c \
-	src/instrument/analysis/prover/terms.c \
-	src/instrument/analysis/prover/terms.h \
 	src/instrument/analysis/repeats.c \
 	src/instrument/analysis/repeats.h \
 	src/instrument/analysis/splits.c \
 	src/instrument/analysis/splits.h \
 	src/instrument/analysis/statements.c \
 	src/instrument/analysis/statements.h \
-	src/instrument/analysis/uniform.c \
-	src/instrument/analysis/uniform.h \
 	src/instrument/analysis/targets.c \
 	src/instrument/analysis/targets.h \
+	src/instrument/analysis/uniform.c \
+	src/instrument/analysis/uniform.h \
 	src/instrument/analysis/world.c \
 	src/instrument/analysis/world.h \
 	src/instrument/checks/assertion.c \
@@ -175,3 +160,5 @@ generated/device.h: $(prelude)
 	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
 BUILT_SOURCES += generated/device.h
 EXTRA_DIST += $(prelude)
+
+include src/instrument/analysis/prover/local.mk

@@ -55,10 +55,6 @@ static const struct schema parameter =
 static const struct schema guard = ROW_SCHEMA(THIS, F(proof), F(term), F(weight), F(role));
 #undef THIS
 
-#define THIS struct footprint_entry
-static const struct schema footprint = ROW_SCHEMA(THIS, F(parameter), F(mode), F(bytes), F(given));
-#undef THIS
-
 #define THIS struct term
 static const struct schema term =
     ROW_SCHEMA(THIS, F(op), F(n), F(operand[0]), F(operand[1]), F(operand[2]));
@@ -77,11 +73,11 @@ static const struct schema race =
 #undef THIS
 
 #define THIS struct kernel_entry
-static const struct schema kernel =
-    STRUCT_SCHEMA(THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)),
-                  F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin),
-                  F(has_local_cells), F(local_cells), N(guards, ARRAY_OF(guard)),
-                  N(footprints, ARRAY_OF(footprint)), N(terms, ARRAY_OF(term)), N(race, race));
+static const struct schema kernel = STRUCT_SCHEMA(
+    THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
+    F(has_assert_params), F(calls_printf), F(needs_twin), F(has_local_cells), F(local_cells),
+    N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)), N(terms, ARRAY_OF(term)),
+    N(race, race));
 #undef THIS
 
 #define THIS struct problem_entry

@@ -5,6 +5,7 @@
 
 #include "base/schema.h"
 #include "proof/term.h"
+#include "sites/footprint.h"
 #include "sites/kinds.h"
 
 /* A line of the user's source. */
@@ -13,8 +14,6 @@ struct place {
     unsigned line;
     const char *source; /* the line's text, or "" if it is not known */
 };
-
-enum access_mode { NO_ACCESS, READS = 1, WRITES = 2 };
 
 enum value_type { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT, VALUE_DOUBLE, VALUE_POINTER };
 
@@ -138,15 +137,6 @@ struct guard_entry {
     int term;        /* the kernel's term that holds if it cannot fail, or -1 if there is none */
     unsigned weight; /* about how often one work-item runs it */
     enum role role;
-};
-
-/* The bytes that a kernel may read, or may write, through one parameter. */
-struct footprint_entry {
-    unsigned parameter;
-    enum access_mode mode;
-    /* The kernel's terms for the bytes' offsets, and for the claim that those are true. Either is
-     * -1 if there is none. */
-    int bytes, given;
 };
 
 /* How a kernel uses a buffer or a piece of local memory, for the race check. */

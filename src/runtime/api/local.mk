@@ -1,0 +1,3 @@
+libclassert_la_SOURCES += \
+	src/runtime/api/tests.c \
+	src/runtime/api/types.c

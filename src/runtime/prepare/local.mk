@@ -1,0 +1,17 @@
+libclassert_la_SOURCES += \
+	src/runtime/prepare/binaries.c \
+	src/runtime/prepare/binaries.h \
+	src/runtime/prepare/builds.c \
+	src/runtime/prepare/builds.h \
+	src/runtime/prepare/kernels.c \
+	src/runtime/prepare/kernels.h \
+	src/runtime/prepare/links.c \
+	src/runtime/prepare/links.h \
+	src/runtime/prepare/plan.c \
+	src/runtime/prepare/plan.h \
+	src/runtime/prepare/programs.c \
+	src/runtime/prepare/programs.h \
+	src/runtime/prepare/slow.c \
+	src/runtime/prepare/slow.h \
+	src/runtime/prepare/twin.c \
+	src/runtime/prepare/twin.h
