@@ -15,6 +15,11 @@ struct footprint_entry {
     int bytes, given;
 };
 
-extern const struct schema footprint_schema;
+/* What a kernel's work-items do to memory, in more detail than its footprints give. */
+struct reach_entry {
+    bool order_matters; /* its results may depend on the order in which its atomics run */
+};
+
+extern const struct schema footprint_schema, reach_schema;
 
 #endif

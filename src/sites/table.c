@@ -77,7 +77,7 @@ static const struct schema kernel = STRUCT_SCHEMA(
     THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
     F(has_assert_params), F(calls_printf), F(needs_twin), F(has_local_cells), F(local_cells),
     N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)), N(terms, ARRAY_OF(term)),
-    N(race, race));
+    N(reach, reach_schema), N(race, race));
 #undef THIS
 
 #define THIS struct problem_entry

@@ -166,6 +166,7 @@ struct kernel_entry {
     long long local_cells;     /* of those, how many are for its own variables */
     ARRAY(struct guard_entry) guards;
     ARRAY(struct footprint_entry) footprints;
+    struct reach_entry reach;
     ARRAY(struct term) terms;
     struct race_entry race;
 };

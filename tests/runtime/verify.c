@@ -14,8 +14,12 @@ static const char source[] =
     "kernel void talks(global int *out, global int *at) { out[*at] = 1111; printf(\"said\\n\"); }\n"
     "kernel void aliased(global int *out, global int *at) { out[*at + 1] = 7; out[0] = at[1]; }\n"
     "kernel void drifts(global int *out, global const int *at) {\n"
-    "    out[*at] = 1111 + atomic_inc((global int *)at + 1);\n"
+    "    out[*at] = 1111 + ++((global int *)at)[1];\n"
     "}\n"
+    "int take(volatile global int *count) { return atomic_inc(count); }\n"
+    "kernel void appends(global int *out, global int *at) { out[8 + take(out + *at)] = 1111; }\n"
+    "kernel void swaps(global int *out, global int *at) { atomic_xchg(out + *at, 1111); }\n"
+    "kernel void totals(global int *out, global int *at) { atomic_add(out + *at, 1111); }\n"
     "typedef struct { char tag; int3 place; } point;\n"
     "kernel void padded(global point *out, global int *at) {\n"
     "    ((global int *)out)[*at + 9] = ((global int *)out)[*at + 7] = 1111;\n"
@@ -95,7 +99,14 @@ void scene_verify(struct rig *rig, const char *word)
     run(rig, program, "drifts", out, counter);
     expect("and one that differs from itself", news("verify"), 0);
 
-    cl_mem all[] = {shorter, longer, out, at, hidden, counter};
+    cl_mem list = zeros(rig, 0);
+    run(rig, program, "appends", list, at);
+    run(rig, program, "swaps", list, at);
+    expect("and one whose atomics may give other bytes in another order", news("verify"), 0);
+    run(rig, program, "totals", list, at);
+    expect("but not one whose atomics only add up", news("verify"), 1);
+
+    cl_mem all[] = {shorter, longer, out, at, hidden, counter, list};
     for (size_t i = 0; i < sizeof all / sizeof(cl_mem); i++)
         CHECK(clReleaseMemObject(all[i]));
     CHECK(clReleaseProgram(program));

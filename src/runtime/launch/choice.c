@@ -101,7 +101,7 @@ static void prove(const struct kernel *kernel, struct binding *binding)
     struct range *inputs = describe_launch(kernel, binding);
     struct range *ranges = plan_evaluate(binding->plan, inputs);
     binding->verdict = plan_prove(binding->plan, full ? NULL : ranges, binding->proofs);
-    plan_find_footprints(binding->plan, ranges, binding->footprints);
+    footprints_evaluate(binding->footprints, ranges);
     free(ranges);
     if (inputs && !full)
         race_choose_local_shadow(kernel, binding);

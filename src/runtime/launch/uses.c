@@ -79,17 +79,17 @@ static struct area area_of_footprint(struct storage *storage, uint64_t pointer_o
 static void find_anew(struct kernel *kernel, struct binding *binding)
 {
     const struct kernel_entry *entry = binding->plan->entry;
-    binding->uses.shape = binding->shape;
-    binding->uses.storage_endings = storage_endings();
+    binding->footprints->shape = binding->shape;
+    binding->footprints->storage_endings = storage_endings();
     for (size_t i = 0; i < entry->footprints.count; i++) {
         const struct footprint_entry *row = &entry->footprints.at[i];
         const struct parameter_entry *parameter = &entry->parameters.at[row->parameter];
         struct argument *argument = &kernel->arguments[row->parameter];
         if (!argument->lasting_name)
             argument->lasting_name = chain_text(parameter->name);
-        struct use *use = &binding->uses.at[i];
+        struct use *use = &binding->footprints->uses[i];
         use->area = area_of_footprint(storage_behind(argument, parameter), argument->extent.offset,
-                                      &binding->footprints[i]);
+                                      &binding->footprints->at[i]);
         use->mode = row->mode;
         use->parameter = argument->lasting_name ? argument->lasting_name : "an argument";
     }
@@ -99,11 +99,12 @@ void uses_find(struct command *command, struct binding *binding)
 {
     if (!hazards_are_on())
         return;
-    if (binding->uses.shape != binding->shape || binding->uses.storage_endings != storage_endings())
+    if (binding->footprints->shape != binding->shape ||
+        binding->footprints->storage_endings != storage_endings())
         find_anew(command->kernel, binding);
     command->shape = binding->shape;
     size_t count = binding->plan->entry->footprints.count;
     command->use_count = count < MOST_USES ? count : MOST_USES;
     for (size_t i = 0; i < command->use_count; i++)
-        command->uses[i] = binding->uses.at[i];
+        command->uses[i] = binding->footprints->uses[i];
 }

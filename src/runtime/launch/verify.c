@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A kernel whose atomics run in any order can give the same bytes twice by chance. */
+/* A kernel with a race can give the same bytes twice by chance. */
 enum { MOST_RUNS = 6 };
 
 struct verification {
@@ -226,6 +226,9 @@ static const char *run_and_compare(const struct verification *verification,
     struct difference difference = {0};
     if (!status && !why_not)
         difference = compare(launch, memory, checked, first);
+    /* The original may keep to one order in every run, and the slower twin to another. */
+    if (difference.count && launch->binding->plan->entry->reach.order_matters)
+        why_not = "its results depend on the order of its atomics";
     for (int run = 1; difference.count && !status && !why_not && run < MOST_RUNS; run++) {
         results again = take_results(verification, launch, &status);
         if (!status && compare(launch, memory, first, again).count)

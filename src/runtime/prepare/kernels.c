@@ -26,8 +26,7 @@ static void kernel_free(struct kernel *kernel)
         free(instance);
     }
     LL_FOREACH_SAFE (kernel->bindings, binding, next_binding) {
-        free(binding->footprints);
-        free(binding->uses.at);
+        footprints_free(binding->footprints);
         free(binding);
     }
     LL_FOREACH_SAFE (kernel->settings, setting, next_setting)
@@ -149,14 +148,11 @@ struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
     if (binding)
         return binding;
     struct binding found = bind(kernel, device);
-    size_t footprints = found.plan ? found.plan->entry->footprints.count + 1 : 1;
-    found.footprints = calloc(footprints, sizeof *found.footprints);
-    found.uses.at = calloc(footprints, sizeof *found.uses.at);
+    found.footprints = found.plan ? footprints_new(found.plan->entry) : NULL;
     binding =
         calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
-    if (!binding || !found.footprints || !found.uses.at) {
-        free(found.footprints);
-        free(found.uses.at);
+    if (!binding || (found.plan && !found.footprints)) {
+        footprints_free(found.footprints);
         free(binding);
         return NULL;
     }

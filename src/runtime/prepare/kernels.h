@@ -5,6 +5,7 @@
 #include "report/fault.h"
 #include "runtime/command.h"
 #include "runtime/objects/memory.h"
+#include "runtime/prepare/footprints.h"
 #include "runtime/prepare/programs.h"
 
 typedef cl_int pointer_setter(cl_kernel kernel, cl_uint index, const void *pointer);
@@ -79,7 +80,7 @@ struct binding {
     struct launch_range range;
     uint64_t proved_version; /* the kernel's facts_version, or 0 before any proof */
     struct verdict verdict;
-    struct footprint *footprints;  /* one for each of the plan's */
+    struct footprints *footprints; /* NULL if there is no plan */
     const struct variant *settled; /* the one for launches like the last, or NULL */
     char why_no_races[128];        /* empty unless the last launch could not be checked for them */
     struct {
@@ -89,10 +90,6 @@ struct binding {
     /* Launches have the same shape if they differ only in values that no proof reads. Each new
      * shape in the process gets a new number, so what follows from one is worked out only once. */
     uint64_t shape, objects_version;
-    struct {
-        struct use *at; /* the bytes of each footprint, for the hazard check */
-        uint64_t shape, storage_endings;
-    } uses;
 
     struct binding *next;
     uint32_t proofs[];

@@ -3,6 +3,8 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/binaries.h \
 	src/runtime/prepare/builds.c \
 	src/runtime/prepare/builds.h \
+	src/runtime/prepare/footprints.c \
+	src/runtime/prepare/footprints.h \
 	src/runtime/prepare/kernels.c \
 	src/runtime/prepare/kernels.h \
 	src/runtime/prepare/links.c \

@@ -59,24 +59,3 @@ struct verdict plan_prove(const struct plan *plan, const struct range *ranges, u
         }
     return verdict;
 }
-
-static uint64_t as_offset(wide number)
-{
-    return number < 0 ? 0 : number > UINT64_MAX ? UINT64_MAX : (uint64_t)number;
-}
-
-void plan_find_footprints(const struct plan *plan, const struct range *ranges,
-                          struct footprint *footprints)
-{
-    EACH_IN (row, plan->entry->footprints) {
-        bool has_terms = ranges && row->bytes >= 0 && row->given >= 0;
-        struct range bytes = has_terms ? ranges[row->bytes] : range_wild();
-        if (!ranges || range_is_empty(bytes))
-            *footprints++ = (struct footprint){0};
-        else if (has_terms && term_holds(ranges[row->given]))
-            *footprints++ =
-                (struct footprint){as_offset(bytes.low), as_offset(bytes.high + 1), bytes.low >= 0};
-        else
-            *footprints++ = (struct footprint){0, UINT64_MAX, false};
-    }
-}

@@ -34,14 +34,4 @@ struct range *plan_evaluate(const struct plan *plan, const struct range *inputs)
 /* Sets a bit in `proofs` for each guard that these ranges prove. With NULL, none is proved. */
 struct verdict plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs);
 
-/* The offsets from `start` up to `end`, which may lie past the object's end. */
-struct footprint {
-    uint64_t start, end;
-    bool is_proved;
-};
-
-/* Fills in one for each of the entry's. With NULL, they are empty. */
-void plan_find_footprints(const struct plan *plan, const struct range *ranges,
-                          struct footprint *footprints);
-
 #endif

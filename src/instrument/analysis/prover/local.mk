@@ -1,6 +1,8 @@
 libexec_classert_classert_instrument_SOURCES += \
 	src/instrument/analysis/prover/arithmetic.c \
 	src/instrument/analysis/prover/arithmetic.h \
+	src/instrument/analysis/prover/atomics.c \
+	src/instrument/analysis/prover/atomics.h \
 	src/instrument/analysis/prover/conditions.c \
 	src/instrument/analysis/prover/expressions.c \
 	src/instrument/analysis/prover/follow.h \

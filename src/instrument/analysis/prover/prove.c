@@ -5,6 +5,7 @@
 #include "instrument/analysis/prover/prove.h"
 
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/prover/atomics.h"
 #include "instrument/analysis/prover/follow.h"
 #include "instrument/analysis/prover/footprints.h"
 #include "instrument/model/guard.h"
@@ -178,6 +179,7 @@ void prove(struct program *program)
         size_t share =
             LEAST_EFFORT + EFFORT_PER_NODE * (kernel->node_count + nodes / program->kernels.count);
         reaches[kernel->number] = calls_reach(program, kernel);
+        kernel->entry->reach.order_matters = atomics_order_matters(&reaches[kernel->number]);
         prove_kernel((struct prover){.has_unproved = has_unproved,
                                      .most_effort = share < MOST_EFFORT ? share : MOST_EFFORT},
                      kernel, &reaches[kernel->number]);
