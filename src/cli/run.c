@@ -6,6 +6,7 @@
 #include "report/nest.h"
 #include "report/patterns.h"
 #include "report/report.h"
+#include "report/summary.h"
 #include "tester/memory.h"
 
 #include <errno.h>
@@ -104,7 +105,7 @@ static bool finish(struct tally *tally, const struct suppression *inherited, con
     char *summary;
     size_t size;
     FILE *out = must(open_memstream(&summary, &size));
-    tally_put_verdict(tally, options.checks, signal, out);
+    summary_put_verdict(tally, signal, out);
     struct sarif_run run = {.subject = program, .summary = must(text_close(out, &summary, true))};
     if (signal || tally->cut_short)
         run.trouble = "a process was cut short, so there may be more faults";

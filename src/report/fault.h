@@ -75,6 +75,7 @@ struct fault {
     bool has_values; /* the site records operands, though maybe none is worth listing */
     struct named_value *values;
     struct note *notes;
+    bool no_checks;    /* this `unchecked` record is of a launch that had no checks at all */
     const char *error; /* the name of an OpenCL error, or NULL */
     bool lost_lines;   /* this stands for `count` lines of PRINT that found no room */
 

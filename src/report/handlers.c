@@ -78,7 +78,7 @@ const struct classert_fault *classert_take_fault(struct classert_faults *list)
     return first ? &first->fault : NULL;
 }
 
-void classert_free_faults(struct classert_faults *list)
+void handlers_close(struct classert_faults *list)
 {
     if (!list)
         return;

@@ -10,6 +10,7 @@
  * and `words` may be NULL. Returns NULL for lack of memory. */
 struct classert_faults *handlers_open(bool expects, const char *kind, const char *words,
                                       uint64_t launches);
+void handlers_close(struct classert_faults *list);
 
 /* Returns whether the host expected the fault. */
 bool handlers_tell(const struct fault *fault);

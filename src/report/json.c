@@ -178,6 +178,8 @@ char *fault_as_json(const struct fault *fault)
         json = with(json, "error", json_string(fault->error));
     if (fault->lost_lines)
         json = with(json, "lost", json_true());
+    if (fault->no_checks)
+        json = with(json, "no_checks", json_true());
     json = with_origin(json, &fault->at);
     json = with_launch(json, fault);
     json = with_process(json, fault);

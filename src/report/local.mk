@@ -43,6 +43,8 @@ src_libreport_la_SOURCES += \
 	src/report/report.h \
 	src/report/rules.c \
 	src/report/rules.h \
+	src/report/summary.c \
+	src/report/summary.h \
 	src/report/tally.c \
 	src/report/tally.h \
 	src/report/unwritten.c \

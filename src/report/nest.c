@@ -54,7 +54,9 @@ void nest_pass_counts(void)
     outer->skipped_launches += own->skipped_launches;
     outer->verified_launches += own->verified_launches;
     outer->unverified_launches += own->unverified_launches;
-    outer->unchecked += own->unchecked;
+    outer->unchecked_launches += own->unchecked_launches;
+    outer->gaps += own->gaps;
+    outer->unjudged_overlaps += own->unjudged_overlaps;
     outer->suppressed += own->suppressed;
     if (own->cut_short)
         outer->cut_short = true;

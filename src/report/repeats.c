@@ -21,10 +21,18 @@ static const char *what_failed(struct fault *own, const struct fault *fault)
 {
     const char *place = *fault->at.file ? fault_text(own, "%s: ", place_of(own, &fault->at)) : "";
     const char *kind = kinds[fault->kind].name, *joint = *fault->kernel ? " in kernel " : "";
+    if (fault->no_checks)
+        return fault_text(own, "%s%s%s ran unchecked", place,
+                          *fault->kernel ? "kernel " : "a kernel", fault->kernel);
     if (fault->expression && *fault->expression)
         return fault_text(own, "%sthe %s check of %s%s%s", place, kind, fault->expression, joint,
                           fault->kernel);
     return fault_text(own, "%sthe %s check%s%s", place, kind, joint, fault->kernel);
+}
+
+static uint64_t failures_of(const struct fault *fault)
+{
+    return fault->no_checks ? 0 : fault->count;
 }
 
 /* The same fault has a row for each test that it happened in. */
@@ -48,7 +56,7 @@ static void list(struct fault *own, const struct fault *fault, size_t level, con
         if (!*host && !fault->host)
             *row->where = 0;
     }
-    row->failures += fault->count;
+    row->failures += failures_of(fault);
     row->reports++;
 }
 
@@ -66,8 +74,8 @@ bool repeats_count(const struct fault *fault)
         set_add(&printed, key);
     struct tally *tally;
     for (size_t level = 0; (tally = nest_tally(level)); level++) {
-        tally->faults += is_new;
-        tally->failures += fault->count;
+        *(fault->no_checks ? &tally->unchecked_kernels : &tally->faults) += is_new;
+        tally->failures += failures_of(fault);
         if (!own.pool.failed)
             list(&own, fault, level, key, host);
     }

@@ -13,6 +13,7 @@
 #include "report/render.h"
 #include "report/repeats.h"
 #include "report/rules.h"
+#include "report/summary.h"
 #include "sources/sources.h"
 #include "stacks/frames.h"
 
@@ -96,6 +97,7 @@ bool report_any_fault(void)
 struct reporting {
     struct draft text, json;
     bool any_fault, lost;
+    bool stops; /* there is a fault for --halt and --break to stop at */
 };
 
 static void begin(struct reporting *reporting)
@@ -108,8 +110,9 @@ static void begin(struct reporting *reporting)
 static void add(const struct fault *fault, void *data)
 {
     struct reporting *reporting = data;
-    bool is_fault =
+    bool stops =
         kinds[fault->kind].status != NO_FAULT || (fault->kind == KIND_UNCHECKED && options->strict);
+    bool is_fault = stops || fault->no_checks;
     reporting->lost |= fault->pool.failed;
     if (!reporting->json.out)
         return;
@@ -120,7 +123,7 @@ static void add(const struct fault *fault, void *data)
     fault_count += is_fault;
     if (taker ? taker(fault) : is_fault && handlers_tell(fault))
         return;
-    tally->unchecked += fault->kind == KIND_UNCHECKED;
+    tally->gaps += fault->kind == KIND_UNCHECKED && !fault->no_checks;
     if ((!is_fault || repeats_count(fault) || options->breaks) && (!taker || options->log))
         render(reporting->text.out, fault, output_has_colour(options));
     if (options->json || nest_tally(1)) {
@@ -134,6 +137,7 @@ static void add(const struct fault *fault, void *data)
     if (is_fault && watcher)
         watcher(fault);
     reporting->any_fault |= is_fault;
+    reporting->stops |= stops;
 }
 
 static void send_json(const struct options *chosen, const char *text, size_t size)
@@ -150,7 +154,7 @@ static void report_loss(void)
         "{\"kind\":\"unchecked\",\"file\":\"\",\"line\":0,\"function\":\"\",\"kernel\":\"\","
         "\"launch\":0,\"count\":1,\"global_id\":[0,0,0],\"message\":\"" LOSS "\"}\n";
     journal_note_loss();
-    tally->unchecked++;
+    tally->gaps++;
     tally->faults += options->strict;
     fault_count += options->strict;
     any_reported = any_reported || options->strict;
@@ -164,11 +168,11 @@ static void end(struct reporting *reporting)
     whole &= draft_send(&reporting->json, send_json);
     if (!whole || reporting->lost)
         report_loss();
-    if (reporting->any_fault && options->halt)
+    if (reporting->stops && options->halt)
         abort();
     any_reported = any_reported || reporting->any_fault;
     pthread_mutex_unlock(&lock);
-    if (reporting->any_fault && options->breaks)
+    if (reporting->stops && options->breaks)
         debugger_stop();
 }
 
@@ -194,6 +198,26 @@ void report_batch(struct batch *batch)
     batch_drain(batch, add, &reporting);
     reporting.lost |= batch->lost;
     end(&reporting);
+}
+
+static void add_kinds(unsigned on, unsigned missed)
+{
+    for (size_t level = 0; nest_tally(level); level++) {
+        nest_tally(level)->kinds_on |= on;
+        nest_tally(level)->kinds_missed |= missed;
+    }
+}
+
+void report_gap(enum kind kind)
+{
+    if (options->checks & kind_bit(kind) & ~tally->kinds_missed)
+        add_kinds(0, kind_bit(kind));
+}
+
+void report_checks(void)
+{
+    unsigned choices = kinds_with(ON_BY_DEFAULT) | kinds_with(IN_ALL) | kinds_with(BY_NAME);
+    add_kinds(options->checks, choices & ~options->checks);
 }
 
 void report_remark(const char *format, ...)
@@ -228,6 +252,6 @@ void report_summary(int signal)
 {
     struct draft draft;
     if (draft_open(&draft))
-        tally_summarise(tally, options->checks, signal, draft.out);
+        summary_put(tally, signal, draft.out);
     draft_send(&draft, output_text);
 }

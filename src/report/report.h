@@ -26,6 +26,14 @@ void report_set_taker(report_taker *function);
 typedef void report_watcher(const struct fault *fault);
 void report_set_watcher(report_watcher *function);
 
+/* Has the summary say that the check of this kind gave up, or ran only partly. It does nothing if
+ * the kind is off. It takes no lock and prints nothing, so call it anywhere, as often as you like.
+ */
+void report_gap(enum kind kind);
+
+/* Has the summary know which kinds this process looks for, once its options are read. */
+void report_checks(void);
+
 /* A line of text that is no fault. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

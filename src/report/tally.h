@@ -8,7 +8,6 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdio.h>
 
 #define TALLY_VARIABLE "CLASSERT_TALLY"
 
@@ -27,8 +26,14 @@ struct tally {
     atomic_bool journal_has_gaps;
     atomic_uint matched[TALLY_PATTERNS]; /* see patterns.h */
     atomic_ullong programs, checked_programs, launches, proved_launches, skipped_launches;
-    atomic_ullong unchecked_launches, verified_launches, unverified_launches;
-    atomic_ullong faults, failures, unchecked, suppressed;
+    atomic_ullong verified_launches, unverified_launches;
+    atomic_ullong faults, failures, suppressed;
+    atomic_ullong unchecked_launches; /* launches with no checks at all, even if suppressed */
+    atomic_ullong unchecked_kernels;  /* distinct reports of such launches; each fails the run */
+    atomic_ullong gaps;               /* the other `unchecked` records */
+    atomic_ullong unjudged_overlaps;  /* pairs of commands that may or may not be a hazard */
+    /* Masks of the kinds that some process had on, and that some process had off or cut back. */
+    atomic_uint kinds_on, kinds_missed;
     atomic_ullong captured_bytes;
     atomic_bool met_chosen_launch; /* some process has come to the one of --capture-launch */
     atomic_bool cut_short;         /* some process stopped with launches in flight */
@@ -51,19 +56,11 @@ struct tally *tally_map(const char *path, bool create);
 
 static inline bool tally_has_failed(const struct tally *tally, bool strict)
 {
-    return tally->faults || (strict && !tally->programs);
+    return tally->faults || tally->unchecked_kernels || (strict && !tally->programs);
 }
 
 /* An empty flight for this process to keep, or NULL if they are all taken. It is given back by
  * setting its `process` to 0. */
 struct flight *tally_take_flight(struct tally *tally);
-
-/* A line for each fault, or without a launcher for each that repeated, and then the summary.
- * `checks` is the mask of the kinds
- * that were on, and `signal` is the one that killed the program, or 0. */
-void tally_summarise(const struct tally *tally, unsigned checks, int signal, FILE *out);
-
-/* Only the words of the summary. */
-void tally_put_verdict(const struct tally *tally, unsigned checks, int signal, FILE *out);
 
 #endif

@@ -27,7 +27,7 @@ void process_finish(int status, void *unused)
     /* Other processes may need the rules that this one did not. */
     if (is_alone && options.verbose)
         rules_report_unmatched(options.suppressions, NULL, options.checks);
-    if (is_alone && (tally->faults || options.verbose))
+    if (is_alone && (tally_has_failed(tally, false) || options.verbose))
         report_summary(0);
     bool has_failed = is_alone ? tally_has_failed(tally, options.strict)
                                : options.fail_process && report_any_fault();
@@ -72,6 +72,7 @@ static void start(void)
         report_remark("CLASSERT_OPTIONS is ignored: %s", error);
         free(error);
     }
+    report_checks();
     needs_launcher("--sarif", options.sarif);
     needs_launcher("--gen-suppressions", options.new_rules);
     for (const struct set *folder = options.source_folders; folder; folder = folder->hh.next)

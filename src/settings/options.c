@@ -61,8 +61,8 @@ const struct argp_option options_table[] = {
     {"fail-process", FAIL_PROCESS, NULL, 0,
      "also give that status to each process that had a fault, so that its test fails", 0},
     {"strict", STRICT, NULL, 0,
-     "treat as a fault: unchecked code, a --kernel that matches nothing, and no OpenCL program at "
-     "all",
+     "treat as a fault: a gap in any check, a --kernel that matches nothing, and no OpenCL program "
+     "at all",
      0},
     {"sync", SYNC, NULL, 0, "wait for each launch and report it at once", 0},
     {"halt", HALT, NULL, 0, "--sync, and abort at the first fault, for a debugger", 0},

@@ -154,7 +154,7 @@ static bool take(const struct fault *fault)
         builder_print(builder, text);
         if (launch_line != fault->at.line && fault->launch && kinds[fault->kind].status != NO_FAULT)
             fprintf(stderr, "%s:%u: note: launched here\n", builder->script->path, launch_line);
-        any_unexpected |= fails_test(fault->kind);
+        any_unexpected |= fault->no_checks || fails_test(fault->kind);
     }
     pool_free(&pool);
     return wanted;

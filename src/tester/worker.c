@@ -19,8 +19,6 @@ static void tell(struct reply reply)
 /* Returns whether the test can go on. */
 static bool run_launch(struct trial *trial)
 {
-    const struct insight *library = trial->device->library;
-    unsigned long long unchecked = library->unchecked_launches();
     faults_set_launch(trial->name, ++trial->launches, trial->reader.comment.line);
     cl_int status = launch_start(trial);
     reader_start(&trial->reader, trial->reader.comment);
@@ -32,9 +30,6 @@ static bool run_launch(struct trial *trial)
     if (status && faults_came(KIND_API))
         return false;
     trial_check(trial, status, "run the launch");
-    /* Its assertions have not been heard, so it must not pass. */
-    if (library->unchecked_launches() != unchecked && !faults_came(KIND_UNCHECKED))
-        mistake(&trial->reader, "the launch ran unchecked");
     return true;
 }
 

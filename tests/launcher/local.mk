@@ -6,14 +6,15 @@ launcher_tests = \
 	tests/launcher/process.test \
 	tests/launcher/refusals.test \
 	tests/launcher/sarif.test \
-	tests/launcher/suppressions.test
+	tests/launcher/suppressions.test \
+	tests/launcher/unchecked.test
 
 LONG_TESTS += tests/launcher/limits.test tests/launcher/project.test \
 	tests/launcher/options.test tests/launcher/text.test
 TESTS += $(launcher_tests)
 EXTRA_DIST += $(launcher_tests) tests/launcher/common.sh tests/launcher/faults.cl \
 	tests/launcher/legacy.c tests/launcher/legacy.cl tests/launcher/files.sh tests/launcher/sarif.py \
-	tests/launcher/keys.py
+	tests/launcher/keys.py tests/launcher/no-twin.cl
 
 # The schema of SARIF is not ours to ship, and Debian has no package of it. This one on PyPI holds a
 # copy; none of its code is run. The tests also need python3-jsonschema and python3-rfc3987.

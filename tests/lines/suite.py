@@ -14,6 +14,10 @@ kernel void poke(global int *a, int at, int divisor)
     a[0] = at / divisor;
 }
 """
+UNCHECKED = """
+kernel void inner(global int *a) { constant int one = 1; *a = one; }
+kernel void outer(global int *a) { inner(a); }
+"""
 
 platform, _, number = os.environ.get("CLASSERT_DEVICE", "0").partition(":")
 context = cl.Context(
@@ -22,6 +26,7 @@ context = cl.Context(
 queue = cl.CommandQueue(context)
 kernel = cl.Program(context, SOURCE).build().poke
 buffer = cl.Buffer(context, cl.mem_flags.READ_WRITE, 16)
+unchecked = cl.Program(context, UNCHECKED).build().outer
 
 
 def poke(at, divisor=1):
@@ -63,6 +68,20 @@ def test_guilty_of_no_fault():
 
 def test_guilty_in_teardown(bad_ending):
     poke(0)
+
+
+def test_expects_no_checks():
+    with classert.expect_fault("unchecked"):
+        unchecked(queue, (1,), None, buffer)
+
+
+def test_guilty_of_no_checks():
+    unchecked(queue, (1,), None, buffer)
+
+
+def test_guilty_of_no_checks_after_the_block():
+    test_expects_no_checks()
+    unchecked(queue, (1,), None, buffer)
 
 
 def test_blocks_nest():

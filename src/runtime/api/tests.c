@@ -3,6 +3,7 @@
 #include "report/handlers.h"
 #include "runtime/collect/collect.h"
 #include "runtime/launch/launch.h"
+#include "runtime/launch/unchecked.h"
 #include "runtime/process.h"
 #include "stacks/label.h"
 
@@ -14,6 +15,7 @@ enum { PATIENCE_MS = 30000 };
 void classert_set_label(const char *label)
 {
     label_set(label);
+    unchecked_forget_launches();
 }
 
 void classert_wait(void)
@@ -30,6 +32,7 @@ void classert_wait(void)
 static struct classert_faults *open_list(bool expects, const char *kind, const char *words)
 {
     classert_wait();
+    unchecked_forget_launches();
     return handlers_open(expects, kind, words, launch_count());
 }
 
@@ -41,4 +44,10 @@ struct classert_faults *classert_expect(const char *kind, const char *words)
 struct classert_faults *classert_watch(void)
 {
     return open_list(false, NULL, NULL);
+}
+
+void classert_free_faults(struct classert_faults *list)
+{
+    handlers_close(list);
+    unchecked_forget_launches();
 }

@@ -1,8 +1,7 @@
 #include "runtime/intercept/insight.h"
 
+#include "classert.h"
 #include "runtime/prepare/programs.h"
-#include "runtime/process.h"
-#include "stacks/label.h"
 
 static const struct instrumented *unit_of(cl_program handle, const char *kernel)
 {
@@ -14,10 +13,5 @@ static const struct instrumented *unit_of(cl_program handle, const char *kernel)
     return first ? first->instrumented : NULL;
 }
 
-static unsigned long long unchecked_launches(void)
-{
-    return options.checks ? tally->unchecked_launches : 0;
-}
-
-__attribute__((visibility("default"))) const struct insight classert_private_insight = {
-    report_set_taker, label_set, unit_of, unchecked_launches};
+__attribute__((visibility("default")))
+const struct insight classert_private_insight = {report_set_taker, classert_set_label, unit_of};

@@ -14,9 +14,6 @@ struct insight {
 
     /* The unit that has this kernel; or else, and for NULL, the first unit. NULL if it has none. */
     const struct instrumented *(*unit_of)(cl_program program, const char *kernel);
-
-    /* How many launches have run unchecked so far. */
-    unsigned long long (*unchecked_launches)(void);
 };
 
 #define INSIGHT_SYMBOL "classert_private_insight"

@@ -148,23 +148,27 @@ static void count_checked_program(const struct launch *launch)
 static void count_launch(const struct launch *launch, const struct outcome *outcome)
 {
     const struct kernel *kernel = launch->command.kernel;
+    if (kernel->selected && *outcome->why_unchecked) {
+        unchecked_launch(kernel, launch->number, outcome->why_unchecked);
+        return;
+    }
     tally->launches++;
     if (!kernel->selected) {
         tally->skipped_launches++;
-    } else if (*outcome->why_unchecked) {
-        tally->unchecked_launches++;
-        unchecked_kernel(kernel, launch->binding && launch->binding->whole_program, launch->number,
-                         outcome->why_unchecked);
     } else {
         if (!outcome->twin_ran && options.checks)
             tally->proved_launches++;
         count_checked_program(launch);
-        if (outcome->twin_ran && *outcome->why_no_races)
+        if (outcome->twin_ran && *outcome->why_no_races) {
+            report_gap(KIND_RACE);
             unchecked_kernel(kernel, false, launch->number, outcome->why_no_races);
-        if (outcome->unbounded)
+        }
+        if (outcome->unbounded) {
+            report_gap(KIND_BOUNDS);
             unchecked_kernel(kernel, false, launch->number,
                              "an argument is neither a buffer nor inside an SVM allocation, so "
                              "its bounds are unknown");
+        }
     }
 }
 
@@ -191,7 +195,7 @@ static cl_int launch(struct launch *launch)
         cl_int status = command_end(command, &wait, enqueue_unrecorded(launch));
         if (!status && well_formed) {
             shadows_end(false);
-            unchecked_unknown("a kernel was launched that could not be kept track of");
+            unchecked_launch(NULL, 0, "a kernel was launched that could not be kept track of");
         }
         return status;
     }

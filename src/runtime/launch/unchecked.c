@@ -7,40 +7,64 @@
 
 #include <stdlib.h>
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct set *told_launches, *told_gaps;
+
 /* Whether the user has not been told this yet. Something that belongs to no known program is told
  * again after each new program, since it may be another's. */
-static bool is_news(const struct program *program, const char *kernel, const char *reason)
+static bool is_news(struct set **told, const struct program *program, const char *kernel,
+                    const char *reason)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static struct set *told;
     char *key = text_format("%s %llu %s %s", program ? program->name : "",
                             program ? 0 : (unsigned long long)tally->programs, kernel, reason);
     pthread_mutex_lock(&lock);
-    bool news = !key || !set_find(told, key);
+    bool news = !key || !set_find(*told, key);
     if (key && news)
-        set_add(&told, key);
+        set_add(told, key);
     pthread_mutex_unlock(&lock);
     free(key);
     /* With every check off, nothing is missed. */
     return news && options.checks;
 }
 
-void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
-                      const char *reason)
+static void tell(const struct kernel *kernel, uint64_t launch, const char *reason, bool no_checks)
 {
-    if (!is_news(kernel->program, whole_program ? "" : kernel->name, reason))
-        return;
-    struct fault fault = kernel_fault(kernel, KIND_UNCHECKED);
+    struct fault fault =
+        kernel ? kernel_fault(kernel, KIND_UNCHECKED) : fault_new(KIND_UNCHECKED, "", NULL, "");
     fault.launch = launch;
+    fault.no_checks = no_checks;
     fault_say(&fault, "%s", reason);
     report(&fault);
 }
 
+void unchecked_launch(const struct kernel *kernel, uint64_t launch, const char *reason)
+{
+    /* These checks do at least part of their work without the kernel's source. */
+    const unsigned need_no_source = kind_bit(KIND_API) | kind_bit(KIND_LEAK) | kind_bit(KIND_HANG);
+    bool no_checks = options.checks & ~need_no_source;
+    tally->launches++;
+    tally->unchecked_launches += no_checks;
+    if (is_news(&told_launches, kernel ? kernel->program : NULL, kernel ? kernel->name : "",
+                reason))
+        tell(kernel, launch, reason, no_checks);
+}
+
+void unchecked_forget_launches(void)
+{
+    pthread_mutex_lock(&lock);
+    set_free(&told_launches);
+    pthread_mutex_unlock(&lock);
+}
+
+void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
+                      const char *reason)
+{
+    if (is_news(&told_gaps, kernel->program, whole_program ? "" : kernel->name, reason))
+        tell(kernel, launch, reason, false);
+}
+
 void unchecked_unknown(const char *reason)
 {
-    if (!is_news(NULL, "", reason))
-        return;
-    struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, "");
-    fault_say(&fault, "%s", reason);
-    report(&fault);
+    if (is_news(&told_gaps, NULL, "", reason))
+        tell(NULL, 0, reason, false);
 }

@@ -4,7 +4,16 @@
 
 #include "runtime/prepare/kernels.h"
 
-/* Each reason is given once for each kernel's name, or once for the `whole_program`. */
+/* Counts a launch that had no checks at all, which fails the run unless a rule suppresses it.
+ * `kernel` is NULL if it is not known. Each reason is given once for each kernel's name. */
+void unchecked_launch(const struct kernel *kernel, uint64_t launch, const char *reason);
+
+/* For where a test or an expectation begins or ends: the next such launch of each kernel is
+ * reported again, so that what one test was told does not let the next one pass. */
+void unchecked_forget_launches(void);
+
+/* These are for a gap in one check, which also calls report_gap. Each reason is given once for each
+ * kernel's name, or once for the `whole_program`. */
 void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
                       const char *reason);
 void unchecked_unknown(const char *reason);

@@ -1,0 +1,127 @@
+#include "report/summary.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void put_count(FILE *out, const char *before, unsigned long long count, const char *one,
+                      const char *many)
+{
+    fprintf(out, "%s%llu %s", before, count, count == 1 ? one : many);
+}
+
+static void put_counted_aside(FILE *out, unsigned long long count, const char *one,
+                              const char *many)
+{
+    if (count)
+        put_count(out, "; ", count, one, many);
+}
+
+static void put_aside(FILE *out, unsigned long long count, const char *what)
+{
+    put_counted_aside(out, count, what, what);
+}
+
+/* A process that crashed may have scribbled on the text. */
+static void put_bounded(FILE *out, const char *text, size_t room)
+{
+    char *copy = strndup(text, room);
+    text_put(out, copy ? copy : "");
+    free(copy);
+}
+
+/* A test runner may have swallowed the reports themselves. */
+static void put_rows(const struct tally *tally, FILE *out)
+{
+    for (const struct tally_row *row = tally->rows; row < tally->rows + TALLY_ROWS; row++) {
+        if (row->reports < (tally->has_launcher ? 1 : 2))
+            continue;
+        fputs("classert: ", out);
+        put_bounded(out, row->what, sizeof row->what);
+        if (row->failures == 1)
+            fputs(" failed once", out);
+        else if (row->failures)
+            fprintf(out, " failed %llu times%s", row->failures, row->reports > 1 ? " in all" : "");
+        put_bounded(out, row->where, sizeof row->where);
+        fputc('\n', out);
+    }
+    if (tally->has_launcher && tally->row_count > TALLY_ROWS)
+        fprintf(out, "classert: and %llu more\n", tally->row_count - TALLY_ROWS);
+}
+
+static void put_kinds(const char *before, unsigned mask, FILE *out)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (mask & kind_bit(kind)) {
+            fprintf(out, "%s%s", before, kinds[kind].name);
+            before = ", ";
+        }
+}
+
+static const char *words_before_launches(const struct tally *tally, int signal)
+{
+    if (signal || tally->cut_short)
+        return "checking was cut short after ";
+    if (!tally->kinds_on || tally->launches <= tally->skipped_launches + tally->unchecked_launches)
+        return "nothing was checked in ";
+    bool is_whole = !tally->unchecked_launches && !tally->unchecked_kernels && !tally->gaps;
+    return is_whole ? "no faults in " : "nothing was found in ";
+}
+
+static void put_finding(const struct tally *tally, int signal, FILE *out)
+{
+    /* Processes that outlive the launcher may be counting still. */
+    unsigned long long unchecked = tally->unchecked_launches, launches = tally->launches;
+    if (!launches && !tally_has_failed(tally, false)) {
+        fputs("saw no OpenCL program launch a kernel, so no kernel was checked", out);
+        return;
+    }
+    if (unchecked) {
+        fprintf(out, "%llu of ", unchecked);
+        put_count(out, "", launches, "launch ran unchecked", "launches ran unchecked");
+        if (unchecked == launches && !tally->faults)
+            return;
+        fputs("; ", out);
+    }
+    if (tally->faults)
+        put_count(out, "", tally->faults, "fault in ", "faults in ");
+    else
+        fputs(words_before_launches(tally, signal), out);
+    put_count(out, "", launches - unchecked, "launch", "launches");
+    if (tally->kinds_on && tally->checked_programs)
+        put_count(out, " of ", tally->checked_programs, "checked program", "checked programs");
+}
+
+void summary_put_verdict(const struct tally *tally, int signal, FILE *out)
+{
+    if (signal && sigabbrev_np(signal))
+        fprintf(out, "the program died of SIG%s; ", sigabbrev_np(signal));
+    else if (signal)
+        fprintf(out, "the program died of signal %d; ", signal);
+    if (!tally->programs && !tally->launches && !tally_has_failed(tally, false)) {
+        fputs("saw no OpenCL program, so nothing was checked", out);
+        return;
+    }
+    put_finding(tally, signal, out);
+    if (tally->failures > tally->faults)
+        put_aside(out, tally->failures, "failures in all");
+    put_aside(out, tally->proved_launches, "proved safe at launch");
+    put_aside(out, tally->verified_launches, "verified");
+    put_aside(out, tally->unverified_launches, "not verified");
+    put_aside(out, tally->skipped_launches, "skipped");
+    put_aside(out, tally->suppressed, "suppressed");
+    put_counted_aside(out, tally->gaps, "gap reported as unchecked", "gaps reported as unchecked");
+    put_counted_aside(out, tally->unjudged_overlaps, "overlap of commands not judged",
+                      "overlaps of commands not judged");
+    put_kinds("; only partly looked for: ", tally->kinds_on & tally->kinds_missed, out);
+    put_kinds("; not looked for: ", ~tally->kinds_on & tally->kinds_missed, out);
+}
+
+void summary_put(const struct tally *tally, int signal, FILE *out)
+{
+    put_rows(tally, out);
+    fputs("classert: ", out);
+    summary_put_verdict(tally, signal, out);
+    fputc('\n', out);
+}
