@@ -41,6 +41,7 @@ include src/stacks/local.mk
 include src/data/local.mk
 include src/tester/local.mk
 include src/instrument/local.mk
+include src/lookup/local.mk
 include cmake/local.mk
 include completion/local.mk
 include debian/local.mk

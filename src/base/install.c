@@ -15,6 +15,8 @@
 static const char *const candidates[][3] = {
     [INSTALLED_LIBRARY] = {BIN_TO_LIB "/libclassert.so.0", "libclassert.so.0",
                            "../.libs/libclassert.so.0"},
+    [INSTALLED_LOOKUP] = {BIN_TO_LIBEXEC "/lookup.so", LIB_TO_LIBEXEC "/lookup.so",
+                          "../libexec/classert/lookup.so"},
     [INSTALLED_INSTRUMENTER] = {BIN_TO_LIBEXEC "/classert-instrument",
                                 LIB_TO_LIBEXEC "/classert-instrument",
                                 "../libexec/classert/classert-instrument"},

@@ -61,14 +61,8 @@ int command_devices(char **words)
         }
     if (!found)
         refuse(EXIT_FAILURE, "found no OpenCL device; install a driver, such as pocl-opencl-icd");
-    const char *loader = loader_in_use();
-    if (loader && !loader_has_layers(loader)) {
-        char *other = loader_with_layers();
-        printf("%s has no layers, so %s%s\n", loader,
-               other ? "hosts that dlopen OpenCL get "
-                     : "hosts that dlopen OpenCL are missed; install ocl-icd",
-               other ? other : "");
-        free(other);
-    }
+    const char *loader = loader_without_layers();
+    if (loader)
+        printf("%s has no layers, so hosts that dlopen it are reached through dlsym\n", loader);
     return 0;
 }

@@ -5,10 +5,8 @@
 #include "base/words.h"
 #include "cli/loader.h"
 #include "cli/refuse.h"
-#include "cli/vendors.h"
 #include "report/nest.h"
 #include "report/output.h"
-#include "runtime/driver.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,15 +16,13 @@
 /* LD_PRELOAD splits at these, and has no way to quote them. */
 static const char separators[] = " :\t\n";
 
-static const char *const names[] = {"tally", "journal", "libclassert.so.0", "libOpenCL.so",
-                                    "vendors"};
-enum { TALLY, JOURNAL, LIBRARY, LOADER, VENDORS, NAMES };
+static const char *const names[] = {"tally", "journal", "libclassert.so.0", "lookup.so"};
+enum { TALLY, JOURNAL, LIBRARY, LOOKUP, NAMES };
 
 static char folder[PATH_MAX / 2], paths[NAMES][PATH_MAX];
 
 void environment_clean_up(void)
 {
-    vendors_clean_up(paths[VENDORS]);
     for (int name = 0; name < NAMES; name++)
         unlink(paths[name]);
     rmdir(folder);
@@ -49,9 +45,14 @@ static void make_folder(void)
     refuse(EXIT_USAGE, "cannot make a temporary folder: %s", strerror(errno));
 }
 
-static const char *link_to(const char *target, int name)
+static const char *path_to_preload(enum installed file, int name)
 {
-    if (symlink(target, paths[name]))
+    const char *path = install_path(file);
+    if (access(path, R_OK))
+        refuse(EXIT_USAGE, "cannot find %s at %s: %s", names[name], path, strerror(errno));
+    if (!strpbrk(path, separators))
+        return path;
+    if (symlink(path, paths[name]))
         refuse(EXIT_USAGE, "cannot make %s: %s", paths[name], strerror(errno));
     return paths[name];
 }
@@ -108,20 +109,6 @@ static void pass_options(char **words, int count)
     free(text);
 }
 
-/* A program that is linked with the loader keeps it, since our exported symbols reach it. For the
- * others, the library answers to the loader's versioned name, and the folder to the plain one. */
-static void supply_loader(void)
-{
-    const char *in_use = loader_in_use();
-    char *other = in_use && !loader_has_layers(in_use) ? loader_with_layers() : NULL;
-    if (!other)
-        return;
-    setenv(LOADER_VARIABLE, link_to(other, LOADER), 1);
-    extend("LD_LIBRARY_PATH", ":", folder, true);
-    vendors_keep(other, paths[VENDORS]);
-    free(other);
-}
-
 void environment_read_options(struct options *options)
 {
     static char working_folder[PATH_MAX];
@@ -156,10 +143,8 @@ void environment_start_files(const struct options *options, struct tally *tally)
 
 struct tally *environment_prepare(char **words, int count)
 {
-    const char *library = install_path(INSTALLED_LIBRARY);
-    if (access(library, R_OK))
-        refuse(EXIT_USAGE, "cannot find libclassert at %s: %s", library, strerror(errno));
     make_folder();
+    const char *library = path_to_preload(INSTALLED_LIBRARY, LIBRARY);
     struct tally *tally = tally_map(paths[TALLY], true);
     if (!tally || !getcwd(tally->folder, sizeof tally->folder))
         refuse(EXIT_USAGE, "cannot set up %s: %s", paths[TALLY], strerror(errno));
@@ -169,14 +154,13 @@ struct tally *environment_prepare(char **words, int count)
     tally->has_launcher = true;
     setenv(TALLY_VARIABLE, paths[TALLY], 1);
     pass_options(words, count);
-    if (strpbrk(library, separators))
-        library = link_to(library, LIBRARY);
     /* The user's own libraries keep seeing the program's calls as it makes them. The first preload
      * is nearest to the program, and the first layer is nearest to the driver. */
     add_once("LD_PRELOAD", library, false);
     add_once("OPENCL_LAYERS", library, true);
     /* A program built with AddressSanitizer would refuse the preload. */
     extend("ASAN_OPTIONS", ":", "verify_asan_link_order=0", true);
-    supply_loader();
+    if (loader_without_layers())
+        add_once("LD_PRELOAD", path_to_preload(INSTALLED_LOOKUP, LOOKUP), false);
     return tally;
 }

@@ -20,6 +20,4 @@ bin_classert_SOURCES += \
 	src/cli/sarif.h \
 	src/cli/sarif_places.c \
 	src/cli/sarif_places.h \
-	src/cli/test.c \
-	src/cli/vendors.c \
-	src/cli/vendors.h
+	src/cli/test.c

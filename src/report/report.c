@@ -220,6 +220,12 @@ void report_checks(void)
     add_kinds(options->checks, choices & ~options->checks);
 }
 
+void report_device(const char *name)
+{
+    for (size_t level = 0; nest_tally(level); level++)
+        tally_add_device(nest_tally(level), name);
+}
+
 void report_remark(const char *format, ...)
 {
     struct draft draft;

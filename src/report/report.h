@@ -34,6 +34,9 @@ void report_gap(enum kind kind);
 /* Has the summary know which kinds this process looks for, once its options are read. */
 void report_checks(void);
 
+/* Has the summary name a device on which a launch was checked. */
+void report_device(const char *name);
+
 /* A line of text that is no fault. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

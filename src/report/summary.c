@@ -50,6 +50,14 @@ static void put_rows(const struct tally *tally, FILE *out)
         fprintf(out, "classert: and %llu more\n", tally->row_count - TALLY_ROWS);
 }
 
+static void put_devices(const struct tally *tally, FILE *out)
+{
+    for (size_t i = 0; i < TALLY_DEVICES && tally->devices[i].mark; i++) {
+        fputs(i ? " and " : "; checked on ", out);
+        put_bounded(out, tally->devices[i].name, sizeof tally->devices[i].name);
+    }
+}
+
 static void put_kinds(const char *before, unsigned mask, FILE *out)
 {
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
@@ -114,6 +122,7 @@ void summary_put_verdict(const struct tally *tally, int signal, FILE *out)
     put_counted_aside(out, tally->gaps, "gap reported as unchecked", "gaps reported as unchecked");
     put_counted_aside(out, tally->unjudged_overlaps, "overlap of commands not judged",
                       "overlaps of commands not judged");
+    put_devices(tally, out);
     put_kinds("; only partly looked for: ", tally->kinds_on & tally->kinds_missed, out);
     put_kinds("; not looked for: ", ~tally->kinds_on & tally->kinds_missed, out);
 }

@@ -1,7 +1,10 @@
 #include "report/tally.h"
 
+#include "base/map.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -17,6 +20,20 @@ struct tally *tally_map(const char *path, bool create)
               : mmap(NULL, sizeof(struct tally), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     close(descriptor);
     return tally == MAP_FAILED ? NULL : tally;
+}
+
+void tally_add_device(struct tally *tally, const char *name)
+{
+    unsigned mark;
+    HASH_VALUE(name, strlen(name), mark);
+    mark |= 1;
+    for (struct tally_device *device = tally->devices; device < tally->devices + TALLY_DEVICES;
+         device++) {
+        if (atomic_compare_exchange_strong(&device->mark, &(unsigned){0}, mark))
+            snprintf(device->name, sizeof device->name, "%s", name);
+        if (device->mark == mark)
+            return;
+    }
 }
 
 struct flight *tally_take_flight(struct tally *tally)

@@ -11,7 +11,7 @@
 
 #define TALLY_VARIABLE "CLASSERT_TALLY"
 
-enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128, TALLY_PATTERNS = 256 };
+enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128, TALLY_PATTERNS = 256, TALLY_DEVICES = 32 };
 
 /* How long a signal is held back at most, for a process to say what it was running. */
 enum { TALLY_PATIENCE_MS = 2000 };
@@ -34,6 +34,11 @@ struct tally {
     atomic_ullong unjudged_overlaps;  /* pairs of commands that may or may not be a hazard */
     /* Masks of the kinds that some process had on, and that some process had off or cut back. */
     atomic_uint kinds_on, kinds_missed;
+    /* The devices that had a checked launch. A name's mark is never 0. */
+    struct tally_device {
+        atomic_uint mark;
+        char name[128];
+    } devices[TALLY_DEVICES];
     atomic_ullong captured_bytes;
     atomic_bool met_chosen_launch; /* some process has come to the one of --capture-launch */
     atomic_bool cut_short;         /* some process stopped with launches in flight */
@@ -58,6 +63,9 @@ static inline bool tally_has_failed(const struct tally *tally, bool strict)
 {
     return tally->faults || tally->unchecked_kernels || (strict && !tally->programs);
 }
+
+/* Adds a device's name, unless it is there. */
+void tally_add_device(struct tally *tally, const char *name);
 
 /* An empty flight for this process to keep, or NULL if they are all taken. It is given back by
  * setting its `process` to 0. */

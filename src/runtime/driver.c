@@ -3,49 +3,93 @@
 #include "base/files.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 cl_icd_dispatch next;
+bool driver_lacks_layers;
 static cl_icd_dispatch loader;
+static const void *_Atomic next_base; /* of the library behind `next` */
+static void *_Atomic adopted;         /* the latest library of driver_adopt */
 static _Thread_local const void *first_caller;
 
-/* Whether a lookup in this library finds OpenCL, and not a copy of ourselves. */
-static bool has_opencl(void *library)
+/* The library that holds an address. Its name is "" if there is none. */
+struct holder {
+    const char *name;
+    const void *base;
+    const struct link_map *map;
+};
+
+static struct holder holder_of(const void *address)
 {
-    Dl_info found;
-    void *function = dlsym(library, "clGetPlatformIDs");
-    void *provider = function && dladdr(function, &found)
-                         ? dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
-                         : NULL;
-    return provider && !dlsym(provider, "classert_check");
+    Dl_info info;
+    void *map;
+    return address && dladdr1(address, &info, &map, RTLD_DL_LINKMAP)
+               ? (struct holder){info.dli_fname, info.dli_fbase, map}
+               : (struct holder){.name = ""};
+}
+
+/* A bundled copy has a name such as libOpenCL-a5a9c2e2.so.1.0.0. */
+static bool is_loader(struct holder holder)
+{
+    return !strncmp(basename(holder.name), "libOpenCL", strlen("libOpenCL"));
+}
+
+static bool lacks_layers(struct holder holder)
+{
+    return is_loader(holder) && !loader_has_layers(holder.name);
+}
+
+static void *handle_of(struct holder holder, int flags)
+{
+    return *holder.name ? dlopen(holder.name, RTLD_LAZY | RTLD_NOLOAD | flags) : NULL;
+}
+
+/* Where a lookup in this library finds OpenCL. NULL if it finds none, or a copy of ourselves. */
+static const struct link_map *opencl_in(void *library)
+{
+    struct holder holder = holder_of(dlsym(library, "clGetPlatformIDs"));
+    void *provider = handle_of(holder, RTLD_NODELETE);
+    return provider && !dlsym(provider, "classert_check") ? holder.map : NULL;
+}
+
+static bool is_loaded_before(const struct link_map *first, const struct link_map *second)
+{
+    while (second && second != first)
+        second = second->l_prev;
+    return second;
 }
 
 /* The host's calls must go where they would have gone without us, which is not always to a loader:
- * a host may be linked straight to a driver. RTLD_NEXT finds nothing if the caller was loaded
- * privately, as a Python module is. */
-static void *find_opencl(void)
+ * a host may be linked straight to a driver. A module that was loaded privately, as a Python module
+ * is, was bound to its own libraries, unless a global one had OpenCL by then. NULL if the
+ * caller has no OpenCL that we know of. */
+static void *find_opencl(const void *address)
 {
-    Dl_info caller;
-    if (has_opencl(RTLD_NEXT))
+    struct holder caller = holder_of(address);
+    const struct link_map *global = opencl_in(RTLD_NEXT);
+    if (global && (!caller.map || !caller.map->l_prev || is_loaded_before(global, caller.map)))
         return RTLD_NEXT;
-    void *library = first_caller && dladdr(first_caller, &caller)
-                        ? dlopen(caller.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
-                        : NULL;
-    return library && has_opencl(library) ? library : dlopen("libOpenCL.so.1", RTLD_NOW);
+    void *library = handle_of(caller, 0);
+    if (library && opencl_in(library))
+        return library;
+    return global ? RTLD_NEXT : adopted;
 }
 
 static void open_loader(void)
 {
-    void *library = find_opencl();
-    if (!library)
+    void *library = find_opencl(first_caller);
+    if (!library && !(library = dlopen("libOpenCL.so.1", RTLD_NOW)))
         return;
 #define NAME(name) *(void **)&loader.name = dlsym(library, #name);
 #include "runtime/function_names.h"
+    struct holder holder = holder_of(loader.clGetPlatformIDs);
+    driver_lacks_layers = lacks_layers(holder);
     if (!next.clGetPlatformIDs)
-        next = loader;
+        driver_take_target(holder.base, &loader, sizeof loader / sizeof(void *));
 }
 
 const cl_icd_dispatch *driver_loader(const void *caller)
@@ -58,6 +102,40 @@ const cl_icd_dispatch *driver_loader(const void *caller)
         is_open = true;
     }
     return &loader;
+}
+
+void driver_take_target(const void *base, const cl_icd_dispatch *target, size_t entries)
+{
+    memcpy(&next, target, entries * sizeof(void *));
+    next_base = base;
+}
+
+void *driver_of_other_loader(const char *name, const void *caller)
+{
+    void *library = find_opencl(caller), *function = library ? dlsym(library, name) : NULL;
+    struct holder holder = holder_of(function);
+    dlerror();
+    return is_loader(holder) && holder.base != next_base ? function : NULL;
+}
+
+bool driver_adopt(const void *function)
+{
+    static const void *_Atomic known; /* the base of `adopted`, which spares reading its file */
+    struct holder holder = holder_of(function);
+    if (!known || holder.base != known) {
+        if (!lacks_layers(holder))
+            return false;
+        adopted = handle_of(holder, RTLD_NODELETE);
+        known = holder.base;
+    }
+    /* If our symbols lead to a wrapper that opens the loader itself, it would come to call itself.
+     */
+    return loader_holds(driver_loader(NULL)->clGetPlatformIDs);
+}
+
+bool loader_holds(const void *address)
+{
+    return is_loader(holder_of(address));
 }
 
 /* No OpenCL call answers this, but a loader that has layers has to hold their variable's name. */

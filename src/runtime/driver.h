@@ -6,9 +6,6 @@
 #include <CL/cl_icd.h>
 #include <stdbool.h>
 
-/* The launcher names a loader that has layers here, where the usual one has none. */
-#define LOADER_VARIABLE "CLASSERT_LOADER"
-
 /* A reason for which something runs unchecked. */
 #define NO_MEMORY "there is not enough memory"
 
@@ -19,6 +16,22 @@ extern cl_icd_dispatch next;
  */
 const cl_icd_dispatch *driver_loader(const void *caller);
 
+/* True once driver_loader has found a loader that has no layers, such as CUDA's. Its hosts reach us
+ * only through our exported symbols, even if some other loader in the process makes us a layer. */
+extern bool driver_lacks_layers;
+
+/* Makes `next` the table that a loader gives its layers. `base` is that loader's. */
+void driver_take_target(const void *base, const cl_icd_dispatch *target, size_t entries);
+
+/* The function that `caller` would call without us, if that is not in the loader behind `next`. */
+void *driver_of_other_loader(const char *name, const void *caller);
+
+/* Says that the host has looked this function up in a library that it opened. Returns whether that
+ * is a loader without layers, to which our exported symbols can pass the host's calls on. */
+bool driver_adopt(const void *function);
+
+/* Whether this address is in an ICD loader. */
+bool loader_holds(const void *address);
 bool loader_has_layers(const char *path);
 
 /* A string to free, which is empty if the query fails; or NULL. */

@@ -5,6 +5,7 @@
 #include "report/patterns.h"
 #include "report/report.h"
 #include "report/rules.h"
+#include "runtime/driver.h"
 #include "sources/sources.h"
 
 #include <pthread.h>
@@ -17,6 +18,21 @@ _Thread_local int must_not_block;
 
 static struct tally own_tally;
 static pid_t owner;
+
+void process_checks_on(cl_device_id device)
+{
+    enum { REMEMBERED = 16 };
+    static _Atomic(cl_device_id) named[REMEMBERED];
+    static atomic_uint count;
+    for (size_t i = 0; i < REMEMBERED; i++)
+        if (named[i] == device)
+            return;
+    char *name = options.checks ? device_text(device, CL_DEVICE_NAME) : NULL;
+    if (name && *name)
+        report_device(name);
+    free(name);
+    named[count++ % REMEMBERED] = device;
+}
 
 void process_finish(int status, void *unused)
 {

@@ -6,12 +6,17 @@
 #include "report/tally.h"
 #include "settings/options.h"
 
+#include <CL/cl.h>
+
 extern struct options options;
 extern struct tally *tally;
 
 /* Runs at the first OpenCL call, and not at load time: the launcher preloads us into every shell
  * and tool that the program starts. */
 void process_start(void);
+
+/* Has the summary name this device. It is quick when the device is known already. */
+void process_checks_on(cl_device_id device);
 
 /* An on_exit handler. Without the launcher, the summary and the exit status fall to it. With
  * one, it acts on --fail-process. */

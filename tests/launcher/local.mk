@@ -14,7 +14,7 @@ LONG_TESTS += tests/launcher/limits.test tests/launcher/project.test \
 TESTS += $(launcher_tests)
 EXTRA_DIST += $(launcher_tests) tests/launcher/common.sh tests/launcher/faults.cl \
 	tests/launcher/legacy.c tests/launcher/legacy.cl tests/launcher/files.sh tests/launcher/sarif.py \
-	tests/launcher/keys.py tests/launcher/no-twin.cl
+	tests/launcher/keys.py tests/launcher/no-twin.cl tests/launcher/platforms.c tests/launcher/driver.c
 
 # The schema of SARIF is not ours to ship, and Debian has no package of it. This one on PyPI holds a
 # copy; none of its code is run. The tests also need python3-jsonschema and python3-rfc3987.

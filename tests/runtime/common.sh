@@ -39,14 +39,21 @@ play() {
     relay_scene "$@"
 }
 
+# Where the usual loader has no layers, the path of one that has; otherwise nothing.
+spare_loader() {
+    grep -q OPENCL_LAYERS "$(usual_loader)" && return
+    PATH=$PATH:/sbin ldconfig -p | sed -n 's/.*libOpenCL.so.1 .*64.* => //p' |
+        xargs grep -l OPENCL_LAYERS | head -n 1
+}
+
 # The same, with the mock between classert and the driver. It is a layer, so where the usual loader
-# has none, the host gets the one that the launcher offers.
+# has none, the host gets another.
 checked_on_mock() {
     host=./scenes-with-layers
     cat >"$host" <<END
 #!/bin/sh
 export OPENCL_LAYERS="$MOCK_LAYER:\$OPENCL_LAYERS"
-exec env -u CLASSERT_LOADER LD_PRELOAD="\$LD_PRELOAD \${CLASSERT_LOADER-}" '$scenes' "\$@"
+exec env LD_PRELOAD="\$LD_PRELOAD $(spare_loader)" '$scenes' "\$@"
 END
     chmod +x "$host"
     checked "$@"

@@ -10,19 +10,8 @@
 
 static const char variable[] = "OPENCL_LAYERS";
 
-bool host_loader_lacks_layers;
 static char *layers; /* the variable's value, or NULL */
 static bool added_self;
-
-/* Where the system's loader has no layers, the launcher offers one that has. If we load it first,
- * the host's own dlopen of libOpenCL.so.1 gets it too. */
-static void take_offered_loader(void)
-{
-    const char *offered = secure_getenv(LOADER_VARIABLE);
-    host_loader_lacks_layers = offered && dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
-    if (offered && !host_loader_lacks_layers)
-        dlopen(offered, RTLD_LAZY);
-}
 
 /* The layer that is named first is nearest to the driver. Only there are our own calls, and a
  * twin's hidden arguments, out of sight of the user's layers. */
@@ -58,7 +47,6 @@ __attribute__((constructor)) static void on_loading(void)
 {
     const char *now = getenv(variable);
     layers = now ? strdup(now) : NULL;
-    take_offered_loader();
     get_behind_loader();
 }
 

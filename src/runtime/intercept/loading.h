@@ -2,13 +2,6 @@
 #ifndef CLASSERT_RUNTIME_INTERCEPT_LOADING_H
 #define CLASSERT_RUNTIME_INTERCEPT_LOADING_H
 
-#include <stdbool.h>
-
-/* True if the host is linked with a loader that has no layers, such as CUDA's. Its calls then reach
- * us only through our exported symbols, even if some other loader in the process makes us a layer.
- */
-extern bool host_loader_lacks_layers;
-
 /* Puts OPENCL_LAYERS back as the host got it, once the loader has read it. */
 void loading_restore_layers(void);
 

@@ -9,4 +9,6 @@ libclassert_la_SOURCES += \
 	src/runtime/intercept/insight.c \
 	src/runtime/intercept/insight.h \
 	src/runtime/intercept/loading.c \
-	src/runtime/intercept/loading.h
+	src/runtime/intercept/loading.h \
+	src/runtime/intercept/platforms.c \
+	src/runtime/intercept/platforms.h

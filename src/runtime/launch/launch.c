@@ -159,6 +159,7 @@ static void count_launch(const struct launch *launch, const struct outcome *outc
         if (!outcome->twin_ran && options.checks)
             tally->proved_launches++;
         count_checked_program(launch);
+        process_checks_on(launch->binding->device);
         if (outcome->twin_ran && *outcome->why_no_races) {
             report_gap(KIND_RACE);
             unchecked_kernel(kernel, false, launch->number, outcome->why_no_races);
