@@ -32,6 +32,11 @@ check_PROGRAMS += tests/hosts/writes
 tests_hosts_writes_SOURCES = tests/hosts/writes.c tests/hosts/host.c tests/hosts/host.h
 tests_hosts_writes_LDADD = $(OPENCL_LIBS)
 
+# Without -rpath, libtool would make this static.
+check_LTLIBRARIES += tests/hosts/refusals.la
+tests_hosts_refusals_la_SOURCES = tests/hosts/refusals.c tests/hosts/layer.c tests/hosts/layer.h
+tests_hosts_refusals_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath /nowhere
+
 EXTRA_DIST += tests/tap.sh
 
 # These have the driver build so many programs that together they take minutes.
