@@ -55,21 +55,21 @@ class Nest:
         return Launch(self.name, str(ITEMS), (f"u32[{ITEMS}]", f"i32={stuck}"))
 
 
-def check(host, name, rng):
+def check(host, name, rng, prove):
     """Returns (description, problems) for each test."""
-    if "llvmpipe" in host.device_name():
+    if "llvmpipe" in host.name:
         return [(f"{name} # SKIP llvmpipe ends every loop after 65,535 turns", [])]
     nests = [Nest(rng, f"k{number}") for number in range(KERNELS)]
     source = "\n".join(nest.source for nest in nests)
     path, sound = host.write(f"{name}.cl", source), [nest.launch(0) for nest in nests]
     plain = host.run(path, sound, HOST_OPTIONS)
-    run = host.run(path, sound, HOST_OPTIONS, ["--timeout", "100"])
+    run = host.run(path, sound, HOST_OPTIONS, [prove, "--timeout", "100"])
     same = run.trouble() + ([f"false alarm: {describe(run.records)}"] if run.records else [])
     same += [] if run.output == plain.output else ["the results have changed"]
 
     plants = [(nest, rng.randint(1, nest.loops)) for nest in nests]
     launches = [nest.launch(stuck) for nest, stuck in plants]
-    run = host.run(path, launches, HOST_OPTIONS, ["--timeout", "0.4"])
+    run = host.run(path, launches, HOST_OPTIONS, [prove, "--timeout", "0.4"])
     found = run.trouble()
     for number, (nest, stuck) in enumerate(plants, 1):
         records, line = run.records_of(number), line_of(source, nest.mark(stuck))

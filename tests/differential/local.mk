@@ -1,8 +1,12 @@
-TESTS += tests/differential-groups.test
+differential_tests = \
+	tests/differential-groups.test \
+	tests/differential-harmless.test \
+	tests/differential-idioms.test
+TESTS += $(differential_tests)
 LONG_TESTS += tests/differential.test
 
 EXTRA_DIST += \
-	tests/differential-groups.test \
+	$(differential_tests) \
 	tests/differential/datatypes.py \
 	tests/differential/forms/__init__.py \
 	tests/differential/forms/builder.py \
@@ -15,9 +19,16 @@ EXTRA_DIST += \
 	tests/differential/groups/kernels.py \
 	tests/differential/groups/model.py \
 	tests/differential/hangs.py \
+	tests/differential/harmless.py \
 	tests/differential/host.py \
+	tests/differential/idioms/__init__.py \
+	tests/differential/idioms/kernels.py \
+	tests/differential/idioms/model.py \
+	tests/differential/idioms/steps.py \
+	tests/differential/idioms/tree.py \
 	tests/differential/main.py \
 	tests/differential/overflows.py \
+	tests/differential/parts.py \
 	tests/differential/proofs/__init__.py \
 	tests/differential/proofs/check.py \
 	tests/differential/proofs/expressions.py \
@@ -28,4 +39,5 @@ EXTRA_DIST += \
 	tests/differential/races/catalogue.py \
 	tests/differential/races/check.py \
 	tests/differential/races/kernels.py \
+	tests/differential/samples.py \
 	tests/differential/unwritten.py

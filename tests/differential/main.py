@@ -1,102 +1,22 @@
-"""Tests classert on random kernels, and prints TAP.
+"""Tests classert on random kernels, and prints TAP. docs/contributing.md says what each part does.
 
 A program depends only on its seed and on the device's features, so a failure can be repeated.
-It needs nothing but Python and the two built programs. For a long run that keeps its kernels:
+This needs nothing but Python and what `make check` builds. For a long run that keeps its kernels:
 
-    python3 tests/differential/main.py --build . --seed 100 --count 50 --keep /tmp/kernels
+    python3 tests/differential/main.py --seed 100 --count 50 --keep /tmp/kernels
 """
 
 import argparse
 import os
-import random
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
 
-import forms.check
-import forms.kernels
-import groups.check
-import groups.kernels
-import hangs
-import overflows
-import proofs.check
-import proofs.kernels
-import races.catalogue
-import races.check
-import unwritten
 from host import Host
+from parts import CHECKS, HARMLESS_PARTS, PARTS, SLOW_PARTS, Job
 
-FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
-PROOF_KERNELS = 24
-GROUP_KERNELS = 6
-DIVERGENT_KERNELS = 2
-
-
-def check_forms(host, seed, settings=forms.check.SETTINGS):
-    kernels = forms.kernels.generate(random.Random(seed), host.has_doubles, host.has_generic)
-    return forms.check.check(host, f"forms-{seed}", list(islice(kernels, FORM_KERNELS)), settings)
-
-
-def check_slow_forms(host, seed):
-    return check_forms(host, seed, forms.check.SLOW_SETTINGS)
-
-
-def check_proofs(host, seed):
-    kernels = proofs.kernels.generate(random.Random(seed))
-    if "Oclgrind" in host.device_name():
-        # Even without classert, it takes the wrong case of a switch on a masked value.
-        kernels = (kernel for kernel in kernels if "switch" not in kernel.source())
-    return proofs.check.check(host, f"proofs-{seed}", list(islice(kernels, PROOF_KERNELS)))
-
-
-def check_groups(host, seed):
-    cases = groups.kernels.generate(random.Random(seed))
-    return groups.check.check(host, f"groups-{seed}", list(islice(cases, GROUP_KERNELS)))
-
-
-def check_overflows(host, seed):
-    return overflows.check(host, f"overflows-{seed}", random.Random(seed))
-
-
-def check_hangs(host, seed):
-    return hangs.check(host, f"hangs-{seed}", random.Random(seed))
-
-
-def check_barriers(host, seed):
-    cases = groups.kernels.generate_divergent(random.Random(seed))
-    cases = list(islice(cases, DIVERGENT_KERNELS))
-    return groups.check.check_divergent(host, f"barriers-{seed}", cases)
-
-
-def check_races(host, seed):
-    return races.check.check(host, f"races-{seed}", random.Random(seed))
-
-
-def check_race_forms(host, seed):
-    # With proofs the shadow of local memory is in local memory, and without them in global memory.
-    return races.catalogue.check(host, "always" if seed % 2 else "never")
-
-
-def check_unwritten(host, seed):
-    return unwritten.check(host, f"unwritten-{seed}", random.Random(seed))
-
-
-PARTS = {
-    "forms": check_forms,
-    "proofs": check_proofs,
-    "groups": check_groups,
-    "barriers": check_barriers,
-    "overflows": check_overflows,
-    "unwritten": check_unwritten,
-    "hangs": check_hangs,
-    "races": check_races,
-    "race-forms": check_race_forms,
-    "uninit-forms": check_slow_forms,
-}
-# These take minutes to build, there or anywhere, so they run only when they are named.
-SLOW_PARTS = {"": {"uninit-forms"}, "llvmpipe": {"race-forms", "unwritten"}}
+FORMS = ("never", "always")
 
 
 def parse_options():
@@ -109,53 +29,84 @@ def parse_options():
     add("--launch", type=Path, help="the host, if it is not BUILD/tests/hosts/launch")
     add("--seed", type=int, default=1, help="the first seed (default 1)")
     add("--count", type=int, default=1, help="how many seeds (default 1)")
-    add("--only", choices=PARTS, nargs="+", help="run just these parts")
+    add("--only", choices=PARTS, nargs="+", metavar="PART", help=f"of {', '.join(PARTS)}")
+    add("--prove", choices=FORMS, help="run just this form of each twin")
+    add("--limit", type=float, metavar="SECONDS", help="the time limit of each run of the host")
     add("--jobs", type=int, default=2, help="programs at a time (default 2)")
     add("--keep", type=Path, metavar="FOLDER", help="leave the kernels here")
+    add = parser.add_argument_group("for the harmless parts").add_argument
+    add(
+        "--checks",
+        action="append",
+        metavar="LIST",
+        help="run every seed with these checks, or with `hang`; may be repeated. `each` stands for "
+        f"all that the seeds otherwise take in turn: {' '.join(dict.fromkeys(CHECKS))}",
+    )
+    add("--skip-checks", nargs="+", default=(), metavar="LIST", help="skip the turns of these")
+    add("--kernel", nargs="+", default=(), metavar="NAME", help="run just these kernels, as k1")
+    add("--shrink", action="store_true", help="make each failing kernel of idioms smaller")
     options = parser.parse_args()
     if options.count < 1 or options.jobs < 1:
         parser.error("--count and --jobs must be at least 1")
+    if options.limit is not None and options.limit <= 0:
+        parser.error("--limit must be more than 0")
+    if "each" in (options.checks or ()):
+        options.checks = list(dict.fromkeys(CHECKS))
     options.classert = (options.classert or options.build / "bin/classert").absolute()
     options.launch = (options.launch or options.build / "tests/hosts/launch").absolute()
-    for program in (options.classert, options.launch):
+    options.layer = (options.build / "tests/hosts/.libs/refusals.so").absolute()
+    for program in (options.classert, options.launch, options.layer):
         if not os.access(program, os.X_OK):
-            parser.error(f"{program} is not a program")
+            parser.error(f"{program} is not a program; `make check TESTS=` builds the tests' own")
     return options
 
 
-def run_all(host, options):
-    """Prints each test, and returns how many failed."""
-    device = host.device_name()
-    slow = {part for name, parts in SLOW_PARTS.items() if name in device for part in parts}
+def list_jobs(parts, options):
+    for seed in range(options.seed, options.seed + options.count):
+        in_turn = [CHECKS[(seed - 1) % len(CHECKS)]]
+        for part in parts:
+            for checks in (options.checks or in_turn) if part in HARMLESS_PARTS else [""]:
+                for form in [options.prove] if options.prove else FORMS:
+                    yield Job(part, seed, form, checks, tuple(options.kernel), options.shrink)
+
+
+def run_job(host, job, options):
+    if job.checks in options.skip_checks:
+        return [(f"{job.name} # SKIP --skip-checks", [])]
+    tests = PARTS[job.part](host, job)
+    again = f"to repeat it: {job.options()} --keep FOLDER"
+    return [(title, [*problems, again] if problems else []) for title, problems in tests]
+
+
+def all_tests(host, options):
+    slow = {part for name, parts in SLOW_PARTS.items() if name in host.name for part in parts}
     parts = options.only or [part for part in PARTS if part not in slow]
     if not options.only:
         print(f"# left out, unless --only names them: {', '.join(sorted(slow))}")
-    jobs = [(p, seed) for seed in range(options.seed, options.seed + options.count) for p in parts]
-    number = failures = 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        results = pool.map(lambda job: PARTS[job[0]](host, job[1]), jobs)
-        for (part, seed), tests in zip(jobs, results):
-            for description, problems in tests:
-                number += 1
-                failures += bool(problems)
-                print(f"{'not ok' if problems else 'ok'} {number} - {description}")
-                if problems and not options.keep:
-                    problems.append(
-                        f"to see the kernels: --only {part} --seed {seed} --keep FOLDER"
-                    )
-                print("".join(f"# {problem}\n" for problem in problems), end="", flush=True)
-    print(f"1..{number}")
-    return failures
+        for tests in pool.map(lambda job: run_job(host, job, options), list_jobs(parts, options)):
+            yield from tests
+    # A wrong generator or model would look like a driver that fails on everything.
+    made, left_out = host.census.made, host.census.left_out
+    if made:
+        problems = ["that is too many"] * (left_out > max(2, made / 4))
+        yield f"the driver alone fails on {left_out} of {made} kernels", problems
 
 
 def main():
     options = parse_options()
+    number = failures = 0
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).absolute()
         folder.mkdir(parents=True, exist_ok=True)
-        host = Host(options.launch, options.classert, folder, scratch)
-        print(f"# device: {host.device_name()}", flush=True)
-        return 1 if run_all(host, options) else 0
+        host = Host(options.launch, options.classert, options.layer, folder, scratch, options.limit)
+        print(f"# device: {host.name}", flush=True)
+        for number, (description, problems) in enumerate(all_tests(host, options), 1):
+            failures += bool(problems)
+            print(f"{'not ok' if problems else 'ok'} {number} - {description}")
+            print("".join(f"# {problem}\n" for problem in problems), end="", flush=True)
+    print(f"1..{number}")
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":

@@ -173,7 +173,7 @@ def compare(source, trials, plain, run):
     return problems[:10]
 
 
-def check(host, name, rng):
+def check(host, name, rng, prove):
     """Returns (description, problems) for each test."""
     source, trials = "", []
     for kernel in (f"k{number}" for number in range(KERNELS)):
@@ -190,7 +190,7 @@ def check(host, name, rng):
     path, launches = host.write(f"{name}.cl", source), [launch for launch, _ in trials]
     plain = host.run(path, launches, HOST_OPTIONS)
     # A launch that is wholly proved runs the original, so a wrong proof shows as a missing report.
-    run = host.run(path, launches, HOST_OPTIONS, ["--checks=+overflow"])
+    run = host.run(path, launches, HOST_OPTIONS, [prove, "--checks=+overflow"])
     count = sum(bool(faulty) for _, faulty in trials)
     title = (
         f"{name}: {count} of {len(trials)} launches overflow, {run.proved_launches()} are proved"

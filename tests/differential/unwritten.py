@@ -216,14 +216,14 @@ def second_opinion(host, path, source, trials):
     return problems
 
 
-def check(host, name, rng):
+def check(host, name, rng, prove):
     """Returns (description, problems) for each test."""
     source, trials = generate(rng)
     path, launches = host.write(f"{name}.cl", source), [launch for launch, _ in trials]
     # Oclgrind cannot run the llvm.assume that its optimiser may make of a branch on such a value.
-    on_oclgrind = "Oclgrind" in host.device_name()
+    on_oclgrind = "Oclgrind" in host.name
     options = "-w -cl-opt-disable" if on_oclgrind else "-w"
-    run = host.run(path, launches, ["--options", options], ["--checks=+uninit"])
+    run = host.run(path, launches, ["--options", options], [prove, "--checks=+uninit"])
     count = sum(len(model.reads) for _, model in trials)
     tests = [(f"{name}: {count} unwritten reads in {len(trials)} launches", compare(trials, run))]
     if on_oclgrind:

@@ -6,22 +6,15 @@ from .builder import GROUP_SIZE, ITEMS
 from .kernels import program
 
 DEFAULT_KINDS = ("bounds", "access", "division")
-SETTINGS = (
-    (["--prove=always"], DEFAULT_KINDS),
-    (["--prove=never", "--checks=+nan,overflow"], (*DEFAULT_KINDS, "nan")),
-)
+# The checks to turn on, and the kinds of planted fault that are then found.
+DEFAULT = "default", DEFAULT_KINDS
+ARITHMETIC = "+nan,overflow", (*DEFAULT_KINDS, "nan")
 # A planted fault may well make a race too, so `uninit` is the only check that is added.
-SLOW_SETTINGS = ((["--prove=never", "--checks=+uninit"], DEFAULT_KINDS),)
+UNINIT = "+uninit", DEFAULT_KINDS
 
 
 def launch_of(kernel, plant=0):
     return Launch(kernel.name, f"{ITEMS}/{GROUP_SIZE}", (f"i32={plant}", *kernel.arguments))
-
-
-def without_goto_records(run):
-    """Leaves out the one limit that these kernels meet: a function with a goto cannot vote."""
-    run.records[:] = [r for r in run.records if not r["message"].endswith("because of a goto")]
-    return run
 
 
 def compare_results(kernels, plain, checked, exact):
@@ -54,7 +47,7 @@ def compare_faults(source, plants, kinds, run):
     return problems
 
 
-def check(host, name, kernels, settings=SETTINGS):
+def check(host, name, kernels, prove, checks, kinds):
     """Runs the kernels as one program, and returns (description, problems) for each test."""
     options = ["--options", f"-w {host.generic_option}".strip()]
 
@@ -62,9 +55,10 @@ def check(host, name, kernels, settings=SETTINGS):
         path = host.write(f"{name}.cl", program(some, host.has_doubles))
         return host.run(path, [launch_of(kernel) for kernel in some], options)
 
+    host.census.add(len(kernels))
     plain, remark = run_plainly(kernels), ""
-    if plain.status < 0:
-        kernels, remark = without_driver_crashes(kernels, run_plainly)
+    if plain.status:
+        kernels, remark = without_driver_crashes(host, kernels, run_plainly)
         plain = run_plainly(kernels)
     if plain.trouble():
         return [(f"{name}{remark} runs without classert", plain.trouble())]
@@ -74,15 +68,14 @@ def check(host, name, kernels, settings=SETTINGS):
     correct = [launch_of(kernel) for kernel in kernels]
     plants = [(kernel, fault) for kernel in kernels for fault in kernel.faults]
     faulty = [launch_of(kernel, fault.number) for kernel, fault in plants]
-    tests = []
-    for setting, kinds in settings:
-        title = f"{name}{remark} with {' '.join(setting)}"
-        # NVIDIA fuses a product into a later sum, but not once the nan check has looked at it.
-        exact = "nan" not in kinds or "NVIDIA" not in host.device_name()
-        checked = without_goto_records(host.run(path, correct, options, setting))
-        problems = compare_results(kernels, plain, checked, exact)
-        tests.append((f"{title}: {'same results and ' if exact else ''}no report", problems))
-        checked = without_goto_records(host.run(path, faulty, options, setting))
-        problems = compare_faults(source, plants, kinds, checked)
-        tests.append((f"{title}: each of {len(plants)} faults is found at its line", problems))
-    return tests
+    setting, title = [prove, f"--checks={checks}"], f"{name}{remark} with --checks={checks}"
+    # NVIDIA fuses a product into a later sum, but not once the nan check has looked at it.
+    exact = "nan" not in kinds or "NVIDIA" not in host.name
+    checked = host.run(path, correct, options, setting).without_goto_records()
+    harms = compare_results(kernels, plain, checked, exact)
+    checked = host.run(path, faulty, options, setting).without_goto_records()
+    misses = compare_faults(source, plants, kinds, checked)
+    return [
+        (f"{title}: {'same results and ' if exact else ''}no report", harms),
+        (f"{title}: each of {len(plants)} faults is found at its line", misses),
+    ]

@@ -4,7 +4,6 @@ from host import Launch, describe, line_of
 
 from .model import DATA, GROUP_SIZE, ITEMS
 
-SETTINGS = ("--prove=never", "--prove=always")
 SECONDS_A_LAUNCH = 60  # a miscompiled kernel may never end
 
 
@@ -18,17 +17,12 @@ def results_of(run):
     return [[int(word) for word in words[2:]] for words in dumps if words[1:2] == ["2:"]]
 
 
-def is_about_goto(record):
-    return record["kind"] == "unchecked" and record["message"].endswith("because of a goto")
-
-
 def problems_of(host, name, cases, classert_options):
     """Launches each (kernel, plant) from one program, and holds the run against the model."""
     source = "\n".join(dict.fromkeys(kernel.source() for kernel, _ in cases))
     launches = [launch_of(*case) for case in cases]
     path, seconds = host.write(f"{name}.cl", source), SECONDS_A_LAUNCH * len(cases)
-    run = host.run(path, launches, ["--dump"], classert_options, seconds)
-    run.records = [record for record in run.records if not is_about_goto(record)]
+    run = host.run(path, launches, ["--dump"], classert_options, seconds).without_goto_records()
     if problems := run.trouble():
         return problems
     for number, ((kernel, plant), result) in enumerate(zip(cases, results_of(run), strict=True), 1):
@@ -44,38 +38,33 @@ def problems_of(host, name, cases, classert_options):
 
 
 def check_alone(host, name, kernel, plant, setting):
-    title = f"{name} with {setting}: the model's results and faults"
+    title = f"{name}: the model's results and faults"
     problems = problems_of(host, name, [(kernel, 0), (kernel, plant)], [setting])
     if problems and problems_of(host, name, [(kernel, 0)], None):
-        return f"{title} # SKIP the driver alone fails on it", []
+        return title + host.census.leave_out(), []
     return title, problems
 
 
-def check(host, name, cases):
-    """Half of the kernels get each setting. If their program fails, each is tried by itself."""
-    tests = []
-    for first, setting in enumerate(SETTINGS):
-        some = cases[first :: len(SETTINGS)]
-        both = [(kernel, number) for kernel, plant in some for number in (0, plant)]
-        problems = problems_of(host, f"{name}-{first}", both, [setting])
-        alone = [
-            check_alone(host, f"{name}-{kernel.name}", kernel, plant, setting)
-            for kernel, plant in (some if problems else ())
-        ]
-        if any(failed or "# SKIP" in title for title, failed in alone):
-            tests += alone
-        else:
-            title = f"{name} with {setting}: the model's results and faults in {len(some)} kernels"
-            tests.append((title, problems))
-    return tests
+def check(host, name, cases, setting):
+    """If the kernels' program fails, each is tried by itself."""
+    host.census.add(len(cases))
+    both = [(kernel, number) for kernel, plant in cases for number in (0, plant)]
+    problems = problems_of(host, name, both, [setting])
+    alone = [
+        check_alone(host, f"{name}-{kernel.name}", kernel, plant, setting)
+        for kernel, plant in (cases if problems else ())
+    ]
+    if any(failed or "# SKIP" in title for title, failed in alone):
+        return alone
+    return [(f"{name}: the model's results and faults in {len(cases)} kernels", problems)]
 
 
-def check_divergent(host, name, cases):
+def check_divergent(host, name, cases, setting):
     """Each launch must end, and report a barrier that the model saw only some of a group reach."""
     source = "\n".join(kernel.source() for kernel, _ in cases)
     launches = [launch_of(kernel, 0) for kernel, _ in cases]
     path = host.write(f"{name}.cl", source)
-    run = host.run(path, launches, [], [], SECONDS_A_LAUNCH * len(cases))
+    run = host.run(path, launches, [], [setting], SECONDS_A_LAUNCH * len(cases))
     problems = run.trouble()
     for number, (_, barriers) in enumerate(cases, 1):
         lines = {line_of(source, f"/* barrier {barrier} */") for barrier in barriers}

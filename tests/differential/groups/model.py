@@ -327,3 +327,8 @@ class Kernel:
                 if reached.count(reached[0]) < GROUP_SIZE:
                     raise Diverges({place[0] for place in reached if place})
         return out, faults
+
+    def output(self):
+        """What `launch --dump` prints, with no planted fault."""
+        buffers = {1: DATA, 2: self.outcome(0)[0]}
+        return [f"{self.name} {at}: {' '.join(map(str, values))}" for at, values in buffers.items()]

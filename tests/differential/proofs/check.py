@@ -36,7 +36,7 @@ def program(kernels):
     return "\n".join(kernel.source() for kernel in kernels)
 
 
-def check(host, name, kernels):
+def check(host, name, kernels, prove):
     """Runs the kernels as one program, and returns (description, problems) for each test."""
 
     def run(some, options=None):
@@ -44,20 +44,19 @@ def check(host, name, kernels):
         launches = [t.launch for k in some for t in k.trials if options or not t.is_faulty]
         return host.run(host.write(f"{name}.cl", program(some)), launches, HOST_OPTIONS, options)
 
-    runs, remark = {"always": run(kernels, ["--prove=always"])}, ""
-    if runs["always"].trouble() and run(kernels).status < 0:
-        kernels, remark = without_driver_crashes(kernels, run)
-        runs["always"] = run(kernels, ["--prove=always"])
-    runs["never"] = run(kernels, ["--prove=never"])
+    host.census.add(len(kernels))
+    done, remark = run(kernels, [prove]), ""
+    if done.trouble() and run(kernels).status:
+        kernels, remark = without_driver_crashes(host, kernels, run)
+        done = run(kernels, [prove])
 
     trials = [trial for kernel in kernels for trial in kernel.trials]
     safe = sum(not trial.is_faulty for trial in trials)
-    title = f"{len(trials) - safe} launches are reported, and {safe} are not"
-    tests = [
-        (f"{name}{remark} with --prove={when}: {title}", compare(program(kernels), trials, done))
-        for when, done in runs.items()
-    ]
+    title = f"{name}{remark}: {len(trials) - safe} launches are reported, and {safe} are not"
+    tests = [(title, compare(program(kernels), trials, done))]
+    if prove == "--prove=never":
+        return tests
     # If nothing were proved, the first test would say nothing about proofs.
-    proved = runs["always"].proved_launches()
+    proved = done.proved_launches()
     problems = [] if proved >= safe / 10 else ["too few to test the proofs"]
     return [*tests, (f"{name}: {proved} of the {safe} safe launches are proved", problems)]

@@ -36,18 +36,17 @@ def read_marks(source):
     return races
 
 
-def check(host, prove):
+def check(host, title, prove):
     source = SOURCE.read_text()
-    if "Oclgrind" in host.device_name():
+    if "Oclgrind" in host.name:
         # It stops a kernel that waits for no event.
         source = source[: source.rindex("// launch:")]
     launches = [
         Launch(kernel, size, tuple(arguments))
         for kernel, size, *arguments in map(str.split, re.findall(r"// launch: (.*)", source))
     ]
-    path = host.write(f"races-{prove}.cl", source)
-    run = host.run(path, launches, classert_options=["--checks=+race", f"--prove={prove}"])
-    title = f"races, --prove={prove}"
+    path = host.write(f"{title}.cl", source)
+    run = host.run(path, launches, classert_options=[prove, "--checks=+race"])
     tests = [(f"{title}: the catalogue runs", run.trouble())]
     records = run.records
     for name, (lines, words) in read_marks(source).items():

@@ -28,7 +28,7 @@ def second_opinion(host, path, correct, racy, wanted):
     return problems
 
 
-def check(host, name, rng):
+def check(host, name, rng, prove):
     lines, wanted = list(kernels.HELPERS), []
     while len(wanted) < PAIRS:
         steps = kernels.random_steps(rng)
@@ -40,7 +40,7 @@ def check(host, name, rng):
     path = host.write(f"{name}.cl", "\n".join(lines) + "\n")
     correct = [launch_of(f"correct{n}") for n in range(PAIRS)]
     racy = [launch_of(f"racy{n}") for n in range(PAIRS)]
-    options = ["--checks=+race", f"--prove={rng.choice(['always', 'never'])}"]
+    options = [prove, "--checks=+race"]
     plain = host.run(path, correct)
     run = host.run(path, correct + racy, classert_options=options)
 
@@ -58,7 +58,7 @@ def check(host, name, rng):
         (f"{name}: kernels with no race are silent, and give the same bits", problems),
         (f"{name}: each race is reported at its two lines", missed),
     ]
-    if "Oclgrind" in host.device_name():
+    if "Oclgrind" in host.name:
         tests.append(
             (f"{name}: Oclgrind agrees", second_opinion(host, path, correct, racy, wanted))
         )
