@@ -5,13 +5,13 @@
 #include "cli/rule_file.h"
 #include "report/host.h"
 #include "report/nest.h"
+#include "report/overwrite.h"
 #include "report/report.h"
 #include "report/rules.h"
 #include "tester/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -64,13 +64,15 @@ static void keep_apart(const char *option, const char *path, const char *other_o
                other_option);
 }
 
-/* A kernel's file is what `--sarif *.cl` names, by a slip. */
+static void spare_users_file(const char *option, const char *path)
+{
+    if (path && !nest_has_file(1, path) && !overwrite_is_harmless(path))
+        refuse(EXIT_USAGE, "%s " OVERWRITE_REFUSAL, option, host_short_path(path));
+}
+
+/* A file of rules may be empty so far. */
 static void keep_inputs(const struct options *options, const char *option, const char *path)
 {
-    struct stat about;
-    if (is_regular(path, &about) && about.st_size && !fnmatch("*.cl", path, 0))
-        refuse(EXIT_USAGE, "%s would overwrite %s, which is named like a kernel's source", option,
-               path);
     keep_apart(option, path, "--gen-suppressions", expanded(options->new_rules));
     for (const struct set *file = options->rule_files; file; file = file->hh.next)
         keep_apart(option, path, "--suppressions", file->key);
@@ -82,6 +84,12 @@ void ending_prepare(const struct options *options, struct tally *tally)
     claim(tally->new_rules, options->new_rules);
     const char *sarif = expanded(tally->sarif), *new_rules = expanded(tally->new_rules);
     const char *json = expanded(options->json), *log = expanded(options->log), *error;
+    spare_users_file("--sarif", sarif);
+    spare_users_file("--json", json);
+    spare_users_file("--log", log);
+    size_t added;
+    if (new_rules && (error = rule_file_extend(new_rules, (journal_entries){0}, &added, &pool)))
+        refuse(EXIT_USAGE, "--gen-suppressions: %s", error);
     create(sarif);
     create(new_rules);
     keep_inputs(options, "--sarif", sarif);
@@ -89,13 +97,10 @@ void ending_prepare(const struct options *options, struct tally *tally)
     keep_inputs(options, "--log", log);
     keep_apart("--sarif", sarif, "--json", json);
     keep_apart("--sarif", sarif, "--log", log);
-    size_t added;
-    if (new_rules && (error = rule_file_extend(new_rules, (journal_entries){0}, &added, &pool)))
-        refuse(EXIT_USAGE, "--gen-suppressions: %s", error);
     /* If we are killed, this is what stays, rather than the verdict of an earlier run. */
     struct sarif_run unfinished = {.folder = tally->folder,
                                    .trouble = "classert was stopped before it wrote its results"};
-    if (is_regular(sarif, &(struct stat){0}) && !sarif_write(sarif, &unfinished))
+    if (sarif && !overwrite_is_stream(sarif) && !sarif_write(sarif, &unfinished))
         refuse(EXIT_USAGE, "cannot write %s: %s", sarif, strerror(errno));
 }
 

@@ -7,8 +7,8 @@
 #include "report/tally.h"
 #include "settings/options.h"
 
-/* Refuses files that cannot be written, or whose writing would destroy rules. So it has to come
- * after report_start, and before any file is emptied. */
+/* Refuses files that cannot be written, or whose writing would destroy the user's. So it has to
+ * come after report_start, and before any file is emptied. */
 void ending_prepare(const struct options *options, struct tally *tally);
 
 /* An outer launcher answers for its own rules: `inherited` and those that follow it. `checks` are

@@ -11,6 +11,8 @@ bin_classert_SOURCES += \
 	src/cli/loader.c \
 	src/cli/loader.h \
 	src/cli/main.c \
+	src/cli/program.c \
+	src/cli/program.h \
 	src/cli/refuse.c \
 	src/cli/refuse.h \
 	src/cli/rule_file.c \

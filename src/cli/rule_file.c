@@ -52,6 +52,19 @@ static const char *addition(const char *old, struct suppression **rules, journal
     return must(pool_adopt(pool, text_close(out, &text, true)));
 }
 
+/* A header that has only #define lines, or a script's first line, would pass for comments. */
+static bool is_code(const char *text)
+{
+    static const char *const starts[] = {"#!", "#define ", "#include ", "#if", "#pragma "};
+    for (const char *line = text_after_mark(text); *line; line += strspn(line, "\r\n")) {
+        for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+            if (!strncmp(line, starts[i], strlen(starts[i])))
+                return true;
+        line += strcspn(line, "\r\n");
+    }
+    return false;
+}
+
 static const char *cannot(const char *deed, const char *path, struct pool *pool)
 {
     return pooled_format(pool, "cannot %s %s: %s", deed, path, strerror(errno));
@@ -67,6 +80,8 @@ static const char *extend(int descriptor, bool is_regular, const char *path,
         return cannot("read", path, pool);
     struct suppression *rules = NULL;
     char *mistake = suppressions_parse(&rules, path, pooled_part(pool, old, strlen(old)), size);
+    if (!mistake && !rules && is_code(old))
+        return pooled_format(pool, "%s holds code, and no rules", path);
     const char *text = mistake ? "" : addition(old, &rules, entries, added, pool);
     suppressions_free(rules);
     if (mistake)

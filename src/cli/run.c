@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/ending.h"
 #include "cli/environment.h"
+#include "cli/program.h"
 #include "cli/refuse.h"
 #include "report/nest.h"
 #include "report/patterns.h"
@@ -20,6 +21,12 @@
 #include <unistd.h>
 
 static struct options options;
+
+static void cannot_run(const char *program, int cause)
+{
+    refuse(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %s", program,
+           strerror(cause));
+}
 
 /* The program gets the signal mask and the ignored signals that we got. */
 static pid_t start_program(char **command, const sigset_t *handled)
@@ -42,8 +49,7 @@ static pid_t start_program(char **command, const sigset_t *handled)
     }
     close(report[1]);
     if (read(report[0], &cause, sizeof cause) > 0)
-        refuse(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %s", *command,
-               strerror(cause));
+        cannot_run(*command, cause);
     close(report[0]);
     return child;
 }
@@ -132,6 +138,9 @@ int command_run(char **words)
     }
     if (!words[used])
         refuse(EXIT_USAGE, "run needs a program: classert run [OPTION...] -- PROGRAM [ARG...]");
+    int cause = program_search(words[used]);
+    if (cause)
+        cannot_run(words[used], cause);
     struct tally *tally = environment_prepare(words, used);
     report_start(&options, tally);
     ending_prepare(&options, tally);

@@ -3,6 +3,7 @@
 #include "base/set.h"
 #include "base/text.h"
 #include "cli/sarif_places.h"
+#include "report/overwrite.h"
 #include "sites/kinds.h"
 #include "tester/memory.h"
 
@@ -231,7 +232,7 @@ bool sarif_write(const char *path, const struct sarif_run *run)
                        sarif_bases(run->folder), "results", results_of(&writer)));
     set_free(&writer.fingerprints);
     pool_free(&writer.pool);
-    FILE *out = fopen(path, "we");
+    FILE *out = fopen(path, overwrite_is_stream(path) ? "ae" : "we");
     bool written = out && !json_dumpf(log, out, JSON_INDENT(2)) && fputc('\n', out) != EOF;
     int cause = errno;
     json_decref(log);

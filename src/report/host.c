@@ -1,10 +1,7 @@
 #include "report/host.h"
 
-#include "base/files.h"
 #include "stacks/frames.h"
 
-#include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,24 +19,6 @@ const char *host_short_path(const char *path)
     size_t length = strlen(start_folder);
     return length && !strncmp(path, start_folder, length) && path[length] == '/' ? path + length + 1
                                                                                  : path;
-}
-
-static char *command;
-
-static void read_command(void)
-{
-    size_t size;
-    command = file_read("/proc/self/cmdline", &size);
-    for (size_t i = 0; command && i + 1 < size; i++)
-        if (!command[i])
-            command[i] = ' ';
-}
-
-const char *host_command(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_command);
-    return command ? command : program_invocation_name;
 }
 
 static const char *quote(struct fault *fault, const char *line)

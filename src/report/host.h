@@ -17,7 +17,4 @@ struct location host_place(struct fault *fault, const struct stack *stack);
 /* The same for one frame, which may be NULL. */
 struct location host_frame_place(struct fault *fault, const struct frame *frame);
 
-/* This process's command line, with a space between its words. */
-const char *host_command(void);
-
 #endif

@@ -1,6 +1,7 @@
 #include "report/json.h"
 
 #include "base/text.h"
+#include "report/command.h"
 #include "report/host.h"
 #include "stacks/frames.h"
 
@@ -152,7 +153,7 @@ static json_t *with_process(json_t *json, const struct fault *fault)
     }
     json = with(json, "pid", json_integer(fault->process ? fault->process : getpid()));
     if (!fault->process)
-        json = with(json, "command", text_of(host_command()));
+        json = with(json, "command", text_of(command_name()));
     return stack_label(fault->host) ? with(json, "label", text_of(stack_label(fault->host))) : json;
 }
 

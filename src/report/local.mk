@@ -3,6 +3,8 @@ src_libreport_la_SOURCES += \
 	src/report/barrier.h \
 	src/report/batch.c \
 	src/report/batch.h \
+	src/report/command.c \
+	src/report/command.h \
 	src/report/debugger.c \
 	src/report/debugger.h \
 	src/report/decode.c \
@@ -31,6 +33,8 @@ src_libreport_la_SOURCES += \
 	src/report/new_rule.h \
 	src/report/output.c \
 	src/report/output.h \
+	src/report/overwrite.c \
+	src/report/overwrite.h \
 	src/report/patterns.c \
 	src/report/patterns.h \
 	src/report/race.c \

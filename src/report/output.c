@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "report/overwrite.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,13 +14,14 @@
 /* If the host has closed standard error, the next file that it opens takes that number. */
 static bool has_standard_error = true;
 
-static bool append(const char *pattern, int flags, const char *text, size_t size)
+static bool append(const char *pattern, bool afresh, const char *text, size_t size)
 {
     char path[PATH_MAX];
+    if (!options_expand_path(pattern, path))
+        return false;
+    int emptying = afresh && !overwrite_is_stream(path) ? O_TRUNC : 0;
     int descriptor =
-        options_expand_path(pattern, path)
-            ? file_lift(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | flags, 0666))
-            : -1;
+        file_lift(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | emptying, 0666));
     bool written = descriptor >= 0 && file_write(descriptor, text, size);
     int cause = errno;
     if (descriptor >= 0)
@@ -33,7 +35,7 @@ char *output_start(const struct options *options, bool first)
     has_standard_error = fcntl(STDERR_FILENO, F_GETFD) >= 0;
     const char *paths[] = {options->json, options->log};
     for (int i = 0; i < 2; i++)
-        if (paths[i] && !append(paths[i], first ? O_TRUNC : 0, "", 0))
+        if (paths[i] && !append(paths[i], first, "", 0))
             return text_format("cannot write %s: %s", paths[i], strerror(errno));
     return NULL;
 }
@@ -60,7 +62,7 @@ static void complain(const char *path)
 
 void output_text(const struct options *options, const char *text, size_t size)
 {
-    if (!size || (options->log && append(options->log, 0, text, size)))
+    if (!size || (options->log && append(options->log, false, text, size)))
         return;
     if (options->log)
         complain(options->log);
@@ -69,7 +71,7 @@ void output_text(const struct options *options, const char *text, size_t size)
 
 void output_json(const struct options *options, const char *text, size_t size)
 {
-    if (size && options->json && !append(options->json, 0, text, size))
+    if (size && options->json && !append(options->json, false, text, size))
         complain(options->json);
 }
 

@@ -5,8 +5,8 @@
 
 #include "settings/options.h"
 
-/* Makes sure that the files exist, and empties them if this is the first process of the run.
- * Returns NULL, or a message to free. */
+/* Makes sure that the files exist, and empties them if this is the first process of the run. Ask
+ * overwrite.h before. Returns NULL, or a message to free. */
 char *output_start(const struct options *options, bool first);
 
 void output_text(const struct options *options, const char *text, size_t size);

@@ -2,6 +2,7 @@
 
 #include "report/nest.h"
 #include "report/output.h"
+#include "report/overwrite.h"
 #include "report/patterns.h"
 #include "report/report.h"
 #include "report/rules.h"
@@ -67,6 +68,19 @@ static void needs_launcher(const char *option, const char *path)
         report_remark("%s is ignored: give it to classert run or classert test", option);
 }
 
+/* A library cannot refuse to start, as the launcher does, so it goes on without the file. */
+static void spare_users_file(const char *option, char **pattern)
+{
+    char path[PATH_MAX];
+    /* The launcher has judged its own files, and the program may have added to them since. */
+    if (!*pattern || !options_expand_path(*pattern, path) || nest_has_file(0, path) ||
+        overwrite_is_harmless(path))
+        return;
+    free(*pattern);
+    *pattern = NULL;
+    report_remark("%s is ignored: it " OVERWRITE_REFUSAL, option, path);
+}
+
 static void start(void)
 {
     const char *shared = secure_getenv(TALLY_VARIABLE), *text = secure_getenv("CLASSERT_OPTIONS");
@@ -88,6 +102,9 @@ static void start(void)
         report_remark("CLASSERT_OPTIONS is ignored: %s", error);
         free(error);
     }
+    /* The log comes first, since remarks go there. */
+    spare_users_file("--log", &options.log);
+    spare_users_file("--json", &options.json);
     report_checks();
     needs_launcher("--sarif", options.sarif);
     needs_launcher("--gen-suppressions", options.new_rules);

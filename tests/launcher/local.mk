@@ -3,6 +3,7 @@ launcher_tests = \
 	tests/launcher/commands.test \
 	tests/launcher/completion.test \
 	tests/launcher/loader.test \
+	tests/launcher/overwrite.test \
 	tests/launcher/process.test \
 	tests/launcher/refusals.test \
 	tests/launcher/sarif.test \
