@@ -55,9 +55,10 @@ static bool holds_reports(FILE *file)
 static bool holds_sarif(FILE *file)
 {
     const char *tool = "";
-    fseek(file, 0, SEEK_SET);
-    if (getc(file) != 0xEF || getc(file) != 0xBB || getc(file) != 0xBF)
-        fseek(file, 0, SEEK_SET);
+    char start[4] = "";
+    if (fseek(file, 0, SEEK_SET) || !fread(start, sizeof start - 1, 1, file) ||
+        fseek(file, text_after_mark(start) - start, SEEK_SET))
+        return false;
     json_t *log = json_loadf(file, 0, NULL);
     json_unpack(log, "{s[{s{s{ss}}}]}", "runs", "tool", "driver", "name", &tool);
     bool is_ours =
