@@ -10,6 +10,8 @@ src_libcommon_la_SOURCES += \
 	src/data/npy.h \
 	src/data/npy_header.c \
 	src/data/npy_header.h \
+	src/data/npy_names.c \
+	src/data/npy_names.h \
 	src/data/npy_read.c \
 	src/data/npy_write.c \
 	src/data/number.c \

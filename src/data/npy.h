@@ -6,6 +6,9 @@
 
 #define NPY_MAGIC "\x93NUMPY"
 
+/* How the name of an anonymous member's field starts. */
+#define NPY_ANONYMOUS "member "
+
 struct bytes {
     unsigned char *at;
     size_t size;

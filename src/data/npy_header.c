@@ -112,7 +112,7 @@ static void repeat(struct parser *parser, size_t first, size_t start, size_t cou
 }
 
 /* '<f4'. A complex number is two numbers, and a string is as many bytes as it has room for. */
-static void read_plain_type(struct parser *parser)
+static void read_plain_type(struct parser *parser, const char *path)
 {
     struct npy_header *header = parser->header;
     const char *name = read_string(parser), *code = name + strspn(name, "<>|=");
@@ -134,16 +134,27 @@ static void read_plain_type(struct parser *parser)
     }
     size_t first = header->fields.count, start = header->item_size;
     if (kind != 'V')
-        add_field(parser, (struct npy_field){{start, type}, *name == '>'});
+        add_field(parser, (struct npy_field){{start, type}, *name == '>', path});
     header->item_size += size;
     repeat(parser, first, start, count);
 }
 
+/* An anonymous member adds nothing to a path, as in C. */
+static const char *path_below(struct parser *parser, const char *path, const char *name)
+{
+    if (!strncmp(name, NPY_ANONYMOUS, strlen(NPY_ANONYMOUS)))
+        return path;
+    const char *longer = pool_adopt(parser->pool, text_format("%s.%s", path, name));
+    if (!longer)
+        fail(parser, NPY_TOO_LARGE);
+    return longer ? longer : path;
+}
+
 /* A plain type, or [(NAME, TYPE), (NAME, TYPE, SHAPE), ((TITLE, NAME), TYPE)]. */
-static void read_type(struct parser *parser, int depth)
+static void read_type(struct parser *parser, const char *path, int depth)
 {
     if (depth == DEEPEST || !take(parser, "[")) {
-        read_plain_type(parser);
+        read_plain_type(parser, path);
         return;
     }
     parser->header->structured = true;
@@ -151,11 +162,12 @@ static void read_type(struct parser *parser, int depth)
         size_t first = parser->header->fields.count, start = parser->header->item_size;
         expect(parser, "(");
         bool titled = take(parser, "(");
+        const char *name;
         do
-            read_string(parser);
+            name = read_string(parser);
         while (titled && more(parser, ")"));
         expect(parser, ",");
-        read_type(parser, depth + 1);
+        read_type(parser, path_below(parser, path, name), depth + 1);
         if (more(parser, ")")) {
             repeat(parser, first, start, read_shape(parser).count);
             expect(parser, ")");
@@ -172,7 +184,7 @@ static void read_dictionary(struct parser *parser)
         const char *key = read_string(parser);
         expect(parser, ":");
         if (!strcmp(key, "descr")) {
-            read_type(parser, 0);
+            read_type(parser, "", 0);
         } else if (!strcmp(key, "shape")) {
             header->shape = read_shape(parser);
             has_shape = true;

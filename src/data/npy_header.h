@@ -6,6 +6,8 @@
 
 enum { NPY_MOST_AXES = 32 };
 
+#define NPY_TOO_LARGE "is too large for the memory"
+
 struct npy_shape {
     size_t axes, lengths[NPY_MOST_AXES];
     size_t count; /* their product */
@@ -15,6 +17,7 @@ struct npy_shape {
 struct npy_field {
     struct leaf leaf;
     bool big_endian;
+    const char *name; /* the path to the number, such as ".at.x", without any index */
 };
 
 struct npy_header {

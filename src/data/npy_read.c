@@ -1,9 +1,7 @@
 #include "base/text.h"
-#include "data/npy_header.h"
+#include "data/npy_names.h"
 
 #include <string.h>
-
-static const char too_large[] = "is too large for the memory";
 
 /* The item at this place in C's order. */
 static const unsigned char *item_at(const struct npy_header *header, size_t index)
@@ -45,12 +43,12 @@ static const char *copy(const struct npy_header *header, struct pool *pool, stru
         memcpy(contents->at, header->data.at, contents->size);
     for (size_t i = 0; contents->at && header->fortran_order && i < header->shape.count; i++)
         memcpy(contents->at + i * header->item_size, item_at(header, i), header->item_size);
-    return contents->at ? NULL : too_large;
+    return contents->at ? NULL : NPY_TOO_LARGE;
 }
 
 static const char *said(struct pool *pool, char *text)
 {
-    return (text = pool_adopt(pool, text)) ? text : too_large;
+    return (text = pool_adopt(pool, text)) ? text : NPY_TOO_LARGE;
 }
 
 static const char *convert(const struct npy_header *header, size_t size, leaf_array leaves,
@@ -59,7 +57,7 @@ static const char *convert(const struct npy_header *header, size_t size, leaf_ar
     size_t total = header->shape.count * header->fields.count;
     contents->size = total / leaves.count * size;
     if (!(contents->at = pool_new(pool, contents->size)))
-        return too_large;
+        return NPY_TOO_LARGE;
     for (size_t i = 0; i < total; i++) {
         const struct npy_field *field = &header->fields.at[i % header->fields.count];
         const struct leaf *leaf = &leaves.at[i % leaves.count];
@@ -88,10 +86,13 @@ const char *npy_read(struct bytes file, struct element element, struct pool *poo
         return "holds no values";
     leaf_array leaves = element_leaves(element, pool);
     if (!leaves.at)
-        return too_large;
+        return NPY_TOO_LARGE;
     size_t size = element_size(element), total = header.shape.count * header.fields.count;
     if (!total || !leaves.count || element.layout.form == LAYOUT_OPAQUE)
         return copy(&header, pool, contents);
+    const char *extra = NULL;
+    if (header.structured && (error = npy_order_fields(&header, element, pool, &extra)))
+        return error;
 
     /* Rows of four, for vectors of three, have the padding in them. */
     size_t row = header.shape.axes > 1 ? header.shape.lengths[header.shape.axes - 1] : 0;
@@ -100,6 +101,10 @@ const char *npy_read(struct bytes file, struct element element, struct pool *poo
     bool are_bytes = element_has_members(element) && !header.structured && header.item_size == 1;
     if ((are_bytes || has_same_layout(&header, size, leaves)) && header.data.size % size == 0)
         return copy(&header, pool, contents);
+    if (extra)
+        return said(pool,
+                    text_format("has the field %s, which %s lacks", extra, element.layout.name));
+    total = header.shape.count * header.fields.count;
     if (are_bytes)
         return said(pool, text_format("has %zu bytes, and each %s takes %zu", total,
                                       element.layout.name, size));

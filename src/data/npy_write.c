@@ -48,7 +48,7 @@ static void put_type(FILE *out, struct element element)
         if (*part.name)
             fprintf(out, "('%s', ", part.name);
         else
-            fprintf(out, "('member %zu', ", i);
+            fprintf(out, "('" NPY_ANONYMOUS "%zu', ", i);
         put_type(out, part.element);
         fputs(", (", out);
         put_axes(out, part.element);

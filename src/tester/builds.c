@@ -193,7 +193,7 @@ static void build_units(struct builder *builder, struct build *build, struct rea
     bool live = builder->live && script->live_sources.count && script->host_folder;
     word_lines lines = live ? script->live_sources : script->sources;
     const char *folder = live ? script->host_folder : script->folder;
-    reader_start(reader, (struct comment){"", lines.at[0].line});
+    reader_start(reader, (struct comment){.text = "", .line = lines.at[0].line});
     if (builder->live && !live)
         reader_say(reader,
                    "note: no file of this program is known, so --live builds the saved one");
@@ -204,7 +204,7 @@ static void build_units(struct builder *builder, struct build *build, struct rea
     cl_program *units = must(pool_new(&script->pool, lines.count * sizeof(cl_program)));
     cl_uint count = 0;
     for (; count < lines.count; count++) {
-        reader_start(reader, (struct comment){"", lines.at[count].line});
+        reader_start(reader, (struct comment){.text = "", .line = lines.at[count].line});
         if (!(units[count] = compile_unit(builder, build, reader, lines.at[count].words, live,
                                           lines.count > 1)))
             break;

@@ -27,7 +27,7 @@ static unsigned launch, launch_line;
 /* A source line is quoted without its //@ comments, or an expectation would meet itself. */
 static const char *code_of(const char *line, struct pool *pool)
 {
-    const char *comment = line ? strstr(line, "//@") : NULL;
+    const char *comment = line ? comments_start(line, pool) : NULL;
     while (comment && comment > line && isblank((unsigned char)comment[-1]))
         comment--;
     return comment ? pooled_part(pool, line, (size_t)(comment - line)) : line;

@@ -23,6 +23,7 @@ bin_classert_SOURCES += \
 	src/tester/listing.h \
 	src/tester/memory.c \
 	src/tester/memory.h \
+	src/tester/patterns.h \
 	src/tester/protocol.c \
 	src/tester/protocol.h \
 	src/tester/reader.c \
@@ -44,4 +45,6 @@ bin_classert_SOURCES += \
 	src/tester/worker.c \
 	src/tester/worker.h \
 	src/tester/workers.c \
-	src/tester/workers.h
+	src/tester/workers.h \
+	src/tester/wrapping.c \
+	src/tester/wrapping.h

@@ -54,9 +54,7 @@ static void read_step(struct reading *reading)
     struct test *test = &script->tests.at[script->tests.count - 1];
     *PUSH(&script->pool, test->steps) =
         (struct step){strcmp(reading->word, "expect") != 0, reading->rest};
-    reading->end_of_test = reading->rest.line;
-    for (const char *at = reading->rest.text; (at = strchr(at, '\n')); at++)
-        reading->end_of_test++;
+    reading->end_of_test = reading->rest.last_line;
 }
 
 /* A name may have colons. It ends at the last that a kernel and a range follow. */
@@ -121,7 +119,8 @@ static void read_needs(struct reading *reading)
     struct script *script = reading->script;
     unsigned line = reading->rest.line;
     bool joins_test = script->tests.count && line == reading->end_of_test + 1;
-    reading->end_of_test += joins_test;
+    if (joins_test)
+        reading->end_of_test = reading->rest.last_line;
     text_array words = words_of(reading);
     EACH_IN (word, words)
         *PUSH(&script->pool, script->needs) =
@@ -204,7 +203,7 @@ static const struct comment *join(struct reading *reading, const struct comment 
                                   const struct comment *end)
 {
     char *text = must(strdup(reading->rest.text));
-    for (; last + 1 < end && last[1].line == last->line + 1 && !directive_of(last[1].text) &&
+    for (; last + 1 < end && last[1].line == last->last_line + 1 && !directive_of(last[1].text) &&
            has_open_brace(text);
          last++) {
         char *longer = must(text_format("%s\n%s", text, last[1].text));
@@ -212,6 +211,7 @@ static const struct comment *join(struct reading *reading, const struct comment 
         text = longer;
     }
     reading->rest.text = must(pool_adopt(&reading->script->pool, text));
+    reading->rest.last_line = last->last_line;
     return last;
 }
 
@@ -222,7 +222,7 @@ static void read_comments(struct script *script)
     EACH_IN (comment, comments) {
         const struct directive *directive = directive_of(comment->text);
         const char *rest = after_blanks(after_name(comment->text));
-        reading.rest = (struct comment){rest, comment->line};
+        reading.rest = (struct comment){rest, comment->line, comment->last_line};
         if (!directive) {
             complain(&reading,
                      "unknown word \"%.*s\" after //@; the usual ones are test, then, expect, "

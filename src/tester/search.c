@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "data/format.h"
+#include "tester/comments.h"
 #include "tester/memory.h"
 
 #include <dirent.h>
@@ -15,7 +16,10 @@ static bool may_have_tests(const char *path)
 {
     size_t size;
     char *text = file_read(path, &size);
-    bool may = !text || strlen(text) < size || strstr(text, "//@") || strstr(text, "test_");
+    struct pool pool = {0};
+    bool may =
+        !text || strlen(text) < size || comments_find(text, &pool).count || strstr(text, "test_");
+    pool_free(&pool);
     free(text);
     return may;
 }

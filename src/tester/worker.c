@@ -60,7 +60,7 @@ static void skip_if_unfit(struct trial *trial, unsigned line)
         trial_skip(trial, "the device lacks %s", need->word);
     if (!need)
         return;
-    reader_start(&trial->reader, (struct comment){"", need->line});
+    reader_start(&trial->reader, (struct comment){.text = "", .line = need->line});
     mistake(&trial->reader,
             "\"%s\" is no extension, and none of images, svm, generic and work-group-functions",
             need->word);
@@ -86,7 +86,7 @@ static void take_program(struct trial *trial, struct builder *builder, const str
 static void run_entry(struct trial *trial, struct builder *builder, const struct order *order)
 {
     const struct entry *entry = order->entry;
-    struct comment place = {"", entry->line == UINT_MAX ? 1 : entry->line};
+    struct comment place = {.text = "", .line = entry->line == UINT_MAX ? 1 : entry->line};
     reader_start(&trial->reader, place);
     skip_if_unfit(trial, entry->line);
     take_program(trial, builder, entry);
@@ -94,7 +94,7 @@ static void run_entry(struct trial *trial, struct builder *builder, const struct
     trial->queue = clCreateCommandQueue(trial->device->context, trial->device->id, 0, &status);
     trial_check(trial, status, "make a queue");
 
-    struct step only = {true, {pooled_format(&trial->pool, "%s 1", entry->name), place.line}};
+    struct step only = {true, {pooled_format(&trial->pool, "%s 1", entry->name), place.line, 0}};
     struct test chosen = {.steps = {&only, 1}};
     EACH_IN (test, builder->script->tests)
         if (entry->sort == ENTRY_COMMENT && test->line == entry->line)

@@ -4,7 +4,8 @@ tester_tests = \
 	tests/tester/capture.test \
 	tests/tester/format.test \
 	tests/tester/passing.test \
-	tests/tester/runner.test
+	tests/tester/runner.test \
+	tests/tester/wrapping.test
 
 TESTS += $(tester_tests)
 EXTRA_DIST += $(tester_tests) tests/tester/common.sh tests/tester/captured.py \
