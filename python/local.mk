@@ -7,5 +7,6 @@ EXTRA_DIST += \
 	python/classert/_imports.py \
 	python/classert/_library.py \
 	python/classert/_pyopencl.py \
+	python/classert/_views.py \
 	python/classert/plugin.py \
 	python/pyproject.toml

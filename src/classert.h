@@ -105,8 +105,8 @@ cl_int classert_set_bytes_in_use(const void *memory, size_t bytes);
 
 /* These follow clSetKernelArg. The first lets the kernel touch only `bytes` through this argument,
  * until it is set again. The second names the type of its value or of its buffer's elements, from
- * "char" to "double". If the parameter does not fit that, it reports a fault of the kind api and
- * returns CL_INVALID_ARG_VALUE. */
+ * "char" to "double", after "empty " for a buffer that has no data yet. If the parameter does not
+ * fit that, it reports a fault of the kind api and returns CL_INVALID_ARG_VALUE. */
 cl_int classert_limit_argument(cl_kernel kernel, cl_uint index, size_t bytes);
 cl_int classert_check_argument_type(cl_kernel kernel, cl_uint index, const char *type);
 

@@ -6,12 +6,16 @@ buffer, and an argument has a NumPy type. Each wrapper here runs PyOpenCL's own 
 
 from __future__ import annotations
 
+import ctypes
 import functools
+import sys
 import weakref
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from types import FrameType
 from typing import Any
 
+from . import _views
 from ._library import library
 
 # By a NumPy type's kind and size. A complex number is two real ones.
@@ -21,25 +25,33 @@ TYPE_NAMES = {
     "f2": b"half", "f4": b"float", "f8": b"double", "c8": b"float", "c16": b"double",
 }  # fmt: skip
 
+# NumPy gives an array one of these if the program names no type.
+DEFAULT_TYPES = ("f8", "c16", "i8")
+
+# The modules that only pass a program's arguments on to a kernel.
+GO_BETWEENS = {__name__, "pyopencl", "pyopencl._monkeypatch", "pyopencl.invoker"}
+
+NO_LIMIT = ctypes.c_size_t(-1).value
+
 
 @dataclass
 class Note:
     """What is known of one of PyOpenCL's memory objects."""
 
     dtype: Any = None
-    is_mixed: bool = (
-        False  # it has been used as several types, so none of them is wrong
-    )
-    size: int | None = (
-        None  # the bytes that a pool was asked for, or that a view reaches
-    )
-    base: Any = None  # for an object that stands in for a view: the array's real one
+    # The object has been used as several types, so none of them is wrong.
+    is_mixed: bool = False
+    # The host has put values into the object, and not only zeros.
+    has_data: bool = False
+    # A kernel of the program's has taken the object since. Any further one may use it as scratch.
+    is_taken: bool = False
+    # The bytes that a pool was asked for.
+    size: int | None = None
 
     # PyOpenCL's newer objects take no weak references. The note then lasts while some array has
-    # the object, and keeps the stand-ins for its views, by their sizes.
+    # the object.
     arrays: int = 0
     kept: Any = None
-    stand_ins: dict[int, Any] = field(default_factory=dict)
 
 
 notes: dict[int, Note] = {}  # by id(), since two objects for one cl_mem are equal
@@ -69,38 +81,75 @@ def keep_note_with(array: Any) -> None:
 def let_go(note: Note) -> None:
     note.arrays -= 1
     if not note.arrays:
-        for memory in (note.kept, *note.stand_ins.values()):
-            notes.pop(id(memory), None)
+        notes.pop(id(note.kept), None)
 
 
-def base_of(memory: Any) -> Any:
-    note = notes.get(id(memory))
-    return memory if note is None or note.base is None else note.base
+def code_of(dtype: Any) -> str:
+    """Other libraries' types have no such attributes."""
+    return f"{getattr(dtype, 'kind', '')}{getattr(dtype, 'itemsize', '')}"
 
 
-def see_type(memory: object, dtype: Any) -> None:
-    if memory is not None and dtype is not None:
-        note = note_for(base_of(memory))
-        note.is_mixed |= note.dtype is not None and note.dtype != dtype
-        note.dtype = dtype
+def see_type(memory: object, dtype: Any) -> Note:
+    note = note_for(memory)
+    note.is_mixed |= note.dtype is not None and note.dtype != dtype
+    note.dtype = dtype
+    return note
 
 
-def check_type(kernel: Any, index: int, dtype: Any) -> None:
-    if name := TYPE_NAMES.get(f"{dtype.kind}{dtype.itemsize}"):
-        library().classert_check_argument_type(kernel.int_ptr, index, name)
+def see_contents(memory: object, hostbuf: Any) -> None:
+    import numpy
+
+    if isinstance(hostbuf, numpy.ndarray):
+        note = see_type(memory, hostbuf.dtype)
+        # A sample is enough to know numpy.zeros, which is how scratch space is made.
+        sample = numpy.asarray(hostbuf).flat[:: hostbuf.size // 61 + 1]
+        note.has_data, note.is_taken = any(sample.tobytes()), False
+
+
+def check_type(kernel: Any, index: int, dtype: Any, prefix: bytes = b"") -> None:
+    if name := TYPE_NAMES.get(code_of(dtype)):
+        library().classert_check_argument_type(kernel.int_ptr, index, prefix + name)
+
+
+def programs_frame() -> FrameType | None:
+    """The frame that is setting a kernel's arguments, unless that is one of PyOpenCL's own kernels."""
+    frame: FrameType | None = sys._getframe()
+    while frame and (
+        frame.f_globals.get("__name__") in GO_BETWEENS
+        or "pyopencl invoker" in frame.f_code.co_filename
+    ):
+        frame = frame.f_back
+    is_own = frame and str(frame.f_globals.get("__name__")).startswith("pyopencl.")
+    return None if is_own else frame
+
+
+def limit_to_view(kernel: Any, index: int, view: _views.View) -> None:
+    view.indices.append(index)
+    # Where a call has the buffer twice, it is not known which of the two is the view.
+    size = view.size if len(view.indices) == 1 else NO_LIMIT
+    library().classert_limit_argument(kernel.int_ptr, view.indices[0], size)
+
+
+def check_buffer(kernel: Any, index: int, note: Note) -> None:
+    note.is_taken = True
+    if note.has_data:
+        check_type(kernel, index, note.dtype)
+    elif code_of(note.dtype) in DEFAULT_TYPES:
+        check_type(kernel, index, note.dtype, b"empty ")
 
 
 def see_argument(kernel: Any, index: int, value: Any) -> None:
     note = notes.get(id(value))
-    if note is not None and note.base is not None:
-        library().classert_limit_argument(kernel.int_ptr, index, note.size)
-        note = notes.get(id(note.base))
-    if note is not None and note.dtype is not None and not note.is_mixed:
-        check_type(kernel, index, note.dtype)
-    elif (
-        note is None and getattr(value, "shape", None) == () and hasattr(value, "dtype")
-    ):
-        check_type(kernel, index, value.dtype)
+    if note is None:
+        if getattr(value, "shape", None) == () and hasattr(value, "dtype"):
+            check_type(kernel, index, value.dtype)
+        return
+    is_due = note.dtype is not None and not note.is_mixed and not note.is_taken
+    frame = programs_frame() if is_due or id(value) in _views.latest.views else None
+    if frame and (view := _views.passed(value, frame)):
+        limit_to_view(kernel, index, view)
+    if frame and is_due:
+        check_buffer(kernel, index, note)
 
 
 def follow(owner: Any, name: str, action: Callable[..., None]) -> None:
@@ -118,10 +167,10 @@ def follow(owner: Any, name: str, action: Callable[..., None]) -> None:
     setattr(owner, name, followed)
 
 
-def after_set_arg(_: None, kernel: Any, *args: Any, **kwargs: Any) -> None:
-    see_argument(
-        kernel, *args, *(kwargs[name] for name in ("index", "arg") if name in kwargs)
-    )
+def after_set_arg(_: None, kernel: Any, /, *args: Any, **kwargs: Any) -> None:
+    # The name of the index differs between versions.
+    value = kwargs.pop("arg") if "arg" in kwargs else args[-1]
+    see_argument(kernel, (*args, *kwargs.values())[0], value)
 
 
 def after_set_args(_: None, kernel: Any, pairs: tuple[Any, ...]) -> None:
@@ -137,14 +186,13 @@ def after_set_packed_args(_: None, kernel: Any, triples: tuple[Any, ...]) -> Non
 
 
 def after_buffer(_: None, buffer: object, *args: Any, **kwargs: Any) -> None:
-    hostbuf = args[3] if len(args) > 3 else kwargs.get("hostbuf")
-    see_type(buffer, getattr(hostbuf, "dtype", None))
+    see_contents(buffer, args[3] if len(args) > 3 else kwargs.get("hostbuf"))
 
 
 def after_write(
     _: object, queue: object, mem: object, hostbuf: Any, *_a: Any, **_k: Any
 ) -> None:
-    see_type(mem, getattr(hostbuf, "dtype", None))
+    see_contents(mem, hostbuf)
 
 
 def after_allocation(memory: Any, pool: object, size: int) -> None:
@@ -166,8 +214,6 @@ def watch_core(cl: Any) -> None:
 
 
 def after_array(_: None, array: Any, *_args: Any, **_kwargs: Any) -> None:
-    # An array that is made from a view's data may rightly reach further than the view.
-    array.base_data = base_of(array.base_data)
     if array.base_data is not None:
         keep_note_with(array)
         see_type(array.base_data, array.dtype)
@@ -188,28 +234,11 @@ def watch_arrays(module: Any) -> None:
     original = module.Array.data
 
     def data(array: Any) -> Any:
-        """A short view gives a second object for the same cl_mem, by which it is recognised."""
         memory = original.fget(array)
-        if not isinstance(memory, cl.MemoryObjectHolder):
-            return memory
-        size, note = bytes_reached(array), note_for(memory)
-        if size >= (note.size or memory.size):
-            return memory
-        if note.kept is None:
-            stand_in = cl.Buffer.from_int_ptr(memory.int_ptr)
-            own = note_for(stand_in)
-            own.size, own.base = size, memory
-            return stand_in if id(stand_in) in notes else memory
-        # This one may outlive its note, and would keep no pool's block or host's array in use.
-        if (
-            not isinstance(memory, cl.Buffer)
-            or memory.flags & cl.mem_flags.USE_HOST_PTR
-        ):
-            return memory
-        if size not in note.stand_ins:
-            note.stand_ins[size] = cl.Buffer.from_int_ptr(memory.int_ptr)
-            notes[id(note.stand_ins[size])] = Note(size=size, base=memory)
-        return note.stand_ins[size]
+        if isinstance(memory, cl.MemoryObjectHolder):
+            size, whole = bytes_reached(array), note_for(memory).size or memory.size
+            _views.note(memory, sys._getframe(1), size if size < whole else None)
+        return memory
 
     follow(module.Array, "__init__", after_array)
     module.Array.data = property(data, doc=original.__doc__)

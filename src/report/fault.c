@@ -24,6 +24,7 @@ static void find_file(struct fault *fault, struct location *at, const struct pla
                       const char *words)
 {
     struct origin origin = sources_locate(at->file, at->line, place->source, words, &fault->pool);
+    at->candidates = origin.candidates;
     if (!origin.path)
         return;
     at->in_program.file = at->file;

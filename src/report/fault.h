@@ -27,6 +27,7 @@ struct location {
         const char *file;
         unsigned line;
     } in_program, saved;
+    const struct candidate *candidates; /* for such a program, every file that has the line */
 };
 
 struct work_item {

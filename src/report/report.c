@@ -168,6 +168,11 @@ static void end(struct reporting *reporting)
     whole &= draft_send(&reporting->json, send_json);
     if (!whole || reporting->lost)
         report_loss();
+    const char *excuse = reporting->any_fault && !taker ? frames_take_excuse() : NULL;
+    if (excuse)
+        report_remark(
+            "the host's lines are not known without elfutils' libdw (libdw1 on Debian): %s",
+            excuse);
     if (reporting->stops && options->halt)
         abort();
     any_reported = any_reported || reporting->any_fault;

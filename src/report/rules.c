@@ -3,6 +3,7 @@
 #include "report/host.h"
 #include "report/journal.h"
 #include "report/report.h"
+#include "sources/matches.h"
 
 #include <stdio.h>
 #include <utlist.h>
@@ -18,12 +19,16 @@ static bool matches_line(const struct suppression *rule, struct suppressible *se
     return suppression_matches(rule, &placed);
 }
 
-/* A rule may name a program as "<program 3>", although its file has been found. */
+/* A rule may name a program as "<program 3>", although its file has been found. And it may name any
+ * file that has the text, so that it holds whichever copies come and go. */
 static bool matches_at(const struct suppression *rule, struct suppressible *seen,
                        const struct location *at)
 {
     seen->values[RULE_FUNCTION] = at->function;
     seen->values[RULE_SOURCE] = at->source;
+    for (const struct candidate *file = at->candidates; file; file = file->next)
+        if (matches_line(rule, seen, host_short_path(file->path), file->line))
+            return true;
     return matches_line(rule, seen, at->file, at->line) ||
            (at->in_program.file &&
             matches_line(rule, seen, at->in_program.file, at->in_program.line));

@@ -6,7 +6,10 @@
 
 #include <stdbool.h>
 
-typedef void file_visitor(const char *path, const char *text, void *data);
+/* The walk takes folders in this many rounds, by their doubt as copies.h has it. */
+enum { DOUBTS = 4 };
+
+typedef void file_visitor(const char *path, const char *text, unsigned doubt, void *data);
 
 /* One search. Set `visit` and `data`, and zero the rest. No file is visited twice. */
 struct walk {
@@ -14,14 +17,15 @@ struct walk {
     void *data;
 
     struct set *seen; /* files and folders, by device and inode */
-    struct queued *queue;
+    struct queued *queues[DOUBTS];
     size_t entries, bytes;
 };
 
-void walk_file(struct walk *walk, const char *path);
+void walk_file(struct walk *walk, const char *path, unsigned doubt);
 void walk_add_folder(struct walk *walk, const char *path);
 
-/* Visits the files in and below the folders, the least deep first, and ends the walk. */
+/* Visits the files in and below the folders, and ends the walk. Those of builds and caches come
+ * last, and otherwise the least deep first. */
 void walk_finish(struct walk *walk);
 
 #endif

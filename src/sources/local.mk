@@ -1,6 +1,8 @@
 # Where the text of a program came from. Only reports use it, so it is part of their library.
 
 src_libreport_la_SOURCES += \
+	src/sources/copies.c \
+	src/sources/copies.h \
 	src/sources/folders.c \
 	src/sources/folders.h \
 	src/sources/matches.c \

@@ -1,22 +1,22 @@
 #include "sources/matches.h"
 
+#include "sources/copies.h"
+
 #include <string.h>
 #include <utlist.h>
 
 enum { SHORTEST = 20 };
 
 struct match {
-    const char *path;
-    bool is_near;
+    struct searched_file file;
     size_t start, size; /* in the program */
     const unsigned *lines;
     struct match *next;
 };
 
-struct file {
+struct adding {
     struct matches *matches;
-    const char *path;
-    bool is_near;
+    struct searched_file file;
 };
 
 /* A statement or two could be in any file by chance. A function, or most of the program, is not. */
@@ -31,8 +31,8 @@ static bool is_telling(const struct piece *piece, const struct piece *program)
 
 static void add_piece(const struct piece *piece, void *data)
 {
-    const struct file *file = data;
-    struct matches *matches = file->matches;
+    const struct adding *adding = data;
+    struct matches *matches = adding->matches;
     const char *start = matches->program.text, *end = start + matches->program.size;
     if (!is_telling(piece, &matches->program))
         return;
@@ -40,19 +40,19 @@ static void add_piece(const struct piece *piece, void *data)
          at += piece->size) {
         struct match *match = pool_new(&matches->pool, sizeof *match);
         unsigned *lines = pool_new(&matches->pool, piece->size * sizeof *lines);
-        const char *path = pool_copy(&matches->pool, file->path);
+        struct searched_file file = adding->file;
+        file.path = pool_copy(&matches->pool, file.path);
         if (matches->pool.failed)
             return;
         memcpy(lines, piece->lines, piece->size * sizeof *lines);
-        *match =
-            (struct match){path, file->is_near, (size_t)(at - start), piece->size, lines, NULL};
+        *match = (struct match){file, (size_t)(at - start), piece->size, lines, NULL};
         LL_PREPEND(matches->found, match);
     }
 }
 
-void matches_add_file(struct matches *matches, const char *path, const char *text, bool is_near)
+void matches_add_file(struct matches *matches, struct searched_file file, const char *text)
 {
-    pieces_find(path, text, add_piece, &(struct file){matches, path, is_near});
+    pieces_find(file.path, text, add_piece, &(struct adding){matches, file});
 }
 
 /* The character of the program that stands for the line. It is past the end if there is none. */
@@ -73,32 +73,43 @@ static size_t anchor_of(const struct piece *program, unsigned line, const char *
     return first;
 }
 
-/* The longest piece wins, and of equal ones that in the host's own code. */
-static size_t rank_of(const struct match *match)
+/* The least doubtful file wins, then the longest piece, and then the one in the host's own code. */
+static int compare(const struct match *a, const struct match *b)
 {
-    return 2 * match->size + match->is_near;
+    if (a->file.doubt != b->file.doubt)
+        return a->file.doubt < b->file.doubt ? 1 : -1;
+    if (a->size != b->size)
+        return a->size > b->size ? 1 : -1;
+    return a->file.is_near - b->file.is_near;
 }
 
-const char *matches_locate(const struct matches *matches, unsigned *line, const char *words)
+struct candidates matches_locate(struct matches *matches, unsigned line, const char *words)
 {
-    const size_t anchor = matches->found ? anchor_of(&matches->program, *line, words) : 0;
+    const size_t anchor = matches->found ? anchor_of(&matches->program, line, words) : 0;
     const struct match *match, *best = NULL;
-    bool is_tied = false;
+    struct candidates found = {0};
     LL_FOREACH (matches->found, match) {
-        if (anchor - match->start >= match->size || (best && rank_of(match) < rank_of(best)))
+        struct candidate *candidate = anchor - match->start < match->size
+                                          ? pool_new(&matches->pool, sizeof *candidate)
+                                          : NULL;
+        if (!candidate)
             continue;
-        if (best && rank_of(match) == rank_of(best)) {
-            is_tied |= strcmp(match->path, best->path) != 0 ||
-                       match->lines[anchor - match->start] != best->lines[anchor - best->start];
-        } else {
+        *candidate =
+            (struct candidate){match->file.path, match->lines[anchor - match->start], found.all};
+        found.all = candidate;
+        int order = best ? compare(match, best) : 1;
+        if (order > 0) {
             best = match;
-            is_tied = false;
+            found.certain = candidate;
+        } else if (!order && found.certain &&
+                   (strcmp(candidate->path, found.certain->path) != 0 ||
+                    candidate->line != found.certain->line)) {
+            found.certain = NULL;
         }
     }
-    if (!best || is_tied || matches->pool.failed)
-        return NULL;
-    *line = best->lines[anchor - best->start];
-    return best->path;
+    if (!best || best->file.doubt >= DOUBT_IN_CACHE || matches->pool.failed)
+        found.certain = NULL;
+    return found;
 }
 
 void matches_free(struct matches *matches)

@@ -12,13 +12,30 @@ struct matches {
     struct pool pool;
 };
 
-/* `is_near` says that the host's own code in this file made the program. */
-void matches_add_file(struct matches *matches, const char *path, const char *text, bool is_near);
+struct searched_file {
+    const char *path;
+    unsigned doubt; /* as in copies.h */
+    bool is_near;   /* the host's own code in this file made the program */
+};
 
-/* The file that a line of the program is certain to have come from, or NULL. Sets *line to its
- * line there. One line of a program may be many lines of a C file; `words` that are on it, if not
- * NULL, then tell which. */
-const char *matches_locate(const struct matches *matches, unsigned *line, const char *words);
+void matches_add_file(struct matches *matches, struct searched_file file, const char *text);
+
+/* A line of a file that has the text of a program's line. */
+struct candidate {
+    const char *path;
+    unsigned line;
+    const struct candidate *next;
+};
+
+struct candidates {
+    const struct candidate *all;
+    const struct candidate
+        *certain; /* the one that the line came from, or NULL if that is not sure */
+};
+
+/* The result lasts as long as the matches. One line of a program may be many lines of a C file;
+ * `words` that are on it, if not NULL, then tell which. */
+struct candidates matches_locate(struct matches *matches, unsigned line, const char *words);
 
 void matches_free(struct matches *matches);
 

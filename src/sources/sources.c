@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "sources/folders.h"
-#include "sources/matches.h"
 #include "stacks/frames.h"
 
 #include <pthread.h>
@@ -87,14 +86,14 @@ void sources_add(const char *name, const char *text, const struct stack *made, s
     pthread_mutex_unlock(&lock);
 }
 
-static void see_near_file(const char *path, const char *text, void *matches)
+static void see_near_file(const char *path, const char *text, unsigned doubt, void *matches)
 {
-    matches_add_file(matches, path, text, true);
+    matches_add_file(matches, (struct searched_file){path, doubt, true}, text);
 }
 
-static void see_file(const char *path, const char *text, void *matches)
+static void see_file(const char *path, const char *text, unsigned doubt, void *matches)
 {
-    matches_add_file(matches, path, text, false);
+    matches_add_file(matches, (struct searched_file){path, doubt, false}, text);
 }
 
 static void search(struct source *source)
@@ -104,7 +103,7 @@ static void search(struct source *source)
     struct walk walk = {.visit = see_near_file, .data = &source->matches};
     const struct frames *frames = stack_frames(source->made);
     for (size_t i = 0; frames && i < frames->count; i++)
-        walk_file(&walk, frames->at[i].file);
+        walk_file(&walk, frames->at[i].file, 0);
     walk.visit = see_file;
     for (const struct set *folder = folders; folder; folder = folder->hh.next)
         walk_add_folder(&walk, folder->key);
@@ -146,13 +145,13 @@ static struct origin locate(struct source *source, unsigned line, const char *qu
         return (struct origin){0};
     if (!source->was_searched)
         search(source);
-    struct origin origin = {.line = line};
-    if ((origin.path = matches_locate(&source->matches, &origin.line, words)))
-        return origin;
+    struct candidates found = matches_locate(&source->matches, line, words);
+    if (found.certain)
+        return (struct origin){found.certain->path, found.certain->line, false, found.all};
     if (!source->was_saved)
         source->saved = source->save(source->text);
     source->was_saved = true;
-    return (struct origin){source->saved, line, true};
+    return (struct origin){source->saved, line, true, found.all};
 }
 
 static struct origin recall(struct source *source, unsigned line, const char *quote,
@@ -169,6 +168,20 @@ static struct origin recall(struct source *source, unsigned line, const char *qu
     return origin;
 }
 
+static const struct candidate *copied(const struct candidate *list, struct pool *pool)
+{
+    const struct candidate *copies = NULL;
+    for (; list; list = list->next) {
+        struct candidate *copy = pool_new(pool, sizeof *copy);
+        const char *path = pool_copy(pool, list->path);
+        if (!copy || !path)
+            break;
+        *copy = (struct candidate){path, list->line, copies};
+        copies = copy;
+    }
+    return copies;
+}
+
 struct origin sources_locate(const char *name, unsigned line, const char *quote, const char *words,
                              struct pool *pool)
 {
@@ -179,6 +192,7 @@ struct origin sources_locate(const char *name, unsigned line, const char *quote,
     if (source)
         origin = recall(source, line, quote, words);
     origin.path = pool_copy(pool, origin.path);
+    origin.candidates = copied(origin.candidates, pool);
     pthread_mutex_unlock(&lock);
     return origin;
 }

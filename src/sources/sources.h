@@ -4,6 +4,7 @@
 #define CLASSERT_SOURCES_SOURCES_H
 
 #include "base/pool.h"
+#include "sources/matches.h"
 #include "stacks/stack.h"
 
 /* Keeps a source that no file has, and returns the path to free, or NULL. */
@@ -20,11 +21,12 @@ void sources_add(const char *name, const char *text, const struct stack *made, s
 struct origin {
     const char *path; /* absolute; NULL if nothing is known */
     unsigned line;
-    bool is_saved; /* no file was found, and this is our copy */
+    bool is_saved;                      /* no file was found, and this is our copy */
+    const struct candidate *candidates; /* every file that has the line, named or not */
 };
 
 /* Where a line of a program came from. `quote` is the line's text, and `words` are as for
- * matches_locate. The path belongs to the pool. */
+ * matches_locate. The paths belong to the pool. */
 struct origin sources_locate(const char *name, unsigned line, const char *quote, const char *words,
                              struct pool *pool);
 

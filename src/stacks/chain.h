@@ -7,13 +7,14 @@
 #include <stdint.h>
 
 enum link_type {
-    LINK_NATIVE,     /* a frame: `what` is its struct module, and `where` its offset there */
-    LINK_PYTHON,     /* a frame: `what` is its code object, and `where` its position there */
-    LINK_LABEL,      /* `what` is the label's text */
-    LINK_STEP,       /* native.c's own */
-    LINK_MODULE,     /* modules.c's own */
-    LINK_DEBUG_INFO, /* debug_info.c's own */
-    LINK_TEXT,       /* chain_text's own */
+    LINK_NATIVE,       /* a frame: `what` is its struct module, and `where` its offset there */
+    LINK_PYTHON,       /* a frame: `what` is its code object, and `where` its position there */
+    LINK_PYTHON_PLACE, /* the same as the interpreter holds it, to recognise a stack by */
+    LINK_LABEL,        /* `what` is the label's text */
+    LINK_STEP,         /* native.c's own */
+    LINK_MODULE,       /* modules.c's own */
+    LINK_DEBUG_INFO,   /* debug_info.c's own */
+    LINK_TEXT,         /* chain_text's own */
 };
 
 struct link {

@@ -28,6 +28,13 @@ static struct {
     LIBDW_FUNCTIONS(MEMBER)
 } dw;
 
+static const char *_Atomic trouble;
+
+const char *debug_info_trouble(void)
+{
+    return trouble;
+}
+
 static bool open_libdw(void)
 {
     static bool tried, whole;
@@ -38,6 +45,8 @@ static bool open_libdw(void)
     whole = library;
 #define FIND(name) whole = whole && (*(void **)&dw.name = dlsym(library, #name));
     LIBDW_FUNCTIONS(FIND)
+    const char *error = whole ? NULL : dlerror();
+    trouble = error ? chain_text(error) : NULL;
     return whole;
 }
 

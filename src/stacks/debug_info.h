@@ -13,4 +13,7 @@ typedef void frame_visitor(const struct frame *frame, void *data);
 void debug_info_describe(const struct module *module, uintptr_t offset, frame_visitor *visit,
                          void *data);
 
+/* Why libdw could not be opened, or NULL if it could or has not been needed yet. */
+const char *debug_info_trouble(void);
+
 #endif

@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,12 +27,15 @@ static const char *const installed[] = {
     "*/site-packages/*",
     "*/dist-packages/*",
     "*/lib/python3*/*",
+    "*/bin/python*",
+    "*/libpython3*",
     "*/.cargo/registry/*",
     "/rustc/*",
     "<*>",
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for libdw */
+static const char *_Atomic excuse;
 
 void frames_reset_lock(void)
 {
@@ -106,6 +110,11 @@ static void list(const struct link *link, struct listing *listing)
         debug_info_describe(module, link->where, add, listing);
 }
 
+const char *frames_take_excuse(void)
+{
+    return atomic_exchange(&excuse, NULL);
+}
+
 static struct frames *describe(const struct link *outermost)
 {
     struct listing *listing = calloc(1, sizeof *listing);
@@ -120,6 +129,10 @@ static struct frames *describe(const struct link *outermost)
         if (!frames->users || merit_of(&frames->at[i]) > merit_of(frames->users))
             frames->users = &frames->at[i];
     }
+    static atomic_bool is_excused;
+    if (frames && frames->users && !frames->users->line && debug_info_trouble() &&
+        !atomic_exchange(&is_excused, true))
+        excuse = debug_info_trouble();
     free(listing);
     return frames;
 }

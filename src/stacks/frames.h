@@ -29,6 +29,10 @@ const struct frames *stack_frames(const struct stack *stack);
  * Where there is none, it is the nearest thing. NULL if the stack has no frames. */
 const struct frame *stack_line(const struct stack *stack);
 
+/* Why libdw could not be used, once a stack has had no line for lack of it. That is given only
+ * once; otherwise this returns NULL. */
+const char *frames_take_excuse(void);
+
 /* For a child after fork, in which another thread's lock would never be released. */
 void frames_reset_lock(void);
 

@@ -15,5 +15,7 @@ src_libreport_la_SOURCES += \
 	src/stacks/native.h \
 	src/stacks/python.c \
 	src/stacks/python.h \
+	src/stacks/python_place.c \
+	src/stacks/python_place.h \
 	src/stacks/stack.c \
 	src/stacks/stack.h

@@ -1,12 +1,22 @@
 #include "stacks/python.h"
 
+#include "base/thread.h"
 #include "stacks/label.h"
+#include "stacks/python_place.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
 
 enum { DEEPEST = 24 };
+
+/* How long to wait for the global lock, and how often to do that in vain for one stack. */
+enum { PATIENCE_MS = 200, MOST_FAILURES = 3 };
 
 /* Each `void *` is a Python object, or a thread's state. */
 static struct {
@@ -25,13 +35,20 @@ static struct {
     void (*PyErr_Restore)(void *, void *, void *);
     void (*Py_DecRef)(void *);
     void *(*PyThreadState_GetUnchecked)(void);
+    void *(*PyThreadState_GetInterpreter)(void *);
+    void *(*PyInterpreterState_Main)(void);
+    const char *(*Py_GetVersion)(void);
 
     /* From 3.11 on. */
     int (*PyFrame_GetLasti)(void *);
+
+    /* Only in 3.11, where asking for a frame allocates, and allocating may collect garbage. A later
+     * one may have no global lock, and there the switch would be flipped under other threads. */
     int (*PyGC_Disable)(void);
     int (*PyGC_Enable)(void);
 } py;
 static bool has_python;
+static const struct python_layout *layout;
 
 #define FIND_AS(member, name) (*(void **)&py.member = dlsym(RTLD_DEFAULT, name))
 #define FIND(name) FIND_AS(name, #name)
@@ -43,14 +60,16 @@ static void find_python(void)
                  FIND(PyThreadState_GetFrame) && FIND(PyFrame_GetBack) && FIND(PyFrame_GetCode) &&
                  FIND(PyFrame_GetLineNumber) && FIND(PyObject_GetAttrString) &&
                  FIND(PyUnicode_EncodeFSDefault) && FIND(PyBytes_AsString) && FIND(PyErr_Fetch) &&
-                 FIND(PyErr_Restore) && FIND(Py_DecRef) &&
+                 FIND(PyErr_Restore) && FIND(Py_DecRef) && FIND(PyThreadState_GetInterpreter) &&
+                 FIND(PyInterpreterState_Main) && FIND(Py_GetVersion) &&
                  (FIND(PyThreadState_GetUnchecked) ||
                   FIND_AS(PyThreadState_GetUnchecked, "_PyThreadState_UncheckedGet"));
     const unsigned long *version = has_python ? dlsym(RTLD_DEFAULT, "Py_Version") : NULL;
     /* 3.11.0 shows a frame to destructors while it is being torn down, and then crashes. */
     if (version)
-        has_python = *version >> 8 != 0x030b00 && FIND(PyFrame_GetLasti) && FIND(PyGC_Disable) &&
-                     FIND(PyGC_Enable);
+        has_python = *version >> 8 != 0x030b00 && FIND(PyFrame_GetLasti) &&
+                     (*version >> 16 != 0x030b || (FIND(PyGC_Disable) && FIND(PyGC_Enable)));
+    layout = has_python ? python_layout_of(py.Py_GetVersion()) : NULL;
     dlerror();
 }
 
@@ -95,7 +114,7 @@ static struct link *add_frame(struct link *before, void *frame)
 
 static struct link *add_frames(struct link *last, void *thread)
 {
-    /* Asking for a frame allocates. That must not run the host's destructors inside its call. */
+    /* The host's destructors must not run inside its call. */
     bool collects = py.PyGC_Disable && py.PyGC_Disable();
     void *frame = py.PyThreadState_GetFrame(thread);
     for (int depth = 1; frame; depth++) {
@@ -111,6 +130,79 @@ static struct link *add_frames(struct link *last, void *thread)
     return last;
 }
 
+/* A thread of ours takes the global lock and reads the caller's frames, so that the caller can give
+ * up waiting. Whoever is the last to need the errand frees it. */
+struct errand {
+    void *thread;
+    struct link *last;
+    atomic_bool is_claimed; /* by the reader once it has the lock, or by the caller who gives up */
+    sem_t done;
+};
+
+static void *run_errand(void *data)
+{
+    struct errand *errand = data;
+    int state = py.PyGILState_Ensure();
+    bool is_wanted = !atomic_exchange(&errand->is_claimed, true);
+    if (is_wanted)
+        errand->last = add_frames(errand->last, errand->thread);
+    py.PyGILState_Release(state);
+    if (is_wanted)
+        sem_post(&errand->done);
+    else
+        free(errand);
+    return NULL;
+}
+
+/* NULL if the lock could not be had. */
+static struct link *have_frames_added(struct link *before, void *thread)
+{
+    struct errand *errand = malloc(sizeof *errand);
+    struct timespec end;
+    if (!errand)
+        return NULL;
+    *errand = (struct errand){.thread = thread, .last = before};
+    sem_init(&errand->done, 0, 0);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    end.tv_nsec += PATIENCE_MS * 1000000L;
+    end = (struct timespec){end.tv_sec + end.tv_nsec / 1000000000, end.tv_nsec % 1000000000};
+    bool has_started = thread_start(NULL, run_errand, errand);
+    if (has_started && TEMP_FAILURE_RETRY(sem_clockwait(&errand->done, CLOCK_MONOTONIC, &end))) {
+        if (!atomic_exchange(&errand->is_claimed, true))
+            return NULL;
+        TEMP_FAILURE_RETRY(sem_wait(&errand->done));
+    }
+    struct link *last = has_started ? errand->last : NULL;
+    free(errand);
+    return last;
+}
+
+/* The data of a stack's last LINK_PYTHON_PLACE. */
+struct known_place {
+    struct link *_Atomic frames;
+    atomic_int failures;
+};
+
+/* The caller may hold a lock that the holder of the global lock is waiting for. And if another
+ * thread is busy, getting the global lock takes 5 ms. So that is done once for each stack. */
+static struct link *add_frames_unlocked(struct link *before, void *thread)
+{
+    /* The interpreter's own list has frames that its functions pass over. */
+    struct link *place = layout ? python_place(layout, thread, before, 2 * DEEPEST) : NULL;
+    if (!place || py.PyThreadState_GetInterpreter(thread) != py.PyInterpreterState_Main())
+        return before;
+    struct known_place *known =
+        place->data ? place->data : chain_settle(place, calloc(1, sizeof *known));
+    struct link *frames = known ? known->frames : NULL;
+    if (known && !frames && known->failures < MOST_FAILURES) {
+        if ((frames = have_frames_added(before, thread)))
+            known->frames = frames;
+        else
+            known->failures++;
+    }
+    return frames ? frames : before;
+}
+
 struct link *python_add_frames(struct native_stack native)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -123,7 +215,7 @@ struct link *python_add_frames(struct native_stack native)
     /* The caller has let go of the global lock. Taking it back could deadlock with a lock of the
      * caller's own, and only the bindings are known to hold none. */
     if (!native.caller || !native.caller->is_binding)
-        return native.frames;
+        return add_frames_unlocked(native.frames, thread);
     int state = py.PyGILState_Ensure();
     struct link *last = add_frames(native.frames, thread);
     py.PyGILState_Release(state);

@@ -2,6 +2,7 @@
 # since what matters is how they are compiled.
 
 lines_tests = \
+	tests/lines/extension.test \
 	tests/lines/host.test \
 	tests/lines/python.test \
 	tests/lines/runners.test
@@ -9,6 +10,7 @@ lines_tests = \
 TESTS += $(lines_tests)
 EXTRA_DIST += $(lines_tests) \
 	tests/lines/common.sh \
+	tests/lines/extension.c \
 	tests/lines/scenes.c \
 	tests/lines/simulation.py \
 	tests/lines/suite.py

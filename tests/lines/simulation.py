@@ -24,10 +24,16 @@ STRING = """\
     }
 """
 GENERATED = f"kernel void made(global float *x)\n{{\n    x[{100 - 1}] = 0;\n}}\n"
+OTHERS = """
+kernel void copy(global float *to, global float *from) { to[15] = *from; }
+kernel void bits(global int *bits) { *bits += 1; }
+kernel void wide(global long *scratch) { *scratch = 1; }
+"""
 
 parts = ["#define LAST 8\n", STRING, Path(sys.argv[1]).read_text(), GENERATED]
 program = cl.Program(context, "".join(parts)).build(sys.argv[3:])
 scale = program.scale
+others = cl.Program(context, OTHERS).build()
 ONE = np.float32(1)
 
 
@@ -58,12 +64,20 @@ def sizes():
         touch(x.data, count)
         del x
     x = cl_array.empty(queue, 16, np.float32)
-    whole, view = x.data, x[:5].data
-    touch(view, 4)
-    touch(view, 5)
-    touch(whole, 15)
-    touch(x[::2].data, 14)
-    touch(cl_array.Array(queue, 16, np.float32, data=view).data, 15)
+    for last in (4, 5):
+        scale(queue, (1,), None, x[:5].data, ONE, np.int32(last))
+        queue.finish()
+    # None of these is a fault.
+    whole = x.data
+    assert x[:5].data is whole and x[:5].base_data is whole
+    scale(queue, (1,), None, whole, ONE, np.int32(15))
+    scale(queue, (1,), None, whole, ONE, np.int32(x[:5].data.size // 4 - 1))
+    scale(queue, (1,), None, x[::2].data, ONE, np.int32(14))
+    for is_whole in (False, True):
+        scale.set_arg(0, whole if is_whole else x[:5].data)
+    cl.enqueue_nd_range_kernel(queue, scale, (1,), None)
+    touch(cl_array.Array(queue, 16, np.float32, data=x[:5].data).data, 15)
+    others.copy(queue, (1,), None, whole, x[:5].data)
 
 
 def types():
@@ -72,6 +86,8 @@ def types():
     scale.set_arg(2, ONE)
     doubles = cl_array.empty(queue, 8, np.float64)
     scale.set_arg(0, doubles.data)
+    integers = cl_array.to_device(queue, np.arange(8, dtype=np.int32))
+    scale.set_arg(0, integers.data)
     scale.set_arg(
         0, cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(8))
     )
@@ -80,6 +96,16 @@ def types():
     for dtype in (np.uint8, np.complex64):
         scale.set_arg(0, cl_array.empty(queue, 8, dtype).data)
     scale.set_arg(0, cl_array.empty(queue, 8, np.int32).view(np.float32).data)
+    for make in (np.ones, np.zeros):
+        floats = cl_array.to_device(queue, make(8, np.float32))
+        others.bits(queue, (1,), None, floats.data)
+        others.wide(queue, (1,), None, floats.data)
+    others.wide(queue, (1,), None, cl_array.to_device(queue, np.zeros(8, "f4")).data)
+    others.bits(queue, (1,), None, cl_array.empty(queue, 8, np.float64).data)
+    # Only newer versions have names for these arguments.
+    if "arg_index" in cl.Kernel.set_arg.__doc__:
+        scale.set_arg(arg=ONE, arg_index=1)
+        scale.set_arg(1, arg=ONE)
 
 
 for scene in sys.argv[2].split(","):

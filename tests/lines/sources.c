@@ -1,8 +1,10 @@
 /* Which line of which file a line of a program is said to come from. This needs no device. */
 #include "../unit/tap.h"
+#include "sources/copies.h"
 #include "sources/matches.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define KERNEL "kernel void k(global int *a)\n{\n    a[1] = 0;\n}\n"
 #define IN_C "\"kernel void k(global int *a)\\n\"\n\"{\\n\"\n\"    a[1] = 0;\\n\"\n\"}\\n\""
@@ -63,7 +65,23 @@ static const struct row {
      4,
      {{"a.cl", KERNEL, false}, {"b.cl", PREFIX KERNEL, false}}},
     {"the host's own copy", "k.c:3", KERNEL, 3, {{"k.c", IN_C, true}, {"k.cl", KERNEL, false}}},
+    {"the user's file, not a build's copy",
+     "k.cl:3",
+     KERNEL,
+     3,
+     {{"Build-debug/k.cl", KERNEL, false}, {"k.cl", KERNEL, false}}},
+    {"even if that has more of the program",
+     "k.cl:3",
+     PREFIX KERNEL,
+     4,
+     {{"k.cl", KERNEL, false}, {"out/a/all.cl", PREFIX KERNEL, false}}},
+    {"a file that only a build has", "build/k.cl:3", KERNEL, 3, {{"build/k.cl", KERNEL, false}}},
 
+    {"not a cache's copy",
+     "",
+     KERNEL,
+     3,
+     {{"pyopencl-compiler-cache-v2/a/source.cl", KERNEL, false}}},
     {"not one of two copies", "", KERNEL, 3, {{"a.cl", KERNEL, false}, {"b.cl", KERNEL, false}}},
     {"nor of two in one file", "", KERNEL, 3, {{"k.c", IN_C ";\n" IN_C, true}}},
     {"not a file that has changed", "", KERNEL, 3, {{"k.cl", KERNEL "int f(void);", false}}},
@@ -80,6 +98,13 @@ static const struct row {
      {{"k.c", "\"a[1] = a[2] + a[3] + a[4] + a[5];\"", false}}},
     {"not for the text in front", "", PREFIX KERNEL, 1, {{"k.cl", KERNEL, false}}},
 };
+
+static unsigned doubt_of(const char *name)
+{
+    char folder[64];
+    snprintf(folder, sizeof folder, "/%.*s", (int)(basename(name) - name), name);
+    return copies_doubt_on_way_to(folder);
+}
 
 static void count_piece(const struct piece *piece, void *total)
 {
@@ -105,12 +130,13 @@ int main(void)
     for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
         struct matches matches = {.program = piece_of(row->program)};
         for (const struct file *file = row->files; file < row->files + 2 && file->name; file++)
-            matches_add_file(&matches, file->name, file->text, file->is_near);
-        unsigned line = row->line;
-        const char *path = matches_locate(&matches, &line, "a[1]");
+            matches_add_file(
+                &matches, (struct searched_file){file->name, doubt_of(file->name), file->is_near},
+                file->text);
+        const struct candidate *place = matches_locate(&matches, row->line, "a[1]").certain;
         char found[64] = "";
-        if (path)
-            snprintf(found, sizeof found, "%s:%u", path, line);
+        if (place)
+            snprintf(found, sizeof found, "%s:%u", place->path, place->line);
         is_text(found, row->wanted, "%s", row->description);
         matches_free(&matches);
     }
