@@ -4,6 +4,7 @@ runtime_tests = \
 	tests/runtime/collection.test \
 	tests/runtime/compiler.test \
 	tests/runtime/hangs.test \
+	tests/runtime/host-caches.test \
 	tests/runtime/pyopencl.test \
 	tests/runtime/savings.test \
 	tests/runtime/shadows.test \

@@ -18,6 +18,7 @@
 #include "runtime/objects/user_events.h"
 #include "runtime/prepare/binaries.h"
 #include "runtime/prepare/builds.h"
+#include "runtime/prepare/host_caches.h"
 #include "runtime/process.h"
 
 /* The functions that need more than what every call gets below. */

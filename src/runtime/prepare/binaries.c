@@ -1,20 +1,16 @@
 #include "runtime/prepare/binaries.h"
 
-#include "base/text.h"
 #include "runtime/prepare/cache.h"
+#include "runtime/prepare/host_caches.h"
 #include "runtime/prepare/instrumenter.h"
 #include "runtime/prepare/links.h"
 #include "runtime/prepare/programs.h"
 #include "runtime/process.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <utlist.h>
 
-/* An entry has a recipe for each unit that a binary was made from. If its form changes, so must
- * this name, and hosts' cached binaries then run unchecked until they are rebuilt. */
-static const char category[] = "binary1";
-
+/* An entry of BINARY_CATEGORY has a recipe for each unit that the binary was made from. */
 typedef ARRAY(struct recipe) recipe_array;
 
 static const struct schema recipe_schema =
@@ -23,23 +19,6 @@ static const struct schema recipe_schema =
                   FIELD(struct recipe, separate), FIELD(struct recipe, error),
                   FIELD(struct recipe, link_options));
 static const struct schema *const recipes_schema = &ARRAY_OF(recipe_schema);
-
-cl_int hook_get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
-                            size_t *size_ret)
-{
-    size_t length;
-    if (name != CL_DRIVER_VERSION || next.clGetDeviceInfo(device, name, 0, NULL, &length))
-        return next.clGetDeviceInfo(device, name, size, value, size_ret);
-    char *version = device_text(device, name);
-    char *marked = version ? text_format("%s+classert", version) : NULL;
-    cl_int status = answer_text(marked, size, value, size_ret);
-    /* A buffer that has room only for the driver's own answer gets that. */
-    if (status)
-        status = next.clGetDeviceInfo(device, name, size, value, size_ret);
-    free(version);
-    free(marked);
-    return status;
-}
 
 static void remember(const struct program *program, cl_device_id device, const void *binary,
                      size_t size)
@@ -57,7 +36,7 @@ static void remember(const struct program *program, cl_device_id device, const v
                 recipes.at[recipes.count++].link_options = unit->link_options;
             }
     if (recipes.count)
-        cache_put(category, binary, size, recipes_schema, &recipes);
+        cache_put(BINARY_CATEGORY, binary, size, recipes_schema, &recipes);
     free(recipes.at);
 }
 
@@ -83,19 +62,34 @@ cl_int hook_get_program_info(cl_program handle, cl_program_info name, size_t siz
     return status;
 }
 
+static bool is_better_rebuilt(const unsigned char **binary, const size_t *size)
+{
+    if (!options.checks || !binary || !*binary || !size || !host_can_rebuild(*binary, *size))
+        return false;
+    recipe_array *recipes = cache_get(BINARY_CATEGORY, *binary, *size, recipes_schema);
+    schema_drop(recipes);
+    return !recipes;
+}
+
 cl_program hook_create_program_with_binary(cl_context context, cl_uint count,
                                            const cl_device_id *devices, const size_t *lengths,
                                            const unsigned char **binaries, cl_int *statuses,
                                            cl_int *status)
 {
+    if (count == 1 && is_better_rebuilt(binaries, lengths)) {
+        if (statuses)
+            *statuses = CL_INVALID_BINARY;
+        *status = CL_INVALID_BINARY;
+        return NULL;
+    }
     cl_program handle = next.clCreateProgramWithBinary(context, count, devices, lengths, binaries,
                                                        statuses, status);
     struct program *program =
         program_add(handle, context,
                     "it was made from a binary whose source is unknown; if the host caches its "
                     "binaries, empty that cache");
-    for (cl_uint i = 0; program && i < count; i++) {
-        recipe_array *recipes = cache_get(category, binaries[i], lengths[i], recipes_schema);
+    for (cl_uint i = 0; program && binaries && lengths && i < count; i++) {
+        recipe_array *recipes = cache_get(BINARY_CATEGORY, binaries[i], lengths[i], recipes_schema);
         if (!recipes)
             continue;
         EACH_IN (recipe, *recipes) {

@@ -112,7 +112,14 @@ static int newest_first(const void *a, const void *b)
     return (left.tv_nsec < right.tv_nsec) - (left.tv_nsec > right.tv_nsec);
 }
 
-/* Removes the entries that were used longest ago. */
+static const char generation_key[] = "generation";
+
+static bool is_of_binaries(const char *name)
+{
+    return !strncmp(name, BINARY_CATEGORY "-", strlen(BINARY_CATEGORY "-"));
+}
+
+/* Removes the entries that were used longest ago. The generation's own is among the binaries'. */
 static void trim(int folder)
 {
     struct dirent **names;
@@ -129,8 +136,14 @@ static void trim(int folder)
     if (count)
         qsort(stored, count, sizeof *stored, newest_first);
     off_t bytes = 0;
+    bool ends_generation = false;
     for (size_t i = 0; i < count; i++)
-        if ((bytes += stored[i].about.st_size) > MOST_BYTES || i >= MOST_ENTRIES)
+        if ((bytes += stored[i].about.st_size) > MOST_BYTES || i >= MOST_ENTRIES) {
+            unlinkat(folder, stored[i].name, 0);
+            ends_generation |= is_of_binaries(stored[i].name);
+        }
+    for (size_t i = 0; ends_generation && i < count; i++)
+        if (is_of_binaries(stored[i].name))
             unlinkat(folder, stored[i].name, 0);
     while (listed--)
         free(names[listed]);
@@ -140,7 +153,7 @@ static void trim(int folder)
 
 /* An entry appears by a rename, so that another process never sees half of one. With no key, it is
  * only the text. */
-static void write_entry(int folder, const char *name, const void *key, size_t size,
+static bool write_entry(int folder, const char *name, const void *key, size_t size,
                         const char *text)
 {
     char draft[32];
@@ -148,12 +161,14 @@ static void write_entry(int folder, const char *name, const void *key, size_t si
     unlinkat(folder, draft, 0);
     int file = file_lift(openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (file < 0)
-        return;
+        return false;
     struct head head = {size, strlen(text), hash(text, strlen(text))};
     bool whole = (!key || (file_write(file, &head, sizeof head) && file_write(file, key, size))) &&
                  file_write(file, text, head.value_size);
-    if (close(file) || !whole || renameat(folder, draft, folder, name))
+    whole = !close(file) && whole && !renameat(folder, draft, folder, name);
+    if (!whole)
         unlinkat(folder, draft, 0);
+    return whole;
 }
 
 void cache_put(const char *category, const void *key, size_t size, const struct schema *schema,
@@ -163,12 +178,41 @@ void cache_put(const char *category, const void *key, size_t size, const struct 
     if (folder < 0)
         return;
     char *text = schema_write(schema, value);
-    if (text && size + strlen(text) <= LARGEST_ENTRY) {
-        write_entry(folder, name_of(category, key, size).text, key, size, text);
+    if (text && size + strlen(text) <= LARGEST_ENTRY &&
+        write_entry(folder, name_of(category, key, size).text, key, size, text))
         trim(folder);
-    }
+    else if (!strcmp(category, BINARY_CATEGORY))
+        unlinkat(folder, name_of(category, generation_key, sizeof generation_key).text, 0);
     free(text);
     close(folder);
+}
+
+struct kept {
+    const char *letters;
+};
+
+static const struct schema kept_schema = STRUCT_SCHEMA(struct kept, FIELD(struct kept, letters));
+
+/* It has no digits, which a host might take for a part of a version's number. */
+struct generation cache_generation(void)
+{
+    struct generation generation = {""};
+    const size_t length = sizeof generation.letters - 1;
+    struct kept *kept =
+        cache_get(BINARY_CATEGORY, generation_key, sizeof generation_key, &kept_schema);
+    if (kept && kept->letters)
+        snprintf(generation.letters, sizeof generation.letters, "%s", kept->letters);
+    schema_drop(kept);
+    if (*generation.letters)
+        return generation;
+    unsigned char random[sizeof generation.letters];
+    if (getentropy(random, length))
+        return generation;
+    for (size_t i = 0; i < length; i++)
+        generation.letters[i] = (char)('a' + random[i] % 26);
+    cache_put(BINARY_CATEGORY, generation_key, sizeof generation_key, &kept_schema,
+              &(struct kept){generation.letters});
+    return generation;
 }
 
 char *cache_save_source(const char *text)

@@ -11,6 +11,18 @@ void *cache_get(const char *category, const void *key, size_t size, const struct
 void cache_put(const char *category, const void *key, size_t size, const struct schema *schema,
                const void *value);
 
+/* The entries of this category are the only ones that cannot be made again. If their form changes,
+ * so must its name. */
+#define BINARY_CATEGORY "binary1"
+
+/* A random name, which lasts for as long as the cache has kept every such entry that it was given.
+ * When one has to go, they all do. */
+struct generation {
+    char letters[9];
+};
+
+struct generation cache_generation(void);
+
 /* Keeps a source as a plain file, for an editor to open. Returns its path to free, or NULL. */
 char *cache_save_source(const char *text);
 

@@ -5,6 +5,8 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/builds.h \
 	src/runtime/prepare/footprints.c \
 	src/runtime/prepare/footprints.h \
+	src/runtime/prepare/host_caches.c \
+	src/runtime/prepare/host_caches.h \
 	src/runtime/prepare/kernels.c \
 	src/runtime/prepare/kernels.h \
 	src/runtime/prepare/links.c \
