@@ -140,6 +140,8 @@ struct range term_apply(const struct term *term, struct range a, struct range b,
         return range_except(a, b);
     case TERM_UNCONVERT:
         return range_unconvert(a, b, type);
+    case TERM_FIXED:
+        return range_is_point(a) ? a : range_wild();
     case TERM_RISE:
     case TERM_FALL:
     case TERM_GROW:

@@ -38,6 +38,7 @@ enum term_op {
     TERM_AT_LEAST,
     TERM_EXCEPT,
     TERM_UNCONVERT,
+    TERM_FIXED, /* a, or wild if it has several values */
 
     /* A loop counter of type n inside its loop. It starts as a, the loop's test keeps it in b, and
        each turn adds, subtracts, multiplies or divides by c. */

@@ -23,17 +23,25 @@ enum action {
     ACTION_UNMAP,
     ACTION_FREE,           /* of SVM */
     ACTION_NATIVE,         /* a function of the host's, which may do anything to its buffers */
+    ACTION_UNKNOWN,        /* it may do anything to any memory, as a command buffer does */
     ACTION_MARKER,         /* with no wait list, it waits for all that its queue has been given */
     ACTION_BARRIER,        /* a marker that the queue's later commands wait for */
     ACTION_WAIT_FOR_EVENT, /* which is no command of the queue's */
     ACTION_HANDOVER,       /* to OpenGL or EGL, by which the host may learn of its end */
 };
 
-/* Some bytes that a command reads, or that it writes. */
+/* Some bytes that a command reads, or that it writes. A launch may touch only some of them. */
 struct use {
     struct area area;
     enum access_mode mode;
-    const char *parameter; /* a kernel's, as lasting text; or NULL */
+
+    /* The rest is only for a launch. */
+    uint16_t argument;
+    bool has_svm_atomics;  /* some argument of the launch is in SVM that has them */
+    const char *parameter; /* the argument's name, as lasting text */
+    int64_t origin;        /* where the argument points, as an offset in the area's storage */
+    struct span whole;     /* the argument's object, likewise */
+    struct launch_inputs *launch;
 };
 
 struct command {
@@ -47,6 +55,7 @@ struct command {
     const struct stack *stack; /* where the host made the call, from command_begin on */
     struct ledger *ledger;     /* the queue's, or NULL if nothing has been launched on it */
 
+    bool is_ours;         /* a wait that the host has not asked for, and so knows nothing of */
     uint64_t time_before; /* the hazard check's time before the driver's call */
 
     enum action action;
@@ -54,13 +63,14 @@ struct command {
     bool is_svm_call;     /* its pointers are meant as SVM, and not as the host's memory */
     void *mapped;         /* what a map has returned, or an unmap is given */
     cl_uint object_count;
-    const cl_mem *objects; /* of a native kernel, or the one of an unmap */
+    const cl_mem *objects; /* those that it is given, unless `from` and `to` have them */
     void *const *pointers; /* those that are freed */
 
     /* For a launch. */
     struct kernel *kernel;
     uint64_t launch_number;
     uint64_t shape; /* launches with the same one have the same uses; 0 if those are not known */
+    struct launch_inputs *inputs; /* a reference for its uses, which command_end drops */
     struct use *uses;
     size_t use_count;
     struct span host_writes; /* the host's own memory that it may write */

@@ -161,15 +161,15 @@ MAPPING(clEnqueueMapImage, (QUEUE, cl_mem image, cl_bool blocks, cl_map_flags fl
 COMMAND(clEnqueueUnmapMemObject, NO_WAIT, (QUEUE, cl_mem memory, void *host, EVENTS), (queue, memory, host, EVENTS_),
     DOES(ACTION_UNMAP, .mapped = host, .object_count = 1, .objects = &memory))
 COMMAND(clEnqueueMigrateMemObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, EVENTS), (queue, count, objects, flags, EVENTS_),
-    DOES(ACTION_OTHER))
+    DOES(ACTION_OTHER, .object_count = count, .objects = objects))
 COMMAND(clEnqueueAcquireGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
-    DOES(ACTION_OTHER))
+    DOES(ACTION_OTHER, .object_count = count, .objects = objects))
 COMMAND(clEnqueueReleaseGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
-    DOES(ACTION_HANDOVER))
+    DOES(ACTION_HANDOVER, .object_count = count, .objects = objects))
 COMMAND(clEnqueueAcquireEGLObjectsKHR, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
-    DOES(ACTION_OTHER))
+    DOES(ACTION_OTHER, .object_count = count, .objects = objects))
 COMMAND(clEnqueueReleaseEGLObjectsKHR, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
-    DOES(ACTION_HANDOVER))
+    DOES(ACTION_HANDOVER, .object_count = count, .objects = objects))
 COMMAND(clEnqueueSVMFree, NO_WAIT, (QUEUE, cl_uint count, void *pointers[], void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void *[], void *), void *data, EVENTS), (queue, count, pointers, release, data, EVENTS_),
     DOES(ACTION_FREE, .object_count = count, .pointers = pointers))
 COMMAND(clEnqueueSVMMemcpy, blocks ? WAIT_FOR_COPY : NO_WAIT, (QUEUE, cl_bool blocks, void *to, const void *from, size_t size, EVENTS), (queue, blocks, to, from, size, EVENTS_),

@@ -18,6 +18,7 @@ static const char source[] =
     "K(walk) { while (n--) *out++ = *in++; }\n"
     "K(rows) { ((global cell *)out)[I].row[n] = 1; }\n"
     "K(wide) { vstore4(vload4(I, in), I, out); }\n"
+    "K(swapped) { while (n--) { global int *p = in; in = out; out = p; } *out = 1; }\n"
     "K(count) { atomic_inc(out + n); }\n"
     "K(reuse) { global int *p = in; int sum = *p; p = out; *p = sum; }\n"
     "void set(global int *p) { *p = 1; }\n"
@@ -124,7 +125,8 @@ static void unproved_is_everything(void)
 {
     begin();
     LAUNCH(one, "scatter", 0, 0, 1); // other
-    READ(two, b, 255, 1);            // hazard: kernel scatter writes out
+    READ(two, b, 1, WORDS - 1);
+    READ(two, b, 0, WORDS); // hazard: kernel scatter writes out
     settle();
     LAUNCH(one, "walk", 4, 0, 1); // other
     READ(two, a, 0, WORDS);
@@ -133,20 +135,41 @@ static void unproved_is_everything(void)
     end();
 }
 
+/* options.test counts these. */
+static void nothing_is_certain(void)
+{
+    begin();
+    for (int step = 0; step < 2; step++) {
+        LAUNCH(one, "scatter", 0, 0, 1);
+        READ(two, b, 255, 1);
+    }
+    settle();
+    LAUNCH(one, "count", 3, 0, 4);
+    LAUNCH(two, "count", 3, 0, 4);
+    settle();
+    LAUNCH(one, "swapped", 1, 0, 1);
+    READ(two, b, 0, WORDS);
+    cl_event gate = MAKE(clCreateUserEvent, host.context);
+    CHECK(clEnqueueFillBuffer(two, a, "", 1, 64, 64, 1, &gate, NULL));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    end();
+    CHECK(clReleaseEvent(gate));
+}
+
 static void forms_of_access(void)
 {
     begin();
     LAUNCH(one, "rows", 2, 4, 2); // other
     READ(two, b, 0, 19);
     READ(two, b, 24, 8);
-    READ(two, b, 0, WORDS); // hazard: bytes 76 to 95
+    READ(two, b, 0, WORDS); // hazard: bytes 76 to 79
     settle();
     LAUNCH(one, "wide", 0, 1, 2); // other
     READ(two, b, 0, WORDS);       // hazard: bytes 16 to 47
     settle();
     LAUNCH(one, "count", 3, 0, 4); // other
     LAUNCH(two, "count", 4, 0, 4);
-    LAUNCH(two, "count", 3, 0, 4); // hazard: bytes 12 to 15
+    READ(two, b, 3, 1); // hazard: bytes 12 to 15
     settle();
     LAUNCH(one, "reuse", 0, 0, 1);
     READ(two, a, 0, WORDS);
@@ -278,6 +301,11 @@ static void svm(void)
     settle();
     CHECK(RUN(one, svm_kernel("scatter", shared), 0, 1));
     CHECK(RUN(two, svm_kernel("scatter", shared + 128), 0, 1));
+    CHECK(RUN(two, svm_kernel("scatter", shared), 0, 1));
+    settle();
+    CHECK(RUN(one, svm_kernel("count", shared), 0, 4)); // other
+    CHECK(RUN(two, svm_kernel("count", shared), 0, 4));
+    CHECK(RUN(two, svm_kernel("copy", shared), 0, 1)); // hazard: bytes 0 to 3 of an SVM
     settle();
     SVM_MAP(shared);       // other
     SVM_FILL(one, shared); // hazard: still mapped
@@ -304,9 +332,44 @@ static void fine_grained_svm(void)
     SVM_FILL(one, fine);
     CHECK(RUN(one, svm_kernel("count", atomic), 0, 4));
     CHECK(RUN(two, svm_kernel("count", atomic), 0, 4));
+    CHECK(RUN(two, svm_kernel("copy", atomic), 0, 4));
+    settle();
+    CHECK(RUN(one, svm_kernel("copy", fine), 0, 1)); // other
+    CHECK(RUN(two, svm_kernel("copy", fine), 1, 1));
+    CHECK(RUN(two, svm_kernel("copy", fine), 0, 1)); // hazard: bytes 0 to 3 of an SVM
+    settle();
+    /* The host may learn from an atomic in the other allocation that this one is written. */
+    cl_kernel signalling = svm_kernel("copy", fine);
+    CHECK(clSetKernelArgSVMPointer(signalling, 0, atomic));
+    CHECK(RUN(one, signalling, 0, 1));
+    SVM_READ(two, fine);
     end();
     clSVMFree(host.context, fine);
     clSVMFree(host.context, atomic);
+}
+
+/* A kernel may reach all of the allocation through any of its parts. */
+static void buffers_on_svm(void)
+{
+    if (lacks_svm(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER))
+        return;
+    begin();
+    void *shared = clSVMAlloc(host.context, CL_MEM_READ_WRITE, BYTES, 0);
+    cl_mem whole = MAKE(clCreateBuffer, host.context, CL_MEM_USE_HOST_PTR, BYTES, shared);
+    cl_mem low = PART(whole, 0, 512), high = PART(whole, 512, 512);
+    CHECK(clEnqueueFillBuffer(one, whole, "", 1, 0, BYTES, 0, NULL, NULL));
+    CHECK(RUN(one, kernel("count", high, low, WORDS - 1), 0, 3));
+    CHECK(RUN(one, kernel("count", low, high, -1), 0, 2));
+    READ(one, whole, 0, WORDS);
+    host_check(words[WORDS - 1] != 3 || words[127] != 2, "a write to the other half");
+    CHECK(RUN(one, kernel("count", low, high, 1), 0, 1)); // other
+    READ(two, whole, 0, 129);
+    READ(two, whole, 129, 1); // hazard: bytes 516 to 519
+    end();
+    cl_mem all[] = {low, high, whole};
+    for (int i = 0; i < 3; i++)
+        CHECK(clReleaseMemObject(all[i]));
+    clSVMFree(host.context, shared);
 }
 
 static void a_source_is_changed(void)
@@ -419,6 +482,93 @@ static void a_callback_knows(void)
     end();
 }
 
+static void CL_CALLBACK on_destroyed(cl_mem memory, void *data)
+{
+    (void)memory, (void)data;
+    sem_post(&called);
+}
+
+static void destroy(cl_mem memory)
+{
+    sem_init(&called, 0, 0);
+    CHECK(clSetMemObjectDestructorCallback(memory, on_destroyed, NULL));
+    CHECK(clFlush(one));
+    CHECK(clReleaseMemObject(memory));
+    sem_wait(&called);
+}
+
+static void a_destructor_knows_its_own_users(void)
+{
+    if (lacks(is_oclgrind(), "threads"))
+        return;
+    begin();
+    cl_mem passing = BUFFER();
+    FILL(one, a);
+    FILL(one, passing);
+    FILL(one, b); // other
+    destroy(passing);
+    READ(two, a, 0, 1);
+    READ(two, b, 0, 1); // hazard: missing wait
+    settle();
+    FILL(one, a); // other
+    destroy(BUFFER());
+    READ(two, a, 0, 1); // hazard: missing wait
+    /* The kernel is given it, but never touches it. */
+    passing = BUFFER();
+    CHECK(RUN(one, kernel("first_n", passing, b, 1), 0, 1));
+    kernel("copy", a, b, 0);
+    destroy(passing);
+    READ(two, b, 0, 1);
+    end();
+}
+
+static void CL_CALLBACK on_context_destroyed(cl_context context, void *data)
+{
+    (void)context, (void)data;
+    sem_post(&called);
+}
+
+static void another_contexts_destructor_knows_nothing(void)
+{
+    char version[256] = "";
+    clGetDeviceInfo(host.device, CL_DEVICE_VERSION, sizeof version, version, NULL);
+    if (lacks(strncmp(version, "OpenCL 3", 8) < 0, "OpenCL 3.0"))
+        return;
+    begin();
+    cl_context context = MAKE(clCreateContext, NULL, 1, &host.device, NULL, NULL);
+    sem_init(&called, 0, 0);
+    CHECK(clSetContextDestructorCallback(context, on_context_destroyed, NULL));
+    FILL(one, a); // other
+    CHECK(clReleaseContext(context));
+    sem_wait(&called);
+    READ(two, a, 0, 1); // hazard: missing wait
+    end();
+}
+
+static void CL_CALLBACK on_native(void *block)
+{
+    (void)block;
+    sem_post(&called);
+}
+
+static void a_native_kernel_knows_its_own_queue(void)
+{
+    cl_device_exec_capabilities can = 0;
+    clGetDeviceInfo(host.device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof can, &can, NULL);
+    if (lacks(!(can & CL_EXEC_NATIVE_KERNEL), "native kernels"))
+        return;
+    begin();
+    sem_init(&called, 0, 0);
+    FILL(one, a);
+    FILL(two, b); // other
+    CHECK(clEnqueueNativeKernel(one, on_native, NULL, 0, 0, NULL, NULL, 0, NULL, NULL));
+    CHECK(clFlush(one));
+    sem_wait(&called);
+    FILL(two, a);
+    READ(one, b, 0, 1); // hazard: missing wait
+    end();
+}
+
 static void profiling_tells(void)
 {
     begin();
@@ -466,19 +616,33 @@ static void threads_take_turns(void)
     end();
 }
 
-/* Alone, because it ends the check. */
-static void an_extension_hides_the_order(void)
+/* Alone, because it has a context of its own. hazards.test asks PoCL for a second device. */
+static void two_devices(void)
 {
-    bool has_one = false;
-    const char *const names[] = {"clEnqueueCommandBufferKHR", "clEnqueueMemcpyINTEL"};
-    for (int i = 0; i < 2; i++)
-        has_one |= !!clGetExtensionFunctionAddressForPlatform(host.platform, names[i]);
-    if (lacks(!has_one, "an extension's command"))
+    cl_device_id devices[2];
+    cl_uint count = 0;
+    clGetDeviceIDs(host.platform, CL_DEVICE_TYPE_ALL, 2, devices, &count);
+    if (lacks(count < 2, "a second one"))
         return;
+    host_close(&host);
+    host.context = MAKE(clCreateContext, NULL, 2, devices, NULL, NULL);
+    host.device = devices[1];
+    host.queue = QUEUE(0);
     begin();
-    FILL(one, a);
-    FILL(two, a);
+    CHECK(clReleaseCommandQueue(two));
+    two = MAKE(clCreateCommandQueue, host.context, devices[0], 0);
+    cl_program program =
+        MAKE(clCreateProgramWithSource, host.context, 1, (const char *[]){source}, NULL);
+    CHECK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel add = MAKE(clCreateKernel, program, "count");
+    CHECK(SET(add, 0, a));
+    CHECK(SET(add, 1, b));
+    CHECK(SET(add, 2, (int){0}));
+    CHECK(RUN(one, add, 0, 4)); // other
+    CHECK(RUN(two, add, 0, 4)); // hazard: two devices may each have a copy of a buffer
     end();
+    CHECK(clReleaseKernel(add));
+    CHECK(clReleaseProgram(program));
 }
 
 const struct scene scenes[] = {
@@ -486,6 +650,7 @@ const struct scene scenes[] = {
     SCENE(a_condition_narrows),
     SCENE(loops_over_trees),
     SCENE(unproved_is_everything),
+    SCENE(nothing_is_certain),
     SCENE(forms_of_access),
     SCENE(sub_buffers),
     SCENE(a_queue_made_later),
@@ -495,6 +660,7 @@ const struct scene scenes[] = {
     SCENE(maps),
     SCENE(svm),
     SCENE(fine_grained_svm),
+    SCENE(buffers_on_svm),
     SCENE(a_source_is_changed),
     SCENE(a_large_source_is_changed),
     SCENE(a_source_is_freed),
@@ -502,8 +668,11 @@ const struct scene scenes[] = {
     SCENE(commands_may_write_a_source),
     SCENE(the_hosts_memory),
     SCENE(a_callback_knows),
+    SCENE(a_destructor_knows_its_own_users),
+    SCENE(another_contexts_destructor_knows_nothing),
+    SCENE(a_native_kernel_knows_its_own_queue),
     SCENE(profiling_tells),
     SCENE(threads_take_turns),
-    SCENE(an_extension_hides_the_order),
+    SCENE(two_devices),
     {0},
 };

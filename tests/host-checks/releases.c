@@ -149,6 +149,11 @@ static void svm(void)
     CHECK(clSetKernelArgSVMPointer(add, 1, terms + 4));
     cl_kernel clone = MAKE(clCloneKernel, add);
     CHECK(clReleaseKernel(add));
+    /* A free that the driver refuses frees nothing. */
+    FAILS(clEnqueueSVMFree(host.queue, 1, (void *[]){terms}, NULL, NULL, 1, NULL, NULL),
+          EVENT_WAIT_LIST);
+    CHECK(ADD(clone));
+    CHECK(clFinish(host.queue));
     clSVMFree(host.context, terms); // other
     FAILS(ADD(clone), KERNEL_ARGS); // api: an SVM allocation that was freed
     clSVMFree(host.context, terms); // api: clSVMFree | freed already

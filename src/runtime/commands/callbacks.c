@@ -1,5 +1,6 @@
 #include "runtime/commands/callbacks.h"
 
+#include "runtime/checks/hazards/destructors.h"
 #include "runtime/checks/hazards/events.h"
 #include "runtime/collect/background.h"
 #include "runtime/collect/collect.h"
@@ -18,7 +19,7 @@ struct callback {
         svm_callback *on_svm;
     };
     void *data;
-    struct mark *mark; /* of an event */
+    struct mark *mark; /* of the commands that the callback shows to have ended */
 };
 
 /* The copy is the driver's `user_data`, and lasts until the one call that it makes with it. */
@@ -58,7 +59,7 @@ static void CL_CALLBACK on_event(cl_event event, cl_int state, void *copy)
 static void CL_CALLBACK on_memory(cl_mem memory, void *copy)
 {
     struct callback callback = enter_callback(copy);
-    hazards_learn_all();
+    hazards_learn_mark(callback.mark, CL_COMPLETE);
     callback.on_memory(memory, callback.data);
     must_not_block--;
 }
@@ -66,7 +67,7 @@ static void CL_CALLBACK on_memory(cl_mem memory, void *copy)
 static void CL_CALLBACK on_context(cl_context context, void *copy)
 {
     struct callback callback = enter_callback(copy);
-    hazards_learn_all();
+    hazards_learn_context(context);
     callback.on_context(context, callback.data);
     must_not_block--;
 }
@@ -81,7 +82,7 @@ static void CL_CALLBACK on_program(cl_program program, void *copy)
 static void CL_CALLBACK on_svm(cl_command_queue queue, cl_uint count, void *pointers[], void *copy)
 {
     struct callback callback = enter_callback(copy);
-    hazards_learn_all();
+    hazards_learn_mark(callback.mark, CL_COMPLETE);
     callback.on_svm(queue, count, pointers, callback.data);
     must_not_block--;
 }
@@ -101,6 +102,8 @@ cl_int hook_set_event_callback(cl_event event, cl_int state, event_callback *not
 cl_int hook_set_mem_object_destructor_callback(cl_mem memory, memory_callback *notify, void *data)
 {
     struct callback *copy = keep((struct callback){.on_memory = notify, .data = data});
+    if (copy)
+        copy->mark = hazards_hold_memory_mark(memory);
     return copy ? registered(copy, next.clSetMemObjectDestructorCallback(
                                        memory, notify ? on_memory : NULL, copy))
                 : CL_OUT_OF_HOST_MEMORY;
@@ -124,17 +127,36 @@ cl_int hook_set_program_release_callback(cl_program program, program_callback *n
                 : CL_OUT_OF_HOST_MEMORY;
 }
 
+static struct mark *mark_before(cl_command_queue queue, cl_uint waits, const cl_event *wait_list)
+{
+    return hazards_hold_mark_before(
+        &(struct command){.queue = queue, .waits = waits, .wait_list = wait_list});
+}
+
+/* The records go first, since the driver may give an address out again as soon as it has the call.
+ */
+static cl_int free_svm(cl_command_queue queue, cl_uint count, void *pointers[], void *data,
+                       cl_uint waits, const cl_event *wait_list, cl_event *event)
+{
+    struct storage *freed = NULL;
+    for (cl_uint i = 0; pointers && i < count; i++)
+        svm_set_aside(pointers[i], &freed);
+    cl_int status =
+        next.clEnqueueSVMFree(queue, count, pointers, NULL, data, waits, wait_list, event);
+    svm_settle(freed, !status);
+    return status;
+}
+
 cl_int hook_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointers[],
                              svm_callback *release, void *data, cl_uint waits,
                              const cl_event *wait_list, cl_event *event)
 {
-    if (!release) {
-        for (cl_uint i = 0; pointers && i < count; i++)
-            svm_forget(pointers[i]);
-        return next.clEnqueueSVMFree(queue, count, pointers, NULL, data, waits, wait_list, event);
-    }
+    if (!release)
+        return free_svm(queue, count, pointers, data, waits, wait_list, event);
     /* With a callback, the freeing is the host's own. */
     struct callback *copy = keep((struct callback){.on_svm = release, .data = data});
+    if (copy)
+        copy->mark = mark_before(queue, waits, wait_list);
     return copy ? registered(copy, next.clEnqueueSVMFree(queue, count, pointers, on_svm, copy,
                                                          waits, wait_list, event))
                 : CL_OUT_OF_HOST_MEMORY;
@@ -144,6 +166,7 @@ cl_int hook_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointe
 struct native_call {
     native_kernel *function;
     bool has_block;
+    struct mark *mark;
     max_align_t block[];
 };
 
@@ -151,7 +174,7 @@ static void CL_CALLBACK on_native(void *block)
 {
     struct native_call *call = block;
     must_not_block++;
-    hazards_learn_all();
+    hazards_learn_mark(call->mark, CL_COMPLETE);
     call->function(call->has_block ? call->block : NULL);
     must_not_block--;
 }
@@ -169,13 +192,15 @@ cl_int hook_enqueue_native_kernel(cl_command_queue queue, native_kernel *functio
     const void **moved = calloc(count + 1, sizeof *moved);
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     if (call && moved) {
-        *call = (struct native_call){function, block};
+        *call = (struct native_call){function, block, mark_before(queue, waits, wait_list)};
         if (block)
             memcpy(call->block, block, size);
         for (cl_uint i = 0; i < count; i++)
             moved[i] = (char *)call->block + ((const char *)places[i] - (const char *)block);
         status = next.clEnqueueNativeKernel(queue, on_native, call, sizeof *call + size, count,
                                             buffers, count ? moved : NULL, waits, wait_list, event);
+        if (status)
+            hazards_drop_mark(call->mark);
     }
     free(call);
     free(moved);

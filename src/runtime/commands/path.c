@@ -5,6 +5,7 @@
 #include "runtime/commands/queues.h"
 #include "runtime/objects/lives.h"
 #include "runtime/objects/user_events.h"
+#include "runtime/prepare/launch_inputs.h"
 
 struct ledger_wait command_begin(struct command *command)
 {
@@ -35,6 +36,7 @@ cl_int command_end(const struct command *command, const struct ledger_wait *wait
         life_begin_now(*command->event, OBJECT_EVENT, command->call, life_parent(command->queue),
                        0);
     checks_see_command(command, status);
+    launch_inputs_drop(command->inputs);
     if (command->action != ACTION_OTHER) {
         storage_drop(command->from.storage);
         storage_drop(command->to.storage);

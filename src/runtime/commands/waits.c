@@ -9,11 +9,22 @@
 #include "runtime/objects/user_events.h"
 #include "runtime/quirks.h"
 
-cl_int hook_finish(cl_command_queue queue)
+static cl_int finish(cl_command_queue queue, bool is_ours)
 {
-    struct command command = {.call = "clFinish", .queue = queue, .wait = WAIT_FOR_ALL};
+    struct command command = {
+        .call = "clFinish", .queue = queue, .wait = WAIT_FOR_ALL, .is_ours = is_ours};
     struct ledger_wait wait = command_begin(&command);
     return command_end(&command, &wait, next.clFinish(queue));
+}
+
+cl_int hook_host_finish(cl_command_queue queue)
+{
+    return finish(queue, false);
+}
+
+cl_int hook_finish(cl_command_queue queue)
+{
+    return finish(queue, true);
 }
 
 /* The checks see a wait for an event as a command of the event's queue. */

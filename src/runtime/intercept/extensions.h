@@ -1,5 +1,5 @@
-/* Extension functions come from outside the dispatch table. Those that set a kernel's argument or
- * record a launch are wrapped, so that we can check the launch, or say that we do not. */
+/* Extensions' functions come from outside the dispatch table. The host gets a relay for each that
+ * matters to a check. Asking for one changes nothing, since many hosts ask for all that exist. */
 #ifndef CLASSERT_RUNTIME_INTERCEPT_EXTENSIONS_H
 #define CLASSERT_RUNTIME_INTERCEPT_EXTENSIONS_H
 

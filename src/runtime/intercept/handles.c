@@ -4,7 +4,6 @@
 #include "runtime/checks/released.h"
 #include "runtime/objects/storage.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 /* The handles in one parameter. */
@@ -111,12 +110,22 @@ static struct handles parents_of(const struct call *call, enum object_type type,
     return (struct handles){.count = 1, .at = room};
 }
 
+static void add_storage(const struct call *call, cl_mem handle)
+{
+    struct making making = {.is_shared = strstr(call->name, "From")};
+    if (!strcmp(call->name, "clCreateSubBuffer")) {
+        making.whole = call->parameters[0].handle;
+        making.offset = ((const cl_buffer_region *)call->parameters[3].handle)->origin;
+    }
+    storage_add(handle, &making);
+}
+
 void call_made(const struct call *call, int role, void *handle)
 {
     if (!handle)
         return;
     if (role == OBJECT_MEMORY)
-        storage_add(handle);
+        add_storage(call, handle);
     /* A link's callback may have released the program already. */
     if (!lives_are_kept() || has_callback(call))
         return;
@@ -128,36 +137,6 @@ void call_made(const struct call *call, int role, void *handle)
     life_begin(handle, &facts, parents.count, parents.at);
     if (role == OBJECT_EVENT && !strcmp(call->name, "clCreateUserEvent"))
         hazards_user_event_made(handle);
-}
-
-/* Only its name tells what an extension's function can make. The first row that matches counts. */
-static unsigned types_made_by(const char *name)
-{
-    static const struct {
-        const char *pattern;
-        unsigned types;
-    } makers[] = {
-        {"clEnqueue*", 1U << OBJECT_EVENT},
-        {"clCreateEvent*", 1U << OBJECT_EVENT},
-        {"clCreate@(CommandBuffer|Semaphore)*", 1U << OBJECT_CONTEXT | 1U << OBJECT_QUEUE},
-        {"clCreateCommandQueue*", 1U << OBJECT_QUEUE},
-        {"clCreateProgram*", 1U << OBJECT_PROGRAM},
-        {"cl@(Create|Retain|Release)*Device*", 1U << OBJECT_DEVICE},
-        {"cl@(Create@(Buffer|Image|From)|Import)*", 1U << OBJECT_MEMORY},
-        {"clCreate*", ~0U},
-        {"*Alloc*", 1U << OBJECT_CONTEXT},
-    };
-    for (size_t i = 0; i < sizeof makers / sizeof *makers; i++)
-        if (!fnmatch(makers[i].pattern, name, FNM_EXTMATCH))
-            return makers[i].types;
-    return 0;
-}
-
-void handles_note_extension(const char *name)
-{
-    unsigned types = types_made_by(name);
-    if (types)
-        lives_doubt(types);
 }
 
 cl_int hook_create_sub_devices(cl_device_id device, const cl_device_partition_property *how,

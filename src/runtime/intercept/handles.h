@@ -96,9 +96,6 @@ void call_end(const struct call *call, cl_int status);
 /* The call has given the host an object. `role` is that of the handle's type. */
 void call_made(const struct call *call, int role, void *handle);
 
-/* The host has been given the address of an extension's function, whose calls we will not see. */
-void handles_note_extension(const char *name);
-
 cl_int hook_create_sub_devices(cl_device_id device, const cl_device_partition_property *how,
                                cl_uint room, cl_device_id *made, cl_uint *count);
 

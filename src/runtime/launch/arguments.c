@@ -67,7 +67,8 @@ static void keep(struct kernel *kernel, cl_uint index, pointer_setter *setter, s
     else if (parameter && parameter->takes == TAKES_BUFFER)
         known = (!value || size == sizeof(cl_mem)) &&
                 extent_of_buffer(value ? *(const cl_mem *)value : NULL, &extent);
-    bool is_memory = setter || (known && value && parameter->takes == TAKES_BUFFER);
+    bool is_memory =
+        setter || (known && value && parameter->takes == TAKES_BUFFER && !extent.is_on_svm);
     in_use_apply(argument, is_memory ? *(const void *const *)value : NULL, &extent);
     bool new_number = parameter && kernel->plan->value_matters[index] &&
                       (!value || !argument->has_bytes || size != argument->size ||

@@ -104,6 +104,15 @@ static void try_twin(struct launch *launch, struct outcome *outcome)
     launch->local = given;
 }
 
+/* A launch of no work-items touches nothing, so it has nothing to check. */
+static bool is_empty(const struct launch *launch)
+{
+    for (cl_uint axis = 0; axis < launch->dimensions; axis++)
+        if (!launch->global[axis])
+            return true;
+    return false;
+}
+
 /* The original runs whenever no twin has, so the host also gets the driver's own error for a launch
  * that is wrong. */
 static cl_int run(struct launch *launch, struct outcome *outcome)
@@ -119,7 +128,7 @@ static cl_int run(struct launch *launch, struct outcome *outcome)
     launch->binding = kernel_binding(kernel, launch->command.ledger->device);
     const bool has_shadows = options.checks & kind_bit(KIND_UNINIT);
     launch->shadows = has_shadows ? shadows_begin(launch) : NULL;
-    if (kernel->selected)
+    if (kernel->selected && !is_empty(launch))
         try_twin(launch, outcome);
     cl_int status = outcome->twin_ran ? CL_SUCCESS : enqueue_original(launch);
     if (has_shadows)
@@ -155,7 +164,7 @@ static void count_launch(const struct launch *launch, const struct outcome *outc
     tally->launches++;
     if (!kernel->selected) {
         tally->skipped_launches++;
-    } else {
+    } else if (!is_empty(launch)) {
         if (!outcome->twin_ran && options.checks)
             tally->proved_launches++;
         count_checked_program(launch);

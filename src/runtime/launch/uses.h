@@ -5,7 +5,7 @@
 #include "runtime/command.h"
 #include "runtime/prepare/kernels.h"
 
-/* A launch's further uses are not compared. */
+/* A launch with more is not compared with other commands. */
 enum { MOST_USES = 128 };
 
 /* Notes the object behind an argument that has just been set. It needs the kernel's lock. */

@@ -35,6 +35,7 @@ static const char *why_not_repeatable(const struct kernel *kernel, const struct 
         return "it would print twice";
     for (cl_uint i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].state != ARGUMENT_VALUE || kernel->arguments[i].setter ||
+            kernel->arguments[i].extent.is_on_svm ||
             kernel_parameter(kernel, i)->takes == TAKES_OTHER)
             return "an argument is SVM, a pipe or a queue";
     return kernel->settings || (svm_in_use() && binding->twin->table->accesses.unknown)

@@ -93,12 +93,12 @@ struct area area_of_buffer_box(cl_mem buffer, const size_t *at, const size_t *bo
 
 struct area area_of_image(cl_mem handle, const size_t *at, const size_t *box)
 {
-    struct storage *image = storage_find(handle);
-    if (!image || !at || !box)
+    struct storage *storage = storage_find(handle);
+    if (!storage || !at || !box)
         return nothing;
-    struct area shape =
-        box_of(box[0] * image->pixel_size, box, image->row_pitch, image->slice_pitch);
-    return placed_in(image, offset_in_box(&shape, at[0] * image->pixel_size, at), shape);
+    struct area shape = box_of(box[0] * storage->image.pixel_size, box, storage->image.row_pitch,
+                               storage->image.slice_pitch);
+    return placed_in(storage, offset_in_box(&shape, at[0] * storage->image.pixel_size, at), shape);
 }
 
 struct area area_of_pointer(const void *pointer, size_t size)
@@ -118,21 +118,22 @@ struct area area_of_pointer_box(const void *pointer, const size_t *at, const siz
 struct area area_of_pixels_at(const void *pointer, cl_mem handle, const size_t *box,
                               size_t row_pitch, size_t slice_pitch)
 {
-    const struct storage *image = storage_find(handle);
-    if (!image || !box)
+    const struct storage *storage = storage_find(handle);
+    if (!storage || !box)
         return nothing;
     /* The layers of a one-dimensional array are a slice pitch apart in the host's memory. */
-    if (image->slice_pitch == image->row_pitch && box[1] > 1 && slice_pitch)
+    if (storage->image.slice_pitch == storage->image.row_pitch && box[1] > 1 && slice_pitch)
         row_pitch = slice_pitch;
-    return placed_at(pointer, 0, box_of(box[0] * image->pixel_size, box, row_pitch, slice_pitch));
+    return placed_at(pointer, 0,
+                     box_of(box[0] * storage->image.pixel_size, box, row_pitch, slice_pitch));
 }
 
 struct area area_of_pixels_in(cl_mem buffer, size_t offset, cl_mem handle, const size_t *box)
 {
-    const struct storage *image = storage_find(handle);
-    return image && box
-               ? area_of_buffer(buffer, offset, image->pixel_size * box[0] * box[1] * box[2])
-               : nothing;
+    const struct storage *storage = storage_find(handle);
+    return storage && box ? area_of_buffer(buffer, offset,
+                                           storage->image.pixel_size * box[0] * box[1] * box[2])
+                          : nothing;
 }
 
 uint64_t area_row(const struct area *area, uint64_t row)

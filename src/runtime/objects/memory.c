@@ -13,7 +13,7 @@ static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags fl
                            .offset = offset,
                            .flags = (flags & CL_MEM_READ_ONLY ? CLASSERT_NO_WRITE : 0) |
                                     (flags & CL_MEM_WRITE_ONLY ? CLASSERT_NO_READ : 0),
-                           .zeros = __builtin_ctzll(address | BUFFER_ALIGNMENT)};
+                           .zeros = (int16_t)__builtin_ctzll(address | BUFFER_ALIGNMENT)};
 }
 
 /* The `whole` of all that lies in the host's address space is 1. Without the race check this is
@@ -51,10 +51,19 @@ bool extent_of_buffer(cl_mem buffer, struct extent *extent)
     if (flags & CL_MEM_USE_HOST_PTR)
         next.clGetMemObjectInfo(parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof host, &host,
                                 NULL);
-    *extent = extent_from(size, 0, flags, (uintptr_t)host | offset);
-    /* A buffer that is made on SVM is the same memory as that. */
+    const struct storage *storage = storage_find(buffer);
+    if (storage && storage->host) {
+        host = storage->host;
+        offset = 0;
+    }
+    /* A buffer that is made on SVM is the same memory as that, and a kernel may follow a pointer
+     * from one part of an allocation to any other. */
+    const struct storage *svm = host ? storage_at(host) : NULL;
+    const uint64_t before = svm ? (uintptr_t)host + offset - (uintptr_t)svm->host : 0;
+    *extent = extent_from(svm ? svm->size : size, before, flags, (uintptr_t)host | offset);
+    extent->is_on_svm = svm ? 1 : 0;
     if (host)
-        place_in_whole(extent, 1, (uintptr_t)host + offset);
+        place_in_whole(extent, 1, (uintptr_t)host + offset - before);
     else
         place_in_whole(extent, (uintptr_t)(parent ? parent : buffer), offset);
     return true;

@@ -9,7 +9,8 @@
 struct extent {
     uint64_t size, offset; /* the pointer is `offset` bytes into the object */
     uint32_t flags;        /* as in sites/layout.h */
-    int32_t zeros;         /* low bits of the pointer that are known to be zero */
+    int16_t zeros;         /* low bits of the pointer that are known to be zero */
+    int16_t is_on_svm;     /* a buffer's, whose object is then the SVM allocation under it */
 
     /* Only for the race check: the buffer or allocation that the object is a part of, and where. */
     uintptr_t whole;

@@ -77,8 +77,10 @@ static bool can_be_followed(const struct storage *root)
                                CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR |
                                CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
                                CL_MEM_HOST_NO_ACCESS;
-    if (root->is_svm || root->flags & ~plain)
-        return !(root->flags & ~plain);
+    if (root->is_foreign || root->flags & ~plain)
+        return false;
+    if (root->is_svm)
+        return true;
     cl_mem handle = (cl_mem)root->object.key.handle;
     cl_mem_object_type type = 0;
     size_t properties = 0;

@@ -60,37 +60,41 @@ struct span storage_host_bytes(const struct storage *storage)
     return (struct span){start, storage->is_image ? UINT64_MAX : start + storage->size};
 }
 
-static size_t image_number(cl_mem image, cl_image_info name)
+static int64_t image_number(cl_mem image, cl_image_info name)
 {
     size_t number = 0;
     next.clGetImageInfo(image, name, sizeof number, &number, NULL);
-    return number;
+    return (int64_t)number;
 }
 
-static void describe_image(struct storage *image, cl_mem handle, bool lies_in_buffer)
+static void describe_image(struct storage *storage, cl_mem handle, bool lies_in_buffer)
 {
     cl_uint levels = 0;
     next.clGetImageInfo(handle, CL_IMAGE_NUM_MIP_LEVELS, sizeof levels, &levels, NULL);
     if (levels > 1)
         return;
-    uint64_t height = image_number(handle, CL_IMAGE_HEIGHT);
-    uint64_t depth = image_number(handle, CL_IMAGE_DEPTH);
-    uint64_t layers = image_number(handle, CL_IMAGE_ARRAY_SIZE);
-    uint64_t given_pitch = lies_in_buffer ? image_number(handle, CL_IMAGE_ROW_PITCH) : 0;
+    int64_t height = image_number(handle, CL_IMAGE_HEIGHT);
+    int64_t depth = image_number(handle, CL_IMAGE_DEPTH);
+    int64_t layers = image_number(handle, CL_IMAGE_ARRAY_SIZE);
+    int64_t given_pitch = lies_in_buffer ? image_number(handle, CL_IMAGE_ROW_PITCH) : 0;
+    struct image_fields *image = &storage->image;
+    image->width = (int32_t)image_number(handle, CL_IMAGE_WIDTH);
+    image->height = (int32_t)(height ? height : layers);
     image->pixel_size = image_number(handle, CL_IMAGE_ELEMENT_SIZE);
-    image->row_pitch = image->pixel_size * image_number(handle, CL_IMAGE_WIDTH);
+    image->row_pitch = image->pixel_size * image->width;
     if (height && given_pitch > image->row_pitch)
         image->row_pitch = given_pitch;
     image->slice_pitch = image->row_pitch * (height ? height : 1);
-    image->size = image->slice_pitch * (depth ? depth : 1) * (layers ? layers : 1);
+    storage->size = (uint64_t)(image->slice_pitch * (depth ? depth : 1) * (layers ? layers : 1));
 }
 
 /* Returns false if the driver will not say enough. */
-static bool describe(struct storage *storage, cl_mem handle, struct storage **parent)
+static bool describe(struct storage *storage, cl_mem handle, const struct making *making,
+                     struct storage **parent)
 {
     cl_mem_object_type type;
     cl_mem associated = NULL;
-    size_t size, offset = 0;
+    size_t size;
     if (next.clGetMemObjectInfo(handle, CL_MEM_TYPE, sizeof type, &type, NULL) ||
         next.clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof size, &size, NULL) ||
         next.clGetMemObjectInfo(handle, CL_MEM_FLAGS, sizeof storage->flags, &storage->flags,
@@ -100,7 +104,9 @@ static bool describe(struct storage *storage, cl_mem handle, struct storage **pa
         return false;
     storage->size = size;
     storage->root = storage;
+    associated = making->whole ? making->whole : associated;
     *parent = storage_find(associated);
+    storage->is_foreign = making->is_shared || (associated && !*parent);
     /* An image that was made from an image may be just one of its planes. */
     bool lies_in_buffer = *parent && !(*parent)->is_image;
     storage->is_image = type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_PIPE;
@@ -110,22 +116,19 @@ static bool describe(struct storage *storage, cl_mem handle, struct storage **pa
         return !(storage->flags & CL_MEM_USE_HOST_PTR) ||
                !next.clGetMemObjectInfo(handle, CL_MEM_HOST_PTR, sizeof(void *), &storage->host,
                                         NULL);
-    if (type == CL_MEM_OBJECT_BUFFER &&
-        next.clGetMemObjectInfo(handle, CL_MEM_OFFSET, sizeof offset, &offset, NULL))
-        return false;
     storage->root = (*parent)->root;
-    storage->offset = (*parent)->offset + offset;
-    storage->host = (*parent)->host ? (char *)(*parent)->host + offset : NULL;
+    storage->offset = (*parent)->offset + making->offset;
+    storage->host = (*parent)->host ? (char *)(*parent)->host + making->offset : NULL;
     return true;
 }
 
-void storage_add(cl_mem handle)
+void storage_add(cl_mem handle, const struct making *making)
 {
     struct storage *parent, *storage = handle ? calloc(1, sizeof *storage) : NULL;
     if (!storage)
         return;
     storage->made = stack_take();
-    if (!describe(storage, handle, &parent) ||
+    if (!describe(storage, handle, making, &parent) ||
         object_add(&storage->object, handle, OBJECT_MEMORY, parent ? &parent->object : NULL) !=
             storage)
         free(storage);
@@ -184,16 +187,45 @@ static void svm_end(struct storage *storage)
     storage_drop(storage);
 }
 
-void svm_forget(const void *pointer)
+static void svm_insert(struct storage *storage)
 {
-    svm_end(svm_find(pointer, 1, true));
+    pthread_mutex_lock(&svm_lock);
+    bool is_in = tsearch(storage, &svm_tree, by_address);
+    pthread_mutex_unlock(&svm_lock);
+    if (!is_in)
+        storage_drop(storage);
 }
 
-void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+void svm_set_aside(const void *pointer, struct storage **list)
 {
-    void *pointer = next.clSVMAlloc(context, flags, size, alignment);
+    struct storage *storage = svm_find(pointer, 1, true);
+    if (!storage)
+        return;
+    life_release(storage->host, OBJECT_SVM, &(struct life_facts){0});
+    storage->next_aside = *list;
+    *list = storage;
+}
+
+void svm_settle(struct storage *list, bool are_freed)
+{
+    for (struct storage *storage; (storage = list);) {
+        list = storage->next_aside;
+        if (are_freed) {
+            storage_drop(storage);
+            continue;
+        }
+        life_retain(storage->host, OBJECT_SVM);
+        svm_count++;
+        svm_insert(storage);
+        endings++;
+    }
+}
+
+void svm_add(void *pointer, size_t size, cl_svm_mem_flags flags, cl_context context,
+             const char *made_by)
+{
     if (!pointer)
-        return NULL;
+        return;
     /* An allocation that went with its context was never freed through us, and may overlap. */
     for (struct storage *stale; (stale = svm_find(pointer, size, true));)
         svm_end(stale);
@@ -201,9 +233,9 @@ void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl
     struct storage *storage = malloc(sizeof *storage);
     if (!storage) {
         lives_doubt(type_bit(OBJECT_SVM));
-        return pointer;
+        return;
     }
-    life_begin_now(pointer, OBJECT_SVM, "clSVMAlloc", context, size);
+    life_begin_now(pointer, OBJECT_SVM, made_by, context, size);
     *storage = (struct storage){.object.key = {pointer, OBJECT_MEMORY},
                                 .is_svm = true,
                                 .flags = flags,
@@ -211,15 +243,18 @@ void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl
                                 .made = stack_take(),
                                 .root = storage,
                                 .host = pointer};
-    pthread_mutex_lock(&svm_lock);
-    if (!tsearch(storage, &svm_tree, by_address))
-        free(storage);
-    pthread_mutex_unlock(&svm_lock);
+    svm_insert(storage);
+}
+
+void *hook_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    void *pointer = next.clSVMAlloc(context, flags, size, alignment);
+    svm_add(pointer, size, flags, context, "clSVMAlloc");
     return pointer;
 }
 
 void hook_svm_free(cl_context context, void *pointer)
 {
-    svm_forget(pointer);
+    svm_end(svm_find(pointer, 1, true));
     next.clSVMFree(context, pointer);
 }

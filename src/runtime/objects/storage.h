@@ -5,14 +5,18 @@
 
 #include "runtime/driver.h"
 #include "runtime/objects/registry.h"
+#include "sites/footprint.h"
 
 #include <stdatomic.h>
 
-enum attachment_slot { ATTACHED_USES, ATTACHED_SHADOW, ATTACHMENT_SLOTS };
+/* They end in this order. */
+enum attachment_slot { ATTACHED_DESTRUCTOR, ATTACHED_USES, ATTACHED_SHADOW, ATTACHMENT_SLOTS };
 
 struct storage {
     struct object object; /* its handle is the cl_mem, or the SVM pointer */
     bool is_svm, is_image;
+    bool is_foreign; /* its bytes are OpenGL's or EGL's too, or those of an object with no record */
+    atomic_bool has_unseen_uses; /* a command has been given it, and has no use of it */
     cl_mem_flags flags;
     uint64_t size;
     const struct stack *made;
@@ -29,8 +33,9 @@ struct storage {
 
     /* An image's pixels are numbered as if it had these pitches. The layers of a one-dimensional
      * array are its rows. All are 0 for a mipmapped image, and for what is no image. */
-    uint64_t pixel_size, row_pitch, slice_pitch;
+    struct image_fields image;
 
+    struct storage *next_aside; /* for svm_set_aside */
     struct attachment *attached[ATTACHMENT_SLOTS];
     atomic_uint holds; /* on this record, besides that of the object itself */
 };
@@ -61,11 +66,25 @@ void storage_drop(struct storage *storage);
 /* Whether any SVM is allocated, which a kernel may reach without its being an argument. */
 bool svm_in_use(void);
 
-/* For a cl_mem that the host has just been given. It may be NULL. */
-void storage_add(cl_mem handle);
+/* What only the call that made a cl_mem tells. Asked for the parent of a sub-buffer on SVM, Intel's
+ * driver names an object of its own. */
+struct making {
+    bool is_shared; /* with OpenGL or EGL */
+    cl_mem whole;   /* of a sub-buffer, which starts at `offset` there; or NULL */
+    size_t offset;
+};
 
-/* For an SVM allocation that is about to be freed. */
-void svm_forget(const void *pointer);
+/* For a cl_mem that the host has just been given. It may be NULL. */
+void storage_add(cl_mem handle, const struct making *making);
+
+/* The same for an allocation of SVM. `made_by` is lasting text. */
+void svm_add(void *pointer, size_t size, cl_svm_mem_flags flags, cl_context context,
+             const char *made_by);
+
+/* For SVM allocations that the driver is about to be asked to free. The first adds one to a list,
+ * which starts as NULL. The second ends them all, or brings them back if the driver has refused. */
+void svm_set_aside(const void *pointer, struct storage **list);
+void svm_settle(struct storage *list, bool are_freed);
 
 cl_int hook_retain_mem_object(cl_mem handle);
 cl_int hook_release_mem_object(cl_mem handle);

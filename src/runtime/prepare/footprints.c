@@ -1,5 +1,7 @@
 #include "runtime/prepare/footprints.h"
 
+#include "runtime/prepare/launch_inputs.h"
+
 #include <stdlib.h>
 
 struct footprints *footprints_new(const struct kernel_entry *entry)
@@ -17,8 +19,10 @@ struct footprints *footprints_new(const struct kernel_entry *entry)
 
 void footprints_free(struct footprints *footprints)
 {
-    if (footprints)
-        free(footprints->uses);
+    if (!footprints)
+        return;
+    launch_inputs_drop(footprints->inputs);
+    free(footprints->uses);
     free(footprints);
 }
 
@@ -36,9 +40,8 @@ void footprints_evaluate(struct footprints *footprints, const struct range *rang
         if (!ranges || range_is_empty(bytes))
             *footprint++ = (struct footprint){0};
         else if (has_terms && term_holds(ranges[row->given]))
-            *footprint++ =
-                (struct footprint){as_offset(bytes.low), as_offset(bytes.high + 1), bytes.low >= 0};
+            *footprint++ = (struct footprint){as_offset(bytes.low), as_offset(bytes.high + 1)};
         else
-            *footprint++ = (struct footprint){0, UINT64_MAX, false};
+            *footprint++ = (struct footprint){0, UINT64_MAX};
     }
 }

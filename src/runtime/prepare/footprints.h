@@ -7,14 +7,17 @@
 /* The offsets from `start` up to `end`, which may lie past the object's end. */
 struct footprint {
     uint64_t start, end;
-    bool is_proved;
 };
 
 /* Both arrays have an element for each of the entry's footprints. */
 struct footprints {
     const struct kernel_entry *entry;
-    struct use *uses;                /* the same bytes, as parts of the arguments' objects */
-    uint64_t shape, storage_endings; /* at the time when `uses` was filled in */
+    struct use *uses; /* the same bytes, as parts of the arguments' objects */
+    struct launch_inputs *inputs;
+    uint64_t number; /* for the `shape` of a command that has those uses and inputs */
+
+    /* The binding's shape, the kernel's version and storage_endings, when those were looked at. */
+    uint64_t shape, version, storage_endings;
     struct footprint at[];
 };
 

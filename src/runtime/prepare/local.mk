@@ -9,6 +9,8 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/host_caches.h \
 	src/runtime/prepare/kernels.c \
 	src/runtime/prepare/kernels.h \
+	src/runtime/prepare/launch_inputs.c \
+	src/runtime/prepare/launch_inputs.h \
 	src/runtime/prepare/links.c \
 	src/runtime/prepare/links.h \
 	src/runtime/prepare/plan.c \

@@ -1,5 +1,7 @@
 #include "instrument/analysis/prover/arithmetic.h"
 
+#include "instrument/analysis/prover/formulas.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -67,8 +69,12 @@ static uint32_t product24(const uint32_t *terms, int type)
                       term_of(TERM_NO_OVERFLOW, terms[1], 0, narrow), type);
 }
 
-struct value builtin_value(const struct node *call)
+struct value builtin_value(const struct node *call, bool is_exact)
 {
+    if (is_exact && !strcmp(call->callee, "get_image_width"))
+        return (struct value){.term = IMAGE_FIELD(*value_of(operand(call, 0)), width)};
+    if (is_exact && !strcmp(call->callee, "get_image_height"))
+        return (struct value){.term = IMAGE_FIELD(*value_of(operand(call, 0)), height)};
     uint32_t terms[3] = {0}, term;
     size_t count = call->operands.count;
     bool integers = type_is_scalar_integer(call->type) && count >= 1 && count <= 3;

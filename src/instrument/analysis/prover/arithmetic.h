@@ -14,7 +14,7 @@ uint32_t converted(uint32_t term, const struct type *type);
 uint32_t updated(const char *op, uint32_t before, const struct type *target, uint32_t operand,
                  const struct type *other);
 
-/* A built-in whose arguments have their values. */
-struct value builtin_value(const struct node *call);
+/* A built-in whose arguments have their values. Only the exact pass knows the sizes of images. */
+struct value builtin_value(const struct node *call, bool is_exact);
 
 #endif

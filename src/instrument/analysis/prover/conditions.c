@@ -68,6 +68,24 @@ static struct state follow_logical(struct prover *prover, const struct node *tes
     return swapped(prover, yes);
 }
 
+/* Where one way is never taken, the other is as sure as the test was. */
+static void share_sureness(const struct prover *prover, struct state *yes, struct state *no)
+{
+    if (!prover->is_exact)
+        return;
+    yes->sure = term_both(yes->sure, term_of(TERM_REACHED, no->live, term_any(NULL), 0));
+    no->sure = term_both(no->sure, term_of(TERM_REACHED, yes->live, term_any(NULL), 0));
+}
+
+static void learn_test(struct state *yes, struct state *no, const struct node *test, uint32_t value)
+{
+    if (!is_comparison(test))
+        learn_equality(no, yes, value, 0);
+    else if (type_is_scalar_integer(operand(test, 0)->type) &&
+             type_is_scalar_integer(operand(test, 1)->type))
+        learn_comparison(yes, no, test);
+}
+
 static struct state follow_both_ways(struct prover *prover, struct node *test)
 {
     struct node *inner = as_written(test);
@@ -78,13 +96,9 @@ static struct state follow_both_ways(struct prover *prover, struct node *test)
         return swapped(prover, follow_test(prover, operand(inner, 0)));
     uint32_t value = follow(prover, test).term;
     struct state no = state_fork(&prover->state);
-    if (prover->ignores_variables || !scalar || out_of_effort(prover))
-        return no;
-    if (!is_comparison(inner))
-        learn_equality(&no, &prover->state, value, 0);
-    else if (type_is_scalar_integer(operand(inner, 0)->type) &&
-             type_is_scalar_integer(operand(inner, 1)->type))
-        learn_comparison(&prover->state, &no, inner);
+    if (!prover->ignores_variables && scalar && !out_of_effort(prover))
+        learn_test(&prover->state, &no, inner, value);
+    share_sureness(prover, &prover->state, &no);
     return no;
 }
 
@@ -94,4 +108,32 @@ struct state follow_test(struct prover *prover, struct node *test)
     uint32_t never_false = term_of(TERM_REACHED, no.live, term_any(NULL), 0);
     *one_way_of(test) = term_of(TERM_REACHED, prover->state.live, never_false, 0);
     return no;
+}
+
+struct state follow_equality(struct prover *prover, uint32_t a, uint32_t b)
+{
+    struct state no = state_fork(&prover->state);
+    learn_equality(&prover->state, &no, a, b);
+    share_sureness(prover, &prover->state, &no);
+    return no;
+}
+
+uint32_t truth_of_states(const struct state *yes, const struct state *no)
+{
+    return term_of(TERM_JOIN, term_of(TERM_REACHED, yes->live, term_constant(1), 0),
+                   term_of(TERM_REACHED, no->live, 0, 0), 0);
+}
+
+uint32_t truth_of_comparison(const struct prover *prover, const struct node *comparison)
+{
+    struct state yes = {.facts = prover->state.facts}, no = yes;
+    learn_test(&yes, &no, comparison, 0);
+    return truth_of_states(&yes, &no);
+}
+
+uint32_t truth_of_term(const struct prover *prover, uint32_t term)
+{
+    struct state yes = {.facts = prover->state.facts}, no = yes;
+    learn_equality(&no, &yes, term, 0);
+    return truth_of_states(&yes, &no);
 }

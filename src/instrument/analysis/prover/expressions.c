@@ -1,9 +1,11 @@
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/prover/arithmetic.h"
 #include "instrument/analysis/prover/follow.h"
+#include "instrument/analysis/prover/footprints.h"
+#include "instrument/analysis/prover/parts.h"
 #include "instrument/model/guard.h"
 
-#include "instrument/analysis/prover/footprints.h"
+#include <string.h>
 
 static struct value whole_object(const struct type *type)
 {
@@ -51,12 +53,14 @@ static struct value follow_lvalue(struct prover *prover, struct node *node)
     if (node->form == NODE_VARIABLE && node->type->category != TYPE_ARRAY)
         return variable_get(prover, node->variable);
     struct value place = locate(prover, node);
+    if (prover->is_exact && type_is_scalar_integer(node->type))
+        return (struct value){.term = part_of(prover, node, 0, node->type)};
     if (node->type->category != TYPE_ARRAY)
         return value_unknown(node->type);
     if (array_is_bounded(node)) {
         uint32_t size = term_constant(node->type->size);
         place.given = term_both(place.given, term_fits(place.term, size, place.size));
-        place.base = place.base ? term_of(TERM_ADD, place.base, place.term, 0) : place.term;
+        place.base = place_offset(place);
         place.term = 0;
         place.size = size;
     }
@@ -68,6 +72,8 @@ static struct value follow_conversion(struct prover *prover, struct node *node)
 {
     const struct type *from = operand(node, 0)->type;
     struct value value = follow(prover, operand(node, 0));
+    if (prover->is_exact && node->type->bits == 1 && type_is_scalar_integer(from))
+        return (struct value){.term = truth_of_term(prover, value.term)};
     if (type_has_range(node->type) && type_is_scalar_integer(from) &&
         (from->bits > 1 || !type_is_vector(node->type)))
         return (struct value){.term = converted(value.term, node->type)};
@@ -92,7 +98,8 @@ static struct value follow_binary(struct prover *prover, struct node *node)
     if (!type_is_scalar_integer(node->type))
         return value_unknown(node->type);
     if (node_op_is(node, "< <= > >= == !="))
-        return (struct value){.term = term_any(NULL)};
+        return (struct value){.term = prover->is_exact ? truth_of_comparison(prover, node)
+                                                       : term_any(NULL)};
     if (!type_is_scalar_integer(left->type) || !*node->op)
         return value_unknown(node->type);
     return (struct value){.term = arithmetic(node->op, a.term, b.term, type_code(node->type))};
@@ -106,6 +113,8 @@ static struct value follow_unary(struct prover *prover, struct node *node)
         return value_unknown(node->type);
     if (*node->op == '~')
         term = converted(term_of(TERM_SUBTRACT, term_constant(-1), term, 0), node->type);
+    else if (*node->op == '!' && prover->is_exact && type_is_scalar_integer(operand(node, 0)->type))
+        term = term_of(TERM_SUBTRACT, term_constant(1), truth_of_term(prover, term), 0);
     else if (*node->op != '+')
         term = *node->op == '-' ? arithmetic("-", 0, term, type) : term_any(NULL);
     return (struct value){.term = term};
@@ -133,6 +142,14 @@ static struct value follow_assignment(struct prover *prover, struct node *node)
     }
     variable_set(prover, variable, value);
     return node->postfix ? before : value;
+}
+
+static struct value follow_logical(struct prover *prover, struct node *node)
+{
+    struct state no = follow_test(prover, node);
+    uint32_t truth = prover->is_exact ? truth_of_states(&prover->state, &no) : term_any(NULL);
+    state_join(prover, no);
+    return (struct value){.term = truth};
 }
 
 static struct value follow_choice(struct prover *prover, struct node *node)
@@ -175,12 +192,12 @@ static struct value follow_call(struct prover *prover, struct node *node)
     for (size_t i = 0; i < node->operands.count; i++)
         arguments[i] = follow(prover, operand(node, i));
     if (!node->function)
-        return builtin_value(node);
+        return builtin_value(node, prover->is_exact);
     bool only_looks = prover->skips_guards && prover->skips_footprints;
     bool wanted =
         type_is_scalar_integer(node->type) || type_is_pointer(node->type) ||
         (!prover->skips_calls && !only_looks && prover->has_unproved[node->function->number]);
-    return wanted && !prover->skips_calls ? follow_function(prover, node->function, arguments)
+    return wanted && !prover->skips_calls ? follow_function(prover, node->function, arguments, node)
                                           : value_unknown(node->type);
 }
 
@@ -190,6 +207,8 @@ static struct value follow_other(struct prover *prover, struct node *node)
 {
     struct list setters = find_setters(prover, node);
     forget(prover, &setters);
+    if (node->form != NODE_LIST)
+        doubt_arrival(prover);
     struct state before = state_fork(&prover->state);
     EACH (struct node, inner, node->operands) {
         follow(prover, inner);
@@ -232,8 +251,7 @@ static struct value follow_form(struct prover *prover, struct node *node)
     case NODE_LOGICAL:
         if (type_is_vector(node->type))
             break;
-        state_join(prover, follow_test(prover, node));
-        return (struct value){.term = term_any(NULL)};
+        return follow_logical(prover, node);
     case NODE_CONDITIONAL:
         if (type_is_vector(operand(node, 0)->type))
             break;
@@ -254,8 +272,14 @@ struct value follow(struct prover *prover, struct node *node)
     ++*prover->effort;
     if (out_of_effort(prover))
         return *value_of(node) = (struct value){0};
-    struct state before = prover->state;
+    const struct state before = prover->state;
+    const struct jumps jumps = prover->jumps;
     *value_of(node) = follow_form(prover, node);
+    /* With no jump out of the node, its end is reached just when its start is. */
+    if (prover->is_exact && !memcmp(&jumps, &prover->jumps, sizeof jumps)) {
+        prover->state.live = before.live;
+        prover->state.sure = before.sure;
+    }
     if (out_of_effort(prover))
         return *value_of(node) = (struct value){0};
     /* A loop or a jump is judged as it is entered, since it may never be left. */

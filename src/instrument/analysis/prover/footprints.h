@@ -1,10 +1,19 @@
 /* Which of its buffers and images a kernel may read and write, and which of their bytes. The prover
- * finds this as it follows the kernel, and the runtime evaluates it for each launch. An access
- * through a pointer whose parameter is not known is left out. */
+ * finds this as it follows the kernel, and the runtime evaluates it for each launch. */
 #ifndef CLASSERT_INSTRUMENT_ANALYSIS_PROVER_FOOTPRINTS_H
 #define CLASSERT_INSTRUMENT_ANALYSIS_PROVER_FOOTPRINTS_H
 
 #include "instrument/analysis/prover/state.h"
+
+/* Some bytes that a node touches. For a footprint they must be all of them, and in the exact pass
+ * of formulas.h none that it leaves alone. */
+struct contact {
+    struct value place;
+    uint32_t bytes; /* a term */
+    enum access_mode mode;
+    bool is_atomic;
+    bool is_global; /* it is in some buffer, even if the place does not say which */
+};
 
 /* Calls footprint_note for each thing that the node touches, from the values that are now on it. */
 typedef void footprint_locator(const struct prover *prover, const struct node *node,
@@ -14,15 +23,13 @@ typedef void footprint_locator(const struct prover *prover, const struct node *n
 void footprint_watch(const struct program *program, struct function *function,
                      const struct node *node, footprint_locator *locate, const void *data);
 
-/* `bytes` is a term. */
-void footprint_note(const struct prover *prover, struct value place, uint32_t bytes,
-                    enum access_mode mode);
+void footprint_note(const struct prover *prover, const struct contact *contact);
 
 /* For the prover. */
 void footprints_begin(const struct function *kernel);
 void footprints_see(const struct prover *prover, const struct node *node);
 
 /* Adds the kernel's rows to its entry, with the prover's own numbers for their terms. */
-void footprints_end(const struct function *kernel);
+void footprints_end(void);
 
 #endif

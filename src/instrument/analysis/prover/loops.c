@@ -1,10 +1,10 @@
 /* A loop's body is followed once, for all its turns. Whatever the loop sets is unknown, except a
- * counter: a variable that one statement moves one way, at most once a turn, and that the test
- * limits. Its range is a term, so that a launch's arguments can settle it.
+ * counter that the test limits. Its range is a term, so that a launch's arguments can settle it.
  *
  * Ranges cannot say that one counter halves as another doubles, which is how a scan or an FFT walks
  * a tree. Such a loop has few turns, so those are followed one by one. */
 #include "instrument/analysis/prover/arithmetic.h"
+#include "instrument/analysis/prover/counters.h"
 #include "instrument/analysis/prover/follow.h"
 
 enum {
@@ -12,71 +12,6 @@ enum {
     TREE_TURNS = 12, /* the levels of a tree with 4096 leaves */
     MOST_TREE_NODES = 300,
 };
-
-struct counter {
-    const struct variable *variable;
-    const struct node *setter;
-    char op[2];
-    struct node *amount; /* NULL for ++ and -- */
-    uint32_t start, step, inside;
-};
-
-static enum loop_part part_of(const struct node *loop, const struct node *node)
-{
-    for (; node->parent != loop; node = node->parent)
-        if (node->parent->form == NODE_LOOP)
-            return LOOP_PARTS;
-    return node == operand(loop, LOOP_STEP)   ? LOOP_STEP
-           : node == operand(loop, LOOP_BODY) ? LOOP_BODY
-                                              : LOOP_TEST;
-}
-
-/* i++, i += n, i = i + n, and the same with - * / << >>. */
-static bool read_counter(struct counter *counter, const struct node *setter)
-{
-    const struct node *operation = setter;
-    if (setter->form == NODE_ASSIGN) {
-        operation = as_written(operand(setter, 1));
-        if (operation->form != NODE_BINARY ||
-            as_written(operand(operation, 0))->variable != node_sets(setter) ||
-            operand(operation, 0)->type->category != TYPE_INTEGER)
-            return false;
-    }
-    *counter =
-        (struct counter){.variable = node_sets(setter),
-                         .setter = setter,
-                         .op = {*operation->op},
-                         .amount = operation->operands.count > 1 ? operand(operation, 1) : NULL};
-    return node_op_is(operation, "++ -- + - * / << >> += -= *= /= <<= >>=") &&
-           type_is_scalar_integer(counter->variable->type) && counter->variable->type->bits > 1 &&
-           (!counter->amount || type_is_scalar_integer(counter->amount->type));
-}
-
-static struct list find_counters(struct prover *prover, const struct node *loop,
-                                 const struct list *setters)
-{
-    struct list counters = {0};
-    if (loop->tests_last || !setters->count)
-        return counters;
-    unsigned *sets = arena_new(prover->function->variables.count * sizeof *sets);
-    *prover->effort += prover->function->variables.count / 16;
-    EACH (struct node, setter, *setters)
-        sets[node_sets(setter)->slot]++;
-    EACH (struct node, setter, *setters) {
-        struct counter found;
-        if (sets[node_sets(setter)->slot] != 1 || setter->form == NODE_DECLARE ||
-            !read_counter(&found, setter))
-            continue;
-        enum loop_part part = part_of(loop, setter);
-        if (part != LOOP_STEP && part != LOOP_BODY)
-            continue;
-        found.start = term_refined(prover->state.facts, variable_get(prover, found.variable).term);
-        struct counter *counter = arena_new(sizeof *counter);
-        *counter = found;
-        list_add(&counters, counter);
-    }
-    return counters;
-}
 
 static bool is_shift(const struct counter *counter)
 {
@@ -125,29 +60,10 @@ static uint32_t stepped(const struct counter *counter)
                    type_code(counter->variable->type));
 }
 
-static bool has_continue(struct prover *prover, const struct node *node)
-{
-    ++*prover->effort;
-    EACH (struct node, inner, node->operands)
-        if (inner->form != NODE_LOOP && has_continue(prover, inner))
-            return true;
-    return node->form == NODE_CONTINUE;
-}
-
-static bool steps_every_turn(struct prover *prover, const struct node *loop,
-                             const struct node *setter)
-{
-    while (setter->parent->form == NODE_COMMA || setter->parent->form == NODE_PARENS ||
-           setter->parent->form == NODE_BLOCK)
-        setter = setter->parent;
-    return setter->parent == loop &&
-           (setter == operand(loop, LOOP_STEP) || !has_continue(prover, operand(loop, LOOP_BODY)));
-}
-
 static uint32_t claim_end(const struct counter *counter)
 {
     uint32_t progress = counter->step;
-    if (*counter->op != '+' && *counter->op != '-')
+    if (!counter_adds(counter))
         progress = term_of(TERM_MIN, counter->inside,
                            term_of(TERM_SUBTRACT, progress, term_constant(1), 0), 0);
     return term_of(TERM_ENDS, stepped(counter), progress, 0);
@@ -155,7 +71,7 @@ static uint32_t claim_end(const struct counter *counter)
 
 static uint32_t most_turns(const struct counter *counter)
 {
-    if (*counter->op == '+' || *counter->op == '-')
+    if (counter_adds(counter))
         return term_make(TERM_TURNS, counter->inside, counter->step, claim_end(counter), 0);
     /* Any other counter takes at most one turn for each of the 2^5 bits of an int. */
     return term_make(TERM_TURNS, term_of(TERM_ANY, 0, 0, 5), term_constant(1), claim_end(counter),
@@ -195,20 +111,6 @@ static bool can_jump(struct prover *prover, const struct node *node)
     return node->form == NODE_BREAK || node->form == NODE_CONTINUE;
 }
 
-/* The nodes that set a variable in a loop's turns. *in_body gets those of its body alone. */
-static struct list loop_setters(struct prover *prover, const struct node *loop,
-                                struct list *in_body)
-{
-    struct list setters = find_setters(prover, operand(loop, LOOP_TEST));
-    struct list in_step = find_setters(prover, operand(loop, LOOP_STEP));
-    *in_body = find_setters(prover, operand(loop, LOOP_BODY));
-    EACH (struct node, setter, *in_body)
-        list_add(&setters, setter);
-    EACH (struct node, setter, in_step)
-        list_add(&setters, setter);
-    return setters;
-}
-
 static void follow_all_turns(struct prover *prover, struct node *loop)
 {
     struct node *test = operand(loop, LOOP_TEST), *step = operand(loop, LOOP_STEP);
@@ -242,7 +144,7 @@ static bool walks_a_tree(struct prover *prover, const struct node *loop)
     struct list counters = find_counters(prover, loop, &setters);
     int scaled = 0;
     EACH (struct counter, counter, counters)
-        scaled += *counter->op != '+' && *counter->op != '-';
+        scaled += !counter_adds(counter);
     if (scaled < 2 || is_past_half_effort(prover) || can_jump(prover, operand(loop, LOOP_BODY)))
         return false;
     struct list nodes = node_walk(loop);
@@ -276,6 +178,8 @@ void follow_loop(struct prover *prover, struct node *loop)
     if (loop->tests_last && node_is_null(operand(loop, LOOP_TEST)) && !prover->ignores_variables &&
         !can_jump(prover, body)) {
         follow(prover, body);
+    } else if (prover->is_exact) {
+        follow_one_turn(prover, loop);
     } else if (!walks_a_tree(prover, loop)) {
         follow_all_turns(prover, loop);
     } else {

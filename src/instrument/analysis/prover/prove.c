@@ -1,13 +1,15 @@
-/* The prover makes two passes. The first takes each function by itself, and ignores its variables
- * and calls. That takes linear time, and proves indices such as a[3] and a[i & 7]. The second
- * follows each kernel through all its calls, within a limit on the work, called effort. A kernel
- * that exceeds the limit keeps the guards that the first pass left. */
+/* The prover makes two passes over the guards. The first takes each function by itself, and ignores
+ * its variables and calls. That takes linear time, and proves indices such as a[3] and a[i & 7].
+ * The second follows each kernel through all its calls, within a limit on the work, called effort.
+ * A kernel that exceeds the limit keeps the guards that the first pass left. For the hazard check
+ * there is a third pass, which formulas.h describes. */
 #include "instrument/analysis/prover/prove.h"
 
 #include "instrument/analysis/calls.h"
 #include "instrument/analysis/prover/atomics.h"
 #include "instrument/analysis/prover/follow.h"
-#include "instrument/analysis/prover/footprints.h"
+#include "instrument/analysis/prover/formulas.h"
+#include "instrument/analysis/prover/parts.h"
 #include "instrument/model/guard.h"
 
 enum {
@@ -48,10 +50,13 @@ static bool follow_root(struct prover prover, struct function *function)
     prover.effort = &effort;
     prover.weight = 1;
     prover.state.live = term_constant(0);
+    prover.state.sure = term_constant(1);
     struct value *arguments = arena_new(function->parameters.count * sizeof *arguments);
     EACH (struct variable, parameter, function->parameters)
-        arguments[parameter->parameter] = parameter_value(parameter, !prover.skips_calls);
-    follow_function(&prover, function, arguments);
+        arguments[parameter->parameter] = prover.is_exact
+                                              ? formulas_parameter(parameter)
+                                              : parameter_value(parameter, !prover.skips_calls);
+    follow_function(&prover, function, arguments, NULL);
     return !out_of_effort(&prover);
 }
 
@@ -76,33 +81,11 @@ static void prove_alone(struct function *function, bool *has_unproved)
     arena_rewind(mark);
 }
 
-/* Copies a term to the kernel's entry, after its operands, and returns its index there. `indices`
- * has 1 + the index of each term that was copied already. */
-static int export_term(struct kernel_entry *entry, int *indices, uint32_t number)
+static int export_if_room(struct export *export, int term)
 {
-    if (!indices[number]) {
-        struct term term = *term_at(number);
-        for (int i = 0; number && i < 3; i++)
-            term.operand[i] = (uint32_t)export_term(entry, indices, term.operand[i]);
-        *APPEND(entry->terms) = term;
-        indices[number] = (int)entry->terms.count;
-    }
-    return indices[number] - 1;
-}
-
-static int export_if_room(struct kernel_entry *entry, int *indices, uint32_t number)
-{
-    return entry->terms.count < MOST_LAUNCH_TERMS ? export_term(entry, indices, number) : -1;
-}
-
-static void export_footprints(const struct function *kernel, int *indices)
-{
-    footprints_end(kernel);
-    EACH_IN (row, kernel->entry->footprints)
-        if (row->bytes >= 0) {
-            row->bytes = export_if_room(kernel->entry, indices, (uint32_t)row->bytes);
-            row->given = export_if_room(kernel->entry, indices, (uint32_t)row->given);
-        }
+    return term >= 0 && export->terms.count < MOST_LAUNCH_TERMS
+               ? term_export(export, (uint32_t)term)
+               : -1;
 }
 
 /* Gives the kernel's entry one row for each guard that it reaches, in their order. */
@@ -113,10 +96,12 @@ static void prove_kernel(struct prover limits, struct function *kernel, const st
     bool lasted = follow_root(limits, kernel);
     uint32_t holds = term_constant(1);
     struct kernel_entry *entry = kernel->entry;
-    int *indices = arena_new(terms_count() * sizeof *indices);
-    export_term(entry, indices, 0);
-    /* These come first: a claim that finds no room costs time, but a footprint a false alarm. */
-    export_footprints(kernel, indices);
+    struct export export = export_start();
+    footprints_end();
+    EACH_IN (row, entry->footprints) {
+        row->bytes = export_if_room(&export, row->bytes);
+        row->given = export_if_room(&export, row->given);
+    }
     EACH (struct function, function, *reach)
         EACH (struct guard, guard, function->guards) {
             if (guard->proved)
@@ -124,15 +109,32 @@ static void prove_kernel(struct prover limits, struct function *kernel, const st
             int term = -1;
             guard->visited &= lasted;
             if (always_holds(guard))
-                term = export_term(entry, indices, holds);
-            else if (guard->visited && guard->method->claim && term_varies(guard->claim) &&
-                     entry->terms.count < MOST_LAUNCH_TERMS)
-                term = export_term(entry, indices, guard->claim);
+                term = term_export(&export, holds);
+            else if (guard->visited && guard->method->claim && term_varies(guard->claim))
+                term = export_if_room(&export, (int)guard->claim);
             guard->unproved |= !always_holds(guard);
             guard->visited = false;
             unsigned weight = guard->weight < HEAVIEST ? (unsigned)guard->weight : HEAVIEST;
             *APPEND(entry->guards) = (struct guard_entry){-1, term, weight, guard->method->role};
         }
+    entry->terms.at = export.terms.at;
+    entry->terms.count = export.terms.count;
+    terms_reset();
+    arena_rewind(mark);
+}
+
+static void find_formulas(const struct program *program, struct function *kernel,
+                          const bool *has_unproved)
+{
+    void *mark = arena_new(1);
+    formulas_begin(kernel);
+    parts_begin(program);
+    follow_root((struct prover){.is_exact = true,
+                                .skips_guards = true,
+                                .has_unproved = has_unproved,
+                                .most_effort = LEAST_EFFORT},
+                kernel);
+    formulas_end();
     terms_reset();
     arena_rewind(mark);
 }
@@ -183,6 +185,8 @@ void prove(struct program *program)
         prove_kernel((struct prover){.has_unproved = has_unproved,
                                      .most_effort = share < MOST_EFFORT ? share : MOST_EFFORT},
                      kernel, &reaches[kernel->number]);
+        if (kernel->entry->footprints.count)
+            find_formulas(program, kernel, has_unproved);
     }
     EACH (struct function, function, program->reached)
         EACH (struct guard, guard, function->guards)

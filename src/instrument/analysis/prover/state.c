@@ -91,6 +91,14 @@ void state_join(struct prover *prover, struct state other)
     state->facts = facts_common(state->facts, other.facts);
     if (state->live != other.live)
         state->live = term_of(TERM_JOIN, state->live, other.live, 0);
+    if (state->sure != other.sure)
+        state->sure = term_of(TERM_MAX, state->sure, other.sure, 0);
+}
+
+void doubt_arrival(struct prover *prover)
+{
+    if (prover->is_exact)
+        prover->state.sure = term_any(NULL);
 }
 
 bool prover_follows(const struct prover *prover, const struct variable *variable)

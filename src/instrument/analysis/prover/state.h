@@ -9,6 +9,13 @@ struct state {
     bool shared;          /* another state has the same array, so a write must copy it */
     const struct facts *facts;
     uint32_t live; /* a term that is empty if this point is never reached */
+    uint32_t sure; /* in the exact pass, the claim that this point is reached */
+};
+
+/* How many of each the function has had so far. Those that end within a loop or a switch are taken
+ * off again after it. */
+struct jumps {
+    unsigned breaks, continues, returns;
 };
 
 /* One call of a function, whose body is followed anew for each. */
@@ -19,6 +26,10 @@ struct prover {
                              */
     bool skips_guards, skips_footprints; /* another pass over the same nodes sees to them */
     bool skips_calls;
+    bool is_exact; /* this is the pass of formulas.h, which alone needs the next three */
+    struct jumps jumps;
+    int loop_depth;         /* with the callers' loops */
+    struct source *sources; /* see parts.h */
     double weight;
     struct value result;
     bool has_result;
@@ -38,6 +49,9 @@ void state_join(struct prover *prover, struct state other);
 uint32_t term_exported(const struct state *state, uint32_t term);
 struct value value_exported(const struct state *state, struct value value);
 struct value value_either(struct value a, struct value b);
+
+/* In the exact pass, the present point is no longer sure to be reached. */
+void doubt_arrival(struct prover *prover);
 
 bool prover_follows(const struct prover *prover, const struct variable *variable);
 struct value variable_get(const struct prover *prover, const struct variable *variable);

@@ -57,11 +57,6 @@ void terms_reset(void)
     effort = 0;
 }
 
-size_t terms_count(void)
-{
-    return entries.count;
-}
-
 size_t terms_effort(void)
 {
     return effort;
@@ -177,6 +172,30 @@ struct value value_moved(struct value pointer, uint32_t index, long long stride)
     pointer.term = pointer.term ? term_of(TERM_ADD, pointer.term, distance, 0) : distance;
     pointer.address = term_of(TERM_ADD, pointer.address, distance, 0);
     return pointer;
+}
+
+uint32_t place_offset(struct value place)
+{
+    return place.base ? term_of(TERM_ADD, place.base, place.term, 0) : place.term;
+}
+
+struct export export_start(void)
+{
+    struct export export = {.indices = arena_new(entries.count * sizeof *export.indices)};
+    term_export(&export, 0);
+    return export;
+}
+
+int term_export(struct export *export, uint32_t term)
+{
+    if (!export->indices[term]) {
+        struct term copy = *term_at(term);
+        for (int i = 0; term && i < 3; i++)
+            copy.operand[i] = (uint32_t)term_export(export, copy.operand[i]);
+        *APPEND(export->terms) = copy;
+        export->indices[term] = (int)export->terms.count;
+    }
+    return export->indices[term] - 1;
 }
 
 uint32_t term_refined(const struct facts *facts, uint32_t term)

@@ -28,7 +28,6 @@ uint32_t *one_way_of(const struct node *test);
 
 /* Forgets every term. The first one made afterwards must be the constant zero. */
 void terms_reset(void);
-size_t terms_count(void);
 
 const struct term *term_at(uint32_t term);
 struct range term_range(uint32_t term); /* over every launch */
@@ -47,6 +46,20 @@ uint32_t term_any(const struct type *type);
 
 struct value value_unknown(const struct type *type);
 struct value value_moved(struct value pointer, uint32_t index, long long stride);
+
+/* Of a pointer or an lvalue, the offset in its buffer. */
+uint32_t place_offset(struct value place);
+
+/* The terms that go into the site table, each after its operands. */
+struct export
+{
+    ARRAY(struct term) terms;
+    int *indices; /* for each of the prover's terms, 1 + its index there, or 0 */
+};
+
+/* Only terms that were made before the start can be exported. term_export returns the index. */
+struct export export_start(void);
+int term_export(struct export *export, uint32_t term);
 
 /* What is known from the conditions that lead to one point: each `term` lies in its `bound`. Two
  * branches share the tail of the list. */

@@ -11,6 +11,7 @@ struct clock may_have_ended, surely_ended;
 
 static struct lane {
     uint64_t last, owner;
+    const void *context;
     bool is_gate;
 } lanes[MOST_LANES];
 static unsigned lane_count, gate_count; /* no clock has a time past lane_count */
@@ -55,6 +56,13 @@ void clock_add_all(struct clock *clock)
 {
     for (unsigned lane = 0; lane < lane_count; lane++)
         clock_add(clock, last_of(lane));
+}
+
+void clock_add_context(struct clock *clock, const void *context)
+{
+    for (unsigned lane = 0; lane < lane_count; lane++)
+        if (lanes[lane].context == context)
+            clock_add(clock, last_of(lane));
 }
 
 struct moment *moment_of(const struct clock *clock)
@@ -113,9 +121,9 @@ static unsigned free_lane(void)
     return idlest;
 }
 
-static struct stamp extend(unsigned lane, uint64_t owner)
+static struct stamp extend(unsigned lane, uint64_t owner, const void *context)
 {
-    lanes[lane] = (struct lane){.last = clocks_now() + 1, .owner = owner};
+    lanes[lane] = (struct lane){.last = clocks_now() + 1, .owner = owner, .context = context};
     atomic_store_explicit(&now, lanes[lane].last, memory_order_relaxed);
     return last_of(lane);
 }
@@ -126,21 +134,22 @@ static bool can_extend(unsigned lane, const struct clock *before, uint64_t owner
     return lanes[lane].owner == owner && clock_has(before, last_of(lane));
 }
 
-struct stamp stamp_command(const struct clock *before, uint64_t owner, unsigned usual)
+struct stamp stamp_command(const struct clock *before, uint64_t owner, const void *context,
+                           unsigned usual)
 {
     if (can_extend(usual, before, owner))
-        return extend(usual, owner);
+        return extend(usual, owner, context);
     for (unsigned lane = 0; lane < lane_count; lane++)
         if (can_extend(lane, before, owner))
-            return extend(lane, owner);
-    return extend(free_lane(), owner);
+            return extend(lane, owner, context);
+    return extend(free_lane(), owner, context);
 }
 
 struct stamp gate_close(void)
 {
     if (gate_count == MOST_GATES)
         return (struct stamp){0};
-    struct stamp gate = extend(free_lane(), 0);
+    struct stamp gate = extend(free_lane(), 0, NULL);
     lanes[gate.lane].is_gate = true;
     gate_count++;
     return gate;

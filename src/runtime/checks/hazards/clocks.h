@@ -46,6 +46,9 @@ void clock_add_until(struct clock *clock, const struct clock *other, uint64_t ti
 /* Adds every command so far. */
 void clock_add_all(struct clock *clock);
 
+/* Adds every command of one context so far. */
+void clock_add_context(struct clock *clock, const void *context);
+
 /* NULL for lack of memory, which the other two accept. */
 struct moment *moment_of(const struct clock *clock);
 struct moment *moment_hold(struct moment *moment);
@@ -64,7 +67,8 @@ uint64_t clocks_now(void);
 /* Stamps a new command that comes after `before`. `owner` is its queue's number, and `usual` the
  * lane of that queue's last command. With no lane free, the one that has been idle longest is taken
  * to have ended, and its commands are lost: surely_ended is no longer to be trusted about them. */
-struct stamp stamp_command(const struct clock *before, uint64_t owner, unsigned usual);
+struct stamp stamp_command(const struct clock *before, uint64_t owner, const void *context,
+                           unsigned usual);
 bool stamp_is_lost(struct stamp stamp);
 
 /* A gate is a user event that commands wait for, and that the host has not set. What the host

@@ -1,8 +1,8 @@
 #include "runtime/checks/hazards/events.h"
 
-#include "runtime/checks/hazards/conflicts.h"
 #include "runtime/checks/hazards/lock.h"
 #include "runtime/checks/hazards/sources.h"
+#include "runtime/checks/hazards/suspects.h"
 #include "runtime/objects/lives.h"
 
 #include <stdlib.h>
@@ -24,7 +24,7 @@ static void learn_mark(const struct mark *mark, cl_int state)
         /* A command that is running has not ended, but all before it have. */
         stamp.time -= state == CL_RUNNING && stamp.time == mark->own.time;
         clock_add(&may_have_ended, stamp);
-        if (state == CL_COMPLETE && !mark->had_rivals)
+        if (state == CL_COMPLETE && !mark->may_have_more)
             clock_add(&surely_ended, stamp);
     }
 }
@@ -40,11 +40,6 @@ void hazards_learn(cl_event event, cl_int state, const char *call)
     hazards_unlock();
 }
 
-void hazards_learn_all(void)
-{
-    hazards_learn_mark(NULL, CL_COMPLETE);
-}
-
 struct mark *hazards_hold_mark(cl_event event)
 {
     if (!hazards_are_on())
@@ -57,7 +52,29 @@ struct mark *hazards_hold_mark(cl_event event)
     return mark;
 }
 
-static void drop_mark(struct mark *mark)
+struct mark *mark_of_bound(const struct clock *clock)
+{
+    struct mark *mark = malloc(sizeof *mark);
+    if (mark)
+        *mark = (struct mark){
+            .references = 1, .moment = clock ? moment_of(clock) : NULL, .may_have_more = true};
+    return mark;
+}
+
+struct mark *hazards_hold_mark_before(const struct command *command)
+{
+    static struct clock before;
+    if (!hazards_are_on())
+        return NULL;
+    hazards_lock();
+    const struct queue_order *queue = order_of_queue(command->queue);
+    struct mark *mark =
+        queue && order_before(command, queue, &before) ? mark_of_bound(&before) : NULL;
+    hazards_unlock();
+    return mark;
+}
+
+void mark_drop(struct mark *mark)
 {
     if (!mark || --mark->references)
         return;
@@ -68,7 +85,7 @@ static void drop_mark(struct mark *mark)
 void hazards_drop_mark(struct mark *mark)
 {
     hazards_lock();
-    drop_mark(mark);
+    mark_drop(mark);
     hazards_unlock();
 }
 
@@ -79,7 +96,7 @@ void hazards_learn_mark(struct mark *mark, cl_int state)
         learn_mark(mark, state);
         sources_settle_ended("callback", NULL);
     }
-    drop_mark(mark);
+    mark_drop(mark);
     hazards_unlock();
 }
 
@@ -94,17 +111,17 @@ static void set_user_event(struct mark *mark, bool as_planned)
         return;
     if (!as_planned)
         clock_add_all(&may_have_ended);
-    conflicts_acquit();
+    suspects_acquit();
     gate_open(mark->own);
     if (hazards_are_on())
-        conflicts_convict();
+        suspects_convict();
 }
 
 static void end_mark(struct attachment *attachment)
 {
     hazards_lock();
     set_user_event((struct mark *)attachment, false);
-    drop_mark((struct mark *)attachment);
+    mark_drop((struct mark *)attachment);
     hazards_unlock();
 }
 

@@ -1,5 +1,5 @@
 /* What the host learns from events and callbacks, and what it orders with user events. These do
- * nothing if the check is off. All but the last take the lock themselves. */
+ * nothing if the check is off. All but the last three take the lock themselves. */
 #ifndef CLASSERT_RUNTIME_CHECKS_HAZARDS_EVENTS_H
 #define CLASSERT_RUNTIME_CHECKS_HAZARDS_EVENTS_H
 
@@ -14,8 +14,8 @@ struct mark *hazards_hold_mark(cl_event event);
 void hazards_learn_mark(struct mark *mark, cl_int state);
 void hazards_drop_mark(struct mark *mark);
 
-/* A callback is about to tell the host of the end of commands, and we cannot tell which. */
-void hazards_learn_all(void);
+/* The same for a function of the host's that a command calls, before that command is enqueued. */
+struct mark *hazards_hold_mark_before(const struct command *command);
 
 /* Call the second before the driver does. */
 void hazards_user_event_made(cl_event event);
@@ -23,5 +23,10 @@ void hazards_user_event_set(cl_event event, cl_int state);
 
 /* Gives a new event its mark, which takes over the moment. Returns false on failure. */
 bool mark_event(cl_event event, struct mark contents);
+
+/* A mark of no event, for a clock that may have more than has ended; or NULL. With no clock, it
+ * stands for every command until it is given a moment. */
+struct mark *mark_of_bound(const struct clock *clock);
+void mark_drop(struct mark *mark);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/checks/hazards/findings.h"
 
 #include "report/report.h"
+#include "runtime/process.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,9 +17,11 @@ static struct found *waiting;
 
 void finding_add(const struct finding *finding)
 {
-    struct found *found = malloc(sizeof *found);
-    if (!found)
+    struct found *found = finding->evidence ? malloc(sizeof *found) : NULL;
+    if (!found) {
+        tally->unjudged_overlaps++;
         return;
+    }
     found->finding = *finding;
     DL_APPEND(waiting, found);
 }
@@ -61,9 +64,15 @@ static void note_bytes(struct fault *fault, const struct finding *finding)
         return;
     }
     struct location made = fault_host_location(fault, finding->made);
-    fault_note(fault, "both use bytes %" PRIu64 " to %" PRIu64 " of %s of %" PRIu64 " bytes%s",
-               finding->start, finding->start + finding->width - 1, finding->noun, finding->size,
-               made.line ? fault_text(fault, ", made at %s:%u", made.file, made.line) : "");
+    const char *object =
+        fault_text(fault, "%s of %" PRIu64 " bytes%s", finding->noun, finding->size,
+                   made.line ? fault_text(fault, ", made at %s:%u", made.file, made.line) : "");
+    if (finding->evidence == TWO_DEVICES)
+        fault_note(fault, "their two devices may each have a copy of %s", object);
+    else
+        fault_note(fault, "both use %sbytes %" PRIu64 " to %" PRIu64 " of %s",
+                   finding->evidence == SOME_BYTES ? "some of " : "", finding->start,
+                   finding->start + finding->width - 1, object);
 }
 
 static void explain_unordered(struct fault *fault, const struct finding *finding)

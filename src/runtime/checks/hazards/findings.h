@@ -10,14 +10,24 @@ struct deed {
     struct stamp stamp;
     const char *call;
     const struct stack *stack;
-    uint64_t queue;  /* its number */
-    uint64_t launch; /* 0 if it is no launch */
+    uint64_t queue;      /* its number */
+    cl_device_id device; /* the queue's, or the one that it is a part of */
+    uint64_t launch;     /* 0 if it is no launch */
     const char *kernel, *parameter;
     enum access_mode mode;
 };
 
+/* What is certain of two commands whose areas overlap. */
+enum evidence {
+    NO_EVIDENCE, /* so the overlap is only counted */
+    SAME_BYTES,  /* both touch all of some bytes */
+    SOME_BYTES,  /* one touches all of some bytes, and the other some unknown ones of those */
+    TWO_DEVICES, /* both use one memory object, on devices that may each have a copy */
+};
+
 struct finding {
     enum { UNORDERED, STILL_MAPPED, SOURCE_CHANGED, SOURCE_FREED } what;
+    enum evidence evidence;
     struct deed deed;
     struct deed other; /* the earlier command; for a source, the call at which we looked */
     uint64_t start, width;
@@ -28,7 +38,7 @@ struct finding {
     const struct stack *made;
 };
 
-/* Keeps a copy. */
+/* Keeps a copy, or counts one that has no evidence. */
 void finding_add(const struct finding *finding);
 
 /* Takes the ones that have been added, or NULL. */

@@ -2,10 +2,12 @@
  * host asked for, and not by what the driver happened to do.
  *
  * order.c finds what comes before each command, as a clock. conflicts.c compares its bytes with
- * those of the commands that are not in that clock, and that the host has not seen end. events.c
- * follows what the host has seen, and sources.c what it does to its own memory meanwhile. */
+ * those of the commands that are not in that clock, and that the host has not seen end, and
+ * overlaps.c says whether an overlap with a launch is certain. events.c follows what the host has
+ * seen, and sources.c what it does to its own memory meanwhile. */
 #include "runtime/checks/checks.h"
 #include "runtime/checks/hazards/conflicts.h"
+#include "runtime/checks/hazards/destructors.h"
 #include "runtime/checks/hazards/events.h"
 #include "runtime/checks/hazards/lock.h"
 #include "runtime/checks/hazards/sources.h"
@@ -27,6 +29,7 @@ static struct span host_writes(const struct command *command)
     case ACTION_MAP:
     case ACTION_UNMAP:
     case ACTION_NATIVE:
+    case ACTION_UNKNOWN:
         return span_everywhere;
     default:
         return command->host_writes;
@@ -41,6 +44,7 @@ static void place(struct placed *placed, const struct command *command,
     placed->deed = (struct deed){.call = command->call,
                                  .stack = command->stack,
                                  .queue = queue->number,
+                                 .device = queue->device,
                                  .launch = command->launch_number,
                                  .kernel = command->kernel ? command->kernel->lasting_name : ""};
     placed->before = &clock_in_hand;
@@ -57,7 +61,7 @@ static void check_free(const struct command *command)
         return;
     for (cl_uint i = 0; command->pointers && i < command->object_count; i++) {
         struct storage *svm = storage_at(command->pointers[i]);
-        const struct use use = {area_in(svm, 0, svm ? svm->size : 0), WRITES, NULL};
+        const struct use use = {.area = area_in(svm, 0, svm ? svm->size : 0), .mode = WRITES};
         struct placed placed;
         place(&placed, command, queue);
         placed.uses = &use;
@@ -69,11 +73,11 @@ static void check_free(const struct command *command)
 static void expect_command(struct command *command)
 {
     command->time_before = clocks_now();
-    if (!hazards_are_on() || (!sources_any() && command->action != ACTION_FREE))
+    const bool needs_order = command->action == ACTION_FREE || command->action == ACTION_NATIVE;
+    if (!hazards_are_on() || command->is_ours || (!sources_any() && !needs_order))
         return;
     struct life_facts facts;
-    if (command->action == ACTION_FREE &&
-        life_use(command->queue, OBJECT_QUEUE, &facts) == LIFE_GOES_ON)
+    if (needs_order && life_use(command->queue, OBJECT_QUEUE, &facts) == LIFE_GOES_ON)
         order_meet_queue(command->queue);
     hazards_lock();
     sources_settle_in(host_writes(command), command->call, command->stack);
@@ -91,9 +95,9 @@ static size_t uses_of_transfer(const struct command *command, struct use room[2]
         (!storage || (storage->is_svm && storage->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)))
         return 0;
     if (command->to.width)
-        room[count++] = (struct use){command->to, WRITES, NULL};
+        room[count++] = (struct use){.area = command->to, .mode = WRITES};
     if (command->from.width && !(count && command->action == ACTION_MAP))
-        room[count++] = (struct use){command->from, READS, NULL};
+        room[count++] = (struct use){.area = command->from, .mode = READS};
     return count;
 }
 
@@ -117,6 +121,24 @@ static void learn_own_end(const struct command *command)
     sources_settle_ended(command->call, command->stack);
 }
 
+/* Whether it may use a memory object whose history does not get it. */
+static bool has_unknown_uses(const struct command *command)
+{
+    switch (command->action) {
+    case ACTION_OTHER:
+        return command->launch_number ? !command->shape : command->object_count || command->uses;
+    case ACTION_NATIVE:
+    case ACTION_HANDOVER:
+        return command->object_count;
+    case ACTION_COPY:
+        return !command->from.width || !command->to.width;
+    case ACTION_FILL:
+        return !command->to.width;
+    default:
+        return command->action == ACTION_UNKNOWN;
+    }
+}
+
 /* Returns why the check cannot go on, or NULL. */
 static const char *follow_command(const struct command *command, struct queue_order *queue)
 {
@@ -131,15 +153,16 @@ static const char *follow_command(const struct command *command, struct queue_or
         placed.use_count = uses_of_transfer(command, room);
     }
     if (placed.use_count || host_writes(command).end) {
-        placed.deed.stamp = stamp_command(&clock_in_hand, queue->number, queue->lane);
+        placed.deed.stamp =
+            stamp_command(&clock_in_hand, queue->number, queue->context, queue->lane);
         queue->lane = placed.deed.stamp.lane;
         clock_add(&clock_in_hand, placed.deed.stamp);
         if (clock_is_gated(&clock_in_hand) && !(placed.gates = moment_of(&clock_in_hand)))
             return NO_MEMORY;
         struct repeated_deeds deeds;
-        if (!conflicts_renew(&placed, &deeds)) {
+        if (!history_renew(&placed, &deeds)) {
             conflicts_find(&placed);
-            conflicts_remember(&placed);
+            history_remember(&placed);
         } else if (!queue->is_out_of_order) {
             repeats_allow(command, &deeds);
         }
@@ -147,19 +170,21 @@ static const char *follow_command(const struct command *command, struct queue_or
         moment_drop(placed.gates);
     }
     order_enter(command, queue, &clock_in_hand);
+    if (has_unknown_uses(command))
+        destructors_note_unknown(&clock_in_hand);
     if (command->wait != NO_WAIT || command->action == ACTION_HANDOVER)
         learn_own_end(command);
     if (command->event)
         mark_event(*command->event, (struct mark){.moment = moment_of(&clock_in_hand),
                                                   .own = placed.deed.stamp,
-                                                  .had_rivals = had_rivals});
+                                                  .may_have_more = had_rivals});
     return NULL;
 }
 
 static void see_command(const struct command *command, cl_int status)
 {
-    /* A wait for an event comes through hazards_learn. */
-    if (!hazards_are_on() || command->action == ACTION_WAIT_FOR_EVENT)
+    /* A wait of ours tells the host nothing, and one for an event comes through hazards_learn. */
+    if (!hazards_are_on() || command->is_ours || command->action == ACTION_WAIT_FOR_EVENT)
         return;
     if (status) {
         /* A wait that fails may have waited all the same. */

@@ -17,8 +17,10 @@ bool hazards_are_on(void)
 
 void hazards_give_up(const char *why)
 {
-    if (hazards_are_on() && !atomic_exchange(&given_up, true))
-        report_remark("hazards are no longer looked for: %s", why);
+    if (!hazards_are_on() || atomic_exchange(&given_up, true))
+        return;
+    report_gap(KIND_HAZARD);
+    report_remark("hazards are no longer looked for: %s", why);
 }
 
 bool hazards_lock_unless_repeat(const struct command *command)

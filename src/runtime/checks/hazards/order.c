@@ -3,8 +3,10 @@
 #include "runtime/checks/hazards/lock.h"
 #include "runtime/objects/lives.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
+#include <utlist.h>
+
+static struct queue_order *queues;
 
 /* Most commands go to the same queue as the one before. */
 static cl_command_queue last_handle;
@@ -22,6 +24,7 @@ static void end_queue(struct attachment *attachment)
 {
     hazards_lock();
     last_queue = NULL;
+    DL_DELETE(queues, (struct queue_order *)attachment);
     free(attachment);
     hazards_unlock();
 }
@@ -31,20 +34,44 @@ struct mark *order_of_event(cl_event handle)
     return (struct mark *)life_attachment(handle, OBJECT_EVENT);
 }
 
+static cl_device_id whole_device(cl_device_id device)
+{
+    cl_device_id parent = NULL;
+    next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL);
+    return parent ? whole_device(parent) : device;
+}
+
+static bool describe_queue(struct queue_order *queue, cl_command_queue handle)
+{
+    cl_command_queue_properties properties;
+    if (next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                                   NULL) ||
+        next.clGetCommandQueueInfo(handle, CL_QUEUE_CONTEXT, sizeof(cl_context), &queue->context,
+                                   NULL) ||
+        next.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &queue->device,
+                                   NULL))
+        return false;
+    queue->is_out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    queue->device = whole_device(queue->device);
+    return true;
+}
+
 void order_meet_queue(cl_command_queue handle)
 {
-    static atomic_uint_least64_t numbers;
-    cl_command_queue_properties properties;
-    struct queue_order *queue = calloc(1, sizeof *queue);
-    if (queue && !next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties,
-                                             &properties, NULL)) {
-        queue->attachment.end = end_queue;
-        queue->is_out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-        queue->number = ++numbers;
-        if (life_attach(handle, OBJECT_QUEUE, &queue->attachment))
-            return;
+    static uint64_t numbers;
+    struct queue_order *queue = handle ? calloc(1, sizeof *queue) : NULL;
+    if (!queue || !describe_queue(queue, handle)) {
+        free(queue);
+        return;
     }
-    free(queue);
+    queue->attachment.end = end_queue;
+    hazards_lock();
+    queue->number = ++numbers;
+    if (life_attach(handle, OBJECT_QUEUE, &queue->attachment))
+        DL_APPEND(queues, queue);
+    else
+        free(queue);
+    hazards_unlock();
 }
 
 static bool add_event(struct clock *before, cl_event event)
@@ -74,6 +101,16 @@ bool order_before(const struct command *command, const struct queue_order *queue
         if (!add_event(before, command->wait_list[i]))
             return false;
     return true;
+}
+
+void order_add_until(struct clock *clock, uint64_t number, uint64_t time)
+{
+    static struct clock all;
+    const struct queue_order *queue;
+    DL_SEARCH_SCALAR(queues, queue, number, number);
+    if (!queue)
+        clock_add_all(&all);
+    clock_add_until(clock, queue ? &queue->all : &all, time);
 }
 
 void order_enter(const struct command *command, struct queue_order *queue,

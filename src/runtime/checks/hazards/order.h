@@ -10,6 +10,9 @@ struct queue_order {
     struct attachment attachment;
     bool is_out_of_order;
     uint64_t number;
+    cl_context context;
+    cl_device_id device; /* a sub-device shares its memory, so this is the whole */
+    struct queue_order *prev, *next;
     unsigned lane;        /* of its last command */
     struct clock all;     /* its commands, and what they wait for */
     struct clock barrier; /* what every new command waits for, if it is out of order */
@@ -21,8 +24,8 @@ struct mark {
     unsigned references;
     struct moment *moment; /* its command and all before it; NULL if that is not known */
     struct stamp own;      /* that command's, if it has one; or a user event's gate */
-    bool had_rivals;       /* other threads enqueued meanwhile, so the moment may have too much */
-    bool is_unset;         /* a user event that the host has yet to set */
+    bool may_have_more; /* the moment may have too much, as when other threads enqueued meanwhile */
+    bool is_unset;      /* a user event that the host has yet to set */
 };
 
 /* Call this without the lock. If it fails, order_of_queue gives NULL. */
@@ -34,6 +37,9 @@ struct mark *order_of_event(cl_event handle);
 /* Finds all that comes before the command. Returns false if it waits for a gate too many. */
 bool order_before(const struct command *command, const struct queue_order *queue,
                   struct clock *before);
+
+/* Adds at least all that comes before a queue's command of that time, and the command itself. */
+void order_add_until(struct clock *clock, uint64_t queue, uint64_t time);
 
 /* Enters a command in its queue. `clock` has what comes before it, and its own stamp. */
 void order_enter(const struct command *command, struct queue_order *queue,

@@ -63,8 +63,10 @@ static void settle(struct source *source, const char *call, const struct stack *
 {
     static unsigned char now[MOST_BYTES];
     struct sample sample;
-    struct finding finding = {
-        .what = SOURCE_FREED, .deed = source->write, .other = {.call = call, .stack = stack}};
+    struct finding finding = {.what = SOURCE_FREED,
+                              .evidence = SAME_BYTES,
+                              .deed = source->write,
+                              .other = {.call = call, .stack = stack}};
     choose_pieces(&sample, &source->area);
     int error = read_pieces(&sample, now);
     if (error == EFAULT) {

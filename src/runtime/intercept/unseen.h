@@ -1,0 +1,16 @@
+/* What the checks have to assume of an extension's function that they know only by its name. */
+#ifndef CLASSERT_RUNTIME_INTERCEPT_UNSEEN_H
+#define CLASSERT_RUNTIME_INTERCEPT_UNSEEN_H
+
+#include <stdbool.h>
+
+/* Whether it makes no object, writes no buffer and no SVM, and neither enqueues nor waits. */
+bool unseen_is_harmless(const char *name);
+
+/* The host is about to call it. Whatever is not listed as harmless is assumed to happen. */
+void unseen_call(const char *name);
+
+/* Only that it may write any buffer or SVM. */
+void unseen_writes(const char *name);
+
+#endif
