@@ -10,7 +10,7 @@ ALL_APPS = piglit-execute clblast clfft pyopencl viennacl hashcat darktable ffmp
 APPS = $(ALL_APPS)
 
 PHONY_TARGETS += check-apps
-check-apps: all
+check-apps: all tests/hosts/launch tests/hosts/refusals.la
 	@tests=; for app in $(APPS); do \
 		test -f "$(srcdir)/tests/apps/$$app.test" || \
 			{ echo "APPS: \"$$app\" is none of: $(ALL_APPS)" >&2; exit 2; }; \
@@ -34,10 +34,12 @@ EXTRA_DIST += \
 	tests/apps/ffmpeg.test \
 	tests/apps/hashcat.supp \
 	tests/apps/hashcat.test \
+	tests/apps/known.sh \
+	tests/apps/piglit-api.supp \
 	tests/apps/piglit-api.test \
+	tests/apps/piglit-execute.supp \
 	tests/apps/piglit-execute.test \
 	tests/apps/piglit.sh \
-	tests/apps/piglit.supp \
 	tests/apps/pyopencl.supp \
 	tests/apps/pyopencl.test \
 	tests/apps/pyopencl_work.py \

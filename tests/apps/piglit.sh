@@ -8,7 +8,6 @@ for piglit in /usr/lib/piglit /usr/lib64/piglit /usr/lib/*/piglit; do
     [ -d "$piglit" ] && break
 done
 needs piglit test -x "$piglit/bin/cl-program-tester"
-suppressions=$apps/piglit.supp
 
 # The rest of the output has addresses and the driver's version.
 results() {
