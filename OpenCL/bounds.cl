@@ -8,9 +8,7 @@ CLASSERT_INLINE classert_object classert_object_at(ulong base, ulong size, uint 
     object.base = base;
     object.size = size;
     object.id = id;
-#if CLASSERT_UNINIT
-    CLASSERT_CLEAR_CELLS(object);
-#endif
+    CLASSERT_START_OBJECT(object);
 #if CLASSERT_KEEPS
     object.entry_count = 0;
     object.entries = 0;
@@ -63,16 +61,13 @@ CLASSERT_INLINE classert_object classert_part(classert_object outer, ulong base,
     classert_object part =
         classert_object_at(inside ? base : outer.base, inside ? size : outer.size,
                            inside ? (outer.id & ~CLASSERT_NUMBER_MASK) | id : outer.id);
-#if CLASSERT_UNINIT
-    CLASSERT_COPY_CELLS(part, outer);
-    part.skipped += part.base - outer.base;
-#endif
+    CLASSERT_NARROW_OBJECT(part, outer);
     return part;
 }
 
 /* Finds the buffer that a stray pointer's access lies in. If several arguments overlap there, it
  * prefers one whose flags allow the access. */
-CLASSERT_INLINE classert_object classert_resolve(classert_context *cx, classert_object object,
+CLASSERT_CALLED classert_object classert_resolve(classert_context *cx, classert_object object,
                                                  ulong address, ulong bytes, uint forbidden)
 {
 #if CLASSERT_BUFFERS
@@ -103,9 +98,9 @@ CLASSERT_INLINE int classert_is_near(long index, uint stride)
     return (ulong)index + reach < 2 * reach;
 }
 
-/* The exact test, for an access that failed the quick one. Returns the new state, whose top bit
- * says that the access may go ahead. */
-CLASSERT_OUT_OF_LINE uint classert_check_exactly(__global uint *log, uint first_slot, uint spread,
+/* The exact test, for an access that failed the quick one. Returns the new state, and above it a
+ * bit that says that the access may go ahead. */
+CLASSERT_OUT_OF_LINE ulong classert_check_exactly(__global uint *log, uint first_slot, uint spread,
                                                  uint state, uint site, uint path, ulong start,
                                                  long index, uint stride, uint bytes, ulong size,
                                                  uint id, uint forbidden)
@@ -117,14 +112,16 @@ CLASSERT_OUT_OF_LINE uint classert_check_exactly(__global uint *log, uint first_
     int near = classert_is_near(index, stride);
     int inside = near && bytes <= size && offset <= size - bytes;
     ulong detail = (ulong)bytes << 32 | (inside ? id : id & ~CLASSERT_MISALIGNED);
-    uint ahead = 1u << 31;
+    ulong ahead = 1UL << 32;
     if (CLASSERT_BOUNDS && (!inside || id & CLASSERT_MISALIGNED)) {
         if (!near) {
             offset = index;
             detail = (ulong)stride << 32 | (uint)detail | CLASSERT_BY_INDEX;
         }
-        state |= CLASSERT_SUPPRESSED;
-        ahead = 0;
+        if (!CLASSERT_GOES_AHEAD(site, id & CLASSERT_NUMBER_MASK)) {
+            state |= CLASSERT_SUPPRESSED;
+            ahead = 0;
+        }
     } else if (inside && id & forbidden) {
         site++;
     } else {
@@ -159,6 +156,9 @@ CLASSERT_INLINE bool classert_is_quick(classert_object object, ulong pointer, lo
     ulong span = bytes > stride ? bytes : stride;
     int refuses = classert_is_misaligned(object, pointer, alignment) || object.id & forbidden;
     ulong size = refuses ? 0 : object.size;
+    /* In a call nothing is hoisted, and the stride may be no constant to divide by. */
+    if (!CLASSERT_INLINED)
+        return (start + (ulong)index * stride < CLASSERT_LESS(size, span - 1)) & (index == (int)index);
     ulong for_strides = span > stride ? CLASSERT_LESS(size, span - stride) : size;
     ulong count = CLASSERT_LESS(for_strides, start) / stride;
     if (form == CLASSERT_BY_INT_COUNT)
@@ -178,12 +178,12 @@ CLASSERT_INLINE bool classert_check(classert_context *cx, uint site, uint path,
                                             forbidden, form)))
         return 1;
     int misaligned = classert_is_misaligned(object, pointer, alignment);
-    uint verdict = classert_check_exactly(
+    ulong verdict = classert_check_exactly(
         cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state, site, path,
         pointer - object.base + inner, index, stride, bytes, object.size,
         object.id | (misaligned ? CLASSERT_MISALIGNED : 0), forbidden);
-    cx->state = verdict & INT_MAX;
-    return verdict >> 31;
+    cx->state = (uint)verdict;
+    return verdict >> 32;
 }
 
 /* Tests a subscript against one dimension of an array, or against a vector's lanes. */
@@ -192,10 +192,11 @@ CLASSERT_INLINE bool classert_check_index(classert_context *cx, uint site, uint 
 {
     if (!CLASSERT_RARELY(CLASSERT_BOUNDS && (ulong)index >= count))
         return 1;
-    cx->state |= CLASSERT_SUPPRESSED;
+    bool goes_ahead = CLASSERT_GOES_AHEAD(site, id);
+    cx->state |= goes_ahead ? 0 : CLASSERT_SUPPRESSED;
     classert_fail(cx, site, path, CLASSERT_MEMORY_VALUES, index, count * stride,
                   (ulong)stride << 32 | id | CLASSERT_BY_INDEX);
-    return 0;
+    return goes_ahead;
 }
 
 /* Tests `count` elements that are `step` elements apart. Returns how many of the first ones may be
@@ -211,9 +212,10 @@ CLASSERT_INLINE ulong classert_check_run(classert_context *cx, uint site, uint p
     if (!CLASSERT_BOUNDS || !step || count - 1 <= after / step)
         return count;
     ulong fit = after / step + 1;
-    classert_check(cx, site, path, object, pointer, fit * step, bytes, 0, bytes, 1, 0,
-                   CLASSERT_BY_LONG_OFFSET);
-    return fit;
+    return classert_check(cx, site, path, object, pointer, fit * step, bytes, 0, bytes, 1, 0,
+                          CLASSERT_BY_LONG_OFFSET)
+               ? count
+               : fit;
 }
 
 CLASSERT_OUT_OF_LINE void classert_store_operands(__global uint *log, uint state, uint slot,

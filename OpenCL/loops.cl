@@ -16,10 +16,12 @@ CLASSERT_OUT_OF_LINE int classert_cut_loop(volatile __global uint *log, uint slo
     return 1;
 }
 
-/* Whether a loop may take another turn. A loop that was cut keeps its count just below the limit,
- * so that it is cut at once if an outer loop enters it again. */
-CLASSERT_INLINE bool classert_go_on(classert_context *cx, uint site, uint *turns)
+/* Whether a loop takes another turn, given its own test. One that was cut keeps its count just below
+ * the limit, so that it is cut at once if an outer loop enters it again. */
+CLASSERT_CALLED bool classert_go_on(classert_context *cx, uint site, uint *turns, bool test)
 {
+    if (!test)
+        return 0;
     if (!CLASSERT_RARELY(cx->state & CLASSERT_SUPPRESSED) || ++*turns % CLASSERT_FEWER_TURNS ||
         !classert_cut_loop(cx->log, cx->first_slot + site, *turns))
         return 1;
@@ -29,8 +31,10 @@ CLASSERT_INLINE bool classert_go_on(classert_context *cx, uint site, uint *turns
 
 /* The same for a loop with a barrier. A whole work-group must leave that together, so the answer
  * depends on nothing that differs between its work-items. */
-CLASSERT_INLINE bool classert_all_go_on(classert_context *cx, uint site, uint *turns)
+CLASSERT_CALLED bool classert_all_go_on(classert_context *cx, uint site, uint *turns, bool test)
 {
+    if (!test)
+        return 0;
     volatile __global uint *log = cx->log;
     if (!CLASSERT_RARELY(++*turns % CLASSERT_MOST_TURNS == 0) || !log[CLASSERT_ANY_SUPPRESSED])
         return 1;

@@ -13,25 +13,36 @@
  *   count as the user wrote it.
  * - PoCL lets a test's quick path skip the rest only if the result is a bool. So those tests
  *   return one.
- * - rusticl 22 loses a work-item that goes round the race check's retry loop twice, if that loop
+ * - rusticl 22 loses a work-item that goes round a loop of compare-and-swaps twice, if that loop
  *   has two exits. So it has one.
  * - rusticl warns on the host's standard error if constant memory is first read inside a loop. So
  *   probe.cl reads it once before. */
 
+#ifndef CLASSERT_INLINED
+#define CLASSERT_INLINED 0
+#endif
+
 /* Some drivers ignore -w, and count their warnings on the host's standard error. */
 #pragma clang diagnostic ignored "-Weverything"
 
-/* OpenCL C 1.1 has no static functions. */
+/* OpenCL C 1.1 has no static functions, and would build those that nothing calls. */
 #if __OPENCL_C_VERSION__ >= 120
 #define CLASSERT_STATIC static
-#elif defined(CLASSERT_UNIT)
-/* The units of a linked program each have these functions. */
-#define CLASSERT_STATIC __attribute__((internal_linkage))
 #else
-#define CLASSERT_STATIC
+#define CLASSERT_STATIC __attribute__((internal_linkage))
 #endif
 #define CLASSERT_INLINE CLASSERT_STATIC __attribute__((always_inline))
 #define CLASSERT_OUT_OF_LINE CLASSERT_STATIC __attribute__((noinline))
+
+/* For what the user's functions call. Such a function has branches, and must not ask for an id. A
+ * driver's time to build a kernel grows much faster than its branches do, so only a variant that is
+ * built for speed inlines them. */
+#if CLASSERT_INLINED
+#define CLASSERT_CALLED CLASSERT_INLINE
+#else
+#define CLASSERT_CALLED CLASSERT_OUT_OF_LINE
+#endif
+
 #define CLASSERT_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* For a rare path that asks for the work-item's ids. If that were inlined, NVIDIA would keep them
@@ -123,29 +134,32 @@ CLASSERT_ADDRESS_IN(__constant, ulong)
 #define CLASSERT_NOINLINE_WITH_LOCAL noinline
 #endif
 
-/* Each guard may change the work-item's state, which makes a chain of values through the kernel.
- * PoCL takes cubic time to find whether those are uniform, so a long chain stays in memory.
- * CLASSERT_GUARDS is the instrumenter's estimate for the largest kernel. */
-#if defined(CLASSERT_POCL) && CLASSERT_GUARDS > 64
-#define CLASSERT_CHAINED volatile
+/* For the same reason, a local address that is given to a function of ours must be no constant. */
+#ifdef CLASSERT_POCL
+#define CLASSERT_HIDE_LOCAL(address) ((address) + classert_cx->zero)
 #else
-#define CLASSERT_CHAINED
+#define CLASSERT_HIDE_LOCAL(address) (address)
 #endif
 
-/* rusticl inlines even the functions that record, at every guard. With many guards, it builds a
- * third faster without the spare counters for floods. */
-#if defined(CLASSERT_EARLY_IDS) && CLASSERT_GUARDS > 32
-#define CLASSERT_SPREADS_FLOODS 0
+/* A number that differs between work-groups. It is kept in the context where asking for it would
+ * have a function inlined. Elsewhere that would only take a register. */
+#define CLASSERT_MIX_GROUP (uint)(get_group_id(0) + 83 * get_group_id(1) + 653 * get_group_id(2))
+#if defined(CLASSERT_POCL) || !CLASSERT_INLINED
+#define CLASSERT_KEEPS_GROUP
+#define CLASSERT_GROUP_OF(cx) (cx)->group
 #else
-#define CLASSERT_SPREADS_FLOODS 1
+#define CLASSERT_GROUP_OF(cx) CLASSERT_MIX_GROUP
 #endif
 
-/* A guard that asks for its group's id makes PoCL inline its function at every call. In a very large
- * kernel that costs minutes, so there all groups share one spare counter. */
-#if defined(CLASSERT_POCL) && CLASSERT_GUARDS > 1000
-#define CLASSERT_SPREAD_GROUP 0
+/* Told that there are no NaNs, Intel's compiler folds even a test of a result's bits. */
+#if defined(__FAST_RELAXED_MATH__) || __FINITE_MATH_ONLY__
+#define CLASSERT_TRUE_BITS(bits)                          \
+    ({                                                    \
+        volatile __typeof__(bits) classert_bits = (bits); \
+        classert_bits;                                    \
+    })
 #else
-#define CLASSERT_SPREAD_GROUP get_group_id(0)
+#define CLASSERT_TRUE_BITS(bits) (bits)
 #endif
 
 /* Before a barrier under a condition, PoCL 7 runs a group's first work-item by itself, and leaves
@@ -171,6 +185,9 @@ CLASSERT_INLINE size_t classert_global_id(uint axis)
  * they meet those that avoid it: see src/instrument/output/joins.h. CLASSERT_JOIN is such a place.
  * CLASSERT_JOIN_SCOPE puts one at the end of its block, which every jump out of it passes too.
  *
+ * A scope also starts with a mark. PoCL adds a barrier there, and if nothing stood between that and
+ * a branch, it would add the next one inside an arm of the branch, which only some work-items take.
+ *
  * The mark is an intrinsic that gives no instruction and lets a loop be vectorised. Like any call
  * in OpenCL C it is convergent, so it is never copied into the paths that lead to it. */
 #if defined(CLASSERT_POCL) && __clang_major__ >= 13
@@ -192,7 +209,8 @@ CLASSERT_INLINE void classert_join(__private const char *scope)
 #define CLASSERT_SCOPE_NAME(number) CLASSERT_PASTE(classert_scope, number)
 #define CLASSERT_JOIN_SCOPE                                      \
     CLASSERT_ALLOW_CLEANUP char CLASSERT_SCOPE_NAME(__COUNTER__) \
-        __attribute__((cleanup(classert_join)));
+        __attribute__((cleanup(classert_join)));                 \
+    classert_mark();
 #define CLASSERT_JOIN classert_mark();
 #else
 #define CLASSERT_ALLOW_CLEANUP
@@ -215,25 +233,10 @@ CLASSERT_INLINE void classert_meet(void)
 #define wait_group_events(...) (classert_meet(), _cl_wait_group_events(__VA_ARGS__))
 #endif
 
-/* For the reason given at CLASSERT_STATIC_WITH_LOCAL, PoCL must not see where a pointer to a local
- * array of ours leads. */
-#ifdef CLASSERT_POCL
-#define CLASSERT_OPAQUE volatile
+/* For a long test. On NVIDIA a call would put the whole context in memory, which costs more than the
+ * test does. Elsewhere a copy at each guard gains little. */
+#ifdef __NV_CL_C_VERSION
+#define CLASSERT_LONG_TEST CLASSERT_CALLED
 #else
-#define CLASSERT_OPAQUE
-#endif
-
-/* The test for a race is long. On NVIDIA a call would put the whole context in memory, which costs
- * more than the test. Elsewhere, and in a large kernel, copies of it make the build too slow. */
-#if defined(__NV_CL_C_VERSION) && CLASSERT_GUARDS <= 200
-#define CLASSERT_RACE_CALL CLASSERT_INLINE
-#else
-#define CLASSERT_RACE_CALL CLASSERT_OUT_OF_LINE
-#endif
-
-/* So do copies of the code for the marks of a wide vector. */
-#if CLASSERT_GUARDS <= 200
-#define CLASSERT_ROW_CALL CLASSERT_INLINE
-#else
-#define CLASSERT_ROW_CALL CLASSERT_OUT_OF_LINE
+#define CLASSERT_LONG_TEST CLASSERT_OUT_OF_LINE
 #endif

@@ -1,10 +1,26 @@
 /* How a twin records. The instrumenter puts layout.h, quirks.cl and this file before the user's
- * code.
+ * code, with the device code of the checks that are on.
  *
  * A site that passes costs its test alone. One that fails makes a single call, out of line, with
  * everything by value, so that the context can live in registers. That call cannot ask which
  * work-item it is in (see quirks.cl). So a work-item adds its ids to the records that it
  * claimed as it leaves the kernel. */
+
+/* One check may add members to each object. Its state then defines these. */
+#ifndef CLASSERT_OBJECT_MEMBERS
+#define CLASSERT_OBJECT_MEMBERS
+#define CLASSERT_START_OBJECT(object)
+#define CLASSERT_NARROW_OBJECT(part, outer)
+#endif
+
+/* The runtime defines this for the sites and objects whose faults the user has suppressed. Those
+ * operations are made all the same, so that the program runs as it does alone. */
+#ifndef CLASSERT_GOES_AHEAD
+#define CLASSERT_GOES_AHEAD(site, object) 0
+#endif
+
+/* Outside the code for a group that has split, the group is together: see votes/votes.cl. */
+enum { classert_apart = 0 };
 
 /* The object that a pointer came from. quirks.cl says why it is no vector. */
 typedef struct {
@@ -14,9 +30,7 @@ typedef struct {
     uint entry_count; /* for the pointers that the object holds: see kept.cl */
     __private ulong *entries;
 #endif
-#if CLASSERT_UNINIT
-    CLASSERT_CELL_MEMBERS;
-#endif
+    CLASSERT_OBJECT_MEMBERS
 } classert_object;
 
 /* A work-item's state, in one word so that a call can return it. The first work-item to fail at a
@@ -27,29 +41,27 @@ enum {
     CLASSERT_CLAIMED = 0xfff << CLASSERT_CLAIMED_SHIFT,
     CLASSERT_SUPPRESSED = 1 << 30, /* the work-item has gone on with a zero in place of a result */
 };
-/* A timeout has cut one of its loops, so what fails after that is no fault of the kernel's. */
+/* We have cut one of its loops or skipped a barrier, so what fails after that is no fault of the kernel's. */
 #define CLASSERT_MUTED 0x80000000u
 
-typedef struct {
+typedef struct classert_context {
     __global uint *log, *bell;
     ulong launch;
     uint first_slot, lines_start, lines_room;
-    CLASSERT_CHAINED uint state;
+    uint state;
+    bool passed; /* the tests of the update that is being made */
+#ifdef CLASSERT_KEEPS_GROUP
+    uint group, zero; /* see quirks.cl */
+#endif
 #ifdef CLASSERT_EARLY_IDS
     uint dimensions;
     size_t global_id[3];
-#endif
-#if CLASSERT_VOTES
-    __local uint *ballot; /* see votes.cl */
-    uint votes, split;
 #endif
 #if CLASSERT_BUFFERS
     uint open_world;
     classert_object buffers[CLASSERT_BUFFERS];
 #endif
-#if CLASSERT_RACE
-    classert_race race;
-#endif
+    CLASSERT_EACH_CHECK(CONTEXT)
 } classert_context;
 
 #ifdef CLASSERT_EARLY_IDS
@@ -71,6 +83,11 @@ CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, __
     cx->lines_start = (uint)lines_start;
     cx->lines_room = (uint)lines_room;
     cx->state = 0;
+    cx->passed = 1;
+#ifdef CLASSERT_KEEPS_GROUP
+    cx->group = CLASSERT_MIX_GROUP;
+    cx->zero = (uint)(launch >> 63);
+#endif
 #ifdef CLASSERT_EARLY_IDS
     cx->dimensions = get_work_dim();
     cx->global_id[0] = get_global_id(0);
@@ -130,8 +147,8 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
         (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
     volatile __global uint *count = log + CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slot;
     uint launch = spread | ((1 << CLASSERT_LAUNCH_SHIFT) - 1);
-    uint owner = CLASSERT_SPREADS_FLOODS ? flood[0] : 0;
-    if (CLASSERT_SPREADS_FLOODS && owner == slot + 1) {
+    uint owner = flood[0];
+    if (owner == slot + 1) {
         if (flood[3] != launch) {
             flood[3] = launch;
             classert_count_launch(count, launch);
@@ -143,7 +160,7 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
     }
     classert_count_launch(count, launch);
     uint before = classert_add(count, 1);
-    if (CLASSERT_SPREADS_FLOODS && before > 256 && !owner)
+    if (before > 256 && !owner)
         atomic_cmpxchg(flood, 0u, slot + 1);
     return !before && !count[1];
 }
@@ -196,7 +213,7 @@ CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, u
 
 #define CLASSERT_SPREAD_OF(group) \
     ((uint)cx->launch << CLASSERT_LAUNCH_SHIFT | (uint)(group) % (1 << CLASSERT_LAUNCH_SHIFT))
-#define CLASSERT_SPREAD CLASSERT_SPREAD_OF(CLASSERT_SPREAD_GROUP)
+#define CLASSERT_SPREAD CLASSERT_SPREAD_OF(CLASSERT_GROUP_OF(cx))
 
 /* Records a failure with its first three values. Returns whether it claimed the site's record, to
  * which classert_values then leads. */
@@ -264,16 +281,10 @@ CLASSERT_OUT_OF_LINE void classert_copy_ids(__global uint *log, uint state)
     }
 }
 
-#if CLASSERT_RACE && CLASSERT_COPIES
-CLASSERT_OUT_OF_LINE void classert_race_leave(classert_context *cx);
-#endif
-
 /* The last thing that a kernel does: it completes the records that this work-item claimed. */
 CLASSERT_INLINE void classert_leave(classert_context *cx)
 {
-#if CLASSERT_RACE && CLASSERT_COPIES
-    classert_race_leave(cx);
-#endif
+    CLASSERT_EACH_CHECK(LEAVE)
     if (!CLASSERT_RARELY(cx->state & CLASSERT_CLAIMED))
         return;
     __global ulong *record = classert_claimed(cx->log, cx->state);
@@ -287,9 +298,18 @@ CLASSERT_INLINE void classert_leave(classert_context *cx)
     classert_copy_ids(cx->log, cx->state);
 }
 
+/* A compiler can see that this is not 0. It would otherwise give a loop that steps by it an endless
+ * copy, and PoCL miscompiles a kernel that has one beside a barrier. */
 CLASSERT_INLINE uint classert_group_size(void)
 {
-    return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
+    return ((uint)(get_local_size(0) * get_local_size(1) * get_local_size(2) - 1) & 0xffffff) + 1;
+}
+
+/* The work-group's number, over all dimensions. */
+CLASSERT_INLINE ulong classert_group_id(void)
+{
+    return ((ulong)get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) +
+           get_group_id(0);
 }
 
 /* The work-item's number in its group, over all dimensions. */

@@ -6,6 +6,8 @@ noinst_LTLIBRARIES = src/libcommon.la src/libreport.la src/libprepare.la
 src_libcommon_la_SOURCES = \
 	src/base/child.c \
 	src/base/child.h \
+	src/base/clock.c \
+	src/base/clock.h \
 	src/base/files.c \
 	src/base/files.h \
 	src/base/install.c \
@@ -36,7 +38,6 @@ src_libcommon_la_SOURCES = \
 	src/sites/layout.h \
 	src/sites/protocol.c \
 	src/sites/protocol.h \
-	src/sites/race_layout.h \
 	src/sites/table.c \
 	src/sites/table.h
 src_libcommon_la_LIBADD = $(JANSSON_LIBS)
@@ -76,6 +77,8 @@ src_libprepare_la_SOURCES = \
 lib_LTLIBRARIES = libclassert.la
 libclassert_la_SOURCES = \
 	src/runtime/command.h \
+	src/runtime/launch.c \
+	src/runtime/launch.h \
 	src/runtime/process.c \
 	src/runtime/process.h
 libclassert_la_LIBADD = src/libprepare.la src/libreport.la src/libcommon.la

@@ -112,6 +112,10 @@ int command_instrument(char **words)
     EACH_IN (kernel, result->table->kernels)
         if (kernel->why_unchecked)
             put_unchecked(invocation.file, &kernel->place, kernel->name, kernel->why_unchecked);
+        else if (kernel->lacks_room)
+            put_unchecked(invocation.file, &kernel->place, kernel->name,
+                          "it would run with fewer checks, since its arguments leave no room for "
+                          "the hidden ones");
     if (invocation.stats)
         put_stats(result->table->accesses);
     else

@@ -1,34 +1,28 @@
 #include "instrument/instrument.h"
 
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/flows.h"
 #include "instrument/analysis/lanes.h"
-#include "instrument/analysis/origin.h"
 #include "instrument/analysis/prover/prove.h"
 #include "instrument/analysis/world.h"
-#include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/checks.h"
-#include "instrument/checks/memory/ahead.h"
-#include "instrument/checks/race/race.h"
-#include "instrument/checks/uninit/uninit.h"
 #include "instrument/frontend/parse.h"
 #include "instrument/output/source.h"
 #include "instrument/output/table.h"
 #include "instrument/writer/kept.h"
-
-static finder *const finders[] = {
-    find_assertion,       find_print, find_memory_access, find_image_access,
-    find_division,        find_nan,   find_overflow,      find_conversion,
-    find_image_footprint, find_loop,  find_hang,
-};
 
 static void find_guards(struct program *program)
 {
     EACH (struct function, function, program->reached) {
         struct list nodes = node_walk(function->body);
         EACH (struct node, node, nodes)
-            for (size_t i = 0; i < sizeof finders / sizeof *finders; i++)
-                finders[i](program, function, node);
+            EACH_CHECK(program, find, program, function, node);
     }
+    struct list planned = {0};
+    EACH (const struct check, check, program->active)
+        if (!check->plan || check->plan(program))
+            list_add(&planned, check);
+    program->active = planned;
 }
 
 /* Numbers the sites of the guards that stay, and finds what the twin must carry for them. */
@@ -38,9 +32,10 @@ static void describe_guards(struct program *program)
         EACH (struct guard, guard, function->guards) {
             if (guard->proved)
                 continue;
-            guard->method->describe(program, guard);
+            if (guard->method->describe)
+                guard->method->describe(program, guard);
             function->needs_context = true;
-            function->votes |= guard->method->votes;
+
             program->tracks_pointers |= guard->uses_origin;
             program->resolves_strays |= guard->maybe_unknown && !program->open_world;
         }
@@ -55,10 +50,8 @@ static void spread_context(const struct program *program)
         function->needs_context |=
             program->tracks_pointers && type_is_pointer(function->result.type);
         function->needs_context |= program->keeps_pointers && kept_is_changed_by(function);
-        EACH (struct node, call, function->calls) {
+        EACH (struct node, call, function->calls)
             function->needs_context |= call->function->needs_context;
-            function->votes |= call->function->votes;
-        }
     }
 }
 
@@ -74,20 +67,18 @@ void instrument(const struct request *request, const struct preprocessed *unit,
     parse(&program);
     calls_trace(&program, request->argument_room);
     table_add_kernels(&program);
-    origins_trace(&program);
+    flows_trace(&program);
     program.open_world = world_is_open(&program);
     lanes_trace(&program);
+    checks_choose(&program);
     find_guards(&program);
-    find_splits(&program);
-    races_plan(&program);
-    uninit_find(&program);
     prove(&program);
     describe_guards(&program);
-    uninit_describe(&program);
+    EACH_CHECK(&program, describe, &program);
     program.keeps_pointers &= program.tracks_pointers;
     spread_context(&program);
-    ahead_find(&program);
+
     answer->twin = source_write(&program);
-    table_finish(&program);
+    table_finish(&program, request->argument_room);
     answer->table = program.table;
 }

@@ -4,6 +4,8 @@ pkglibexec_PROGRAMS = libexec/classert/classert-instrument
 libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/calls.c \
 	src/instrument/analysis/calls.h \
+	src/instrument/analysis/flows.c \
+	src/instrument/analysis/flows.h \
 	src/instrument/analysis/initialisers.c \
 	src/instrument/analysis/initialisers.h \
 	src/instrument/analysis/intervals.c \
@@ -20,8 +22,6 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/splits.h \
 	src/instrument/analysis/statements.c \
 	src/instrument/analysis/statements.h \
-	src/instrument/analysis/targets.c \
-	src/instrument/analysis/targets.h \
 	src/instrument/analysis/uniform.c \
 	src/instrument/analysis/uniform.h \
 	src/instrument/analysis/world.c \
@@ -31,13 +31,17 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/barriers/barriers.h \
 	src/instrument/checks/barriers/votes.c \
 	src/instrument/checks/bounds.c \
+	src/instrument/checks/checks.c \
 	src/instrument/checks/checks.h \
 	src/instrument/checks/conversion.c \
 	src/instrument/checks/division.c \
+	src/instrument/checks/events.c \
+	src/instrument/checks/events.h \
 	src/instrument/checks/footprints.c \
 	src/instrument/checks/format.c \
 	src/instrument/checks/format.h \
-	src/instrument/checks/hang.c \
+	src/instrument/checks/hang/hang.c \
+	src/instrument/checks/hang/hang.h \
 	src/instrument/checks/images.c \
 	src/instrument/checks/loops.c \
 	src/instrument/checks/loops.h \
@@ -79,6 +83,7 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/uninit/uninit.c \
 	src/instrument/checks/uninit/uninit.h \
 	src/instrument/checks/uninit/uses.c \
+	src/instrument/checks/uninit/uses.h \
 	src/instrument/frontend/ahead.c \
 	src/instrument/frontend/ahead.h \
 	src/instrument/frontend/assembly.c \
@@ -104,6 +109,9 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/main.c \
 	src/instrument/model/arena.c \
 	src/instrument/model/arena.h \
+	src/instrument/model/builtins.c \
+	src/instrument/model/builtins.h \
+	src/instrument/model/check.h \
 	src/instrument/model/guard.c \
 	src/instrument/model/guard.h \
 	src/instrument/model/names.c \
@@ -132,33 +140,40 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/writer/frames.h \
 	src/instrument/writer/kept.c \
 	src/instrument/writer/kept.h \
+	src/instrument/writer/outline.c \
+	src/instrument/writer/outline.h \
 	src/instrument/writer/writer.c \
 	src/instrument/writer/writer.h
 libexec_classert_classert_instrument_SHORTNAME = i
 libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)
 libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -lm
 
-prelude = \
-	src/sites/layout.h \
-	src/sites/race_layout.h \
-	OpenCL/quirks.cl \
-	OpenCL/race-state.cl \
-	OpenCL/cells.cl \
-	OpenCL/record.cl \
-	OpenCL/bounds.cl \
-	OpenCL/kept.cl \
-	OpenCL/images.cl \
-	OpenCL/votes.cl \
-	OpenCL/loops.cl \
-	OpenCL/overflow.cl \
-	OpenCL/hang.cl \
-	OpenCL/race.cl \
-	OpenCL/race-order.cl \
-	OpenCL/race-copies.cl \
-	OpenCL/uninit.cl
-generated/device.h: $(prelude)
-	$(AM_V_GEN)$(call embed,device_prelude,$(prelude))
+# $(call embedded,NAME,FILES) prints a string with the files' text.
+embedded = echo 'static const char $(1)[] = ""' && \
+	(cd $(srcdir) && $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $(2)) && echo ';'
+
+# Each becomes the string device_NAME.
+device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
+	uninit_state uninit
+device_first = src/sites/layout.h OpenCL/quirks.cl
+device_core = OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
+device_loops = OpenCL/loops.cl
+device_overflow = OpenCL/overflow.cl
+device_hang = OpenCL/hang/hang.cl
+device_events_state = OpenCL/events/state.cl
+device_events = OpenCL/events/events.cl
+device_votes_state = OpenCL/votes/state.cl
+device_votes = OpenCL/votes/votes.cl
+device_race_state = OpenCL/race/layout.h OpenCL/race/state.cl
+device_race = OpenCL/race/race.cl OpenCL/race/order.cl OpenCL/race/copies.cl
+device_uninit_state = OpenCL/uninit/layout.h OpenCL/uninit/state.cl
+device_uninit = OpenCL/uninit/uninit.cl
+device_files = $(foreach part,$(device_parts),$(device_$(part)))
+
+generated/device.h: $(device_files) Makefile
+	$(AM_V_GEN)$(MKDIR_P) generated && { $(foreach part,$(device_parts), \
+		$(call embedded,device_$(part),$(device_$(part))) &&) true; } >$@.tmp && mv $@.tmp $@
 BUILT_SOURCES += generated/device.h
-EXTRA_DIST += $(prelude)
+EXTRA_DIST += $(device_files)
 
 include src/instrument/analysis/prover/local.mk

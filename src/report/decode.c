@@ -95,6 +95,16 @@ static struct fault read_record(struct slot slot, const uint64_t *words)
     return fault;
 }
 
+struct fault decode_example(const struct region *region, uint32_t site, uint32_t object)
+{
+    const struct slot slot = slot_in(region, site);
+    uint64_t words[CLASSERT_VALUES + CLASSERT_MEMORY_VALUES + slot.site->words];
+    memset(words, 0, sizeof words);
+    if (slot.site->kind == KIND_BOUNDS)
+        words[CLASSERT_VALUES + CLASSERT_OBJECT_ID] = object;
+    return read_record(slot, words);
+}
+
 static void read_lines(const struct log_copy *log, struct batch *batch)
 {
     for (size_t at = log->progress ? log->progress->line_words : 0, size; at < log->line_words;

@@ -1,7 +1,7 @@
 #include "report/race.h"
 
+#include "OpenCL/race/layout.h"
 #include "sites/layout.h"
-#include "sites/race_layout.h"
 
 #include <string.h>
 

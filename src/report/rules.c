@@ -68,6 +68,13 @@ bool rules_match(struct suppression *rules, const struct fault *fault)
     return any;
 }
 
+bool rules_would_match(const struct suppression *rules, const struct fault *fault)
+{
+    while (rules && !matches(rules, fault))
+        rules = rules->next;
+    return rules;
+}
+
 /* A rule for a check that was off has had no chance, and may well be needed in another run. */
 static void report_rule(const struct suppression *rule, unsigned checks)
 {

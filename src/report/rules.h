@@ -9,6 +9,9 @@
  * the report's lock. */
 bool rules_match(struct suppression *rules, const struct fault *fault);
 
+/* The same, but it marks nothing, and needs no lock. */
+bool rules_would_match(const struct suppression *rules, const struct fault *fault);
+
 /* Names each rule before `inherited` that is not marked. `checks` are the kinds that were on. */
 void rules_report_unmatched(const struct suppression *rules, const struct suppression *inherited,
                             unsigned checks);

@@ -1,6 +1,5 @@
 #include "report/unwritten.h"
-
-#include "sites/layout.h"
+#include "OpenCL/uninit/layout.h"
 
 void explain_unwritten(struct fault *fault, const struct record *record)
 {

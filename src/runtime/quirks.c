@@ -22,7 +22,8 @@ static const struct {
     {QUIRK_WORKS_IN_PLACE, .platform = "Intel(R) OpenCL", .type = CL_DEVICE_TYPE_CPU},
     {QUIRK_SUGGESTS_LOCAL_SIZE, .extension = "cl_khr_suggested_local_work_size"},
     {QUIRK_HOLDS_ARGUMENTS, .platform = "rusticl"},
-    {QUIRK_BUILDS_AT_LAUNCH, .platform = "Portable Computing Language"},
+    {QUIRK_SLOW_VECTOR_CALLS, .extension = "cl_intel_vec_len_hint"},
+    {QUIRK_NO_BUILD_CACHE, .platform = "Intel(R) OpenCL", .type = CL_DEVICE_TYPE_CPU},
     {QUIRK_RUNS_IN_FLUSH, .platform = "Oclgrind"},
     {QUIRK_HIDES_START, .platform = "NVIDIA CUDA"},
     {QUIRK_STRANDS_BLOCKS, .platform = "Portable Computing Language", .version = "5."},
@@ -59,19 +60,30 @@ bool device_has_quirk(cl_device_id device, enum quirk quirk)
     return false;
 }
 
-/* A sub-group is as wide as the vectors. In a CPU's scalar code, it is wider than any vector. */
+static size_t sub_group_size(cl_kernel kernel, cl_device_id device, size_t group)
+{
+    size_t size = 0;
+    next.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                 sizeof group, &group, sizeof size, &size, NULL);
+    return size;
+}
+
+/* A sub-group is as wide as the vectors. In a CPU's scalar code it is wider than any vector, and on
+ * PoCL it follows the work-group's size, which no twin may then be tied to. */
 unsigned quirk_vector_width(cl_program program, cl_device_id device, const char *name)
 {
-    const size_t group = 128, widest = 16;
-    size_t width = 0;
+    enum { WIDEST = 16, GROUP = 128, OTHER_GROUP = 192 };
     cl_kernel kernel =
         next.clGetKernelSubGroupInfo ? next.clCreateKernel(program, name, NULL) : NULL;
     if (!kernel)
         return 0;
-    next.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
-                                 sizeof group, &group, sizeof width, &width, NULL);
+    size_t width = sub_group_size(kernel, device, GROUP);
+    if (device_has(device, "cl_intel_vec_len_hint"))
+        width = width > WIDEST ? 1 : width;
+    else if (width != sub_group_size(kernel, device, OTHER_GROUP))
+        width = 0;
     next.clReleaseKernel(kernel);
-    return width > widest && device_has(device, "cl_intel_vec_len_hint") ? 1 : (unsigned)width;
+    return (unsigned)width;
 }
 
 bool quirk_local_size(cl_command_queue queue, cl_device_id device, cl_kernel kernel,

@@ -47,8 +47,11 @@ enum quirk {
     /* A kernel on rusticl holds a reference to each buffer that is its argument. So a twin has to
      * be given a new argument at once, or it would keep the old buffer alive. */
     QUIRK_HOLDS_ARGUMENTS,
-    /* PoCL does most of a kernel's build at its first launch, while that is CL_SUBMITTED. */
-    QUIRK_BUILDS_AT_LAUNCH,
+    /* Intel's CPU compiler takes ten times as long over calls that it has to vectorise. So a twin
+     * whose guards are calls is scalar, if its results cannot show that. */
+    QUIRK_SLOW_VECTOR_CALLS,
+    /* Intel's CPU driver builds a program anew in every process. So we keep each twin's binary. */
+    QUIRK_NO_BUILD_CACHE,
     /* Oclgrind runs commands on the thread that flushes or waits, and is not thread-safe. So a
      * running kernel can be reached only through host memory, which it does work on in place. */
     QUIRK_RUNS_IN_FLUSH,
@@ -89,7 +92,7 @@ cl_mem quirk_host_buffer(cl_context context, cl_device_id device, size_t size);
  * limit to build it with for this local size, or 0 if there is none to set. */
 unsigned quirk_register_limit(cl_device_id device, const size_t local[3]);
 
-/* On NVIDIA the race check's rare paths take so many registers that few work-items can run at once.
+/* On NVIDIA a check's rare paths may take so many registers that few work-items can run at once.
  * Returns a limit for a twin that is mostly checks, or 0 if there is none to set. */
 unsigned quirk_registers_for_checks(cl_device_id device, const char *options);
 

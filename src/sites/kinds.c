@@ -61,3 +61,15 @@ unsigned kinds_with(enum kind_status status)
             mask |= kind_bit(kind);
     return mask;
 }
+
+unsigned kinds_fewer(unsigned checks)
+{
+    const unsigned steps[] = {kind_bit(KIND_UNINIT), kind_bit(KIND_RACE),
+                              kind_bit(KIND_NAN) | kind_bit(KIND_OVERFLOW) | kind_bit(KIND_HANG),
+                              kind_bit(KIND_BARRIER),
+                              kind_bit(KIND_DIVISION) | kind_bit(KIND_ACCESS)};
+    for (const unsigned *step = steps; step < steps + sizeof steps / sizeof *steps; step++)
+        if (checks & *step)
+            return checks & ~*step;
+    return checks;
+}

@@ -48,6 +48,10 @@ enum kind kind_named(const char *name);
 /* The kinds that have this status, as a mask. */
 unsigned kinds_with(enum kind_status status);
 
+/* What is left of these checks once the most demanding have been given up, for a kernel that cannot
+ * have them all. It is the same if none can be. */
+unsigned kinds_fewer(unsigned checks);
+
 /* Sets of kinds are bit masks. */
 static inline unsigned kind_bit(enum kind kind)
 {

@@ -3,7 +3,7 @@
 #ifndef CLASSERT_SITES_LAYOUT_H
 #define CLASSERT_SITES_LAYOUT_H
 
-/* The hidden arguments, which follow a kernel's own. */
+/* The hidden arguments, which follow a kernel's own. Those of single checks come after these. */
 enum {
     CLASSERT_LOG_ARGUMENT,  /* the buffer that the launch records into */
     CLASSERT_BELL_ARGUMENT, /* a word of host memory to set when the log is not empty; or the log */
@@ -18,13 +18,6 @@ enum {
 #else
 #define CLASSERT_BUFFER __global uint *
 #endif
-
-/* With the uninit check, a twin's arguments end with these:
- *   for each buffer that has SHADOW_PASSED: its shadow, and a ulong that is 1 + its offset there,
- *     or 0 if it has none
- *   for each such local argument, in its turn: a ulong, the first of its cells
- *   if the kernel has local cells: local memory for them, and a ulong, their count or else 0 */
-#define CLASSERT_MOST_UNINIT_BYTES(pointers) (16 * ((pointers) + 1))
 
 /* The launch argument starts with these words. */
 enum {
@@ -166,13 +159,6 @@ enum {
     CLASSERT_SPLIT_ARGUMENT, /* they gave another argument than it did */
 };
 
-/* The values of an uninit record. Each is 0 if it is not known. */
-enum {
-    CLASSERT_UNINIT_OBJECT, /* 1 + an index in the site table's objects */
-    CLASSERT_UNINIT_CELL,   /* 1 + the offset of the read there, in that object's cell_size */
-    CLASSERT_UNINIT_VALUES,
-};
-
 /* An object's id is a number and some flags. */
 enum {
     CLASSERT_UNKNOWN,      /* the pointer's object is not known, so every access passes */
@@ -187,7 +173,7 @@ enum {
     CLASSERT_NULL_ARGUMENT = 1 << 27, /* the host passed NULL for it */
     CLASSERT_MISALIGNED = 1 << 28,    /* only in a record */
     CLASSERT_BY_INDEX = 1 << 29,      /* only in a record */
-    CLASSERT_HAS_SHADOW = 1 << 23,    /* only for proofs: some of its bytes may be unwritten */
+    /* The checks' own layouts have bits 23 and 30, which only proofs see. */
 };
 
 enum { CLASSERT_MOST_SITES = (1 << 18) - 1 };

@@ -47,8 +47,8 @@ static const struct schema layout = STRUCT_SCHEMA(THIS, F(name), F(form), F(size
 
 #define THIS struct parameter_entry
 static const struct schema parameter =
-    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(layout), F(size), F(integer), F(shadow),
-                  F(cell_size), F(lane_type), F(lane_bits), F(lanes));
+    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(layout), F(size), F(integer), F(lane_type),
+                  F(lane_bits), F(lanes));
 #undef THIS
 
 #define THIS struct guard_entry
@@ -60,24 +60,23 @@ static const struct schema term =
     ROW_SCHEMA(THIS, F(op), F(n), F(operand[0]), F(operand[1]), F(operand[2]));
 #undef THIS
 
-#define THIS struct watched_object
-static const struct schema watched =
-    STRUCT_SCHEMA(THIS, F(parameter), F(bytes), F(shift), F(touched), F(reads), F(atomics),
-                  F(writes), F(own_elements));
+#define THIS struct object_use
+static const struct schema use = ROW_SCHEMA(THIS, F(parameter), F(bytes), F(shift), F(flags));
 #undef THIS
 
-#define THIS struct race_entry
-static const struct schema race =
-    STRUCT_SCHEMA(THIS, F(words), N(globals, ARRAY_OF(watched)), N(locals, ARRAY_OF(watched)),
-                  F(has_barrier), F(hands_over));
+#define THIS struct check_entry
+static const struct schema check =
+    STRUCT_SCHEMA(THIS, F(kind), F(flags), F(crowds_registers), F(arguments), F(argument_bytes),
+                  N(objects, ARRAY_OF(use)));
 #undef THIS
 
 #define THIS struct kernel_entry
-static const struct schema kernel = STRUCT_SCHEMA(
-    THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
-    F(has_assert_params), F(calls_printf), F(needs_twin), F(has_local_cells), F(local_cells),
-    N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)), N(terms, ARRAY_OF(term)),
-    N(reach, reach_schema), N(race, race));
+static const struct schema kernel =
+    STRUCT_SCHEMA(THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)),
+                  F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin),
+                  F(lacks_room), F(has_barrier), F(local_bytes), F(shows_width), F(size),
+                  N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)),
+                  N(terms, ARRAY_OF(term)), N(reach, reach_schema), N(checks, ARRAY_OF(check)));
 #undef THIS
 
 #define THIS struct problem_entry
@@ -93,4 +92,4 @@ static const struct schema accesses =
 const struct schema site_table_schema = STRUCT_SCHEMA(
     THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)), N(layouts, ARRAY_OF(layout)),
     N(functions, ARRAY_OF(function)), N(kernels, ARRAY_OF(kernel)), N(problems, ARRAY_OF(problem)),
-    F(proofs), F(stateful), F(writes_anywhere), F(is_mostly_checks), N(accesses, accesses));
+    F(proofs), F(stateful), N(accesses, accesses));

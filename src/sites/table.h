@@ -55,7 +55,7 @@ struct object_entry {
     const char *role;    /* such as "argument 0" or "a local array" */
     const char *element; /* the name of its elements' type */
     long long element_size;
-    unsigned cell_size; /* for uninit records; 0 if the object is no array */
+    unsigned cell_size; /* the bytes that a record counts a place in; 0 if the object is no array */
 };
 
 /* One call of a function. The chains of calls that end with it are numbered from `first_path`. */
@@ -101,22 +101,12 @@ struct layout_entry {
 /* What a kernel's parameter takes from the host. */
 enum takes { TAKES_VALUE, TAKES_BUFFER, TAKES_LOCAL, TAKES_IMAGE, TAKES_SAMPLER, TAKES_OTHER };
 
-/* What the uninit check makes of a kernel's pointer. */
-enum {
-    SHADOW_PASSED = 1,       /* the twin takes its shadow, and keeps that up to date */
-    SHADOW_READ = 2,         /* it may read there */
-    SHADOW_TAKES_COPIES = 4, /* it may copy unwritten bytes there from a buffer */
-    SHADOW_LOST = 8,         /* it may write there in a way that it cannot follow */
-};
-
 struct parameter_entry {
     const char *name, *type;
     enum takes takes;
     unsigned layout; /* of what it points to, or else of itself */
     long long size;
     int integer; /* its type as proof/range.h numbers them, or 0 if it is no scalar integer */
-    unsigned shadow;
-    unsigned cell_size; /* the bytes of a local argument that one cell stands for */
 
     /* Of the number that it is or points to. They are 0 for any other type. */
     enum value_type lane_type;
@@ -139,19 +129,22 @@ struct guard_entry {
     enum role role;
 };
 
-/* How a kernel uses a buffer or a piece of local memory, for the race check. */
-struct watched_object {
-    int parameter;                        /* or -1 for a local variable */
-    long long bytes;                      /* of a variable */
-    unsigned shift;                       /* the logarithm of its granule */
-    bool touched, reads, atomics, writes; /* in any way; plainly; with atomics; plainly */
-    bool own_elements;                    /* every access is parameter[get_global_id(0)] */
+/* How a kernel uses a buffer or a piece of local memory. The check's layout.h names the flags. */
+struct object_use {
+    int parameter;   /* or -1 for a local variable */
+    long long bytes; /* of a variable */
+    unsigned shift;  /* the logarithm of the size of the pieces that the check tells apart */
+    unsigned flags;
 };
 
-struct race_entry {
-    unsigned words; /* of its race argument, or 0 if its twin has none */
-    ARRAY(struct watched_object) globals, locals;
-    bool has_barrier, hands_over;
+/* What a check's side in the runtime has to know of one kernel. */
+struct check_entry {
+    enum kind kind;
+    unsigned flags;
+    bool crowds_registers; /* it takes far more of them than the kernel does */
+    unsigned arguments,
+        argument_bytes; /* the hidden ones that it adds, after the earlier entries' */
+    ARRAY(struct object_use) objects;
 };
 
 struct kernel_entry {
@@ -162,13 +155,17 @@ struct kernel_entry {
     bool has_assert_params;    /* its last two parameters are those of ASSERT_PARAMS */
     bool calls_printf;         /* itself, or through a function that it calls */
     bool needs_twin;           /* the original cannot run in its place, even with all proved */
-    bool has_local_cells;      /* for the uninit check */
-    long long local_cells;     /* of those, how many are for its own variables */
+    bool lacks_room;           /* its arguments leave none for those that the checks add */
+    bool has_barrier;
+    long long local_bytes; /* of its variables in local memory */
+    bool shows_width; /* its results may depend on how many work-items a compiler runs as one vector
+                       */
+    unsigned size; /* how many guards it has, once calls are inlined and loops unrolled as asked */
     ARRAY(struct guard_entry) guards;
     ARRAY(struct footprint_entry) footprints;
     struct reach_entry reach;
     ARRAY(struct term) terms;
-    struct race_entry race;
+    ARRAY(struct check_entry) checks;
 };
 
 /* Something in the source that keeps one site from working, such as a wrong PRINT format. */
@@ -191,12 +188,21 @@ struct site_table {
     ARRAY(struct function_entry) functions;
     ARRAY(struct kernel_entry) kernels;
     ARRAY(struct problem_entry) problems;
-    unsigned proofs;       /* how many guards a launch may take out */
-    bool stateful;         /* the program has variables that outlive a launch */
-    bool writes_anywhere;  /* for the uninit check: it may write to SVM that is no argument */
-    bool is_mostly_checks; /* the race check would take far more registers than the kernels */
+    unsigned proofs; /* how many guards a launch may take out */
+    bool stateful;   /* the program has variables that outlive a launch */
+
     struct access_counts accesses;
 };
+
+/* NULL if the kernel's twin needs nothing from that check. */
+static inline const struct check_entry *kernel_check(const struct kernel_entry *kernel,
+                                                     enum kind kind)
+{
+    EACH_IN (check, kernel->checks)
+        if (check->kind == kind)
+            return check;
+    return NULL;
+}
 
 /* How many bits the number of any site fits in. */
 static inline int site_bits(const struct site_table *table)

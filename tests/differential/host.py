@@ -13,8 +13,6 @@ from pathlib import Path
 
 TIMEOUT_SECONDS = 900
 PLAIN_TIMEOUT_SECONDS = 60
-# The one line of ours that goes to standard error although there is a log. A busy machine brings it.
-STILL_BUILDING = "classert: the driver is still building "
 # Oclgrind reports the faults that classert lets a kernel carry out, in the words of the twin.
 OCLGRIND_REPORT = re.compile(r"^.*\n\tKernel: .*\n(?:\t.*\n)*", re.MULTILINE)
 
@@ -191,7 +189,7 @@ class Host:
         errors = run.errors
         if run.records and "Oclgrind" in self.name:
             errors = OCLGRIND_REPORT.sub("", errors)
-        lines += [line for line in errors.splitlines() if line and STILL_BUILDING not in line]
+        lines += [line for line in errors.splitlines() if line]
         if not lines:
             return []
         # A launch with a fault may crash or hang alone, but it comes after the build's warnings.

@@ -121,3 +121,12 @@ kernel void one_based(global int *out, local int *row, int back)
     before[back] = 9;
     *out = row[0];
 }
+
+//@ test a local pointer that is aligned as a number: realigned 1 out=zero[1] room=local[64] at=40
+kernel void realigned(global int *out, local char *room, int at)
+{
+    local int *words = (local int *)(((size_t)room + 15) & ~(size_t)15);
+    words[0] = 1;
+    words[at] = 2; //@ here: bounds room[
+    *out = words[0];
+}

@@ -22,6 +22,8 @@ kernel_tests = \
 	tests/kernels/divergent-calls.cl \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
+	tests/kernels/events.cl \
+	tests/kernels/full-local.test \
 	tests/kernels/generic.cl \
 	tests/kernels/group-functions.cl \
 	tests/kernels/hang.cl \
@@ -31,6 +33,7 @@ kernel_tests = \
 	tests/kernels/loops-cut.cl \
 	tests/kernels/loops.cl \
 	tests/kernels/members.cl \
+	tests/kernels/nan-fast.cl \
 	tests/kernels/nan.cl \
 	tests/kernels/ndebug.cl \
 	tests/kernels/nvvm.cl \
@@ -41,9 +44,11 @@ kernel_tests = \
 	tests/kernels/ptx.cl \
 	tests/kernels/sampler-arguments.cl \
 	tests/kernels/samplers.cl \
+	tests/kernels/sub-groups.cl \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \
 	tests/kernels/system-svm.test \
+	tests/kernels/together.cl \
 	tests/kernels/unannounced.cl \
 	tests/kernels/unevaluated.cl \
 	tests/kernels/uninit-buffers.test \

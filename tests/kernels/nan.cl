@@ -19,3 +19,13 @@ kernel void makes(global float *out, float zero, float huge, float endless)
     out[10] = -INFINITY + fmin(zero, NAN) + nan(0u) + as_float(0x7f800000) + endless * 2;
     out[11] = exp(-huge) + huge * zero + dot((float2)(zero), (float2)(huge));
 }
+
+//@ test narrows: narrows 1 out=zero[8] large=7e4 endless=inf
+kernel void narrows(global half *out, float large, float endless)
+{
+    vstore_half(large / 2, 0, out);
+    vstore_half(endless, 1, out);
+    vstore_half_rtz(large, 2, out);
+    vstore_half(large, 3, out); //@ here: nan infinity
+    vstore_half2((float2)(1, -large), 2, out); //@ here: nan infinity
+}

@@ -22,8 +22,7 @@ printf '%s\n' "$tap" | grep -q '^not ok' && exit 0
 case $file in */divergence-all.cl | */ndebug.cl) exit 0 ;; esac
 
 # Tests that pass have no comments of their own, so all but the totals are the driver's.
-stray=$(printf '%s\n' "$tap" | grep '^# .' |
-    grep -v -e '^# [0-9]* passed, ' -e '^# classert: the driver is still building ')
+stray=$(printf '%s\n' "$tap" | grep '^# .' | grep -v '^# [0-9]* passed, ')
 # Each of Oclgrind's reports is one line, and then indented ones.
 if grep -q '^// misuses the device' "$file"; then
     stray=$(printf '%s\n' "$stray" | awk '

@@ -154,3 +154,12 @@ kernel void passed_on(global int *out, int yes, int also)
     store(out, yes ? row[2] : max(out[0], 1)); //@ here: uninit row[2]$
     store(out + 1, also ? one.count : max(out[1], 1)); //@ here: uninit "value: one.count$"
 }
+
+//@ test a loop's own variable: header 1 out=zero[4]
+kernel void header(global int *out)
+{
+    for (int set = 0, unset; set < 1; set++)
+        out[0] = unset; //@ here: uninit "value: unset$"
+    for (uint counter; counter < 2; counter++) //@ here: uninit "value: counter$" "a branch"
+        out[counter] = 1;
+}

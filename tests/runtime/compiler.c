@@ -1,21 +1,30 @@
 /* A layer that stands in for a vendor's compiler. It notes each twin's options in the file
- * twin-options, and hides those from the driver that only AMD's knows. While the file "busy"
- * exists, a twin's build goes on, and while "busy-launch" does, no launch is said to be running. */
+ * twin-options, and hides those from the driver that only AMD's knows. It cannot build a twin that
+ * has the text of $CANNOT_BUILD in it, nor launch one that has the text of $CANNOT_LAUNCH. */
 #include "../hosts/layer.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static cl_icd_dispatch next, layer;
-static cl_program twin;
+static cl_program twin, unbuildable, unlaunchable;
+
+static bool has_text_of(const char *source, const char *variable)
+{
+    const char *text = getenv(variable);
+    return text && strstr(source, text);
+}
 
 static cl_program create_program(cl_context context, cl_uint count, const char **strings,
                                  const size_t *lengths, cl_int *status)
 {
     cl_program program = next.clCreateProgramWithSource(context, count, strings, lengths, status);
     twin = strstr(*strings, "classert_context") ? program : NULL;
+    unbuildable = has_text_of(*strings, "CANNOT_BUILD") ? twin : NULL;
+    if (has_text_of(*strings, "CANNOT_LAUNCH"))
+        unlaunchable = twin;
     return program;
 }
 
@@ -27,8 +36,8 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
         fprintf(notes, "%s\n", options);
         fclose(notes);
     }
-    while (program == twin && !access("busy", F_OK))
-        usleep(10000);
+    if (program == unbuildable)
+        return CL_BUILD_PROGRAM_FAILURE;
     char *known = strdup(options ? options : "");
     for (char *at = known; at && (at = strstr(at, "-W"));)
         memset(at, ' ', strcspn(at, " "));
@@ -37,12 +46,16 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return status;
 }
 
-static cl_int set_callback(cl_event event, cl_int state,
-                           void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data)
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *global, const size_t *local, cl_uint waits,
+                     const cl_event *wait_list, cl_event *event)
 {
-    while (state == CL_RUNNING && !access("busy-launch", F_OK))
-        usleep(10000);
-    return next.clSetEventCallback(event, state, notify, data);
+    cl_program program = NULL;
+    next.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    return program == unlaunchable
+               ? CL_OUT_OF_RESOURCES
+               : next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                             waits, wait_list, event);
 }
 
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
@@ -52,7 +65,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
     layer = next;
     layer.clCreateProgramWithSource = create_program;
     layer.clBuildProgram = build;
-    layer.clSetEventCallback = set_callback;
+    layer.clEnqueueNDRangeKernel = launch;
     *table = &layer;
     return CL_SUCCESS;
 }

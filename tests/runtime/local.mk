@@ -9,6 +9,7 @@ runtime_tests = \
 	tests/runtime/savings.test \
 	tests/runtime/shadows.test \
 	tests/runtime/unharmed.test \
+	tests/runtime/variants.test \
 	tests/runtime/verify.test
 LONG_TESTS += \
 	tests/runtime/cache.test \

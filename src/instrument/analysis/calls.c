@@ -2,19 +2,13 @@
 
 #include "instrument/frontend/body.h"
 #include "sites/layout.h"
-#include "sites/race_layout.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 bool calls_synchronise(const struct node *node)
 {
-    return node->form == NODE_CALL &&
-           (node->function
-                ? node->function->has_barrier
-                : !fnmatch("@(barrier|*work_group_*|*sub_group_*|wait_group_events|"
-                           "__syncthreads|__nvvm_bar*|__nvvm_shfl*|__nvvm_vote*|__nvvm_match*)",
-                           node->callee, FNM_EXTMATCH));
+    return builtin_has(node, WAITS) ||
+           (node->form == NODE_CALL && node->function && node->function->has_barrier);
 }
 
 size_t pointer_parameters(const struct function *function)
@@ -95,38 +89,25 @@ struct list calls_reach(const struct program *program, struct function *function
     return order;
 }
 
-/* The race check's arguments are the same for all kernels, and have a word for each object. */
-static long long race_bytes(const struct program *program)
+long long argument_bytes(const struct function *kernel)
 {
-    if (!(program->checks & kind_bit(KIND_RACE)))
-        return 0;
-    long long most_globals = 1, most_locals = 1;
-    EACH (struct function, kernel, program->kernels) {
-        long long globals = 0, locals = 0;
-        EACH (struct variable, parameter, kernel->parameters)
-            if (type_is_pointer(parameter->type))
-                ++*(parameter->type->element->space == SPACE_LOCAL ? &locals : &globals);
-        struct list nodes = kernel->why_unchecked ? (struct list){0} : node_walk(kernel->body);
-        EACH (struct node, node, nodes)
-            locals += node->form == NODE_DECLARE && node->variable->type->space == SPACE_LOCAL;
-        most_globals = globals > most_globals ? globals : most_globals;
-        most_locals = locals > most_locals ? locals : most_locals;
-    }
-    return CLASSERT_RACE_BYTES(most_globals + most_locals);
-}
-
-static bool arguments_fit(const struct program *program, const struct function *kernel,
-                          long long room)
-{
-    long long used = 0, pointers = (long long)pointer_parameters(kernel);
-    if (program->checks & kind_bit(KIND_UNINIT))
-        room -= CLASSERT_MOST_UNINIT_BYTES(pointers);
+    long long used = 0;
     EACH (struct variable, parameter, kernel->parameters) {
         const struct type *type = parameter->type;
         used = (used + type->alignment - 1) / type->alignment * type->alignment;
         used += type->size > 0 ? type->size : 8;
     }
-    return (used + 7) / 8 * 8 + CLASSERT_HIDDEN_BYTES(pointers) <= room;
+    return (used + 7) / 8 * 8 + CLASSERT_HIDDEN_BYTES((long long)pointer_parameters(kernel));
+}
+
+struct list local_variables(const struct function *kernel)
+{
+    struct list nodes = node_walk(kernel->body), variables = {0};
+    EACH (struct node, node, nodes)
+        if (node->form == NODE_DECLARE && !node->variable->function &&
+            node->variable->type->space == SPACE_LOCAL)
+            list_add(&variables, node->variable);
+    return variables;
 }
 
 static void number_paths(const struct program *program)
@@ -149,9 +130,9 @@ void calls_trace(struct program *program, long long argument_room)
     bool *marks = arena_new(program->functions.count);
     EACH (struct function, kernel, program->kernels)
         explore(program, kernel, marks);
-    long long for_race = race_bytes(program);
+
     EACH (struct function, kernel, program->kernels) {
-        if (!kernel->why_unchecked && !arguments_fit(program, kernel, argument_room - for_race))
+        if (!kernel->why_unchecked && argument_bytes(kernel) > argument_room)
             kernel->why_unchecked = "its arguments leave no room for the hidden ones";
         if (!kernel->why_unchecked) {
             kernel->paths = 1;

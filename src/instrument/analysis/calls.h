@@ -25,4 +25,9 @@ bool calls_synchronise(const struct node *node);
 
 size_t pointer_parameters(const struct function *function);
 
+/* What a kernel's arguments take in its twin, without those that single checks add. */
+long long argument_bytes(const struct function *kernel);
+
+struct list local_variables(const struct function *kernel);
+
 #endif

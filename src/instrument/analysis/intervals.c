@@ -18,12 +18,6 @@ struct jumps {
     uint64_t cases;
 };
 
-bool is_barrier(const struct node *node)
-{
-    return node->form == NODE_CALL && !node->function && node->operands.count &&
-           (!strcmp(node->callee, "barrier") || !strcmp(node->callee, "work_group_barrier"));
-}
-
 static bool has_flag(const struct program *program, const struct node *flags, const char *flag)
 {
     flags = as_written(flags);
@@ -64,7 +58,7 @@ static uint64_t pass_loop(struct walk *walk, const struct node *loop, uint64_t n
 
 static uint64_t pass_call(struct walk *walk, const struct node *call, uint64_t now)
 {
-    if (is_barrier(call) && barrier_has_flag(walk->program, call, "CLK_LOCAL_MEM_FENCE"))
+    if (builtin_has(call, BARRIER) && barrier_has_flag(walk->program, call, "CLK_LOCAL_MEM_FENCE"))
         return (uint64_t)2 << walk->barriers++ % 63;
     if (!call->function)
         return now;

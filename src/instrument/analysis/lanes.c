@@ -1,7 +1,5 @@
 #include "instrument/analysis/lanes.h"
 
-#include <fnmatch.h>
-
 static bool is_chosen_by_lane(const struct node *node)
 {
     const struct node *parent = node->parent;
@@ -9,8 +7,8 @@ static bool is_chosen_by_lane(const struct node *node)
         return node != operand(parent, 0) && type_is_vector(operand(parent, 0)->type);
     if (parent->form == NODE_LOGICAL)
         return node != operand(parent, 0) && type_is_vector(parent->type);
-    return parent->form == NODE_CALL && !parent->function && type_is_vector(parent->type) &&
-           !fnmatch("?(bit)select", parent->callee, FNM_EXTMATCH) && node != last_operand(parent);
+    return builtin_has(parent, SELECTS) && type_is_vector(parent->type) &&
+           node != last_operand(parent);
 }
 
 bool lanes_may_discard(const struct function *function, const struct node *node)

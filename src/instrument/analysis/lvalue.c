@@ -1,4 +1,7 @@
 #include "instrument/analysis/lvalue.h"
+#include "instrument/model/scan.h"
+#include <ctype.h>
+#include <string.h>
 
 bool is_lvalue(const struct node *node)
 {
@@ -79,4 +82,51 @@ struct path path_of(struct node *lvalue)
     take_whole(&path, lvalue, lvalue->type);
     follow(&path, lvalue);
     return path;
+}
+
+/* The name after the last . or -> of a swizzle. */
+static const char *selector_of(const struct program *program, const struct node *swizzle)
+{
+    unsigned start = swizzle->end;
+    while (word_length(program->unit->text + start - 1))
+        start--;
+    return arena_copy(program->unit->text + start, swizzle->end - start);
+}
+
+/* Which of a vector's lanes is the nth that a selector names. */
+static int selected(const char *selector, int nth, int lanes)
+{
+    static const char digits[] = "0123456789abcdef";
+    if (!strcmp(selector, "lo") || !strcmp(selector, "hi"))
+        return nth + (*selector == 'h' ? (lanes + 1) / 2 : 0);
+    if (!strcmp(selector, "even") || !strcmp(selector, "odd"))
+        return 2 * nth + (*selector == 'o');
+    if (tolower(*selector) == 's')
+        return (int)(strchrnul(digits, tolower(selector[1 + nth])) - digits) % MOST_LANES;
+    return (int)strcspn(strchr("xyzw", selector[nth]) ? "xyzw" : "rgba",
+                        (char[]){selector[nth], 0});
+}
+
+struct lanes lanes_of(const struct program *program, struct node *lvalue)
+{
+    struct lanes lanes = {.bytes = lvalue->type->bits / 8};
+    for (int i = 0; i < MOST_LANES; i++)
+        lanes.at[i] = i;
+    for (struct node *node = lvalue;; node = without_parens(operand(node, 0))) {
+        bool is_subscript = node->form == NODE_SUBSCRIPT && type_is_vector(operand(node, 0)->type);
+        lanes.vector = node;
+        if (!is_subscript && node->form != NODE_SWIZZLE)
+            return lanes;
+        lanes.count = lvalue->type->lanes;
+        const struct type *whole = operand(node, 0)->type;
+        if (is_subscript)
+            lanes.index = operand(node, 1);
+        else
+            for (int i = 0; i < lanes.count; i++)
+                lanes.at[i] = selected(selector_of(program, node), lanes.at[i],
+                                       (type_is_pointer(whole) ? whole->element : whole)->lanes);
+        lanes.vector = operand(node, 0);
+        if (type_is_pointer(whole))
+            return lanes;
+    }
 }

@@ -27,4 +27,17 @@ struct node *step_base(const struct node *step);
 
 struct path path_of(struct node *lvalue);
 
+enum { MOST_LANES = 16 };
+
+/* The lanes of a vector that an lvalue such as v.xy, v.hi.x or v[i] names. */
+struct lanes {
+    int count;           /* 0 if the lvalue is no part of a vector */
+    int at[MOST_LANES];  /* past the vector's end for the fourth place of three lanes */
+    struct node *index;  /* to add to the one lane, or NULL */
+    long long bytes;     /* of each */
+    struct node *vector; /* the whole, which may be a pointer to it */
+};
+
+struct lanes lanes_of(const struct program *program, struct node *lvalue);
+
 #endif

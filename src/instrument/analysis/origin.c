@@ -2,8 +2,6 @@
 
 #include "instrument/analysis/lvalue.h"
 
-#include <fnmatch.h>
-
 bool has_companion(const struct variable *variable)
 {
     return variable && type_is_pointer(variable->type) && variable_is_followed(variable);
@@ -67,6 +65,31 @@ struct origin origin_around(struct origin part)
     return origin_of_lvalue(part.node, part.array);
 }
 
+/* Counts the pointers that an integer is made from, and sets *source to one of them. */
+static int find_sources(struct node *integer, struct node **source)
+{
+    integer = as_written(integer);
+    struct node *first = integer->operands.count ? operand(integer, 0) : integer;
+    if (integer->form == NODE_CAST && type_is_pointer(first->type))
+        return *source = first, 1;
+    if (integer->variable && integer->variable->address_from)
+        return *source = integer->variable->address_from, 1;
+    if (integer->form == NODE_CAST)
+        return find_sources(first, source);
+    if (integer->form != NODE_BINARY || !node_op_is(integer, "+ - & | / * << >>"))
+        return 0;
+    /* (address + 15) / 16 * 16 is still an address, but a difference or a quotient by one is not.
+     */
+    int right = find_sources(operand(integer, 1), source);
+    return find_sources(first, source) + (node_op_is(integer, "+ & |") ? right : 2 * right);
+}
+
+struct node *address_source(struct node *integer)
+{
+    struct node *source = NULL;
+    return find_sources(integer, &source) == 1 ? source : NULL;
+}
+
 struct origin origin_of(struct node *pointer)
 {
     struct origin origin = {.kind = FROM_UNKNOWN, .node = pointer};
@@ -80,7 +103,13 @@ struct origin origin_of(struct node *pointer)
     case NODE_CAST:
         if (first->type->category == TYPE_ARRAY)
             return origin_of_array(pointer, first);
-        return type_is_pointer(first->type) ? origin_of(first) : origin;
+        if (type_is_pointer(first->type))
+            return origin_of(first);
+        /* A global pointer may rightly be moved into another buffer this way. */
+        first = type_is_pointer(pointer->type) && pointer->type->element->space != SPACE_GLOBAL
+                    ? address_source(first)
+                    : NULL;
+        return first ? origin_of(first) : origin;
     case NODE_PARENS:
         return origin_of(first);
     case NODE_STEP:
@@ -102,9 +131,7 @@ struct origin origin_of(struct node *pointer)
     case NODE_CALL:
         if (pointer->function)
             return (struct origin){FROM_CALL, pointer, NULL, &pointer->function->result};
-        return fnmatch("to_@(global|local|private)", pointer->callee, FNM_EXTMATCH)
-                   ? origin
-                   : origin_of(first);
+        return builtin_has(pointer, SAME_POINTER) ? origin_of(first) : origin;
     case NODE_CONDITIONAL:
         origin.kind = FROM_CHOICE;
         return origin;
@@ -134,61 +161,6 @@ bool origin_may_be_unknown(struct origin origin)
     case FROM_COMMA:
         return origin_may_be_unknown(origin_of(operand(origin.node, 1)));
     default:
-        return origin.variable->maybe_unknown;
-    }
-}
-
-struct flow {
-    struct variable *to;
-    struct origin from;
-};
-
-static void add_flow(struct list *flows, struct variable *to, struct node *from)
-{
-    if (!to || !type_is_pointer(to->type))
-        return;
-    struct flow *flow = arena_new(sizeof *flow);
-    *flow = (struct flow){to, origin_of(from)};
-    list_add(flows, flow);
-}
-
-static void add_flows(struct list *flows, struct function *function, const struct node *node)
-{
-    if (!node->operands.count)
-        return;
-    if (node->form == NODE_ASSIGN || node->form == NODE_DECLARE)
-        add_flow(flows, node_sets(node), last_operand(node));
-    if (node->form == NODE_RETURN)
-        add_flow(flows, &function->result, operand(node, 0));
-    if (node->form == NODE_CALL && node->function)
-        EACH (struct variable, parameter, node->function->parameters)
-            add_flow(flows, parameter, operand(node, (size_t)parameter->parameter));
-}
-
-void origins_trace(struct program *program)
-{
-    struct list flows = {0};
-    bool has_keeper = false, reads_kept = false;
-    for (size_t i = program->reached.count; i--;) {
-        struct function *function = program->reached.items[i];
-        struct list nodes = node_walk(function->body);
-        EACH (struct node, node, nodes) {
-            add_flows(&flows, function, node);
-            if (!type_is_pointer(node->type) || node->form >= NODE_BLOCK)
-                continue;
-            reads_kept |= may_be_kept(node);
-            program->loses_pointers |= origin_of(node).kind <= FROM_TEMPORARY;
-        }
-        EACH (struct variable, variable, function->variables) {
-            has_keeper |= keeps_pointers(variable);
-            program->loses_pointers |= type_pointers_end(variable->type) > MOST_BYTES_FOLLOWED;
-        }
-    }
-    program->keeps_pointers = has_keeper && reads_kept;
-    for (bool changed = true; changed;) {
-        changed = false;
-        EACH (struct flow, flow, flows)
-            if (!flow->to->maybe_unknown && origin_may_be_unknown(flow->from))
-                changed = flow->to->maybe_unknown = true;
+        return origin.variable->pointees.any_unknown;
     }
 }

@@ -8,7 +8,7 @@
 
 struct origin {
     enum {
-        FROM_UNKNOWN, /* memory that work-items share, or an integer */
+        FROM_UNKNOWN, /* memory that work-items share, or most integers */
         FROM_TEMPORARY,
         FROM_NULL,
         FROM_COMPANION,
@@ -47,8 +47,7 @@ bool may_be_kept(struct node *lvalue);
 /* True also for FROM_KEPT, since only the device can tell whether that pointer was followed. */
 bool origin_may_be_unknown(struct origin origin);
 
-/* Finds the variables that may hold a pointer of unknown origin, and whether any pointer is kept.
- */
-void origins_trace(struct program *program);
+/* The one pointer that an integer was made from, as when an address is rounded up; or NULL. */
+struct node *address_source(struct node *integer);
 
 #endif

@@ -18,13 +18,3 @@ bool loop_has_barrier(const struct function *function, const struct node *loop)
             return true;
     return false;
 }
-
-int loop_depth(const struct node *node)
-{
-    int depth = node->form == NODE_CALL && node->function ? node->function->loop_depth : 0;
-    EACH (struct node, inner, node->operands) {
-        int within = loop_depth(inner);
-        depth = within > depth ? within : depth;
-    }
-    return depth + node_repeats(node);
-}

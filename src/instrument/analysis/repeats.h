@@ -10,7 +10,4 @@ bool node_repeats(const struct node *node);
 /* For a goto, this takes all of the function to be in the loop. */
 bool loop_has_barrier(const struct function *function, const struct node *loop);
 
-/* How deep loops are nested in a node, counting itself and the `loop_depth` of what it calls. */
-int loop_depth(const struct node *node);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include "instrument/analysis/uniform.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static bool *collective_under; /* by node */
@@ -14,14 +13,6 @@ struct finder {
     struct split **at_end; /* by node */
 };
 
-bool is_collective(const struct node *node)
-{
-    return node->form == NODE_CALL && !node->function &&
-           !fnmatch("@(?(work_group_)barrier|__syncthreads|wait_group_events|async_work_group_*|"
-                    "work_group_@(all|any|broadcast|reduce_*|scan_*))",
-                    node->callee, FNM_EXTMATCH);
-}
-
 bool has_collective(const struct node *node)
 {
     return collective_under[node->number];
@@ -29,7 +20,7 @@ bool has_collective(const struct node *node)
 
 static bool find_collectives(const struct node *node)
 {
-    bool has = is_collective(node) ||
+    bool has = builtin_has(node, COLLECTIVE) ||
                (node->form == NODE_CALL && node->function && has_collective(node->function->body));
     EACH (struct node, inner, node->operands)
         has |= find_collectives(inner);
@@ -38,9 +29,9 @@ static bool find_collectives(const struct node *node)
 
 bool must_agree(const struct node *call, size_t argument)
 {
-    if (!strcmp(call->callee, "work_group_broadcast"))
+    if (builtin_is(call, "work_group_broadcast"))
         return argument > 0;
-    return !fnmatch("async_work_group_*", call->callee, 0) &&
+    return !builtin_has(call, BARRIER | IMPLIES_BARRIER) &&
            operand(call, argument)->type->category != TYPE_EVENT;
 }
 
@@ -100,7 +91,7 @@ static bool any_collective(struct list code)
     return false;
 }
 
-static struct node *target_of(const struct finder *finder, const struct node *from, enum jump kind)
+static struct node *jump_end(const struct finder *finder, const struct node *from, enum jump kind)
 {
     struct node *target = jump_target(from, kind);
     return target->parent ? with_hints(finder->program, target) : target;
@@ -111,8 +102,8 @@ static struct node *nearest_target(const struct finder *finder, const struct nod
 {
     struct node *nearest = finder->function->body;
     for (enum jump kind = JUMP_BREAK; kind <= JUMP_CONTINUE; kind *= 2)
-        if (kinds & kind && is_inside(target_of(finder, from, kind), nearest))
-            nearest = target_of(finder, from, kind);
+        if (kinds & kind && is_inside(jump_end(finder, from, kind), nearest))
+            nearest = jump_end(finder, from, kind);
     return nearest;
 }
 
@@ -247,12 +238,31 @@ static bool decides_collective(const struct node *node)
     return jumps_beyond(node, node);
 }
 
+/* Whether work-items may come to hold different events in one variable. */
+static bool events_may_vary(const struct function *function)
+{
+    struct list nodes = node_walk(function->body);
+    EACH (struct node, node, nodes) {
+        if (node->type->category != TYPE_EVENT)
+            continue;
+        if (node->form == NODE_SUBSCRIPT && varies(function, operand(node, 1)))
+            return true;
+        const struct node *value =
+            node->form == NODE_ASSIGN || (node->form == NODE_DECLARE && node->operands.count)
+                ? as_written(last_operand(node))
+                : NULL;
+        if (value && value->form != NODE_CALL && !node_is_null(value))
+            return true;
+    }
+    return false;
+}
+
 static bool has_varying_argument(const struct finder *finder, const struct node *call)
 {
     EACH (struct node, argument, call->operands)
         if (must_agree(call, argument_at) && varies(finder->function, argument))
             return true;
-    return false;
+    return builtin_has(call, AWAITS_COPIES) && events_may_vary(finder->function);
 }
 
 static void visit(const struct finder *finder, struct node *node)
@@ -267,7 +277,7 @@ static void visit(const struct finder *finder, struct node *node)
         plan_copy(finder, split, with_hints(finder->program, node));
         list_add(&finder->splits->all, split);
     }
-    if (is_collective(node) && has_varying_argument(finder, node))
+    if (builtin_has(node, COLLECTIVE) && has_varying_argument(finder, node))
         list_add(&finder->splits->args, node);
     finish_node(finder, node);
 }

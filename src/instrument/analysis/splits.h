@@ -52,9 +52,6 @@ struct splits {
     struct node *obstacle_at;
 };
 
-/* Whether a node is a call of a built-in collective. */
-bool is_collective(const struct node *node);
-
 /* Whether a collective lies under a node, or in a function that is called there. */
 bool has_collective(const struct node *node);
 

@@ -8,7 +8,6 @@
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/statements.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 /* Bit n stands for parameter n. */
@@ -72,7 +71,7 @@ static const struct variable *root_of(const struct node *lvalue)
 static const struct variable *variable_set_by(const struct node *node)
 {
     const struct variable *variable = node->form == NODE_DECLARE ? node->variable : NULL;
-    if (node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP)
+    if (target_of(node))
         variable = root_of(operand(node, 0));
     return variable && variable->function ? variable : NULL;
 }
@@ -153,9 +152,7 @@ static sources follow_assignment(struct flow *flow, const struct node *node)
 
 static sources follow_call(struct flow *flow, const struct node *call)
 {
-    static const char own[] =
-        "@(get_@(global|local)_?(linear_)id|*sub_group*|atom*|work_group_scan*|"
-        "*pipe*|clock_*|__nvvm_*|__builtin_amdgcn_*)";
+
     sources result = call->function ? found.results[call->function->number] : 0, value = 0;
     for (size_t i = 0; i < call->operands.count; i++) {
         const struct type *type = operand(call, i)->type;
@@ -167,9 +164,7 @@ static sources follow_call(struct flow *flow, const struct node *call)
     }
     if (call->function)
         return value | (result & OWN);
-    if (!fnmatch("work_group_@(all|any|broadcast|reduce_*)", call->callee, FNM_EXTMATCH))
-        return 0;
-    return fnmatch(own, call->callee, FNM_EXTMATCH) ? value : OWN;
+    return builtin_has(call, SAME_FOR_ALL) ? 0 : builtin_has(call, VARIES) ? OWN : value;
 }
 
 static void decide(sources *jumps, sources by)
@@ -272,8 +267,7 @@ static sources follow_form(struct flow *flow, const struct node *node)
         return locate(flow, operand(node, 0), &memory);
     if (node->form == NODE_CALL)
         return follow_call(flow, node);
-    if (node->form == NODE_DECLARE || node->form == NODE_ASSIGN || node->form == NODE_UPDATE ||
-        node->form == NODE_STEP)
+    if (node->form == NODE_DECLARE || target_of(node))
         return follow_assignment(flow, node);
     if (node->form == NODE_CASE && flow->innermost_switch)
         merge(flow, flow->innermost_switch, flow->innermost_switch, flow->at_case, 0);

@@ -1,5 +1,6 @@
 #include "instrument/analysis/world.h"
 
+#include "instrument/analysis/flows.h"
 #include "instrument/analysis/lvalue.h"
 
 static bool may_hold_host_data(const struct type *type)
@@ -47,42 +48,20 @@ static bool holds_address(const struct node *node)
     return false;
 }
 
-static bool pass_address(struct variable *to, const struct node *from)
-{
-    if (!to || to->holds_address || !holds_address(from))
-        return false;
-    return to->holds_address = true;
-}
-
-/* Returns whether it marked another variable. */
-static bool spread_addresses(struct function *function, const struct node *node)
-{
-    bool changed = false;
-    if (!node->operands.count)
-        return false;
-    if (node->form == NODE_DECLARE)
-        changed = pass_address(node->variable, operand(node, 0));
-    else if (node->form == NODE_ASSIGN || node->form == NODE_UPDATE)
-        changed =
-            pass_address(path_of(without_parens(operand(node, 0))).variable, operand(node, 1));
-    else if (node->form == NODE_RETURN)
-        changed = pass_address(&function->result, operand(node, 0));
-    else if (node->form == NODE_CALL && node->function)
-        EACH (struct variable, parameter, node->function->parameters)
-            changed |= pass_address(parameter, operand(node, (size_t)parameter->parameter));
-    return changed;
-}
-
 /* `casts` make pointers from integers. True if each of those integers came from a pointer. */
 static bool all_hold_addresses(const struct program *program, const struct list *casts)
 {
-    for (bool changed = casts->count; changed;) {
+    struct list flows = {0};
+    EACH (struct function, function, program->reached) {
+        struct list nodes = casts->count ? node_walk(function->body) : (struct list){0};
+        EACH (struct node, node, nodes)
+            flows_at(function, node, &flows);
+    }
+    for (bool changed = true; changed;) {
         changed = false;
-        EACH (struct function, function, program->reached) {
-            struct list nodes = node_walk(function->body);
-            EACH (struct node, node, nodes)
-                changed |= spread_addresses(function, node);
-        }
+        EACH (struct flow, flow, flows)
+            if (!flow->to->holds_address && holds_address(flow->from))
+                changed = flow->to->holds_address = true;
     }
     EACH (struct node, cast, *casts)
         if (!holds_address(operand(cast, 0)))

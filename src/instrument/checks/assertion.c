@@ -10,7 +10,6 @@
 #include "instrument/checks/checks.h"
 #include "instrument/checks/format.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { TEXT, LINE, WORDS, CONDITION, REST };
@@ -25,8 +24,7 @@ static bool combines_truths(const struct node *node)
 {
     return node->form == NODE_LOGICAL || (node->form == NODE_UNARY && node_op_is(node, "!")) ||
            (node->form == NODE_BINARY && node_op_is(node, "< <= > >= == !=")) ||
-           (node->form == NODE_CALL && !node->function &&
-            !fnmatch("@(any|all|is*)", node->callee, FNM_EXTMATCH));
+           builtin_has(node, TESTS);
 }
 
 static bool is_literal(const struct node *node)
@@ -124,11 +122,14 @@ static const struct method method = {.role = ROLE_REPORTS,
                                      .describe = describe,
                                      .write = write_assertion};
 
-void find_assertion(struct program *program, struct function *function, struct node *node)
+static void find_assertion(struct program *program, struct function *function, struct node *node)
 {
-    if (node->form != NODE_CALL || fnmatch("__classert_assert*", node->callee, 0))
+    if (!node->builtin ||
+        strncmp(node->callee, "__classert_assert", strlen("__classert_assert")) != 0)
         return;
     struct guard *guard = guard_add(function, node, &method, arena_new(sizeof(struct list)));
     guard->condition = operand(node, CONDITION);
     guard->proved = !checks_have(program, KIND_ASSERT);
 }
+
+const struct check assertion_check = {.find = find_assertion};

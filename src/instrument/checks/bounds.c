@@ -2,6 +2,7 @@
  * pointer came from, and that the object's flags allow it. OpenCL/bounds.cl has the device's side.
  */
 #include "instrument/analysis/origin.h"
+#include "instrument/checks/checks.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/checks/memory/operands.h"
 #include "instrument/writer/companions.h"
@@ -83,47 +84,50 @@ static void describe(struct program *program, struct guard *guard)
 }
 
 static void put_pointer_test(struct writer *writer, const struct touch *touch,
-                             const struct demand *demand)
+                             const struct demand *demand, const char *site)
 {
-    const char *address = written(writer, "classert_address(%N)", touch->pointer);
-    const char *object = touch->text.object;
+    const char *address = touch_address(writer, touch), *object = touch_object(writer, touch);
+    const char *bytes = touch_size(writer, touch->text.bytes);
     if (writer->program->resolves_strays && origin_may_be_unknown(origin_of(touch->pointer)))
-        object =
-            written(writer, "classert_resolve(classert_cx, %s, %s + %s, %s, %d)", object, address,
-                    touch_offset(writer, touch), touch->text.bytes, (int)demand->forbidden);
+        object = written(writer, "classert_resolve(classert_cx, %s, %s + %s, %s, %d)", object,
+                         address, touch_offset(writer, touch), bytes, (int)demand->forbidden);
     const char *first =
-        written(writer, "classert_cx, %d, classert_path, %s, %s", demand->site, object, address);
+        written(writer, "classert_cx, %s, classert_path, %s, %s", site, object, address);
     const char *last =
-        written(writer, "%s, %l, %d", touch->text.bytes, demand->alignment, (int)demand->forbidden);
-    if (touch->count)
+        written(writer, "%s, %l, %d", bytes, demand->alignment, (int)demand->forbidden);
+    if (touch->count) {
         put(writer, "(%s = classert_check_run(%s, %s, %s, %s), 1)", touch->text.count, first,
             touch->text.count, touch->text.step, last);
-    else
-        put(writer, "classert_check(%s, %s, %s, %s, %s, %s)", first, touch_index(writer, touch),
-            touch->text.stride, touch->text.inner, last, quickest_form(writer, touch));
+        return;
+    }
+    const char *index = touch_index(writer, touch),
+               *stride = touch_size(writer, touch->text.stride);
+    put(writer, "classert_check(%s, %s, %s, %s, %s, %s)", first, index, stride,
+        touch_size(writer, touch->text.inner), last, quickest_form(writer, touch));
 }
 
-static void put_step_test(struct writer *writer, const struct node *step, int site)
+static void put_step_test(struct writer *writer, const struct node *step, const char *site)
 {
     const struct node *base = step_base(step);
-    put(writer, "classert_check_index(classert_cx, %d, classert_path, (long)(%N), %l, %l, %d)",
-        site, operand(step, 1), base->type->count, base->type->element->size,
-        object_of_array(writer->program, base));
+    const char *index = pass(writer, "long", written(writer, "(long)(%N)", operand(step, 1)));
+    put(writer, "classert_check_index(classert_cx, %s, classert_path, %s, %l, %l, %s)", site, index,
+        base->type->count, base->type->element->size,
+        pass_number(writer, object_of_array(writer->program, base)));
 }
 
 static void put_touch_test(struct writer *writer, const struct access *access,
-                           const struct touch *touch, const struct demand *demand)
+                           const struct touch *touch, const struct demand *demand, const char *site)
 {
     const char *joint = "";
     if (tests_steps(access, demand))
         EACH (struct node, step, access->path.steps) {
             put(writer, joint);
-            put_step_test(writer, step, demand->site);
+            put_step_test(writer, step, site);
             joint = " && ";
         }
     if (demand->tests_pointer) {
         put(writer, joint);
-        put_pointer_test(writer, touch, demand);
+        put_pointer_test(writer, touch, demand, site);
     }
 }
 
@@ -135,8 +139,9 @@ static void put_test(struct writer *writer, const struct guard *guard)
         if (!demand->tests_pointer && !tests_steps(guard->access, demand))
             continue;
         put(writer, "%s((", joint);
-        put_touch_test(writer, guard->access, touch, demand);
-        put(writer, ")%s)", operands_call(writer, guard->access, touch, demand->site));
+        const char *site = pass_number(writer, demand->site);
+        put_touch_test(writer, guard->access, touch, demand, site);
+        put(writer, ")%s)", operands_call(writer, guard->access, touch, site));
         joint = " && ";
     }
 }
@@ -148,7 +153,7 @@ static const struct method method = {.role = ROLE_SUPPRESSES,
                                      .write = access_write,
                                      .put_test = put_test};
 
-void check_bounds(struct program *program, struct function *function, struct access *access)
+static void check_bounds(struct program *program, struct function *function, struct access *access)
 {
     struct demand *demands = arena_new(access->touches.count * sizeof *demands);
     bool tests = false;
@@ -165,3 +170,11 @@ void check_bounds(struct program *program, struct function *function, struct acc
         if (demand_on(guard, touch)->tests_pointer)
             touch_use_object(guard, touch);
 }
+
+static void put_settings(struct writer *writer)
+{
+    put(writer, "#define CLASSERT_BOUNDS %d\n", checks_have(writer->program, KIND_BOUNDS));
+}
+
+/* It runs with both kinds off too, to count the accesses that go unchecked. */
+const struct check bounds_check = {.find_access = check_bounds, .put_settings = put_settings};

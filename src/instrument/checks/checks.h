@@ -1,12 +1,16 @@
-/* The checks. Each looks at one node, and adds a guard to it if it cares. */
+/* The table of checks. model/check.h says what a check is. */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_CHECKS_H
 #define CLASSERT_INSTRUMENT_CHECKS_CHECKS_H
 
 #include "instrument/writer/writer.h"
 
-typedef void finder(struct program *program, struct function *function, struct node *node);
+extern const struct check assertion_check, print_check, footprint_check, bounds_check, image_check,
+    division_check, nan_check, overflow_check, conversion_check, loop_check, event_check;
 
-finder find_assertion, find_print, find_memory_access, find_image_access, find_division, find_nan,
-    find_overflow, find_conversion, find_image_footprint, find_loop, find_hang;
+typedef void finder(struct program *program, struct function *function, struct node *node);
+finder find_image_footprint;
+
+/* Fills in program->active. */
+void checks_choose(struct program *program);
 
 #endif

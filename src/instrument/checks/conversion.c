@@ -8,7 +8,6 @@
 #include "instrument/checks/overflow.h"
 #include "instrument/checks/shown.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -63,22 +62,20 @@ static void describe(struct program *program, struct guard *guard)
     overflow_describe(program, guard, headline, guard->data);
 }
 
-static void put_test(struct writer *writer, const struct guard *guard, const struct shown *value)
+static void put_misfit(struct writer *writer, const struct guard *guard)
 {
+    const struct list *values = guard->data;
+    const struct shown *value = values->items[values->count - 1];
     bool is_double = value->type->bits == 64;
     const char *suffix = is_double ? "UL" : "u";
     unsigned long long sign = 1ULL << (is_double ? 63 : 31);
     unsigned long long most = largest_magnitude(guard->node, is_double, 1);
     unsigned long long least = sign | largest_magnitude(guard->node, is_double, -1);
-    put(writer, "if (CLASSERT_RARELY(0");
     for (int lane = 0; lane < value->type->lanes; lane++) {
-        const char *bits = shown_lane(writer, value, lane);
+        const char *bits = shown_bits(writer, value, lane);
         fprintf(writer->out, " | (%s)%s > %#llx%s | %s > %#llx%s", is_double ? "long" : "int", bits,
                 most, is_double ? "L" : "", bits, least, suffix);
     }
-    put(writer, ")) { ");
-    put_failure(writer, guard, guard->data);
-    put(writer, "} ");
 }
 
 static void write_conversion(struct writer *writer, const struct guard *guard)
@@ -86,8 +83,10 @@ static void write_conversion(struct writer *writer, const struct guard *guard)
     const struct node *node = guard->node;
     struct shown *value = ((const struct list *)guard->data)->items[0];
     value->text = new_name(writer);
-    put(writer, "({ %s %s = (%N); ", value->type->name, value->text, value->node);
-    put_test(writer, guard, value);
+    put(writer, "({ ");
+    lift(writer, value->node);
+    put(writer, "%s %s = (%N); ", value->type->name, value->text, value->node);
+    put_test_call(writer, guard, guard->data, put_misfit);
     if (node->form == NODE_CALL)
         put(writer, "%s(%s); })", node->callee, value->text);
     else if (node->form == NODE_CAST)
@@ -117,7 +116,7 @@ static void write_update(struct writer *writer, const struct guard *guard)
     result->text = new_name(writer);
     put(writer, "%s %s = %N; %s %s = %s %s (%N); ", before->type->name, before->text, left,
         result->type->name, result->text, before->text, sign, right);
-    put_test(writer, guard, result);
+    put_test_call(writer, guard, values, put_misfit);
     put(writer, "%N = %s; })", left, result->text);
 }
 
@@ -131,15 +130,17 @@ static const struct method update_method = {
 static bool converts(const struct node *node)
 {
     if (node->form == NODE_CALL)
-        return !node->function && node->operands.count == 1 &&
-               !fnmatch("convert_+([a-z0-9])?(_rt?)", node->callee, FNM_EXTMATCH);
+        return builtin_has(node, CONVERTS) && node->operands.count == 1;
     return node->form == NODE_CAST || node->form == NODE_IMPLICIT || node->form == NODE_UPDATE;
 }
 
-void find_conversion(struct program *program, struct function *function, struct node *node)
+static void find_conversion(struct program *program, struct function *function, struct node *node)
 {
-    if (checks_have(program, KIND_OVERFLOW) && type_has_range(node->type) && node->type->bits > 1 &&
-        !node->constant && converts(node) && last_operand(node)->type->category == TYPE_FLOAT)
+    (void)program;
+    if (type_has_range(node->type) && node->type->bits > 1 && !node->constant && converts(node) &&
+        last_operand(node)->type->category == TYPE_FLOAT)
         guard_add(function, node, node->form == NODE_UPDATE ? &update_method : &conversion_method,
                   arena_new(sizeof(struct list)));
 }
+
+const struct check conversion_check = {.kinds = 1U << KIND_OVERFLOW, .find = find_conversion};

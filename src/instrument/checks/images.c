@@ -6,7 +6,6 @@
 #include "instrument/writer/frames.h"
 #include "sites/layout.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { IMAGE, SAMPLER };
@@ -54,7 +53,7 @@ static void describe(struct program *program, struct guard *guard)
         .category = TYPE_INTEGER, .lanes = 1, .bits = 32, .is_signed = true};
     const struct node *call = guard->node, *image = operand(call, IMAGE);
     struct site *site = site_add(program, guard, KIND_BOUNDS, node_text(program, image));
-    site->access = *call->callee == 'r' ? READS : WRITES;
+    site->access = call->builtin->mode;
     if (sampler_of(call))
         site->note = "the sampler has CLK_ADDRESS_NONE, or names no addressing mode, so a read "
                      "outside the image is undefined";
@@ -79,7 +78,9 @@ static void write_image_access(struct writer *writer, const struct guard *guard)
     if (value)
         put(writer, "%T %s = 0; ", call, value);
     const char *mode = sampler_of(call) ? sampler_mode(sampler_of(call)) : "1";
-    put(writer, "if (!(%s0) && %s && CLASSERT_RARELY(0", guard_proof(guard), mode);
+    const char *drops = new_name(writer);
+    put(writer, "bool %s = 0; if (!(%s0) && %s && CLASSERT_RARELY(0", drops, guard_proof(guard),
+        mode);
     for (size_t i = 1; i < values->count; i++) {
         struct shown *extent = values->items[i];
         extent->text = written(writer, "get_image_%s(%N)", extent->name, operand(call, IMAGE));
@@ -91,9 +92,11 @@ static void write_image_access(struct writer *writer, const struct guard *guard)
         else
             put(writer, " || (uint)%s >= (uint)%s", at, extent->text);
     }
-    put(writer, ")) { classert_cx->state |= CLASSERT_SUPPRESSED; ");
+
+    put(writer, ")) { %s = !CLASSERT_GOES_AHEAD(%d, 0); ", drops, guard->site);
+    put(writer, "classert_cx->state |= %s ? CLASSERT_SUPPRESSED : 0; ", drops);
     put_failure(writer, guard, values);
-    put(writer, value ? "} else %s = " : "} else ", value);
+    put(writer, value ? "} if (!%s) %s = " : "} if (!%s) ", drops, value);
     put_inner(writer, call, guard);
     put(writer, value ? "; %s; })" : "; })", value);
 }
@@ -104,17 +107,18 @@ static const struct method method = {.role = ROLE_SUPPRESSES,
                                      .describe = describe,
                                      .write = write_image_access};
 
-void find_image_access(struct program *program, struct function *function, struct node *node)
+static void find_image_access(struct program *program, struct function *function, struct node *node)
 {
-    if (node->form != NODE_CALL || node->function || !checks_have(program, KIND_BOUNDS) ||
-        fnmatch("@(read|write)_image@(f|h|i|ui)", node->callee, FNM_EXTMATCH))
+    if (!builtin_touches(node, TOUCHES_IMAGE))
         return;
     const struct node *sampler = sampler_of(node);
     if (sampler && !sampler->sampler.parameter && sampler->sampler.mode == CLASSERT_SAMPLER_SAFE)
         return;
     /* Longer calls have a sample or a mipmap level. */
-    if (node->operands.count != (*node->callee == 'r' && !sampler ? 2U : 3U))
+    if (node->operands.count != (node->builtin->mode == READS && !sampler ? 2U : 3U))
         program->unseen_accesses++;
     else
         guard_add(function, node, &method, arena_new(sizeof(struct list)));
 }
+
+const struct check image_check = {.kinds = 1U << KIND_BOUNDS, .find = find_image_access};

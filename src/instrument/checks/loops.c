@@ -3,6 +3,7 @@
  */
 #include "instrument/checks/loops.h"
 
+#include "generated/device.h"
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/analysis/repeats.h"
 #include "instrument/checks/checks.h"
@@ -17,37 +18,36 @@ static void describe(struct program *program, struct guard *guard)
     site_add(program, guard, KIND_NONE, "");
 }
 
-void add_loop_condition(struct writer *writer, struct node *test, const char *condition,
-                        bool has_barrier)
+void add_loop_condition(struct writer *writer, const struct guard *guard, struct node *loop,
+                        const char *call)
 {
-    /* OpenCL C 1.1 has no && for floating point. */
-    const char *as_truth = test->type->category == TYPE_FLOAT ? " != 0" : "";
-    const char *both = test->form == NODE_EMPTY && !rewriting_of(writer, test)->alias
-                           ? condition
-                           : written(writer, "(%N)%s && %s", test, as_truth, condition);
+    if (loop->form == NODE_GOTO) {
+        put(writer, "if (!(%s%s, 1))) {} else ", guard_proof(guard), call);
+        return;
+    }
+    struct node *test = operand(loop, LOOP_TEST);
+    const char *goes_on = new_name(writer);
+    const char *own = test->form == NODE_EMPTY && !rewriting_of(writer, test)->alias
+                          ? "1"
+                          : written(writer, "(%N) != 0", test);
     /* A loop with a barrier must not gain a second way out: see output/joins.h. */
     rewriting_of(writer, test)->alias =
-        has_barrier ? written(writer, "({ CLASSERT_JOIN_SCOPE %s; })", both) : both;
+        written(writer, "({ %s bool %s = %s; (%s0) ? %s : %s, %s); })",
+                loop_has_barrier(guard->function, loop) ? "CLASSERT_JOIN_SCOPE" : "", goes_on, own,
+                guard_proof(guard), goes_on, call, goes_on);
 }
 
-/* Only a timeout cuts a loop of a work-item that has had no fault, so only it is worth this. */
-void put_zero_initialiser(struct writer *writer, const struct node *node)
+/* A function whose loop was cut may run off its end. A compiler may give each use of such a result
+ * another value, so that an index passes its test and then misses its buffer. */
+static void put_zero_return(struct writer *writer)
 {
-    if (checks_have(writer->program, KIND_HANG) && node->form == NODE_DECLARE &&
-        !node->operands.count && node->variable->function && type_is_number(node->variable->type))
-        put(writer, " = 0");
-}
-
-void put_zero_return(struct writer *writer)
-{
-    const struct function *function = writer->function;
-    const struct type *type = function->result.type;
-    if (!function->needs_context ||
-        (function->body->operands.count && last_operand(function->body)->form == NODE_RETURN))
+    const struct node *body = writer->function->body;
+    const struct type *type = writer->function->result.type;
+    if (body->operands.count && last_operand(body)->form == NODE_RETURN)
         return;
     if (type_is_number(type) || type_is_pointer(type))
         put(writer, "\nreturn 0; ");
-    else if (type->category == TYPE_STRUCT || type->category == TYPE_UNION)
+    else if (type_is_record(type))
         put(writer, "\nreturn (%s){0}; ", type_bare_name(type));
 }
 
@@ -57,12 +57,9 @@ static void write_loop(struct writer *writer, const struct guard *guard)
     bool has_barrier = loop_has_barrier(guard->function, node);
     const char *turns = new_name(writer);
     fprintf(writer->top, "uint %s = 0; ", turns);
-    const char *go_on = written(writer, "(%sclassert_%sgo_on(classert_cx, %d, &%s))",
-                                guard_proof(guard), has_barrier ? "all_" : "", guard->site, turns);
-    if (node->form == NODE_GOTO)
-        put(writer, "if (!%s) {} else ", go_on);
-    else
-        add_loop_condition(writer, operand(node, LOOP_TEST), go_on, has_barrier);
+    add_loop_condition(writer, guard, node,
+                       written(writer, "classert_%sgo_on(classert_cx, %d, &%s",
+                               has_barrier ? "all_" : "", guard->site, turns));
     put(writer, "%R", node);
 }
 
@@ -72,9 +69,12 @@ static const struct method method = {.role = ROLE_ENDS_LOOP,
                                      .describe = describe,
                                      .write = write_loop};
 
-void find_loop(struct program *program, struct function *function, struct node *node)
+static void find_loop(struct program *program, struct function *function, struct node *node)
 {
     (void)program;
     if (node_repeats(node))
         guard_add(function, node, &method, NULL);
 }
+
+const struct check loop_check = {
+    .find = find_loop, .code = device_loops, .put_epilogue = put_zero_return};

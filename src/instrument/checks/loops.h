@@ -4,15 +4,10 @@
 
 #include "instrument/writer/writer.h"
 
-/* Makes a loop's test also need this expression, which is evaluated after it. */
-void add_loop_condition(struct writer *writer, struct node *test, const char *condition,
-                        bool has_barrier);
-
-/* A loop that is cut may leave a variable unset, or run off the end of its function. A compiler may
- * give each use of such a value another one, so that an index passes its test and then misses its
- * buffer. These write the zeros that prevent that: after a node, if it declares such a variable,
- * and at the end of the function. */
-void put_zero_initialiser(struct writer *writer, const struct node *node);
-void put_zero_return(struct writer *writer);
+/* Makes a loop's test go through a device function that may end the loop. `call` is the text of
+ * that call up to its last argument, which is the test. For a goto, this writes what stands before
+ * it. */
+void add_loop_condition(struct writer *writer, const struct guard *guard, struct node *loop,
+                        const char *call);
 
 #endif

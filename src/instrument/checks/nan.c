@@ -4,14 +4,7 @@
 #include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
 
-#include <fnmatch.h>
-
-/* These built-ins cannot make a NaN: they only load, choose or round values. */
-static const char movers[] =
-    "@(vload*|read_image*|shuffle*|?(bit)select|atom*|*_group_*|?(f)min*|?(f)max*|clamp|fabs|"
-    "copysign|floor|ceil|trunc|round|rint|sign|step|?(__)classert_*)";
-/* In these, one lane of an operand reaches other lanes of the result. */
-static const char mixers[] = "@(dot|cross|?(fast_)@(length|distance|normalize))";
+#include <string.h>
 
 struct operation {
     struct list operands;
@@ -39,21 +32,28 @@ static void describe(struct program *program, struct guard *guard)
 static const char *is_special(struct writer *writer, const struct shown *value, int lane)
 {
     const char *exponent = value->type->bits == 64 ? "0x7ff0000000000000UL" : "0x7f800000u";
-    return written(writer, "!(~%s & %s)", shown_lane(writer, value, lane), exponent);
+    return written(writer, "!(~%s & %s)", shown_bits(writer, value, lane), exponent);
 }
 
 static void put_lane_test(struct writer *writer, const struct guard *guard, int lane)
 {
     const struct list *values = &((const struct operation *)guard->data)->values;
     const struct shown *result = values->items[values->count - 1];
-    bool mixes =
-        guard->node->form == NODE_CALL && !fnmatch(mixers, guard->node->callee, FNM_EXTMATCH);
+    bool mixes = builtin_has(guard->node, MIXES);
     put(writer, " || (%s", is_special(writer, result, lane));
     EACH (struct shown, value, *values)
         for (int i = 0; value != result && is_real(value->type) && i < value->type->lanes; i++)
             if (mixes || i == lane || value->type->lanes != result->type->lanes)
                 put(writer, " && !%s", is_special(writer, value, i));
     put(writer, ")");
+}
+
+static void put_test(struct writer *writer, const struct guard *guard)
+{
+    const struct list *values = &((const struct operation *)guard->data)->values;
+    for (int lane = 0; lane < ((const struct shown *)values->items[values->count - 1])->type->lanes;
+         lane++)
+        put_lane_test(writer, guard, lane);
 }
 
 static void write_operation(struct writer *writer, const struct guard *guard)
@@ -77,16 +77,54 @@ static void write_operation(struct writer *writer, const struct guard *guard)
     result->text = new_name(writer);
     put(writer, "__auto_type %s = ((void)0, ", result->text);
     put_inner(writer, node, guard);
-    put(writer, "); if (CLASSERT_RARELY(0");
-    for (int lane = 0; lane < result->type->lanes; lane++)
-        put_lane_test(writer, guard, lane);
-    put(writer, ")) { ");
-    put_failure(writer, guard, values);
-    put(writer, "} %s; })", result->text);
+    put(writer, "); ");
+    put_test_call(writer, guard, values, put_test);
+    put(writer, "%s; })", result->text);
 }
 
 static const struct method method = {
     .role = ROLE_REPORTS, .layer = LAYER_RESULT, .describe = describe, .write = write_operation};
+
+/* vstore_half(x, i, p) rounds x, and may make infinity of it. A copy is rounded in the same way. */
+static bool stores_half(const struct node *node)
+{
+    return builtin_touches(node, TOUCHES_VECTOR) && stored_operand(node) &&
+           strstr(node->callee, "_half");
+}
+
+static void describe_half(struct program *program, struct guard *guard)
+{
+    struct list *values = &((struct operation *)guard->data)->values;
+    struct type *rounded = arena_new(sizeof *rounded);
+    *rounded = *shown_add_operand(values, program, stored_operand(guard->node))->type;
+    rounded->lanes = stored_operand(guard->node)->type->lanes;
+    rounded->category = TYPE_FLOAT;
+    rounded->bits = 32;
+    rounded->name = rounded->lanes > 1 ? arena_format("float%d", rounded->lanes) : "float";
+    shown_add(values, "the result", rounded);
+    shown_describe(site_add(program, guard, KIND_NAN, node_text(program, guard->node)), values);
+}
+
+static void write_half(struct writer *writer, const struct guard *guard)
+{
+    const struct list *values = &((const struct operation *)guard->data)->values;
+    struct shown *result = values->items[1];
+    struct node *call = guard->node;
+    const char *halves = new_name(writer);
+    put(writer, "({ ");
+    lift_operands(writer, call);
+    result->text = new_name(writer);
+    put(writer, "ushort16 %s; %s(%N, 0, (__private half *)&%s); ", halves, call->callee,
+        stored_operand(call), halves);
+    put(writer, "%s %s = vload_half%s(0, (__private half *)&%s); ", result->type->name,
+        result->text, result->type->name + strlen("float"), halves);
+    put_test_call(writer, guard, values, put_test);
+    put_inner(writer, call, guard);
+    put(writer, "; })");
+}
+
+static const struct method half_method = {
+    .role = ROLE_REPORTS, .layer = LAYER_RESULT, .describe = describe_half, .write = write_half};
 
 static const struct operation *operation_of(const struct node *node)
 {
@@ -116,7 +154,7 @@ static bool can_make_nan(const struct node *node)
         return !is_fused(node);
     if (node->form == NODE_CAST || node->form == NODE_IMPLICIT)
         return is_real(operand(node, 0)->type) && operand(node, 0)->type->bits > node->type->bits;
-    if (node->form != NODE_CALL || node->function || !fnmatch(movers, node->callee, FNM_EXTMATCH))
+    if (!node->builtin || builtin_has(node, MOVES))
         return false;
     EACH (struct node, argument, node->operands)
         if (is_real(argument->type))
@@ -124,10 +162,11 @@ static bool can_make_nan(const struct node *node)
     return false;
 }
 
-void find_nan(struct program *program, struct function *function, struct node *node)
+static void find_nan(struct program *program, struct function *function, struct node *node)
 {
-    if (!checks_have(program, KIND_NAN) || !is_real(node->type) || node->constant ||
-        !can_make_nan(node))
+    (void)program;
+    bool to_half = stores_half(node);
+    if (!to_half && (!is_real(node->type) || node->constant || !can_make_nan(node)))
         return;
     struct operation *operation = arena_new(sizeof *operation);
     EACH (struct node, inner, node->operands)
@@ -135,5 +174,7 @@ void find_nan(struct program *program, struct function *function, struct node *n
             add_terms_of_sum(inner, &operation->operands);
         else
             list_add(&operation->operands, inner);
-    guard_add(function, node, &method, operation);
+    guard_add(function, node, to_half ? &half_method : &method, operation);
 }
+
+const struct check nan_check = {.kinds = 1U << KIND_NAN, .find = find_nan};

@@ -6,13 +6,12 @@
  * The operation itself stays signed, so its result is whatever the device makes of it. */
 #include "instrument/checks/overflow.h"
 
+#include "generated/device.h"
 #include "instrument/analysis/lanes.h"
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
-
-#include <string.h>
 
 enum { FACTOR_BITS = 24 };
 
@@ -56,28 +55,18 @@ static void put_operands(struct writer *writer, const struct guard *guard)
 {
     const struct node *node = guard->node;
     put(writer, "({ ");
+    if (!target_of(node))
+        lift_operands(writer, guard->node);
     if (node->form == NODE_UPDATE)
         lift(writer, operand(node, 1));
-    if (node->form == NODE_UPDATE || node->form == NODE_STEP) {
-        struct path path = path_of(without_parens(operand(node, 0)));
+    if (target_of(node)) {
+        struct path path = path_of(target_of(node));
         path_lift(writer, &path);
     }
     EACH (struct shown, value, *(const struct list *)guard->data) {
         value->text = new_name(writer);
         put(writer, "%s %s = %N; ", value->type->name, value->text, value->node);
     }
-}
-
-typedef void lane_test(struct writer *writer, const struct guard *guard, int lane);
-
-static void put_test(struct writer *writer, const struct guard *guard, lane_test *put_lane)
-{
-    put(writer, "if (!(%s0) && CLASSERT_RARELY(0", guard_proof(guard));
-    for (int lane = 0; lane < guard->node->type->lanes; lane++)
-        put_lane(writer, guard, lane);
-    put(writer, ")) { ");
-    put_failure(writer, guard, guard->data);
-    put(writer, "} ");
 }
 
 static const char *lane_of(const struct guard *guard, size_t index, int lane)
@@ -126,11 +115,17 @@ static void put_operator_lane(struct writer *writer, const struct guard *guard, 
             bits, a, b);
 }
 
+static void put_operator_test(struct writer *writer, const struct guard *guard)
+{
+    for (int lane = 0; lane < guard->node->type->lanes; lane++)
+        put_operator_lane(writer, guard, lane);
+}
+
 static void write_operator(struct writer *writer, const struct guard *guard)
 {
     const struct node *node = guard->node;
     put_operands(writer, guard);
-    put_test(writer, guard, put_operator_lane);
+    put_test_call(writer, guard, guard->data, put_operator_test);
     const char *x = shown_at(guard, 0)->text, sign[] = {*node->op, 0};
     if (node->form == NODE_UPDATE || node->form == NODE_STEP)
         put(writer, "%N = ", operand(node, 0));
@@ -173,17 +168,19 @@ static uint32_t claim_factors(const struct guard *guard)
                      term_of(TERM_WITHIN, value_of(operand(call, 1))->term, 0, type));
 }
 
-static void put_factors_lane(struct writer *writer, const struct guard *guard, int lane)
+static void put_factors_test(struct writer *writer, const struct guard *guard)
 {
-    for (size_t i = 0; i < 2; i++)
-        put(writer, guard->node->type->is_signed ? " | classert_exceeds(%s, %d)" : " | %s >> %d",
-            lane_of(guard, i, lane), FACTOR_BITS);
+    for (int lane = 0; lane < guard->node->type->lanes; lane++)
+        for (size_t i = 0; i < 2; i++)
+            put(writer,
+                guard->node->type->is_signed ? " | classert_exceeds(%s, %d)" : " | %s >> %d",
+                lane_of(guard, i, lane), FACTOR_BITS);
 }
 
 static void write_factors(struct writer *writer, const struct guard *guard)
 {
     put_operands(writer, guard);
-    put_test(writer, guard, put_factors_lane);
+    put_test_call(writer, guard, guard->data, put_factors_test);
     put(writer, "%s(", guard->node->callee);
     for (size_t i = 0; i < guard->node->operands.count; i++)
         put(writer, i ? ", %s" : "%s", shown_at(guard, i)->text);
@@ -198,14 +195,17 @@ static const struct method factors_method = {.role = ROLE_REPORTS,
 
 static bool has_narrow_factors(const struct node *node)
 {
-    return node->form == NODE_CALL && !node->function && type_has_range(node->type) &&
-           node->operands.count >= 2 &&
-           (!strcmp(node->callee, "mul24") || !strcmp(node->callee, "mad24"));
+    return builtin_has(node, NARROW_FACTORS) && type_has_range(node->type) &&
+           node->operands.count >= 2;
 }
 
-void find_overflow(struct program *program, struct function *function, struct node *node)
+static void find_overflow(struct program *program, struct function *function, struct node *node)
 {
-    if (checks_have(program, KIND_OVERFLOW) && (can_overflow(node) || has_narrow_factors(node)))
+    (void)program;
+    if (can_overflow(node) || has_narrow_factors(node))
         guard_add(function, node, node->form == NODE_CALL ? &factors_method : &operator_method,
                   arena_new(sizeof(struct list)));
 }
+
+const struct check overflow_check = {
+    .kinds = 1U << KIND_OVERFLOW, .find = find_overflow, .code = device_overflow};

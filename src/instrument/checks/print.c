@@ -2,8 +2,6 @@
 #include "instrument/checks/checks.h"
 #include "instrument/checks/format.h"
 
-#include <string.h>
-
 static void describe(struct program *program, struct guard *guard)
 {
     struct site *site = site_add(program, guard, KIND_PRINT, "");
@@ -32,9 +30,11 @@ static const struct method method = {.role = ROLE_PRINTS,
                                      .describe = describe,
                                      .write = write_print};
 
-void find_print(struct program *program, struct function *function, struct node *node)
+static void find_print(struct program *program, struct function *function, struct node *node)
 {
     (void)program;
-    if (node->form == NODE_CALL && !strcmp(node->callee, "__classert_print"))
+    if (builtin_is(node, "__classert_print"))
         guard_add(function, node, &method, arena_new(sizeof(struct list)));
 }
+
+const struct check print_check = {.find = find_print};

@@ -1,4 +1,5 @@
 #include "instrument/checks/shown.h"
+#include "instrument/writer/outline.h"
 
 bool can_show(const struct type *type)
 {
@@ -55,6 +56,11 @@ const char *shown_lane(struct writer *writer, const struct shown *value, int lan
                         text);
 }
 
+const char *shown_bits(struct writer *writer, const struct shown *value, int lane)
+{
+    return arena_format("CLASSERT_TRUE_BITS(%s)", shown_lane(writer, value, lane));
+}
+
 struct list shown_words(struct writer *writer, const struct list *values)
 {
     struct list words = {0};
@@ -68,7 +74,7 @@ void put_failure(struct writer *writer, const struct guard *guard, const struct 
 {
     enum { PASSED = 3 };
     struct list words = shown_words(writer, values);
-    put(writer, "if (classert_fail(classert_cx, %d, classert_path, %d", guard->site,
+    put(writer, "if (classert_fail(classert_cx, %s, classert_path, %d", pass_site(writer, guard),
         (int)words.count);
     for (size_t i = 0; i < PASSED; i++)
         put(writer, ", %s", i < words.count ? words.items[i] : "0");
@@ -76,4 +82,52 @@ void put_failure(struct writer *writer, const struct guard *guard, const struct 
     for (size_t i = PASSED; i < words.count; i++)
         put(writer, "classert_values(classert_cx)[%d] = %s; ", (int)i, words.items[i]);
     put(writer, "} ");
+}
+
+/* Returns the texts that the values had. */
+static struct list pass_values(struct writer *writer, const struct list *values)
+{
+    struct list before = {0};
+    EACH (struct shown, value, *values) {
+        list_add(&before, value->text ? value->text : "");
+        value->text = pass_apart(writer, value->type->name,
+                                 value->text ? value->text : written(writer, "%N", value->node));
+    }
+    return before;
+}
+
+static void restore_texts(const struct list *values, const struct list *before)
+{
+    EACH (struct shown, value, *values) {
+        const char *text = before->items[value_at];
+        value->text = *text ? text : NULL;
+    }
+}
+
+void put_guard_call(struct writer *writer, const struct guard *guard, const struct list *values,
+                    const char *result_type, body_writer *put_body)
+{
+    struct outline outline;
+    outline_begin(writer, &outline, result_type);
+    struct list before = pass_values(writer, values);
+    put_body(writer, guard);
+    outline_end(writer);
+    restore_texts(values, &before);
+}
+
+void put_test_call(struct writer *writer, const struct guard *guard, const struct list *values,
+                   body_writer *put_condition)
+{
+    struct outline outline;
+    put(writer, "if (!(%s0)) ", guard_proof(guard));
+    outline_begin(writer, &outline, "void");
+    struct list before = pass_values(writer, values);
+    put(writer, "if (CLASSERT_RARELY(0");
+    put_condition(writer, guard);
+    put(writer, ")) { ");
+    put_failure(writer, guard, values);
+    put(writer, "} ");
+    outline_end(writer);
+    restore_texts(values, &before);
+    put(writer, "; ");
 }

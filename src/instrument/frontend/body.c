@@ -6,7 +6,6 @@
 #include "instrument/frontend/samplers.h"
 #include "instrument/model/scan.h"
 
-#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -334,13 +333,6 @@ static void keep_operands(struct node *node, size_t first)
     node->operands.room = node->operands.count -= first;
 }
 
-/* These built-ins only look at the form or the type of their arguments. */
-static bool evaluates_nothing(const struct node *call)
-{
-    return !fnmatch("__builtin_@(constant_p|classify_type|?(dynamic_)object_size|assume)",
-                    call->callee, FNM_EXTMATCH);
-}
-
 static void finish(struct builder *builder, struct node *node, CXCursor cursor)
 {
     switch (node->form) {
@@ -387,7 +379,8 @@ static void finish(struct builder *builder, struct node *node, CXCursor cursor)
     case NODE_CALL:
         find_name(builder, node);
         node->function = parse_function(callee_of(cursor));
-        keep_operands(node, evaluates_nothing(node) ? node->operands.count : 1);
+        node->builtin = node->function ? NULL : builtin_named(node->callee);
+        keep_operands(node, builtin_has(node, UNEVALUATED) ? node->operands.count : 1);
         break;
     case NODE_DECLARE:
         finish_declaration(builder, node, cursor);

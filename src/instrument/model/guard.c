@@ -26,24 +26,37 @@ const struct guard *guard_next_kept(const struct node *node, const struct guard 
 {
     bool inside = !outer;
     EACH (struct guard, guard, node->guards) {
-        if (inside && (!guard->proved || guard->method->is_marker))
+        if (inside && guard->method->write && (!guard->proved || guard->method->is_marker))
             return guard;
         inside |= guard == outer;
     }
     return NULL;
 }
 
-struct site *site_add(struct program *program, struct guard *guard, enum kind kind,
-                      const char *message)
+struct site *site_add_at(struct program *program, const struct function *function,
+                         const struct node *node, enum kind kind, const char *message)
 {
     if (program->table->sites.count >= CLASSERT_MOST_SITES)
         give_up("the program needs more than %d checks", CLASSERT_MOST_SITES);
-    if (guard->site < 0)
-        guard->site = (int)program->table->sites.count;
     struct site *site = APPEND(program->table->sites);
     *site = (struct site){.kind = kind,
-                          .place = unit_place(program->unit, guard->node->start),
-                          .function = (unsigned)guard->function->number,
+                          .place = unit_place(program->unit, node->start),
+                          .function = (unsigned)function->number,
                           .message = message};
     return site;
+}
+
+struct site *site_add(struct program *program, struct guard *guard, enum kind kind,
+                      const char *message)
+{
+    if (guard->site < 0)
+        guard->site = (int)program->table->sites.count;
+    return site_add_at(program, guard->function, guard->node, kind, message);
+}
+
+struct check_entry *check_entry_add(const struct function *kernel, enum kind kind)
+{
+    struct check_entry *entry = APPEND(kernel->entry->checks);
+    entry->kind = kind;
+    return entry;
 }

@@ -4,11 +4,9 @@
 #ifndef CLASSERT_INSTRUMENT_MODEL_GUARD_H
 #define CLASSERT_INSTRUMENT_MODEL_GUARD_H
 
-#include "instrument/model/tree.h"
+#include "instrument/model/check.h"
 
-struct access;
 struct guard;
-struct writer;
 
 /* How the guards of one operation nest, outermost first. */
 enum layer {
@@ -21,15 +19,16 @@ enum layer {
 struct method {
     enum role role;
     enum layer layer;
-    bool votes;     /* it has the work-group vote, which takes barriers: see OpenCL/votes.cl */
+    bool waits;     /* its code has barriers of its own */
     bool is_marker; /* the node is a call that assert.cl left, and must go even if it is proved */
 
     /* Optional. A term that holds if the guard cannot fail, made from the values that the prover
      * has just found for the node and its operands. */
     uint32_t (*claim)(const struct guard *guard);
-    /* Adds the guard's sites to the table. */
+    /* Optional. Adds the guard's sites to the table. */
     void (*describe)(struct program *program, struct guard *guard);
-    /* Writes the guarded operation. For a guard on a struct access, this is access_write. */
+    /* Writes the guarded operation. For a guard on a struct access, this is access_write. It is
+     * NULL for a guard whose code is in a check's `wrap`, and which is there for its proof. */
     void (*write)(struct writer *writer, const struct guard *guard);
     /* Only for a guard on a struct access: writes an expression that is true if it may go ahead. */
     void (*put_test)(struct writer *writer, const struct guard *guard);
@@ -68,8 +67,11 @@ static inline bool checks_have(const struct program *program, enum kind kind)
     return program->checks & kind_bit(kind);
 }
 
-/* Adds a site for the guard to the table. The address is good until the next site is added. */
+/* Add a site to the table, for a guard or for any node. The address is good until the next site is
+ * added. */
 struct site *site_add(struct program *program, struct guard *guard, enum kind kind,
                       const char *message);
+struct site *site_add_at(struct program *program, const struct function *function,
+                         const struct node *node, enum kind kind, const char *message);
 
 #endif

@@ -37,22 +37,45 @@ struct node *consumer(const struct node *node)
     return (struct node *)node;
 }
 
-static bool modifies(const struct node *node)
+bool builtin_is(const struct node *node, const char *name)
 {
-    return node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP;
+    return node->builtin && !strcmp(node->callee, name);
+}
+
+struct node *stored_operand(const struct node *call)
+{
+    size_t after = call->builtin ? (size_t)call->builtin->stored : 0;
+    return after && after <= call->operands.count ? operand(call, after - 1) : NULL;
+}
+
+struct node *target_of(const struct node *node)
+{
+    bool changes =
+        node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP;
+    return changes ? without_parens(operand(node, 0)) : NULL;
+}
+
+bool node_is_repeatable(const struct node *root)
+{
+    if (target_of(root) || root->form >= NODE_BLOCK ||
+        (root->form == NODE_CALL && !builtin_has(root, REPEATABLE)))
+        return false;
+    EACH (struct node, inner, root->operands)
+        if (!node_is_repeatable(inner))
+            return false;
+    return true;
 }
 
 bool node_is_target(const struct node *node)
 {
-    const struct node *user = consumer(node);
-    return modifies(user) && without_parens(operand(user, 0)) == node;
+    return target_of(consumer(node)) == node;
 }
 
 struct variable *node_sets(const struct node *node)
 {
     if (node->form == NODE_DECLARE)
         return node->variable;
-    return modifies(node) ? without_parens(operand(node, 0))->variable : NULL;
+    return target_of(node) ? target_of(node)->variable : NULL;
 }
 
 bool node_is_discarded(const struct node *node)

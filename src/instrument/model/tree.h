@@ -5,6 +5,7 @@
 #define CLASSERT_INSTRUMENT_MODEL_TREE_H
 
 #include "instrument/model/arena.h"
+#include "instrument/model/builtins.h"
 #include "instrument/model/types.h"
 #include "instrument/model/unit.h"
 
@@ -67,9 +68,10 @@ struct node {
 
     bool constant; /* the compiler folds it, and it has no side effect */
     bool has_integer;
-    long long integer;         /* the value of an integer constant, if it is known */
-    struct variable *variable; /* that it names or declares, or NULL */
-    struct function *function; /* the user's function that it calls or declares, or NULL */
+    long long integer;             /* the value of an integer constant, if it is known */
+    struct variable *variable;     /* that it names or declares, or NULL */
+    struct function *function;     /* the user's function that it calls or declares, or NULL */
+    const struct builtin *builtin; /* for a call of any other function; else NULL */
 
     union {
         const char *bytes; /* NODE_STRING; NULL if they are not known */
@@ -92,6 +94,17 @@ struct node {
     };
 };
 
+/* Memory that a pointer can lead into: a variable's own, or what a kernel's parameter is given. */
+struct pointee {
+    struct variable *variable;
+    bool is_argument;
+};
+
+struct pointees {
+    struct list known; /* of struct pointee */
+    bool any_unknown;
+};
+
 struct variable {
     const char *name;
     const struct type *type;
@@ -101,9 +114,11 @@ struct variable {
     bool escapes;              /* it can change without being named, as when its address is taken */
     bool assigned;             /* somewhere after its declaration */
     bool constant;             /* it is const, and so is its initialiser */
-    const char *cells;         /* what the twin calls its cells for the uninit check, or NULL */
     bool holds_address;        /* an integer that may have been made from a pointer */
-    bool maybe_unknown;        /* it may hold a pointer whose object is not known */
+    bool starts_zero;          /* the twin sets it where the user's declaration does not */
+    struct pointees pointees;  /* of a pointer: see analysis/flows.h */
+    struct pointee *own;       /* its own memory, once a pointer to that is seen */
+    struct node *address_from; /* the one pointer that an integer is ever made from, or NULL */
 };
 
 /* The offsets of the parentheses around a function's parameters. */
@@ -124,14 +139,13 @@ struct function {
     struct list callers;    /* a struct caller for each call of it */
     struct list guards;
     size_t node_count;
-    int loop_depth; /* of its deepest nest of loops, with those of its callees */
+
     uint64_t paths; /* how many chains of calls lead to it */
 
     bool is_kernel;
     bool has_labels; /* or cases that are not directly in their switch */
     bool has_barrier;
-    bool votes;         /* a guard in it, or in a function that it calls, has the work-group vote */
-    bool runs_apart;    /* it has a barrier, and a group that has split may call it */
+    bool must_be_inlined;
     bool has_footprint; /* it may itself touch a buffer or an image, and hazards are looked for */
     bool called_for_all_lanes;  /* from where a vector condition may discard its result */
     bool reached;               /* by a kernel that is checked */
@@ -143,6 +157,7 @@ struct function {
 /* A function's prototype or definition at program scope. */
 struct declaration {
     struct function *function;
+
     struct signature signature;
     unsigned end;
     bool defines;
@@ -150,8 +165,9 @@ struct declaration {
 
 struct program {
     const struct unit *unit;
-    unsigned checks;
-    bool separate; /* it is compiled to be linked with others */
+    unsigned checks;    /* a mask of kinds */
+    struct list active; /* the struct check of each of those that has work to do */
+    bool separate;      /* it is compiled to be linked with others */
     struct list declarations, functions, kernels;
     struct list reached;    /* callees before their callers */
     struct list prototyped; /* names that the user declares and does not define */
@@ -161,12 +177,11 @@ struct program {
     bool generic;         /* it was parsed with the generic address space */
     bool tracks_pointers; /* some guard needs a pointer's object, so pointers get companions */
     bool keeps_pointers;  /* it also follows pointers through private memory */
-    bool loses_pointers; /* some pointer's origin is unknown, and so may be that of any that is kept
-                          */
+    bool loses_pointers;  /* the object of some pointer is unknown, maybe of a kept one too */
     bool resolves_strays; /* some pointer's object has to be looked up among the kernel's buffers */
     int proofs;           /* how many guards a launch may take out */
     long long unseen_accesses; /* those that no guard could be put on */
-    struct races *races;       /* NULL unless some access is checked for races */
+    bool reads_stay;           /* some check has to see each read where it stands */
     struct site_table *table;
 };
 
@@ -180,6 +195,29 @@ static inline struct node *last_operand(const struct node *node)
 {
     return operand(node, node->operands.count - 1);
 }
+
+/* Whether the node calls a built-in that has any of these traits, or that has this shape. */
+static inline bool builtin_has(const struct node *node, unsigned traits)
+{
+    return node->builtin && node->builtin->traits & traits;
+}
+
+static inline bool builtin_touches(const struct node *node, enum touch_shape shape)
+{
+    return node->builtin && node->builtin->shape == shape;
+}
+
+/* For the few built-ins that are like no other. */
+bool builtin_is(const struct node *node, const char *name);
+
+/* The argument that a built-in stores in memory, or NULL. */
+struct node *stored_operand(const struct node *call);
+
+/* The lvalue that an assignment, update or step changes; NULL for any other node. */
+struct node *target_of(const struct node *node);
+
+/* Whether an expression can be evaluated once more, with no effect. */
+bool node_is_repeatable(const struct node *root);
 
 /* `choices` is a list of operators such as "+ -". */
 bool node_op_is(const struct node *node, const char *choices);

@@ -75,6 +75,19 @@ static inline bool type_is_scalar_integer(const struct type *type)
     return type_has_range(type) && type->lanes == 1;
 }
 
+static inline bool type_is_record(const struct type *type)
+{
+    return type->category == TYPE_STRUCT || type->category == TYPE_UNION;
+}
+
+/* What an array of any number of dimensions is made of. Any other type is its own item. */
+static inline const struct type *type_item(const struct type *type)
+{
+    while (type->category == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
 static inline bool type_is_pointer(const struct type *type)
 {
     return type->category == TYPE_POINTER;

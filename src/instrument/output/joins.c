@@ -22,7 +22,7 @@ static bool waits(const struct marker *marker, const struct node *node)
         (node->form == NODE_CALL && node->function && marker->waits[node->function->number]))
         return true;
     EACH (struct guard, guard, node->guards)
-        if (guard->method->votes && !guard->proved)
+        if (guard->method->waits && !guard->proved)
             return true;
     EACH (struct node, inner, node->operands)
         if (waits(marker, inner))

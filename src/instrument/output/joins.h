@@ -6,7 +6,7 @@
  *
  *   if (shared) { barrier(...); if (own) x(); } y();
  *
- * Every guard is a branch like `if (own)`. So the twin has
+ * An inlined guard is a branch like `if (own)`. So the twin has
  *
  *   { SCOPE; if (shared) { SCOPE; barrier(...); if (own) x(); } } y();
  *
@@ -23,7 +23,7 @@ struct join {
 };
 
 /* Returns one for each node, by its number. Only what a kernel with a barrier reaches gets text.
- * A barrier is whatever calls_synchronise accepts, or a guard that votes. */
+ * A barrier is whatever calls_synchronise accepts, or a guard that waits. */
 const struct join *joins_find(const struct program *program);
 
 #endif

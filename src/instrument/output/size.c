@@ -32,31 +32,12 @@ static double size_of(const struct program *program, const struct node *node, co
     return node->form == NODE_LOOP ? size * copies(program, node) : size;
 }
 
-int size_in_guards(const struct program *program)
+void sizes_estimate(const struct program *program)
 {
-    double most = 0, *sizes = arena_new(program->functions.count * sizeof *sizes);
+    double *sizes = arena_new(program->functions.count * sizeof *sizes);
     EACH (struct function, function, program->reached) {
         double size = sizes[function->number] = size_of(program, function->body, sizes);
-        most = size > most ? size : most;
+        if (function->entry)
+            function->entry->size = size < INT_MAX ? (unsigned)size : INT_MAX;
     }
-    return most < INT_MAX ? (int)most : INT_MAX;
-}
-
-bool has_few_variables(const struct program *program)
-{
-    enum { FEW_BYTES = 32 * 4 };
-    long long *sizes = arena_new(program->functions.count * sizeof *sizes);
-    EACH (struct function, function, program->reached) {
-        long long *size = &sizes[function->number];
-        EACH (struct node, call, function->calls)
-            if (sizes[call->function->number] > *size)
-                *size = sizes[call->function->number];
-        /* A kernel's arguments lie in constant memory. */
-        EACH (struct variable, variable, function->variables)
-            if (variable->parameter < 0 || !function->is_kernel)
-                *size += variable->type->size;
-        if (*size > FEW_BYTES)
-            return false;
-    }
-    return true;
 }

@@ -2,18 +2,12 @@
 
 #include "generated/device.h"
 #include "instrument/analysis/calls.h"
-#include "instrument/checks/barriers/barriers.h"
-#include "instrument/checks/loops.h"
-#include "instrument/checks/memory/access.h"
-#include "instrument/checks/memory/ahead.h"
-#include "instrument/checks/race/race.h"
-#include "instrument/checks/uninit/uninit.h"
 #include "instrument/model/guard.h"
 #include "instrument/model/scan.h"
 #include "instrument/output/joins.h"
-#include "instrument/output/size.h"
 #include "instrument/writer/companions.h"
 #include "instrument/writer/frames.h"
+#include "instrument/writer/outline.h"
 #include "sites/layout.h"
 
 #include <fnmatch.h>
@@ -26,7 +20,6 @@
 struct source {
     struct writer writer; /* first, so that `rewrite` can find the rest */
     const struct join *joins;
-    const struct node *current;
 };
 
 static void put_text(struct writer *writer, unsigned start, unsigned end)
@@ -46,14 +39,13 @@ static void put_parameters(struct writer *writer, const struct function *functio
     if (as_kernel) {
         put(writer, "CLASSERT_HIDDEN_PARAMETERS(classert_launch%d)",
             (int)pointer_parameters(function));
-        put_race_parameters(writer);
+
     } else if (function->needs_context) {
         put(writer, "classert_context *classert_cx, uint classert_path");
         put_companion_parameters(writer, function);
-        put(writer, function->runs_apart ? ", uint classert_apart" : "");
     }
     if (as_kernel || function->needs_context)
-        uninit_put_parameters(writer, function, as_kernel);
+        EACH_CHECK(writer->program, put_parameters, writer, function, as_kernel);
     put(writer, ")");
 }
 
@@ -69,20 +61,24 @@ static bool is_evaluated(const struct node *node)
     return true;
 }
 
+static const char *hidden_arguments(struct writer *writer, struct node *call)
+{
+    /* In sizeof or __typeof__, the hidden arguments only need their types. */
+    bool real = writer->function->needs_context && is_evaluated(call);
+    struct buffer text;
+    FILE *out = writer->out;
+    writer->out = buffer_open(&text);
+    put(writer, real ? "classert_cx, classert_path + %lu" : "0, 0", (long long)call->first_path);
+    put(writer, "%s", companion_arguments(writer, call, real));
+    EACH_CHECK(writer->program, put_arguments, writer, call, real);
+    writer->out = out;
+    return buffer_close(&text);
+}
+
 static void put_call(struct writer *writer, struct node *call)
 {
     const struct function *callee = call->function;
-    const char *hidden = "";
-    /* In sizeof or __typeof__, the hidden arguments only need their types. */
-    bool real = writer->function->needs_context && is_evaluated(call);
-    if (callee->needs_context)
-        hidden = written(
-            writer, "%s%s%s",
-            real ? written(writer, "classert_cx, classert_path + %lu", (long long)call->first_path)
-                 : "0, 0",
-            companion_arguments(writer, call, real), callee->runs_apart ? ", classert_apart" : "");
-    if (callee->needs_context)
-        hidden = written(writer, "%s%s", hidden, uninit_arguments(writer, call, real));
+    const char *hidden = callee->needs_context ? hidden_arguments(writer, call) : "";
     const char *text = written(writer, "%R", call);
     put(writer, "%s%s%s%s)", callee->is_kernel ? CALLED : "", arena_copy(text, strlen(text) - 1),
         *hidden && call->operands.count ? ", " : "", hidden);
@@ -97,17 +93,31 @@ static void put_prototype(struct writer *writer, const struct node *node)
     put_text(writer, signature.close + 1, node->end);
 }
 
+/* Returns whether a check has written the node. */
+static bool wrap(struct writer *writer, struct node *node, enum stage stage)
+{
+    EACH (const struct check, check, writer->program->active) {
+        const uint32_t bit = 1U << check_at;
+        if (!check->wrap[stage] || rewriting_of(writer, node)->wrappers[stage] & bit)
+            continue;
+        rewriting_of(writer, node)->wrappers[stage] |= bit;
+        bool is_written = check->wrap[stage](writer, node);
+        rewriting_of(writer, node)->wrappers[stage] &= ~bit;
+        if (is_written)
+            return true;
+    }
+    return false;
+}
+
 static void put_node(struct writer *writer, struct node *node)
 {
     bool in_context = writer->function->needs_context;
     const struct function *callee = node->function;
-
     if (rewriting_of(writer, node)->alias)
         put(writer, "%s", rewriting_of(writer, node)->alias);
-    else if (uninit_put_use(writer, node) ||
+    else if (wrap(writer, node, AROUND_VALUE) ||
              (in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
-             uninit_put_access(writer, node) || write_large_copy(writer, node) ||
-             write_collective(writer, node) || write_held_jump(writer, node))
+             wrap(writer, node, AROUND_OPERATION))
         return;
     else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))
         (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));
@@ -120,51 +130,51 @@ static void put_node(struct writer *writer, struct node *node)
 
 static void rewrite(struct writer *writer, struct node *node)
 {
-    struct source *source = (struct source *)writer;
-    const struct node *outer = source->current;
     /* Code that wraps a node writes it again inside, where the text around a statement cannot be.
      */
-    if (node == outer && !writer->copying) {
+
+    if (rewriting_of(writer, node)->is_begun) {
         put_node(writer, node);
         return;
     }
-    source->current = node;
-    /* A group that has split passes no barrier, so its code needs no joins. */
-    struct join join = writer->copying ? (struct join){0} : source->joins[node->number];
-    bool has_moved = write_hoisted(writer, node);
+    if (wrap(writer, node, AROUND_STATEMENT))
+        return;
+    struct join join =
+        writer->is_copy ? (struct join){0} : ((struct source *)writer)->joins[node->number];
     fputs(join.before ? join.before : "", writer->out);
-    put_reads_ahead(writer, node);
-    if (!has_moved) {
-        put_node(writer, node);
-        put_zero_initialiser(writer, node);
-    }
+    rewriting_of(writer, node)->is_begun = true;
+    put_node(writer, node);
+    rewriting_of(writer, node)->is_begun = false;
+    if (node->form == NODE_DECLARE && !node->operands.count && node->variable->starts_zero)
+        put(writer, type_is_number(node->variable->type) || type_is_pointer(node->variable->type)
+                        ? " = 0"
+                        : " = {}");
     fputs(join.after ? join.after : "", writer->out);
-    source->current = outer;
 }
 
 static void put_prologue(struct writer *writer)
 {
-    if (writer->as_kernel) {
-        put(writer, "CLASSERT_ENTER;\n");
-        put_race_prologue(writer);
-    }
-    put_vote_variables(writer);
+    put(writer, writer->as_kernel ? "CLASSERT_ENTER;\n" : "");
     put_companion_variables(writer);
-    uninit_put_variables(writer);
+    EACH_CHECK(writer->program, put_prologue, writer);
 }
 
-/* The length of a block's brace and of the pragmas after it that have to come first in it. */
+/* The length of a block's brace and of the directives after it, up to the last pragma that has to
+ * come first there. */
 static size_t opening_length(const char *block)
 {
     static const char first[] = "#pragma @(OPENCL|STDC|clang fp|float_control)*";
     size_t length = 1;
-    for (;;) {
-        const char *line = block + length + strspn(block + length, " \t\n");
-        const char *end = strchrnul(line, '\n');
-        if (*line != '#' || fnmatch(first, arena_copy(line, (size_t)(end - line)), FNM_EXTMATCH))
-            return length;
-        length = (size_t)(end - block);
+    for (const char *line = block + 1, *end; *(line += strspn(line, " \t\n")) == '#'; line = end) {
+        end = strchrnul(line, '\n');
+        const char *directive = arena_copy(line, (size_t)(end - line));
+        if (!fnmatch(first, directive, FNM_EXTMATCH) ||
+            (length > 1 && !fnmatch("#undef *", directive, 0)))
+            length = (size_t)(end - block);
+        else if (!fnmatch("#pragma *", directive, 0))
+            break;
     }
+    return length;
 }
 
 /* What we add goes into the function's own block, with no new one around the user's code, because
@@ -179,6 +189,7 @@ static void put_body(struct writer *writer, const struct function *function, boo
     writer->function = function;
     writer->as_kernel = as_kernel;
     writer->names = 0;
+    writer->bodies++;
     const char *body = written(writer, "%R", function->body);
     size_t opening = opening_length(body);
     put(writer, "%s\n", arena_copy(body, opening));
@@ -186,8 +197,23 @@ static void put_body(struct writer *writer, const struct function *function, boo
         put_prologue(writer);
     put(writer, "%s", buffer_close(&top));
     fwrite(body + opening, 1, strlen(body) - opening - 1, writer->out);
-    put_zero_return(writer);
+    if (function->needs_context)
+        EACH_CHECK(writer->program, put_epilogue, writer);
     put(writer, as_kernel && function->needs_context ? "CLASSERT_LEAVE }" : "}");
+}
+
+/* The bodies that a variant's kernel does not reach are left out, or the driver would build them.
+ */
+static void put_body_if_reached(struct writer *writer, const struct function *function,
+                                bool as_kernel)
+{
+    if (as_kernel)
+        put(writer, "\n#if CLASSERT_KERNEL < 0 || CLASSERT_KERNEL == %l\n",
+            (long long)(function->entry - writer->program->table->kernels.at));
+    else
+        put(writer, "\n#if CLASSERT_KERNEL < 0 || CLASSERT_REACHES_%d\n", (int)function->number);
+    put_body(writer, function, as_kernel);
+    put(writer, "\n#else\n;\n#endif\n");
 }
 
 static void put_called_copy(struct writer *writer, const struct declaration *declaration)
@@ -195,9 +221,9 @@ static void put_called_copy(struct writer *writer, const struct declaration *dec
     const struct function *function = declaration->function;
     put(writer, "%s\nvoid " CALLED "%s", declaration->defines ? "" : ";", function->name);
     put_parameters(writer, function, declaration->signature, false);
-    put(writer, function->runs_apart ? ALWAYS_INLINE : "");
+    put(writer, function->must_be_inlined ? ALWAYS_INLINE : "");
     if (declaration->defines)
-        put_body(writer, function, false);
+        put_body_if_reached(writer, function, false);
 }
 
 /* Whether a function is static, and may be given a local address. A small struct is passed as its
@@ -209,20 +235,11 @@ static bool is_static_with_local(const struct function *function)
         return false;
     EACH (struct variable, parameter, function->parameters) {
         const struct type *type = parameter->type;
-        if (type_is_pointer(type)
-                ? type->element->space == SPACE_LOCAL
-                : (type->category == TYPE_STRUCT || type->category == TYPE_UNION) &&
-                      type->size <= SMALL)
+        if (type_is_pointer(type) ? type->element->space == SPACE_LOCAL
+                                  : type_is_record(type) && type->size <= SMALL)
             return true;
     }
     return false;
-}
-
-/* CPU drivers take a call of a function that has a barrier for a barrier, even where the function
- * would skip it. */
-static bool must_be_inlined(const struct function *function)
-{
-    return function->runs_apart || (function->votes && !function->is_kernel);
 }
 
 /* Writes part of a function's declaration. A noinline there would beat our always_inline. */
@@ -230,13 +247,13 @@ static void put_attributes(struct writer *writer, const struct function *functio
                            unsigned end)
 {
     const char *text = writer->program->unit->text;
-    bool inlined = must_be_inlined(function) || is_static_with_local(function);
+    bool inlined = function->must_be_inlined || is_static_with_local(function);
     for (unsigned at = inlined ? start : end, next; at < end; at = next) {
         size_t length = word_length(text + at);
         next = (unsigned)((length ? text + at + length : source_skip(text + at)) - text);
         if (length && !fnmatch("?(__)noinline?(__)", arena_copy(text + at, length), FNM_EXTMATCH)) {
             put_text(writer, start, at);
-            put(writer, must_be_inlined(function) ? "" : "CLASSERT_NOINLINE_WITH_LOCAL");
+            put(writer, function->must_be_inlined ? "" : "CLASSERT_NOINLINE_WITH_LOCAL");
             start = next;
         }
     }
@@ -254,18 +271,33 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
         long long number = function->entry - writer->program->table->kernels.at;
         put(writer, "\n#ifdef CLASSERT_WIDTH_%l\nCLASSERT_ASK_WIDTH(CLASSERT_WIDTH_%l)\n#endif",
             number, number);
-        put(writer, "\n#if CLASSERT_VARIANT < 0 || CLASSERT_VARIANT == %l\n", number);
-        put_body(writer, function, true);
-        put(writer, "\n#else\n;\n#endif\n");
+        put_body_if_reached(writer, function, true);
     } else if (declaration->defines && function->reached) {
-        put(writer, must_be_inlined(function) ? ALWAYS_INLINE : "");
+        put(writer, function->must_be_inlined ? ALWAYS_INLINE : "");
         put(writer, is_static_with_local(function) ? " CLASSERT_STATIC_WITH_LOCAL " : "");
-        put_body(writer, function, false);
+        put_body_if_reached(writer, function, false);
     } else if (declaration->defines) {
         put(writer, ";");
     }
     if (as_kernel && function->callers.count)
         put_called_copy(writer, declaration);
+}
+
+static void put_choices(struct writer *writer)
+{
+    const struct program *program = writer->program;
+    put(writer, "#ifndef CLASSERT_KERNEL\n#define CLASSERT_KERNEL -1\n");
+    for (int word = 0; word * 32 < program->proofs; word++)
+        put(writer, "#define CLASSERT_PROOFS_%d 0\n", word);
+    EACH (struct function, kernel, program->kernels) {
+        struct list reach = kernel->reached ? calls_reach(program, kernel) : (struct list){0};
+        if (reach.count > 1)
+            put(writer, "#elif CLASSERT_KERNEL == %d\n", (int)kernel_at);
+        EACH (struct function, function, reach)
+            if (function != kernel)
+                put(writer, "#define CLASSERT_REACHES_%d 1\n", (int)function->number);
+    }
+    put(writer, "#endif\n");
 }
 
 static void put_prelude(struct writer *writer)
@@ -278,30 +310,68 @@ static void put_prelude(struct writer *writer)
         if (pointer_parameters(kernel) > most_pointers)
             most_pointers = pointer_parameters(kernel);
     }
-
-    put(writer, "#ifndef CLASSERT_VARIANT\n#define CLASSERT_VARIANT -1\n");
-    for (int word = 0; word * 32 < program->proofs; word++)
-        put(writer, "#define CLASSERT_PROOFS_%d 0\n", word);
-    put(writer, "#endif\n#define CLASSERT_BOUNDS %d\n#define CLASSERT_GENERIC %d\n",
-        checks_have(program, KIND_BOUNDS), program->generic);
-    put(writer, "#define CLASSERT_GUARDS %d\n#define CLASSERT_BARRIERS %d\n",
-        size_in_guards(program), barriers);
-    put_vote_settings(writer);
+    put_choices(writer);
+    put(writer, "#define CLASSERT_GENERIC %d\n#define CLASSERT_BARRIERS %d\n", program->generic,
+        barriers);
     put_companion_settings(writer);
-    put_race_settings(writer);
-    uninit_put_settings(writer);
-    put(writer, "%s", device_prelude);
+    EACH_CHECK(program, put_settings, writer);
+
+    put(writer, "#define CLASSERT_EACH_CHECK(part)");
+    EACH (const struct check, check, program->active)
+        if (check->state)
+            put(writer, " CLASSERT_%s_##part", check->name);
+    put(writer, "\n%s", device_first);
+    EACH (const struct check, check, program->active)
+        put(writer, "%s", check->state ? check->state : "");
+    put(writer, "%s", device_core);
+    EACH (const struct check, check, program->active)
+        put(writer, "%s", check->code ? check->code : "");
     for (int pointers = 0; pointers <= (int)most_pointers; pointers++)
         put(writer, "typedef struct { ulong word[%d]; } classert_launch%d;\n",
             CLASSERT_WORDS_FOR(pointers), pointers);
+}
+
+/* Where the declaration that has its name at `name` starts: after the last one before it, and after
+ * any directives. */
+static unsigned start_of_declaration(const char *text, unsigned from, unsigned name)
+{
+    const char *start = text + from;
+    int depth = 0;
+    for (const char *at = start; at < text + name;
+         at = *at == '#' ? strchrnul(at, '\n') : source_skip(at)) {
+        depth += (*at == '{') - (*at == '}');
+        start = *at == ';' && !depth ? at + 1 : start;
+    }
+    while (*(start += strspn(start, " \t\n")) == '#')
+        start = strchrnul(start, '\n');
+    return (unsigned)(start - text);
+}
+
+/* The functions that its guards call go right before it, where the same extensions are enabled. */
+static void put_with_outlines(struct writer *writer, const struct declaration *declaration,
+                              unsigned from)
+{
+    static const char next_unit[] = "#if " UNIT_MACRO;
+    const char *text = writer->program->unit->text;
+    unsigned start = start_of_declaration(text, from, declaration->signature.open);
+    if (memmem(text + from, start - from, next_unit, strlen(next_unit)))
+        outlines_forget();
+    put_text(writer, from, start);
+
+    struct buffer function;
+    writer->outlined = writer->out;
+    writer->out = buffer_open(&function);
+    put_attributes(writer, declaration->function, start, declaration->signature.open);
+    put_declaration(writer, declaration);
+    writer->out = writer->outlined;
+    put(writer, "%s", buffer_close(&function));
 }
 
 const char *source_write(struct program *program)
 {
     struct buffer twin;
     struct source source = {{.out = buffer_open(&twin), .program = program, .rewrite = rewrite},
-                            joins_find(program),
-                            NULL};
+                            joins_find(program)};
     struct writer *writer = &source.writer;
     writer->rewritings = arena_new(program->node_count * sizeof *writer->rewritings);
     put_prelude(writer);
@@ -309,8 +379,7 @@ const char *source_write(struct program *program)
     EACH (struct declaration, declaration, program->declarations) {
         if (declaration->signature.open < at)
             continue;
-        put_attributes(writer, declaration->function, at, declaration->signature.open);
-        put_declaration(writer, declaration);
+        put_with_outlines(writer, declaration, at);
         at = declaration->defines ? declaration->function->body_end : declaration->end;
     }
     put_text(writer, at, (unsigned)program->unit->size);

@@ -82,17 +82,51 @@ static void find_needed_twins(const struct program *program)
     }
 }
 
-static void find_printf(const struct program *program)
+enum { CALLS_PRINTF = 1, SHOWS_WIDTH = 2 };
+
+/* Sums and products round alike in scalar and in vector code. Other functions need not. */
+static unsigned traits_of(const struct node *node)
 {
-    bool *prints = arena_new(program->functions.count);
+    bool has_real = node->type->category == TYPE_FLOAT;
+    EACH (struct node, argument, node->operands)
+        has_real |= argument->type->category == TYPE_FLOAT;
+    bool is_exact = node->builtin ? builtin_has(node, MOVES | TESTS | REPEATABLE) ||
+                                        builtin_touches(node, TOUCHES_VECTOR)
+                                  : !node_op_is(node, "/ /=");
+    bool sees_width =
+        builtin_has(node, SUB_GROUP) || (has_real && builtin_has(node, WAITS | FOREIGN));
+    return (builtin_is(node, "printf") ? CALLS_PRINTF : 0) |
+           (sees_width || (has_real && !is_exact) ? SHOWS_WIDTH : 0);
+}
+
+/* What the runtime has to know of the code that each kernel reaches. */
+static void find_traits(const struct program *program)
+{
+    unsigned *traits = arena_new(program->functions.count * sizeof *traits);
     EACH (struct function, function, program->reached) {
         struct list nodes = node_walk(function->body);
         EACH (struct node, node, nodes)
-            if (node->form == NODE_CALL)
-                prints[function->number] |= node->function ? prints[node->function->number]
-                                                           : !strcmp(node->callee, "printf");
-        if (function->entry)
-            function->entry->calls_printf = prints[function->number];
+            traits[function->number] |= node->form == NODE_CALL && node->function
+                                            ? traits[node->function->number]
+                                            : traits_of(node);
+        if (!function->entry)
+            continue;
+        function->entry->calls_printf = traits[function->number] & CALLS_PRINTF;
+        function->entry->shows_width = traits[function->number] & SHOWS_WIDTH;
+        function->entry->has_barrier = function->has_barrier;
+        struct list locals = local_variables(function);
+        EACH (struct variable, variable, locals)
+            function->entry->local_bytes += variable->type->size;
+    }
+}
+
+static void check_room(const struct program *program, long long room)
+{
+    EACH (struct function, kernel, program->kernels) {
+        long long bytes = argument_bytes(kernel);
+        EACH_IN (check, kernel->entry->checks)
+            bytes += check->argument_bytes;
+        kernel->entry->lacks_room = kernel->reached && bytes > room;
     }
 }
 
@@ -110,13 +144,14 @@ static struct access_counts count_accesses(const struct program *program)
     return counts;
 }
 
-void table_finish(struct program *program)
+void table_finish(struct program *program, long long argument_room)
 {
     add_functions(program);
     find_needed_twins(program);
-    find_printf(program);
+    find_traits(program);
+    check_room(program, argument_room);
+    sizes_estimate(program);
     program->table->accesses = count_accesses(program);
     program->table->proofs = (unsigned)program->proofs;
     program->table->stateful = program->stateful;
-    program->table->is_mostly_checks = program->races && has_few_variables(program);
 }

@@ -9,6 +9,6 @@
 void table_add_kernels(struct program *program);
 
 /* Fills in the rest, once it is known which guards stay and which functions take a context. */
-void table_finish(struct program *program);
+void table_finish(struct program *program, long long argument_room);
 
 #endif

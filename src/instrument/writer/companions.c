@@ -4,8 +4,8 @@
 #include "instrument/writer/kept.h"
 #include "sites/layout.h"
 
-int object_add(struct program *program, const char *name, const char *role,
-               const struct type *element)
+static int object_add(struct program *program, const char *name, const char *role,
+                      const struct type *element)
 {
     bool sized = element->size > 0 && element->category != TYPE_VOID;
     *APPEND(program->table->objects) =
@@ -16,11 +16,23 @@ int object_add(struct program *program, const char *name, const char *role,
     return (int)program->table->objects.count - 1 + CLASSERT_FIRST_OBJECT;
 }
 
-const char *role_of_variable(const struct type *type)
+static const char *role_of_variable(const struct type *type)
 {
     static const char *const spaces[] = {"private", "global", "local", "constant", "private"};
     return arena_format("a %s %s", spaces[type->space <= SPACE_PRIVATE ? type->space : 0],
                         type->category == TYPE_ARRAY ? "array" : "variable");
+}
+
+int object_of_variable(struct program *program, const struct variable *variable)
+{
+    return object_add(program, variable->name, role_of_variable(variable->type),
+                      type_item(variable->type));
+}
+
+int object_of_argument(struct program *program, const struct variable *parameter)
+{
+    return object_add(program, parameter->name, arena_format("argument %d", parameter->parameter),
+                      parameter->type->element);
 }
 
 int object_of_array(struct program *program, const struct node *array)
@@ -47,10 +59,7 @@ const char *companion_new(struct writer *writer)
 
 static const char *variable_object(struct writer *writer, const struct variable *variable)
 {
-    const struct type *element = variable->type;
-    while (element->category == TYPE_ARRAY)
-        element = element->element;
-    int id = object_add(writer->program, variable->name, role_of_variable(variable->type), element);
+    int id = object_of_variable(writer->program, variable);
     /* An array of another unit may be declared without its size. */
     const char *size =
         variable->type->category == TYPE_ARRAY
@@ -59,8 +68,8 @@ static const char *variable_object(struct writer *writer, const struct variable 
     const char *object =
         arena_format("classert_object_at(classert_address(&%s), %s, %d)", variable->name, size,
                      id | (variable->type->space == SPACE_GLOBAL ? CLASSERT_IN_GLOBAL : 0));
-    if (variable->cells)
-        object = arena_format("classert_with_cells(%s, %s)", object, variable->cells);
+    EACH (const struct check, check, writer->program->active)
+        object = check->dress_object ? check->dress_object(variable, object) : object;
     return writer->program->keeps_pointers && keeps_pointers(variable)
                ? arena_format("classert_with_entries(%s, %s)", object, kept_name(variable))
                : object;

@@ -21,14 +21,10 @@ const char *unknown_object(const struct program *program, const struct type *poi
  * or out of the function. Returns false, with nothing written, for any other. */
 bool companions_follow(struct writer *writer, struct node *node);
 
-/* Adds to the site table's objects, and returns the number for the device. */
-int object_add(struct program *program, const char *name, const char *role,
-               const struct type *element);
-
-/* Such as "a local array". */
-const char *role_of_variable(const struct type *type);
-
-/* Like object_add, for an array or vector that is indexed or pointed into. */
+/* These add to the site table's objects, and return the number for the device. The array may be a
+ * vector too, and the argument is what a kernel's pointer parameter is given. */
+int object_of_variable(struct program *program, const struct variable *variable);
+int object_of_argument(struct program *program, const struct variable *parameter);
 int object_of_array(struct program *program, const struct node *array);
 
 #endif

@@ -21,8 +21,7 @@ static void put_argument_objects(struct writer *writer)
         if (!type_is_pointer(parameter->type))
             continue;
         const struct type *element = parameter->type->element;
-        int id = object_add(writer->program, parameter->name,
-                            arena_format("argument %d", parameter->parameter), element);
+        int id = object_of_argument(writer->program, parameter);
         int word = CLASSERT_WORDS_FOR(pointers++);
         put(writer,
             "classert_object %s = classert_argument(classert_address(%s), "

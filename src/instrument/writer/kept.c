@@ -13,10 +13,8 @@ static long long bytes_followed(const struct type *type)
 /* The kept pointer or struct that a node assigns, updates or steps; or NULL. */
 static struct node *kept_target(const struct node *node)
 {
-    if (node->form != NODE_ASSIGN && node->form != NODE_UPDATE && node->form != NODE_STEP)
-        return NULL;
-    struct node *target = without_parens(operand(node, 0));
-    return may_be_kept(target) ? target : NULL;
+    struct node *target = target_of(node);
+    return target && may_be_kept(target) ? target : NULL;
 }
 
 static bool returns_entries(const struct function *function)

@@ -75,6 +75,50 @@ const char *new_name(struct writer *writer)
     return arena_format("classert_%d", ++writer->names);
 }
 
+static bool is_deeper(const struct node *node, int levels)
+{
+    EACH (struct node, inner, node->operands)
+        if (!levels || is_deeper(inner, levels - 1))
+            return true;
+    return false;
+}
+
+/* Whether it evaluates all its operands in their order, and both they and it are numbers. */
+static bool is_arithmetic(const struct node *node)
+{
+    bool computes = node->form == NODE_PARENS || node->form == NODE_IMPLICIT ||
+                    node->form == NODE_CAST || node->form == NODE_UNARY ||
+                    node->form == NODE_BINARY || node->builtin;
+    EACH (struct node, inner, node->operands)
+        computes &= type_is_number(inner->type);
+    return computes && type_is_number(node->type);
+}
+
+void lift_operands(struct writer *writer, struct node *node)
+{
+    struct list operands = {0};
+    EACH (struct node, inner, node->operands)
+        if (node->form == NODE_BINARY && node_op_is(node, "+ -"))
+            add_terms_of_sum(inner, &operands);
+        else
+            list_add(&operands, inner);
+    EACH (struct node, inner, operands)
+        lift(writer, inner);
+}
+
+/* Each guard opens brackets around its operands, and a compiler allows only 256 of those. So a long
+ * chain of operators is lifted from the inside out, one statement after another. */
+static void lift_chain(struct writer *writer, struct node *node)
+{
+    enum { SHALLOW = 16 };
+    if (!is_deeper(node, SHALLOW))
+        return;
+    if (is_arithmetic(node))
+        lift_operands(writer, node);
+    else if (node->form == NODE_SUBSCRIPT && as_written(operand(node, 0))->variable)
+        lift(writer, operand(node, 1));
+}
+
 void lift(struct writer *writer, struct node *node)
 {
     const struct variable *variable = as_written(node)->variable;
@@ -88,6 +132,7 @@ void lift(struct writer *writer, struct node *node)
         rewriting_of(writer, node)->alias = "(void)0";
         return;
     }
+    lift_chain(writer, node);
     const char *name = new_name(writer);
     put(writer, "__auto_type %s = ((void)0, %N); ", name, node);
     rewriting_of(writer, node)->alias = name;
@@ -98,12 +143,14 @@ static void lift_pointer(struct writer *writer, const struct path *path)
 {
     struct node *pointer = path->pointer;
     lift(writer, pointer);
-    if (path->pointer_alignment >= pointer->type->element->alignment)
+    if (path->pointer_alignment >= pointer->type->element->alignment ||
+        rewriting_of(writer, pointer)->is_realigned)
         return;
     const char *type = new_name(writer), *name = new_name(writer);
     put(writer, "typedef __typeof__(*(%N)) __attribute__((aligned(%l))) %s; %s *%s = %N; ", pointer,
         path->pointer_alignment, type, type, name, pointer);
     rewriting_of(writer, pointer)->alias = name;
+    rewriting_of(writer, pointer)->is_realigned = true;
 }
 
 void path_lift(struct writer *writer, const struct path *path)

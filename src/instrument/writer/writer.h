@@ -13,7 +13,10 @@ struct rewriting {
     const char *companion; /* is set to this pointer's object, as the pointer is evaluated */
     const char *object;    /* what companion_for last gave for this pointer */
     const char *entries;   /* where the objects of the pointers in its value are to be kept */
-    bool entries_done;     /* it is inside the code that brings its target's entries up to date */
+    bool entries_done;     /* the code that brings its target's entries up to date is around it */
+    uint32_t wrappers[STAGES]; /* a bit for each check that is writing the node now */
+    bool is_realigned;         /* its alias is a pointer with the alignment of a packed struct */
+    bool is_begun;             /* the text around it as a statement has been written */
 };
 
 struct writer {
@@ -21,11 +24,13 @@ struct writer {
     FILE *top; /* declarations for the top of the function, where any block can see them */
     struct program *program;
     const struct function *function;
-    bool as_kernel;               /* and not as the copy that other kernels call */
-    int names;                    /* how many temporaries the function has so far */
+    bool as_kernel; /* and not as the copy that other kernels call */
+    int names;      /* how many temporaries the function has so far */
+    int bodies;     /* how many functions have been begun; a called kernel is written twice */
     struct rewriting *rewritings; /* by the nodes' numbers */
-    const struct split *copying;  /* whose code for a group that has split is being written */
-    const struct split *holding;  /* whose statement is being written, with its jumps held up */
+    bool is_copy; /* the code is written a second time, for work-items that pass no barrier */
+    struct outline *outline; /* the function that is being written out of line, or NULL */
+    FILE *outlined;          /* such functions, which go before the user's */
     void (*rewrite)(struct writer *writer, struct node *node);
 };
 
@@ -45,6 +50,9 @@ const char *new_name(struct writer *writer);
 
 /* Evaluates an operand here, unless it can safely be written any number of times later. */
 void lift(struct writer *writer, struct node *node);
+
+/* Lifts an operator's operands, or a call's. A sum keeps its products: see add_terms_of_sum. */
+void lift_operands(struct writer *writer, struct node *node);
 
 /* Lifts all that the path evaluates, after which the lvalue can be written again and again. */
 void path_lift(struct writer *writer, const struct path *path);

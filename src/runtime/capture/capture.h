@@ -3,7 +3,7 @@
 #ifndef CLASSERT_RUNTIME_CAPTURE_CAPTURE_H
 #define CLASSERT_RUNTIME_CAPTURE_CAPTURE_H
 
-#include "runtime/launch/enqueue.h"
+#include "runtime/launch.h"
 
 /* Before a launch that has its number: waits for all that it would wait for, and copies what it can
  * write. Returns NULL if it is not to be captured. */

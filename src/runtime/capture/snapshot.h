@@ -3,8 +3,8 @@
 #define CLASSERT_RUNTIME_CAPTURE_SNAPSHOT_H
 
 #include "data/npy.h"
+#include "runtime/launch.h"
 #include "runtime/launch/copies.h"
-#include "runtime/launch/enqueue.h"
 
 /* Starts zeroed. */
 struct snapshot {

@@ -2,33 +2,88 @@
 
 #include "runtime/process.h"
 
-static const struct host_check *const checks[] = {&argument_check, &dead_queue_check, &hazard_check,
-                                                  &written_check, NULL};
+/* Those that need local memory most come first. */
+static const struct host_check *const checks[] = {
+    &argument_check, &dead_queue_check, &hazard_check, &barrier_check,
+    &race_check,     &uninit_check,     NULL};
 
-static bool is_on(const struct host_check *check)
-{
-    return options.checks & kind_bit(check->kind);
-}
+/* Points `check` at each one that is on and has this member. */
+#define EACH_WITH(member)                                                             \
+    for (const struct host_check *const *row = checks, *check; (check = *row); row++) \
+        if (check->member && options.checks & kind_bit(check->kind))
 
 void checks_expect_command(struct command *command)
 {
-    for (const struct host_check *const *check = checks; *check; check++)
-        if ((*check)->expect_command && is_on(*check))
-            (*check)->expect_command(command);
+    EACH_WITH (expect_command)
+        check->expect_command(command);
 }
 
 void checks_see_command(const struct command *command, cl_int status)
 {
-    for (const struct host_check *const *check = checks; *check; check++)
-        if ((*check)->see_command && is_on(*check))
-            (*check)->see_command(command, status);
+    EACH_WITH (see_command)
+        check->see_command(command, status);
 }
 
 bool checks_see_argument(const struct argument_call *call, cl_int status)
 {
     bool reported = false;
-    for (const struct host_check *const *check = checks; *check; check++)
-        if ((*check)->see_argument && is_on(*check))
-            reported |= (*check)->see_argument(call, status);
+    EACH_WITH (see_argument)
+        reported |= check->see_argument(call, status);
     return reported;
+}
+
+void checks_begin_launch(struct launch *launch)
+{
+    EACH_WITH (begin_launch)
+        check->begin_launch(launch);
+}
+
+uint32_t checks_argument_flags(const struct launch *launch, cl_uint index)
+{
+    uint32_t flags = 0;
+    EACH_WITH (argument_flags) {
+        const struct check_entry *entry = kernel_check(launch->binding->plan->entry, check->kind);
+        flags |= entry ? check->argument_flags(launch, entry, index) : 0;
+    }
+    return flags;
+}
+
+void checks_choose_settings(const struct launch *launch, uint8_t settings[KIND_COUNT])
+{
+    struct binding *binding = launch->binding;
+    if (!binding->plan->entry->checks.count)
+        return;
+    cl_ulong all = binding->facts.local_memory,
+             used = kernel_local_memory(launch->command.kernel, binding);
+    cl_ulong spare = all > used ? all - used : 0;
+    EACH_WITH (choose_setting) {
+        const struct check_entry *entry = kernel_check(binding->plan->entry, check->kind);
+        unsigned setting = entry ? check->choose_setting(launch, entry, &spare) : 0;
+        settings[check->kind] =
+            (uint8_t)(options.prove == PROVE_NEVER ? checks_common_setting(check->kind, 0, setting)
+                                                   : setting);
+    }
+}
+
+unsigned checks_common_setting(enum kind kind, unsigned built, unsigned wanted)
+{
+    if (built != wanted)
+        EACH_WITH (common_setting)
+            if (check->kind == kind)
+                return check->common_setting(built, wanted);
+    return wanted;
+}
+
+cl_int checks_pass_arguments(struct launch *launch, const struct passing *passing)
+{
+    EACH_WITH (pass_arguments)
+        if (check->kind == passing->entry->kind)
+            return check->pass_arguments(launch, passing);
+    return CL_SUCCESS;
+}
+
+void checks_end_launch(struct launch *launch, bool enqueued, unsigned followed)
+{
+    EACH_WITH (end_launch)
+        check->end_launch(launch, enqueued, followed & kind_bit(check->kind));
 }

@@ -1,10 +1,9 @@
-/* Checks on the host's own calls. Each is a file here with a `struct host_check`, and a row in
- * checks.c. They are called after the driver, with no lock held, and change nothing. */
+/* The checks' side in the runtime. Each is a file or a folder here with a `struct host_check`, and
+ * a row in checks.c. Some judge the host's own calls, and some give a twin's code what it needs. */
 #ifndef CLASSERT_RUNTIME_CHECKS_CHECKS_H
 #define CLASSERT_RUNTIME_CHECKS_CHECKS_H
 
-#include "runtime/command.h"
-#include "sites/kinds.h"
+#include "runtime/launch.h"
 
 /* One call of clSetKernelArg, or of a function that sets a pointer argument. */
 struct argument_call {
@@ -14,20 +13,64 @@ struct argument_call {
     const void *value;
 };
 
-/* `status` is what the driver returned. A member is NULL if the check does not care. */
+/* Where a check sets its hidden arguments of a twin. */
+struct passing {
+    const struct check_entry *entry;
+    unsigned setting; /* the variant's */
+    cl_kernel kernel;
+    cl_uint index; /* of the first of those arguments */
+
+    cl_mem stand_in; /* for a buffer that nothing reads (quirks.h: NULL BUFFER); NULL if all is
+                        proved */
+    struct scratch *scratch; /* the check's own, which no other running launch has; NULL likewise */
+
+    /* On an out-of-order queue, a command that prepares the scratch must wait for *prepared unless
+     * that is NULL, and must replace it with its own event. On any other, this is NULL. */
+    cl_event *prepared;
+};
+
+/* A member is NULL if the check does not care. */
 struct host_check {
-    enum kind kind;                                  /* it runs only if --checks has this */
+    enum kind kind; /* it runs only if --checks has this */
+
+    /* These are called with no lock held. `status` is what the driver returned. */
     void (*expect_command)(struct command *command); /* this alone comes before the driver */
     void (*see_command)(const struct command *command, cl_int status);
     bool (*see_argument)(const struct argument_call *call, cl_int status); /* true: reported */
+
+    /* These are called in this order, with the kernel's lock. The first and the last are for every
+     * launch. `followed` says whether the launch ran with this check, or was proved not to need it.
+     */
+    void (*begin_launch)(struct launch *launch);
+    uint32_t (*argument_flags)(const struct launch *launch, const struct check_entry *entry,
+                               cl_uint index); /* for proofs */
+    /* Gives CLASSERT_SETTING_<kind>, and takes what that needs of the spare bytes of local memory.
+     */
+    unsigned (*choose_setting)(const struct launch *launch, const struct check_entry *entry,
+                               cl_ulong *spare);
+    cl_int (*pass_arguments)(struct launch *launch, const struct passing *passing);
+    void (*end_launch)(struct launch *launch, bool enqueued, bool followed);
+
+    /* A setting that serves the launches of both of these. Without it, each needs its own. */
+    unsigned (*common_setting)(unsigned a, unsigned b);
 };
 
-extern const struct host_check argument_check, dead_queue_check, hazard_check, written_check;
+extern const struct host_check argument_check, dead_queue_check, hazard_check, barrier_check,
+    race_check, uninit_check;
 
 void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);
 
 /* Returns whether a check has reported the call. */
 bool checks_see_argument(const struct argument_call *call, cl_int status);
+
+void checks_begin_launch(struct launch *launch);
+uint32_t checks_argument_flags(const struct launch *launch, cl_uint index);
+void checks_choose_settings(const struct launch *launch, uint8_t settings[KIND_COUNT]);
+unsigned checks_common_setting(enum kind kind, unsigned built, unsigned wanted);
+cl_int checks_pass_arguments(struct launch *launch, const struct passing *passing);
+
+/* `followed` has the kinds that the launch ran with. */
+void checks_end_launch(struct launch *launch, bool enqueued, unsigned followed);
 
 #endif

@@ -1,9 +1,11 @@
 libclassert_la_SOURCES += \
 	src/runtime/checks/arguments.c \
+	src/runtime/checks/barrier.c \
 	src/runtime/checks/checks.c \
 	src/runtime/checks/checks.h \
 	src/runtime/checks/dead_queue.c \
 	src/runtime/checks/leaks.c \
+	src/runtime/checks/race/race.c \
 	src/runtime/checks/released.c \
 	src/runtime/checks/released.h \
-	src/runtime/checks/written.c
+	src/runtime/checks/uninit/uninit.c

@@ -33,7 +33,7 @@ struct ledger *ledger_new(cl_command_queue queue)
     ledger->wants_bell = device_has_quirk(ledger->device, QUIRK_HOST_BUFFERS);
     ledger->may_share_memory = device_has_quirk(ledger->device, QUIRK_WORKS_IN_PLACE);
     ledger->runs_in_flush = device_has_quirk(ledger->device, QUIRK_RUNS_IN_FLUSH);
-    ledger->hides_start = device_has_quirk(ledger->device, QUIRK_HIDES_START);
+    ledger->watch.hides_start = device_has_quirk(ledger->device, QUIRK_HIDES_START);
     ledger->watch.out_of_order = ledger->out_of_order;
     ledger->watch.running_is_wrong = ledger->late_events;
     ledger->flight = tally_take_flight(tally);
@@ -77,7 +77,8 @@ static void ledger_free(struct ledger *ledger)
     DL_FOREACH_SAFE (ledger->spare, log, following)
         log_free(log);
     bell_free(&ledger->next_bell);
-    scratch_free(&ledger->shadow, ledger->context);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        scratch_free(&ledger->scratches[kind], ledger->context);
     if (ledger->headers.buffer) {
         next.clEnqueueUnmapMemObject(ledger->reader, ledger->headers.buffer, ledger->headers.words,
                                      0, NULL, NULL);
@@ -205,7 +206,7 @@ void ledgers_disown(void)
         ledger->reader = NULL;
         ledger->last_command = NULL;
         ledger->watch.launches = ledger->watch.unended = NULL;
-        ledger->shadow = (struct scratch){0};
+        memset(ledger->scratches, 0, sizeof ledger->scratches);
         ledger->own_flight =
             (struct flight){.launches = ledger->launches, .ended = ledger->launches};
         ledger->flight = &ledger->own_flight;

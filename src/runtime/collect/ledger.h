@@ -18,8 +18,8 @@ struct ledger {
     cl_context context;
     cl_device_id device;
     bool holds_context, out_of_order;
-    bool late_events;                /* quirks.h: QUIRK_LATE_EVENTS */
-    bool runs_in_flush, hides_start; /* quirks.h has these too */
+    bool late_events;   /* quirks.h: QUIRK_LATE_EVENTS */
+    bool runs_in_flush; /* quirks.h: QUIRK_RUNS_IN_FLUSH */
     struct watch watch;
 
     pthread_mutex_t lock;
@@ -43,9 +43,9 @@ struct ledger {
     cl_command_queue reader; /* our own queue, since the host's may be blocked */
     struct bell next_bell;   /* for the next new log */
     atomic_bool wants_bell;
-    struct scratch shadow;      /* for the race check, on an in-order queue */
-    bool may_share_memory;      /* quirks.h: QUIRK_WORKS_IN_PLACE */
-    struct shared_buffer trial; /* of whether it really does */
+    struct scratch scratches[KIND_COUNT]; /* one for each check, on an in-order queue */
+    bool may_share_memory;                /* quirks.h: QUIRK_WORKS_IN_PLACE */
+    struct shared_buffer trial;           /* of whether it really does */
     struct {
         bool tried;
         cl_mem buffer; /* in pinned memory, to fetch the logs' headers into */

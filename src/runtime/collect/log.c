@@ -109,7 +109,8 @@ void log_free(struct log *log)
 {
     log_forget_launches(log);
     bell_free(&log->bell);
-    scratch_free(&log->shadow, log->context);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        scratch_free(&log->scratches[kind], log->context);
     next.clReleaseMemObject(log->buffer);
     fixed_memory_free(&log->fixed, log->context);
     context_remove_own(log->context);

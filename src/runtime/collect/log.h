@@ -36,7 +36,7 @@ struct log {
     uint64_t serial; /* unlike its address, this is never reused */
     struct bell bell;
     struct fixed_memory fixed; /* what the buffer was made on, if it can be passed by address */
-    struct scratch shadow;     /* for the race check, on an out-of-order queue */
+    struct scratch scratches[KIND_COUNT]; /* one for each check, on an out-of-order queue */
     size_t slot_room, slots_used;
     size_t lines_start, line_room; /* in 64-bit words */
     struct region *regions;        /* at least one for each kernel that has been launched with it */

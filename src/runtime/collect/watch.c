@@ -1,5 +1,6 @@
 #include "runtime/collect/watch.h"
 
+#include "base/clock.h"
 #include "base/thread.h"
 #include "report/report.h"
 #include "runtime/collect/courier.h"
@@ -11,7 +12,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
 #include <unistd.h>
 #include <utlist.h>
 
@@ -36,13 +37,6 @@ static struct watched *looked_at;
 static bool has_thread;
 static atomic_bool stopped, working;
 static atomic_uint_least64_t ticks = 1;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static void watched_free(struct watched *watched)
 {
@@ -136,6 +130,8 @@ static void look_at(const struct watch *watch, struct watched *watched, double e
             watched->started = true;
             watched->seconds = 0;
         }
+        if (launch->nanoseconds && (watched->started || watch->hides_start))
+            *launch->nanoseconds += (uint64_t)(elapsed * 1e9);
         reports = timeout_advance(watched);
     }
     if (reports) {
@@ -193,10 +189,10 @@ static void answer_interrupt(int signal, uint64_t tick)
 static void *watch_until_idle(void *unused)
 {
     must_not_block++;
-    double before = now();
+    double before = clock_seconds();
     for (int idle = 0;;) {
         usleep(TICK_MICROSECONDS);
-        double time = now();
+        double time = clock_seconds();
         struct interrupt interrupt = interrupts_take(time);
         working = true;
         uint64_t tick = ++ticks;
@@ -236,7 +232,7 @@ bool watch_wants_launch(struct watch *watch, uint64_t ended)
         watch->skips--;
         return false;
     }
-    double time = now(), earliest = time - BURST * ration;
+    double time = clock_seconds(), earliest = time - BURST * ration;
     bool is_paid_for = watch->paid_until <= time;
     if (is_paid_for)
         watch->paid_until = (watch->paid_until > earliest ? watch->paid_until : earliest) + ration;

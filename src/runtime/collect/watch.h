@@ -16,6 +16,8 @@ struct watched_launch {
     const char *kernel;
     struct instrumented *program; /* with `entry`, where the kernel is; NULL if that is not known */
     const struct kernel_entry *entry;
+    atomic_uint_least64_t
+        *nanoseconds; /* in `program`: gets the time that it is seen to run; or NULL */
     const struct stack *host;
     uint64_t number; /* as reports give it */
     uint64_t index;  /* as its ledger counts */
@@ -49,6 +51,7 @@ struct watched {
 /* One queue's watched launches, the oldest first. It is a part of the ledger, and starts zeroed. */
 struct watch {
     bool out_of_order;
+    bool hides_start;      /* CL_RUNNING may never show */
     bool running_is_wrong; /* CL_RUNNING may include a late compile */
 
     /* The rationing of events, under the ledger's lock. */

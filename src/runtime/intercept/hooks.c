@@ -63,7 +63,6 @@ static const cl_icd_dispatch special = {
     .clSetKernelArg = hook_set_kernel_arg,
     .clSetKernelArgSVMPointer = hook_set_kernel_arg_svm_pointer,
     .clSetKernelExecInfo = hook_set_kernel_exec_info,
-    .clGetKernelWorkGroupInfo = hook_get_kernel_work_group_info,
     .clCreateUserEvent = hook_create_user_event,
     .clSetUserEventStatus = hook_set_user_event_status,
     .clSetEventCallback = hook_set_event_callback,

@@ -1,137 +1,212 @@
 #include "runtime/launch/choice.h"
 
-#include "runtime/launch/race.h"
+#include "base/text.h"
+#include "runtime/checks/checks.h"
+#include "runtime/prepare/cache.h"
 #include "runtime/process.h"
-#include "sites/layout.h"
-#include "sites/race_layout.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
-static void describe_axis(struct range *inputs, const struct launch_range *range, int axis,
-                          size_t largest_group)
+enum {
+    MOST_VARIANTS = 8, /* of one kernel, after which it gets only those that it cannot do without */
+    FEW_GUARDS = 8,    /* these build as quickly inlined as called */
+    MOST_INLINED_AT_ONCE = 400, /* in a stateful program, whose first variant is also its last */
+};
+
+static const char busy_category[] = "busy";
+
+/* About how many copies of guards the driver has to compile, without those that are proved. */
+static double size_of(const struct twin *twin, const struct plan *plan, const uint32_t *proofs)
 {
-    wide offset = range->offset[axis], global = range->global[axis], local = range->local[axis];
-    wide most = local ? local : global < (wide)largest_group ? global : (wide)largest_group;
-    wide least = local ? local : 1;
-    most += !most;
-    /* From OpenCL 2.0 on, the last group may be smaller. */
-    wide most_groups = (global + least - 1) / least;
-    inputs[input_of_geometry(GLOBAL_ID, axis)] = range_between(offset, offset + global - 1);
-    inputs[input_of_geometry(LOCAL_ID, axis)] = range_between(0, most - 1);
-    inputs[input_of_geometry(GROUP_ID, axis)] = range_between(0, most_groups - 1);
-    inputs[input_of_geometry(GLOBAL_SIZE, axis)] = range_point(global);
-    inputs[input_of_geometry(LOCAL_SIZE, axis)] = range_between(global % least ? 1 : least, most);
-    inputs[input_of_geometry(GROUP_COUNT, axis)] =
-        range_between((global + most - 1) / most, most_groups);
-    inputs[input_of_geometry(GLOBAL_OFFSET, axis)] = range_point(offset);
+    double size = 0, kept = 0;
+    if (twin->table->stateful) {
+        EACH_IN (kernel, twin->table->kernels)
+            size += kernel->size;
+        return size;
+    }
+    EACH_IN (guard, plan->entry->guards)
+        kept += !is_proved(proofs, guard);
+    return kept ? plan->entry->size * kept / (double)plan->entry->guards.count : 0;
 }
 
-static struct range integer_of(const struct argument *argument,
-                               const struct parameter_entry *parameter)
+/* The build of an inlined variant, as measured on PoCL, Intel and NVIDIA, to a factor of about 3.
+ */
+static double seconds_to_build(double size)
 {
-    union {
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } bits;
-    size_t size = (size_t)parameter->size;
-    if (!argument->has_bytes || argument->size != size || size > sizeof bits)
-        return range_of_type(parameter->integer);
-    memcpy(&bits, argument->bytes, size);
-    return range_convert(range_point(size == 1   ? bits.u8
-                                     : size == 2 ? bits.u16
-                                     : size == 4 ? bits.u32
-                                                 : bits.u64),
-                         parameter->integer);
+    return 0.3 + size * 0.01 + size * size * 0.00005;
 }
 
-static struct range *describe_launch(const struct kernel *kernel, const struct binding *binding)
+/* What this launch loses in a variant that has only these proofs, against the best that it could
+ * have. It is a guess: a loop's turns are not known. */
+static double seconds_lost(const struct binding *binding, const uint32_t *proofs, bool inlined)
 {
-    struct range *inputs =
-        calloc((size_t)input_of_parameter((int)kernel->argument_count, 0), sizeof *inputs);
-    if (!inputs)
+    double tests = 0, items = 1, lanes = binding->facts.lanes;
+    EACH_IN (guard, binding->plan->entry->guards)
+        if (!is_proved(proofs, guard) && (!inlined || is_proved(binding->proofs, guard)))
+            tests += guard->weight;
+    for (int axis = 0; axis < 3; axis++)
+        items *= (double)binding->range.global[axis];
+    double per_call = binding->facts.is_cpu ? 4e-9 : 4e-8;
+    return tests * (items > lanes ? items / lanes : 1) * (inlined ? per_call / 8 : per_call);
+}
+
+/* A wrong match would only cost time, so this need not tell all kernels apart. */
+static char *busy_key(const struct binding *binding)
+{
+    const struct kernel_entry *entry = binding->plan->entry;
+    char *device = device_text(binding->device, CL_DEVICE_NAME);
+    char *key =
+        text_format("%s\n%s\n%s\n%u %zu %u", device ? device : "", entry->name, entry->place.source,
+                    entry->size, entry->guards.count, binding->twin->instrumented->checks);
+    free(device);
+    return key;
+}
+
+static bool was_busy(const struct binding *binding)
+{
+    char *key = busy_key(binding);
+    char *mark = key ? cache_get_bytes(busy_category, key, strlen(key), &(size_t){0}) : NULL;
+    bool found = mark;
+    free(key);
+    free(mark);
+    return found;
+}
+
+static void remember_busy(const struct binding *binding)
+{
+    char *key = busy_key(binding);
+    if (key)
+        cache_put_bytes(busy_category, key, strlen(key), "", 0);
+    free(key);
+}
+
+static bool serves(const struct variant *variant, const struct binding *binding)
+{
+    for (size_t word = 0; word < binding->twin->proof_words; word++)
+        if (variant->proofs[word] & ~binding->proofs[word])
+            return false;
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (checks_common_setting(kind, variant->form.settings[kind],
+                                  binding->choice.settings[kind]) != variant->form.settings[kind])
+            return false;
+    return variant->program && variant->form.registers == binding->choice.registers;
+}
+
+static double variant_loses(const struct variant *variant, const struct binding *binding)
+{
+    /* A setting that is not the launch's own is taken to cost as much as calls do. */
+    bool is_fast =
+        variant->form.inlined &&
+        !memcmp(variant->form.settings, binding->choice.settings, sizeof variant->form.settings);
+    return seconds_lost(binding, variant->proofs, is_fast);
+}
+
+static const struct variant *best_of(const struct plan *owner, const struct binding *binding)
+{
+    const struct variant *variant, *best = NULL;
+    LL_FOREACH (owner->variants, variant)
+        if (serves(variant, binding) &&
+            (!best || variant_loses(variant, binding) < variant_loses(best, binding)))
+            best = variant;
+    return best;
+}
+
+/* Leaves only what also holds for the launches of the kernel's other variants. So a kernel whose
+ * launches each prove something else soon needs no more builds. */
+static void generalise(const struct plan *owner, size_t words, struct form *form, uint32_t *proofs)
+{
+    const struct variant *variant;
+    LL_FOREACH (owner->variants, variant) {
+        for (size_t word = 0; word < words; word++)
+            proofs[word] &= owner->variant_count < 2 * MOST_VARIANTS ? variant->proofs[word] : 0;
+        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+            form->settings[kind] = (uint8_t)checks_common_setting(
+                kind, variant->form.settings[kind], form->settings[kind]);
+    }
+}
+
+static const struct variant *build(struct plan *owner, const struct binding *binding, bool inlined,
+                                   bool is_general)
+{
+    struct twin *twin = binding->twin;
+    uint32_t proofs[twin->proof_words + 1];
+    struct form form = {.inlined = inlined, .registers = binding->choice.registers};
+    memcpy(proofs, binding->proofs, twin->proof_words * sizeof *proofs);
+    memcpy(form.settings, binding->choice.settings, sizeof form.settings);
+    if (is_general)
+        generalise(owner, twin->proof_words, &form, proofs);
+    struct variant *variant =
+        variant_build(twin, twin->table->stateful ? NULL : owner, &form, proofs);
+    if (!variant)
         return NULL;
-    size_t largest_group = binding->facts.largest_group ? binding->facts.largest_group : SIZE_MAX;
-    for (int axis = 0; axis < 3; axis++)
-        describe_axis(inputs, &binding->range, axis, largest_group);
-    for (int i = 0; i < (int)kernel->argument_count; i++) {
-        const struct parameter_entry *parameter = &binding->plan->entry->parameters.at[i];
-        const struct extent *extent = &kernel->arguments[i].extent;
-        struct range address = range_of_type(64);
-        address.zeros = extent->zeros;
-        inputs[input_of_parameter(i, TRAIT_VALUE)] =
-            binding->plan->value_matters[i] ? integer_of(&kernel->arguments[i], parameter)
-                                            : range_point(extent->offset);
-        inputs[input_of_parameter(i, TRAIT_SIZE)] = range_point(extent->size);
-        inputs[input_of_parameter(i, TRAIT_ADDRESS)] = address;
-        inputs[input_of_parameter(i, TRAIT_FLAGS)] = range_point(
-            extent->flags | (race_watches(kernel, binding, (cl_uint)i) ? CLASSERT_WATCHED : 0));
-    }
-    return inputs;
+    LL_PREPEND(owner->variants, variant);
+    owner->variant_count++;
+    owner->inlining_failed |= inlined && !variant->program;
+    if (!inlined && !variant->program)
+        owner->refused = variant;
+    return variant;
 }
 
-/* Makes `range` the launch's. Returns whether that has changed it. */
-static bool follow_range(struct launch_range *range, const struct launch *launch)
+static bool starts_inlined(struct plan *owner, const struct binding *binding, double size)
 {
-    bool changes = range->dimensions != launch->dimensions;
-    if (changes)
-        *range = (struct launch_range){launch->dimensions, {0, 0, 0}, {1, 1, 1}, {1, 1, 1}};
-    for (cl_uint axis = 0; axis < launch->dimensions; axis++) {
-        size_t offset = launch->offset ? launch->offset[axis] : 0, global = launch->global[axis];
-        size_t local = launch->local ? launch->local[axis] : 0;
-        changes |= range->offset[axis] != offset || range->global[axis] != global ||
-                   range->local[axis] != local;
-        range->offset[axis] = offset;
-        range->global[axis] = global;
-        range->local[axis] = local;
-    }
-    return changes;
-}
-
-static void prove(const struct kernel *kernel, struct binding *binding)
-{
-    binding->proved_version = kernel->facts_version;
-    binding->settled = NULL;
-    memset(binding->proofs, 0, binding->twin->proof_words * sizeof *binding->proofs);
-    /* Each variant would have its own copy of a program's variables. */
-    bool full = options.prove == PROVE_NEVER || binding->twin->table->stateful;
-    struct range *inputs = describe_launch(kernel, binding);
-    struct range *ranges = plan_evaluate(binding->plan, inputs);
-    binding->verdict = plan_prove(binding->plan, full ? NULL : ranges, binding->proofs);
-    footprints_evaluate(binding->footprints, ranges);
-    free(ranges);
-    if (inputs && !full)
-        race_choose_local_shadow(kernel, binding);
-    free(inputs);
-}
-
-bool choose_variant(const struct launch *launch, const struct variant **variant)
-{
-    static atomic_uint_least64_t shapes;
-    const struct kernel *kernel = launch->command.kernel;
-    struct binding *binding = launch->binding;
-    bool needs_proof =
-        follow_range(&binding->range, launch) || binding->proved_version != kernel->facts_version;
-    if (needs_proof)
-        prove(kernel, binding);
-    if (needs_proof || binding->objects_version != kernel->objects_version) {
-        binding->objects_version = kernel->objects_version;
-        binding->shape = ++shapes;
-    }
-    if (binding->verdict.all_proved && !binding->plan->entry->needs_twin)
-        return false;
-    *variant = binding->settled;
-    if (*variant)
+    if (options.prove != PROVE_AUTO)
+        return options.prove == PROVE_ALWAYS;
+    if (binding->twin->table->stateful)
+        return size <= MOST_INLINED_AT_ONCE;
+    if (size <= FEW_GUARDS ||
+        seconds_lost(binding, binding->proofs, false) >= seconds_to_build(size))
         return true;
-    double work = binding->verdict.weight;
-    for (int axis = 0; axis < 3; axis++)
-        work *= (double)binding->range.global[axis];
-    bool settled;
-    *variant = twin_choose(binding->twin, binding->plan, binding->proofs,
-                           options.prove == PROVE_ALWAYS && work > 0 ? INFINITY : work, &settled);
-    binding->settled = settled ? *variant : NULL;
-    return true;
+    if (!owner->variants)
+        owner->is_busy = was_busy(binding);
+    return owner->is_busy;
+}
+
+/* This needs the twin's lock. */
+static const struct variant *find_or_build(struct plan *owner, struct binding *binding, double size)
+{
+    const struct variant *best = best_of(owner, binding);
+    const bool is_forced = options.prove == PROVE_ALWAYS;
+    if (!best && !owner->refused && !owner->inlining_failed && starts_inlined(owner, binding, size))
+        build(owner, binding, true, !is_forced);
+    if (!best && !(best = best_of(owner, binding)))
+        best = owner->refused ? owner->refused : build(owner, binding, false, true);
+    if (!best || !best->program)
+        return best;
+    const bool has_enough = owner->variant_count >= MOST_VARIANTS && !is_forced;
+    if (!variant_loses(best, binding) || owner->inlining_failed || binding->twin->table->stateful ||
+        (has_enough && best->form.inlined))
+        return best;
+    binding->choice.build_price = is_forced ? 0 : (uint64_t)(seconds_to_build(size) * 1e9);
+    if (*owner->nanoseconds_lost < binding->choice.build_price) {
+        binding->choice.launch_price = 1 + (uint64_t)(variant_loses(best, binding) * 1e9);
+        return best;
+    }
+    *owner->nanoseconds_lost = 0;
+    if (!owner->is_busy && options.prove == PROVE_AUTO)
+        remember_busy(binding);
+    owner->is_busy = true;
+    build(owner, binding, true, has_enough);
+    return best_of(owner, binding);
+}
+
+const struct variant *choose_variant(const struct launch *launch)
+{
+    struct binding *binding = launch->binding;
+    struct choice *choice = &binding->choice;
+    struct twin *twin = binding->twin;
+    struct plan *owner = twin->table->stateful ? twin->plans : binding->plan;
+    if (choice->variant && !choice->launch_price)
+        return choice->variant;
+    if (choice->variant && (*owner->nanoseconds_lost += choice->launch_price) < choice->build_price)
+        return choice->variant;
+    choice->launch_price = 0;
+    pthread_mutex_lock(&twin->lock);
+    if (!binding->plan->knows_width)
+        twin_learn_widths(twin, binding->plan, launch->command.kernel->program->handle);
+    choice->variant = find_or_build(owner, binding, size_of(twin, binding->plan, binding->proofs));
+    pthread_mutex_unlock(&twin->lock);
+    *owner->nanoseconds_lost += choice->launch_price;
+    return choice->variant;
 }

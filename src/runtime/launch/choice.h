@@ -1,12 +1,16 @@
-/* Chooses what runs in a launch, by proving what can be proved from its range and arguments. */
+/* Chooses the variant that runs a launch, and decides when another is worth its build.
+ *
+ * A kernel starts with guards that are calls, which the driver builds quickly. Once its launches
+ * have lost as much time as a better variant would take to build, that is built: inlined, and
+ * without the guards that the launch has proved. A later run of the program starts with such a
+ * variant. */
 #ifndef CLASSERT_RUNTIME_LAUNCH_CHOICE_H
 #define CLASSERT_RUNTIME_LAUNCH_CHOICE_H
 
-#include "runtime/launch/enqueue.h"
+#include "runtime/launch.h"
 
-/* This needs the kernel's lock, all of its arguments, and a binding that can be checked. It returns
- * false if the original can run, because no guard could fail. Otherwise it sets *variant, to NULL
- * only for lack of memory. */
-bool choose_variant(const struct launch *launch, const struct variant **variant);
+/* This needs what proofs_need_twin does, and comes after it. The driver may have refused the
+ * result. It is NULL for lack of memory. */
+const struct variant *choose_variant(const struct launch *launch);
 
 #endif

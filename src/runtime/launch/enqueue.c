@@ -4,9 +4,6 @@
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/hidden.h"
 #include "runtime/launch/past.h"
-#include "runtime/launch/race.h"
-#include "runtime/launch/shadows.h"
-#include "runtime/prepare/slow.h"
 #include "runtime/process.h"
 
 #include <stdlib.h>
@@ -51,7 +48,7 @@ static cl_event mark_ready(const struct launch *launch, cl_event earlier)
     const struct command *command = &launch->command;
     cl_event ready = NULL;
     /* Out of order, a marker with no wait list would wait for every command. */
-    if (options.timeout && command->ledger->hides_start && !earlier &&
+    if (options.timeout && command->ledger->watch.hides_start && !earlier &&
         (command->waits || !command->ledger->out_of_order))
         next.clEnqueueMarkerWithWaitList(command->queue, command->waits, command->wait_list,
                                          &ready);
@@ -64,9 +61,11 @@ static void start_watching(const struct launch *launch, struct log *log, cl_even
     const struct command *command = &launch->command;
     struct ledger *ledger = command->ledger;
     const struct plan *plan = launch->binding ? launch->binding->plan : NULL;
+    bool has_calls = log && !launch->binding->choice.variant->form.inlined;
     struct watched_launch watched = {.kernel = command->kernel->name,
                                      .program = plan ? launch->binding->twin->instrumented : NULL,
                                      .entry = plan ? plan->entry : NULL,
+                                     .nanoseconds = has_calls ? plan->nanoseconds_lost : NULL,
                                      .host = command->stack,
                                      .number = launch->number,
                                      .index = ledger->launches,
@@ -82,14 +81,14 @@ static void start_watching(const struct launch *launch, struct log *log, cl_even
 }
 
 /* Enqueues a launch and enters it in the ledger, whose lock this needs. On an out-of-order queue it
- * waits for `prepared`, which must itself follow the log's last launch. All but the first two
+ * waits for `earlier`. All but the first two
  * arguments may be NULL. */
 static cl_int enqueue_entered(const struct launch *launch, cl_kernel kernel, struct log *log,
-                              cl_event prepared, cl_event *event)
+                              cl_event earlier, cl_event *event)
 {
     struct ledger *ledger = launch->command.ledger;
     bool is_watched = watch_wants_launch(&ledger->watch, ledger->flight->ended);
-    cl_event earlier = prepared ? prepared : ledger->out_of_order && log ? log->end : NULL;
+
     cl_event ready = mark_ready(launch, earlier), own = NULL;
     cl_int status = enqueue_after(launch, kernel, earlier, !event && is_watched ? &own : event);
     if (!status)
@@ -113,7 +112,7 @@ cl_int enqueue_original(const struct launch *launch)
     return status;
 }
 
-cl_int enqueue_variant(const struct launch *launch, const struct variant *variant)
+cl_int enqueue_variant(struct launch *launch, const struct variant *variant)
 {
     const struct command *command = &launch->command;
     struct binding *binding = launch->binding;
@@ -130,12 +129,11 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
         command->wait_list,
         command->stack,
         binding->facts.passes_addresses};
-    bool can_record = binding->needs_log || !binding->verdict.all_proved ||
-                      !twin_drops_all(binding->twin, variant, binding->proofs);
-    bool watched =
-        variant->bit & ~binding->plan->launched && slow_watches_launches(binding->twin->device);
+    bool can_record = binding->needs_log || !binding->all_proved ||
+                      memcmp(variant->proofs, binding->proofs,
+                             binding->twin->proof_words * sizeof *binding->proofs) != 0;
     /* On an out-of-order queue, only the launch's own event can tell us that it has ended. */
-    bool needs_event = watched || (can_record && ledger->out_of_order);
+    bool needs_event = can_record && ledger->out_of_order;
     cl_event own_event = NULL,
              *event = needs_event && !command->event ? &own_event : command->event;
     pthread_mutex_lock(&ledger->lock);
@@ -147,23 +145,16 @@ cl_int enqueue_variant(const struct launch *launch, const struct variant *varian
         status = hidden_set(launch, instance, log, region);
     if (!status && log)
         past_remember(launch, region);
-    cl_event zeroed = NULL;
-    if (!status && options.checks & kind_bit(KIND_UNINIT))
-        status = shadows_pass(launch, instance);
-    if (!status && binding->plan->entry->race.words)
-        status = race_prepare(
-            &(struct race_launch){command->kernel, binding, instance, ledger, log}, &zeroed);
+    cl_event prepared = NULL;
     if (!status)
-        status = enqueue_entered(launch, instance->handle, log, zeroed, event);
+        status = hidden_set_for_checks(launch, instance, log, &prepared);
+    if (!status)
+        status = enqueue_entered(launch, instance->handle, log, prepared, event);
     if (!status && log && ledger->out_of_order)
         log_remember_waits(log, &request);
     pthread_mutex_unlock(&ledger->lock);
-    if (!status && variant->bit & ~binding->plan->launched)
-        binding->plan->launched |= variant->bit;
-    if (!status && watched)
-        slow_watch_launch(*event, command->kernel->name, twin_file(binding->twin, binding->plan));
-    if (zeroed)
-        next.clReleaseEvent(zeroed);
+    if (prepared)
+        next.clReleaseEvent(prepared);
     if (own_event)
         next.clReleaseEvent(own_event);
     if (can_record || !status || instance->log)

@@ -3,28 +3,13 @@
 #ifndef CLASSERT_RUNTIME_LAUNCH_ENQUEUE_H
 #define CLASSERT_RUNTIME_LAUNCH_ENQUEUE_H
 
-#include "runtime/command.h"
-#include "runtime/prepare/kernels.h"
-
-struct launch {
-    struct command command;
-
-    /* The rest of the host's call. */
-    cl_kernel handle;
-    bool is_task;
-    cl_uint dimensions;
-    const size_t *offset, *global, *local;
-
-    struct binding *binding;
-    struct launch_shadows *shadows;
-    uint64_t number;
-};
+#include "runtime/launch.h"
 
 /* Passes the host's call on as it is, for a launch that we keep no record of. */
 cl_int enqueue_unrecorded(const struct launch *launch);
 
 /* These need the kernel's lock. */
 cl_int enqueue_original(const struct launch *launch);
-cl_int enqueue_variant(const struct launch *launch, const struct variant *variant);
+cl_int enqueue_variant(struct launch *launch, const struct variant *variant);
 
 #endif

@@ -1,5 +1,7 @@
 #include "runtime/launch/hidden.h"
 
+#include "runtime/checks/checks.h"
+#include "runtime/collect/ledger.h"
 #include "sites/layout.h"
 
 static cl_int set(const struct kernel *kernel, const struct instance *instance, cl_uint which,
@@ -81,4 +83,30 @@ cl_int hidden_set(const struct launch *launch, struct instance *instance, const 
     cl_int status = set(kernel, instance, CLASSERT_LAUNCH_ARGUMENT,
                         instance->word_count * sizeof *words, words);
     return status ? status : set_log(launch, instance, log);
+}
+
+/* Launches that share a scratch must not overlap. On an in-order queue none do, and on any other
+ * those that share a log do not. */
+cl_int hidden_set_for_checks(struct launch *launch, const struct instance *instance,
+                             struct log *log, cl_event *prepared)
+{
+    struct ledger *ledger = launch->command.ledger;
+    struct passing passing = {.kernel = instance->handle,
+                              .index = launch->command.kernel->argument_count +
+                                       CLASSERT_LAUNCH_ARGUMENT + 1,
+                              .stand_in = log ? log->buffer : NULL,
+                              .prepared = ledger->out_of_order ? prepared : NULL};
+    if (ledger->out_of_order && log && (*prepared = log->end))
+        next.clRetainEvent(*prepared);
+    EACH_IN (entry, launch->binding->plan->entry->checks) {
+        passing.entry = entry;
+        passing.setting = instance->variant->form.settings[entry->kind];
+        passing.scratch =
+            !log ? NULL : &(ledger->out_of_order ? log->scratches : ledger->scratches)[entry->kind];
+        cl_int status = checks_pass_arguments(launch, &passing);
+        if (status)
+            return status;
+        passing.index += entry->arguments;
+    }
+    return CL_SUCCESS;
 }

@@ -1,8 +1,8 @@
 #include "runtime/launch/launch.h"
 
-#include "classert.h"
 #include "report/report.h"
 #include "runtime/capture/capture.h"
+#include "runtime/checks/checks.h"
 #include "runtime/checks/released.h"
 #include "runtime/collect/exit.h"
 #include "runtime/collect/sharing.h"
@@ -10,98 +10,23 @@
 #include "runtime/commands/queues.h"
 #include "runtime/commands/waits.h"
 #include "runtime/launch/arguments.h"
-#include "runtime/launch/choice.h"
 #include "runtime/launch/enqueue.h"
 #include "runtime/launch/in_use.h"
-#include "runtime/launch/shadows.h"
+#include "runtime/launch/twins.h"
 #include "runtime/launch/unchecked.h"
 #include "runtime/launch/uses.h"
 #include "runtime/launch/verify.h"
-#include "runtime/objects/shadow.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
-#include "runtime/quirks.h"
 
-#include <string.h>
-
-/* How a launch was run. */
-struct outcome {
-    bool twin_ran;
-    bool unbounded;          /* some argument points into no object that we know of */
-    char why_no_races[128];  /* empty unless the twin ran without its race check */
-    char why_unchecked[512]; /* empty if it was checked, or proved safe */
-};
+#include <stdlib.h>
+#include <utlist.h>
 
 static atomic_uint_least64_t launches;
 
 uint64_t launch_count(void)
 {
     return launches;
-}
-
-static const struct variant *with_fewer_registers(const struct binding *binding)
-{
-    /* Each variant would have its own copy of a stateful program's variables. */
-    unsigned registers = binding->twin->table->stateful
-                             ? 0
-                             : quirk_register_limit(binding->device, binding->range.local);
-    return registers ? twin_limited(binding->twin, binding->plan, binding->proofs, registers)
-                     : NULL;
-}
-
-static void run_twin(const struct launch *launch, const struct variant *variant,
-                     struct outcome *outcome)
-{
-    if (variant && !variant->program) {
-        snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked, "%s",
-                 variant->refusal ? variant->refusal : NO_MEMORY);
-        return;
-    }
-    cl_int status = variant ? enqueue_variant(launch, variant) : CL_OUT_OF_HOST_MEMORY;
-    if ((status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE) &&
-        (variant = with_fewer_registers(launch->binding)) && variant->program) {
-        launch->binding->settled = variant;
-        status = enqueue_variant(launch, variant);
-    }
-    outcome->twin_ran = !status;
-    if ((*outcome->why_no_races = *launch->binding->why_no_races))
-        strcpy(outcome->why_no_races, launch->binding->why_no_races);
-    if (status)
-        snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked,
-                 "its instrumented twin could not be launched: %s", classert_error_name(status));
-}
-
-static const char *why_no_twin(const struct launch *launch)
-{
-    const struct kernel *kernel = launch->command.kernel;
-    if (!launch->binding)
-        return NO_MEMORY;
-    if (launch->binding->why_unchecked)
-        return launch->binding->why_unchecked;
-    return kernel->valued_count < kernel->argument_count ? "an argument is unset, or is no buffer"
-                                                         : NULL;
-}
-
-static void try_twin(struct launch *launch, struct outcome *outcome)
-{
-    const char *reason = why_no_twin(launch);
-    if (reason) {
-        snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked, "%s", reason);
-        return;
-    }
-    /* Where the driver picks the local size, the twin gets the one that the original would. */
-    const size_t *given = launch->local;
-    size_t local[3] = {0};
-    if (!given && launch->binding->facts.suggests_local_size &&
-        quirk_local_size(launch->command.queue, launch->binding->device, launch->handle,
-                         launch->dimensions, launch->offset, launch->global, local))
-        launch->local = local;
-    const struct variant *variant;
-    bool needs_twin = choose_variant(launch, &variant);
-    uses_find(&launch->command, launch->binding);
-    if (needs_twin)
-        run_twin(launch, variant, outcome);
-    launch->local = given;
 }
 
 /* A launch of no work-items touches nothing, so it has nothing to check. */
@@ -119,6 +44,7 @@ static cl_int run(struct launch *launch, struct outcome *outcome)
 {
     struct kernel *kernel = launch->command.kernel;
     outcome->twin_ran = false;
+    outcome->checks = 0;
     *outcome->why_unchecked = 0;
     ledger_prepare_log(launch->command.ledger);
     pthread_mutex_lock(&kernel->lock);
@@ -126,14 +52,15 @@ static cl_int run(struct launch *launch, struct outcome *outcome)
         arguments_supply_assert_params(kernel);
     in_use_refresh(kernel);
     launch->binding = kernel_binding(kernel, launch->command.ledger->device);
-    const bool has_shadows = options.checks & kind_bit(KIND_UNINIT);
-    launch->shadows = has_shadows ? shadows_begin(launch) : NULL;
+    checks_begin_launch(launch);
     if (kernel->selected && !is_empty(launch))
-        try_twin(launch, outcome);
+        twins_try(launch, outcome);
     cl_int status = outcome->twin_ran ? CL_SUCCESS : enqueue_original(launch);
-    if (has_shadows)
-        shadows_finish(launch, !status, kernel->selected && !*outcome->why_unchecked);
-    outcome->unbounded = kernel->unbounded_count;
+    checks_end_launch(launch, !status && !is_empty(launch), outcome->checks);
+    if (kernel->unbounded_count)
+        launch_add_gap(launch, kind_bit(KIND_BOUNDS),
+                       "an argument is neither a buffer nor inside an SVM allocation, so "
+                       "its bounds are unknown");
     pthread_mutex_unlock(&kernel->lock);
     launch->command.ran_unchecked = *outcome->why_unchecked;
     return status;
@@ -169,16 +96,21 @@ static void count_launch(const struct launch *launch, const struct outcome *outc
             tally->proved_launches++;
         count_checked_program(launch);
         process_checks_on(launch->binding->device);
-        if (outcome->twin_ran && *outcome->why_no_races) {
-            report_gap(KIND_RACE);
-            unchecked_kernel(kernel, false, launch->number, outcome->why_no_races);
-        }
-        if (outcome->unbounded) {
-            report_gap(KIND_BOUNDS);
-            unchecked_kernel(kernel, false, launch->number,
-                             "an argument is neither a buffer nor inside an SVM allocation, so "
-                             "its bounds are unknown");
-        }
+    }
+}
+
+static void report_gaps(const struct launch *launch, bool is_wanted)
+{
+    struct gap *gap, *following;
+    LL_FOREACH_SAFE (launch->gaps, gap, following) {
+        for (enum kind kind = 0; is_wanted && kind < KIND_COUNT; kind++)
+            if (gap->kinds & kind_bit(kind))
+                report_gap(kind);
+        if (is_wanted)
+            unchecked_kernel(launch->command.kernel, launch->number,
+                             gap->reason ? gap->reason : NO_MEMORY);
+        free(gap->reason);
+        free(gap);
     }
 }
 
@@ -204,7 +136,7 @@ static cl_int launch(struct launch *launch)
     if (!command->kernel) {
         cl_int status = command_end(command, &wait, enqueue_unrecorded(launch));
         if (!status && well_formed) {
-            shadows_end(false);
+            checks_end_launch(launch, true, 0);
             unchecked_launch(NULL, 0, "a kernel was launched that could not be kept track of");
         }
         return status;
@@ -216,6 +148,7 @@ static cl_int launch(struct launch *launch)
     cl_int status = command_end(command, &wait, run(launch, &outcome));
     if (!status)
         count_launch(launch, &outcome);
+    report_gaps(launch, !status && outcome.checks);
     if (options.verify)
         verify_end(verification, launch, outcome.twin_ran);
     if (capture)

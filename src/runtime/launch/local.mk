@@ -15,10 +15,10 @@ libclassert_la_SOURCES += \
 	src/runtime/launch/launch.h \
 	src/runtime/launch/past.c \
 	src/runtime/launch/past.h \
-	src/runtime/launch/race.c \
-	src/runtime/launch/race.h \
-	src/runtime/launch/shadows.c \
-	src/runtime/launch/shadows.h \
+	src/runtime/launch/proofs.c \
+	src/runtime/launch/proofs.h \
+	src/runtime/launch/twins.c \
+	src/runtime/launch/twins.h \
 	src/runtime/launch/unchecked.c \
 	src/runtime/launch/unchecked.h \
 	src/runtime/launch/uses.c \

@@ -56,10 +56,9 @@ void unchecked_forget_launches(void)
     pthread_mutex_unlock(&lock);
 }
 
-void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
-                      const char *reason)
+void unchecked_kernel(const struct kernel *kernel, uint64_t launch, const char *reason)
 {
-    if (is_news(&told_gaps, kernel->program, whole_program ? "" : kernel->name, reason))
+    if (is_news(&told_gaps, kernel->program, kernel->name, reason))
         tell(kernel, launch, reason, false);
 }
 

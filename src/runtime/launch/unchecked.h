@@ -13,9 +13,8 @@ void unchecked_launch(const struct kernel *kernel, uint64_t launch, const char *
 void unchecked_forget_launches(void);
 
 /* These are for a gap in one check, which also calls report_gap. Each reason is given once for each
- * kernel's name, or once for the `whole_program`. */
-void unchecked_kernel(const struct kernel *kernel, bool whole_program, uint64_t launch,
-                      const char *reason);
+ * kernel's name. */
+void unchecked_kernel(const struct kernel *kernel, uint64_t launch, const char *reason);
 void unchecked_unknown(const char *reason);
 
 #endif

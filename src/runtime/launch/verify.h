@@ -4,7 +4,7 @@
 #ifndef CLASSERT_RUNTIME_LAUNCH_VERIFY_H
 #define CLASSERT_RUNTIME_LAUNCH_VERIFY_H
 
-#include "runtime/launch/enqueue.h"
+#include "runtime/launch.h"
 
 /* Before the launch: waits for all that it would wait for, and saves its input. Returns NULL if
  * there is nothing to verify or no memory. */

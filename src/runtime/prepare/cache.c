@@ -61,7 +61,7 @@ static struct name name_of(const char *category, const void *key, size_t size)
     return name;
 }
 
-static void *read_entry(int file, const void *key, size_t size, const struct schema *schema)
+static void *read_entry(int file, const void *key, size_t size, size_t *value_size)
 {
     struct stat about;
     struct head head;
@@ -69,19 +69,19 @@ static void *read_entry(int file, const void *key, size_t size, const struct sch
     if (fstat(file, &about) || about.st_uid != geteuid() || !S_ISREG(about.st_mode))
         return NULL;
     char *entry = file_read_descriptor(file, &length);
-    void *value = NULL;
+
     if (entry && length >= sizeof head + size) {
         memcpy(&head, entry, sizeof head);
         const char *text = entry + sizeof head + size;
         if (head.key_size == size && head.value_size == length - sizeof head - size &&
             !memcmp(entry + sizeof head, key, size) && head.checksum == hash(text, head.value_size))
-            value = schema_read(schema, text, head.value_size);
+            return memmove(entry, text, *value_size = head.value_size);
     }
     free(entry);
-    return value;
+    return NULL;
 }
 
-void *cache_get(const char *category, const void *key, size_t size, const struct schema *schema)
+void *cache_get_bytes(const char *category, const void *key, size_t size, size_t *value_size)
 {
     int folder = open_folder();
     if (folder < 0)
@@ -91,10 +91,19 @@ void *cache_get(const char *category, const void *key, size_t size, const struct
     close(folder);
     if (file < 0)
         return NULL;
-    void *value = read_entry(file, key, size, schema);
+    void *value = read_entry(file, key, size, value_size);
     if (value)
         futimens(file, NULL);
     close(file);
+    return value;
+}
+
+void *cache_get(const char *category, const void *key, size_t size, const struct schema *schema)
+{
+    size_t length;
+    char *text = cache_get_bytes(category, key, size, &length);
+    void *value = text ? schema_read(schema, text, length) : NULL;
+    free(text);
     return value;
 }
 
@@ -152,9 +161,9 @@ static void trim(int folder)
 }
 
 /* An entry appears by a rename, so that another process never sees half of one. With no key, it is
- * only the text. */
+ * only the value. */
 static bool write_entry(int folder, const char *name, const void *key, size_t size,
-                        const char *text)
+                        const void *value, size_t value_size)
 {
     char draft[32];
     snprintf(draft, sizeof draft, "draft-%d", gettid());
@@ -162,29 +171,35 @@ static bool write_entry(int folder, const char *name, const void *key, size_t si
     int file = file_lift(openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (file < 0)
         return false;
-    struct head head = {size, strlen(text), hash(text, strlen(text))};
+    struct head head = {size, value_size, hash(value, value_size)};
     bool whole = (!key || (file_write(file, &head, sizeof head) && file_write(file, key, size))) &&
-                 file_write(file, text, head.value_size);
+                 file_write(file, value, value_size);
     whole = !close(file) && whole && !renameat(folder, draft, folder, name);
     if (!whole)
         unlinkat(folder, draft, 0);
     return whole;
 }
 
-void cache_put(const char *category, const void *key, size_t size, const struct schema *schema,
-               const void *value)
+void cache_put_bytes(const char *category, const void *key, size_t size, const void *value,
+                     size_t value_size)
 {
     int folder = open_folder();
     if (folder < 0)
         return;
-    char *text = schema_write(schema, value);
-    if (text && size + strlen(text) <= LARGEST_ENTRY &&
-        write_entry(folder, name_of(category, key, size).text, key, size, text))
+    if (value && size + value_size <= LARGEST_ENTRY &&
+        write_entry(folder, name_of(category, key, size).text, key, size, value, value_size))
         trim(folder);
     else if (!strcmp(category, BINARY_CATEGORY))
         unlinkat(folder, name_of(category, generation_key, sizeof generation_key).text, 0);
-    free(text);
     close(folder);
+}
+
+void cache_put(const char *category, const void *key, size_t size, const struct schema *schema,
+               const void *value)
+{
+    char *text = schema_write(schema, value);
+    cache_put_bytes(category, key, size, text, text ? strlen(text) : 0);
+    free(text);
 }
 
 struct kept {
@@ -223,7 +238,7 @@ char *cache_save_source(const char *text)
     char name[96], link[128];
     snprintf(name, sizeof name, "%s.cl", name_of("source", text, strlen(text)).text);
     snprintf(link, sizeof link, "/proc/self/fd/%d/%s", folder, name);
-    write_entry(folder, name, NULL, 0, text);
+    write_entry(folder, name, NULL, 0, text, strlen(text));
     trim(folder);
     char *path = canonicalize_file_name(link);
     close(folder);

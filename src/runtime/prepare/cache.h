@@ -23,6 +23,11 @@ struct generation {
 
 struct generation cache_generation(void);
 
+/* The same for plain bytes. The result is to free. */
+void *cache_get_bytes(const char *category, const void *key, size_t size, size_t *value_size);
+void cache_put_bytes(const char *category, const void *key, size_t size, const void *value,
+                     size_t value_size);
+
 /* Keeps a source as a plain file, for an editor to open. Returns its path to free, or NULL. */
 char *cache_save_source(const char *text);
 

@@ -23,7 +23,11 @@ struct instrumented {
     struct recipe recipe;
     const struct site_table *table; /* NULL if the recipe has an error */
     const char *twin_source;
-    char name[32]; /* for reports, where the source has no #line */
+    unsigned checks;       /* the kinds that it has */
+    const char *why_fewer; /* why those are not all that were asked for, or NULL */
+    atomic_uint_least64_t
+        *nanoseconds_lost; /* for each kernel's plan; a running launch adds to it */
+    char name[32];         /* for reports, where the source has no #line */
 
     /* What the members above point into. */
     struct pool pool;

@@ -181,13 +181,26 @@ static void probe_and_respawn(struct job *job)
         spawn(job);
 }
 
+static void try_with_fewer_checks(struct job *job)
+{
+    unsigned fewer = kinds_fewer(job->request.checks);
+    if (fewer == job->request.checks)
+        return;
+    job->why_fewer = job->why_fewer ? job->why_fewer : job->error;
+    job->error = NULL;
+    job->request.checks = fewer;
+    schema_drop(job->macros);
+    job->macros = NULL;
+    begin(job);
+}
+
 /* Waits for the instrumenter, and starts it again if it lacks macros. */
 static void take_answer(struct job *job)
 {
     await(job, PATIENCE_SECONDS);
-    if (job->error)
-        return;
-    if (!job->answer->missing_macros.count) {
+    if (job->error) {
+        try_with_fewer_checks(job);
+    } else if (!job->answer->missing_macros.count) {
         if (job->key && !job->answer->changeable)
             cache_put(category, job->key, strlen(job->key), &answer_schema, job->answer);
     } else if (job->identity && job->probes++ < MOST_PROBES) {
@@ -217,6 +230,12 @@ struct instrumented *job_finish(struct job *job)
         result->recipe.separate = job->request.separate;
         result->recipe.error = pool_copy(&result->pool, job->error);
         result->table = answer ? answer->table : NULL;
+        result->checks = job->request.checks;
+        result->why_fewer = pool_copy(&result->pool, job->why_fewer);
+        if (result->table)
+            result->nanoseconds_lost =
+                pool_new(&result->pool,
+                         (result->table->kernels.count + 1) * sizeof *result->nanoseconds_lost);
         result->twin_source = answer ? answer->twin : NULL;
         result->documents[0] = schema_hold(job->answer);
         result->documents[1] = schema_hold(job->recipe_owner);

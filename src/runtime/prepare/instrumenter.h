@@ -1,5 +1,6 @@
 /* Gets a program instrumented for one device: from the cache, or by running the instrumenter. When
- * that asks for more of the device's macros, they are probed and it is run again. */
+ * that asks for more of the device's macros, they are probed and it is run again. If it fails, it
+ * is run again with fewer checks. */
 #ifndef CLASSERT_RUNTIME_PREPARE_INSTRUMENTER_H
 #define CLASSERT_RUNTIME_PREPARE_INSTRUMENTER_H
 
@@ -19,6 +20,7 @@ struct job {
     const char *identity; /* of the device and the options, as probe.h has it */
     const char *key;      /* in the cache */
     const char *error;
+    const char *why_fewer; /* the error that made it try again with fewer checks, or NULL */
     macro_array *macros;
     struct answer *answer;
     void *recipe_owner;

@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "report/patterns.h"
 #include "runtime/objects/lives.h"
+#include "runtime/prepare/fewer.h"
 #include "runtime/process.h"
 #include "sites/layout.h"
 #include "stacks/chain.h"
@@ -16,6 +17,15 @@ struct kernel *kernel_find(cl_kernel handle)
     return object_find(handle, OBJECT_KERNEL);
 }
 
+static void binding_free(struct binding *binding)
+{
+    if (!binding)
+        return;
+    binding_free(binding->fewer);
+    footprints_free(binding->footprints);
+    free(binding);
+}
+
 static void kernel_free(struct kernel *kernel)
 {
     struct instance *instance, *next_instance;
@@ -25,10 +35,8 @@ static void kernel_free(struct kernel *kernel)
         next.clReleaseKernel(instance->handle);
         free(instance);
     }
-    LL_FOREACH_SAFE (kernel->bindings, binding, next_binding) {
-        footprints_free(binding->footprints);
-        free(binding);
-    }
+    LL_FOREACH_SAFE (kernel->bindings, binding, next_binding)
+        binding_free(binding);
     LL_FOREACH_SAFE (kernel->settings, setting, next_setting)
         free(setting);
     for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++) {
@@ -109,7 +117,7 @@ static bool takes_the_same(const struct plan *plan, const struct plan *other)
 
 static struct binding bind(const struct kernel *kernel, cl_device_id device)
 {
-    struct binding binding = {.device = device, .whole_program = true};
+    struct binding binding = {.device = device};
     binding.why_unchecked = kernel->program ? kernel->program->why_unchecked
                                             : "it was not made from source, or " NO_MEMORY;
     if (kernel->program && kernel->program->outdated && !kernel->plan) {
@@ -125,10 +133,10 @@ static struct binding bind(const struct kernel *kernel, cl_device_id device)
         struct plan *plan = twin_plan(twin, kernel->name);
         if (!plan)
             continue;
-        binding.facts = twin_match_original(twin, kernel->program->handle);
+        binding.facts = twin_device_facts(twin);
         binding.twin = twin;
         binding.plan = plan;
-        binding.whole_program = false;
+
         binding.why_unchecked = plan->entry->why_unchecked;
         if (!takes_the_same(plan, kernel->plan))
             binding.why_unchecked = "Clang and the driver disagree on its parameters";
@@ -141,15 +149,10 @@ static struct binding bind(const struct kernel *kernel, cl_device_id device)
     return binding;
 }
 
-struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
+static struct binding *binding_new(struct binding found)
 {
-    struct binding *binding;
-    LL_SEARCH_SCALAR(kernel->bindings, binding, device, device);
-    if (binding)
-        return binding;
-    struct binding found = bind(kernel, device);
     found.footprints = found.plan ? footprints_new(found.plan->entry) : NULL;
-    binding =
+    struct binding *binding =
         calloc(1, sizeof found + (found.twin ? found.twin->proof_words * sizeof(uint32_t) : 0));
     if (!binding || (found.plan && !found.footprints)) {
         footprints_free(found.footprints);
@@ -157,8 +160,28 @@ struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
         return NULL;
     }
     *binding = found;
-    LL_PREPEND(kernel->bindings, binding);
     return binding;
+}
+
+struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
+{
+    struct binding *binding;
+    LL_SEARCH_SCALAR(kernel->bindings, binding, device, device);
+    if (!binding && (binding = binding_new(bind(kernel, device))))
+        LL_PREPEND(kernel->bindings, binding);
+    return binding;
+}
+
+struct binding *kernel_fewer_checks(const struct kernel *kernel, struct binding *binding)
+{
+    struct twin *twin = binding->fewer ? NULL : twin_with_fewer_checks(binding->twin);
+    struct plan *plan = twin ? twin_plan(twin, kernel->name) : NULL;
+    if (plan && !plan->entry->why_unchecked && takes_the_same(plan, kernel->plan))
+        binding->fewer = binding_new((struct binding){.device = binding->device,
+                                                      .twin = twin,
+                                                      .plan = plan,
+                                                      .facts = twin_device_facts(twin)});
+    return binding->fewer;
 }
 
 struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,
@@ -180,13 +203,19 @@ struct instance *kernel_instance(struct kernel *kernel, const struct variant *va
     return instance;
 }
 
-cl_ulong kernel_local_bytes(const struct kernel *kernel)
+cl_ulong kernel_local_memory(const struct kernel *kernel, struct binding *binding)
 {
-    cl_ulong bytes = 0;
+    cl_ulong given = 0, *used = &binding->local_memory.used;
     for (cl_uint i = 0; i < kernel->argument_count; i++)
         if (kernel_parameter(kernel, i)->takes == TAKES_LOCAL)
-            bytes += kernel->arguments[i].extent.size;
-    return bytes;
+            given += kernel->arguments[i].extent.size;
+    if (!*used || given != binding->local_memory.given)
+        next.clGetKernelWorkGroupInfo(kernel->handle, binding->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                      sizeof *used, used, NULL);
+    binding->local_memory.given = given;
+    /* Not every driver counts the arguments, or even the variables, in its answer. */
+    cl_ulong declared = given + (cl_ulong)binding->plan->entry->local_bytes;
+    return declared > *used ? declared : *used;
 }
 
 struct fault kernel_fault(const struct kernel *kernel, enum kind kind)
@@ -267,33 +296,4 @@ cl_int hook_release_kernel(cl_kernel handle)
     if (kernel)
         kernel_free(kernel);
     return next.clReleaseKernel(handle);
-}
-
-/* A host that asks for the largest work-group gets one that the twin can run too. */
-cl_int hook_get_kernel_work_group_info(cl_kernel handle, cl_device_id device,
-                                       cl_kernel_work_group_info name, size_t size, void *value,
-                                       size_t *size_ret)
-{
-    cl_int status = next.clGetKernelWorkGroupInfo(handle, device, name, size, value, size_ret);
-    struct kernel *kernel =
-        !status && value && name == CL_KERNEL_WORK_GROUP_SIZE ? kernel_find(handle) : NULL;
-    if (!kernel || !kernel->selected || !kernel->plan)
-        return status;
-    pthread_mutex_lock(&kernel->lock);
-    const struct binding *binding =
-        kernel_binding(kernel, device ? device : kernel->program->twins->device);
-    const struct variant *full =
-        binding && binding->plan && !binding->why_unchecked && binding->plan->entry->guards.count
-            ? twin_full(binding->twin)
-            : NULL;
-    cl_int problem;
-    const struct instance *instance =
-        full && full->program ? kernel_instance(kernel, full, &problem) : NULL;
-    size_t *limit = value, twins = *limit;
-    if (instance)
-        next.clGetKernelWorkGroupInfo(instance->handle, binding->device, name, sizeof twins, &twins,
-                                      NULL);
-    *limit = twins && twins < *limit ? twins : *limit;
-    pthread_mutex_unlock(&kernel->lock);
-    return status;
 }

@@ -7,6 +7,7 @@
 #include "runtime/objects/memory.h"
 #include "runtime/prepare/footprints.h"
 #include "runtime/prepare/programs.h"
+#include "runtime/prepare/variant.h"
 
 typedef cl_int pointer_setter(cl_kernel kernel, cl_uint index, const void *pointer);
 
@@ -52,11 +53,6 @@ struct instance {
     uint64_t version;
     uint64_t log;   /* the serial of its log argument; UINT64_MAX for NULL, and 0 if unset */
     uint64_t shape; /* of the launch that `words` describes; see struct binding */
-    struct {
-        cl_uint argument_count; /* with the hidden ones; 0 until it is needed */
-        uint64_t shape;         /* for which the cells of local memory were passed */
-        bool lacks_room;
-    } shadows; /* for the uninit check */
     struct instance *next;
     size_t word_count;
     cl_ulong words[]; /* its launch argument */
@@ -67,6 +63,29 @@ struct launch_range {
     size_t offset[3], global[3], local[3]; /* a local size that the driver picks is 0 */
 };
 
+/* Where the driver picks the size, a group may be a single work-item. */
+static inline uint64_t range_most_groups(const struct launch_range *range)
+{
+    uint64_t groups = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        size_t local = range->local[axis] ? range->local[axis] : 1;
+        groups *= (range->global[axis] + local - 1) / local;
+    }
+    return groups;
+}
+
+/* What runs launches of one shape. launch/choice.h says how it is chosen. */
+struct choice {
+    uint8_t settings[KIND_COUNT];  /* those that the checks would like */
+    unsigned registers;            /* a limit that the launch has turned out to need, or 0 */
+    const struct variant *variant; /* NULL until it is chosen */
+    cl_int failure;                /* with which it cannot be launched, or 0 */
+
+    /* In nanoseconds: what a launch loses in it, or 0 if it is to stay; and what a better one
+     * costs. */
+    uint64_t launch_price, build_price;
+};
+
 /* How the kernel runs on one device, and what was decided for its last launch there. */
 struct binding {
     cl_device_id device;
@@ -75,22 +94,22 @@ struct binding {
     const char *why_unchecked; /* NULL if it can be checked */
     struct device_facts facts; /* all zero if it has no twin */
     bool needs_log;            /* quirks.h: NULL BUFFER */
-    bool whole_program;        /* that reason holds for every kernel of the program */
 
     struct launch_range range;
     uint64_t proved_version; /* the kernel's facts_version, or 0 before any proof */
-    struct verdict verdict;
+    bool all_proved;
     struct footprints *footprints; /* NULL if there is no plan */
-    const struct variant *settled; /* the one for launches like the last, or NULL */
-    char why_no_races[128];        /* empty unless the last launch could not be checked for them */
+    struct choice choice;
     struct {
-        cl_ulong used, given; /* the driver's last answer, and kernel_local_bytes at that time */
+        cl_ulong used,
+            given; /* the driver's last answer, and the local arguments' bytes at that time */
     } local_memory;
 
     /* Launches have the same shape if they differ only in values that no proof reads. Each new
      * shape in the process gets a new number, so what follows from one is worked out only once. */
     uint64_t shape, objects_version;
 
+    struct binding *fewer; /* for its twin with fewer checks, once that has been needed */
     struct binding *next;
     uint32_t proofs[];
 };
@@ -135,11 +154,13 @@ struct kernel *kernel_find(cl_kernel handle);
 
 /* These need the kernel's lock, and return NULL on failure. */
 struct binding *kernel_binding(struct kernel *kernel, cl_device_id device);
+struct binding *kernel_fewer_checks(const struct kernel *kernel, struct binding *binding);
 struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,
                                  cl_int *status);
 
-/* What the host has given all its local arguments. It needs the kernel's lock, and a plan. */
-cl_ulong kernel_local_bytes(const struct kernel *kernel);
+/* How much local memory the original takes with today's arguments. It needs the kernel's lock, and
+ * a plan. */
+cl_ulong kernel_local_memory(const struct kernel *kernel, struct binding *binding);
 
 /* A fault whose place is the kernel's name in its source. */
 struct fault kernel_fault(const struct kernel *kernel, enum kind kind);
@@ -150,8 +171,5 @@ cl_int hook_create_kernels_in_program(cl_program program, cl_uint room, cl_kerne
 cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status);
 cl_int hook_retain_kernel(cl_kernel handle);
 cl_int hook_release_kernel(cl_kernel handle);
-cl_int hook_get_kernel_work_group_info(cl_kernel handle, cl_device_id device,
-                                       cl_kernel_work_group_info name, size_t size, void *value,
-                                       size_t *size_ret);
 
 #endif

@@ -43,10 +43,10 @@ static const char *name_of(const struct twin *twins, const struct twin *unit, st
                                                      name, number));
 }
 
-static struct instrumented *instrument_together(const struct twin *twins, cl_device_id device)
+static struct instrumented *instrument_together(const struct twin *twins, cl_device_id device,
+                                                unsigned checks)
 {
-    struct job job = {
-        .context = twins->context, .device = device, .request.checks = options.checks};
+    struct job job = {.context = twins->context, .device = device, .request.checks = checks};
     const struct twin *twin;
     size_t count;
     LL_COUNT(twins, twin, count);
@@ -75,8 +75,9 @@ static bool is_reported(const struct twin *whole, const struct problem_entry *pr
 
 static void join(struct twin **twins, const struct twin *first)
 {
-    struct twin *whole = twin_new(first->context, first->device,
-                                  instrument_together(*twins, first->device), first->link_options);
+    struct twin *whole =
+        twin_new(first->context, first->device,
+                 instrument_together(*twins, first->device, options.checks), first->link_options);
     if (!whole)
         return;
     if (!whole->table) {
@@ -111,4 +112,9 @@ void links_join(struct twin **twins)
         /* A twin that was joined has left the list. The search then starts again. */
         twin = (*twins)->units == twin ? *twins : twin->next;
     }
+}
+
+struct instrumented *links_instrument_again(const struct twin *whole, unsigned checks)
+{
+    return instrument_together(whole->units, whole->device, checks);
 }

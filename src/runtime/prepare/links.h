@@ -10,4 +10,7 @@
  * can be done. Otherwise they stay, and say why their kernels are not checked. */
 void links_join(struct twin **twins);
 
+/* For a twin of several units. NULL for lack of memory. */
+struct instrumented *links_instrument_again(const struct twin *whole, unsigned checks);
+
 #endif

@@ -3,8 +3,12 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/binaries.h \
 	src/runtime/prepare/builds.c \
 	src/runtime/prepare/builds.h \
+	src/runtime/prepare/fewer.c \
+	src/runtime/prepare/fewer.h \
 	src/runtime/prepare/footprints.c \
 	src/runtime/prepare/footprints.h \
+	src/runtime/prepare/going_ahead.c \
+	src/runtime/prepare/going_ahead.h \
 	src/runtime/prepare/host_caches.c \
 	src/runtime/prepare/host_caches.h \
 	src/runtime/prepare/kernels.c \
@@ -17,7 +21,7 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/plan.h \
 	src/runtime/prepare/programs.c \
 	src/runtime/prepare/programs.h \
-	src/runtime/prepare/slow.c \
-	src/runtime/prepare/slow.h \
 	src/runtime/prepare/twin.c \
-	src/runtime/prepare/twin.h
+	src/runtime/prepare/twin.h \
+	src/runtime/prepare/variant.c \
+	src/runtime/prepare/variant.h

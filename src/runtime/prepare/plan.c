@@ -40,10 +40,9 @@ struct range *plan_evaluate(const struct plan *plan, const struct range *inputs)
     return ranges;
 }
 
-struct verdict plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs)
+bool plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs)
 {
-    struct verdict verdict = {.all_proved = ranges != NULL};
-    bool suppresses = false;
+    bool all_proved = ranges != NULL, suppresses = false;
     /* Loops come second: none can run away if nothing is left to suppress a result. */
     for (int loops = 0; ranges && loops < 2; loops++)
         EACH_IN (guard, plan->entry->guards) {
@@ -51,11 +50,11 @@ struct verdict plan_prove(const struct plan *plan, const struct range *ranges, u
                 continue;
             if ((loops && !suppresses) || (guard->term >= 0 && term_holds(ranges[guard->term]))) {
                 proofs[guard->proof / 32] |= 1U << guard->proof % 32;
-                verdict.weight += guard->weight;
+
             } else {
-                verdict.all_proved = false;
+                all_proved = false;
                 suppresses |= guard->role == ROLE_SUPPRESSES;
             }
         }
-    return verdict;
+    return all_proved;
 }

@@ -10,28 +10,37 @@
 struct plan {
     const struct kernel_entry *entry;
     bool prints;
-    bool *value_matters;    /* for each parameter: it is an integer that some proof reads */
-    atomic_ullong launched; /* the bit of each variant that it has been launched in */
+    bool *value_matters; /* for each parameter: it is an integer that some proof reads */
 
-    /* These belong to the twin's lock. */
-    unsigned width;     /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */
-    double work_wasted; /* on guards that launches have proved, but that still ran */
-    int variants;       /* how many lean variants have been built for it */
+    /* The time that its launches have lost for want of a better variant. It is in the twin's
+     * `instrumented`. */
+    atomic_uint_least64_t *nanoseconds_lost;
+
+    /* These belong to the twin's lock. A stateful program's first plan has the variants of all. */
+    struct variant *variants;
+    int variant_count;
+    const struct variant
+        *refused; /* one that the driver would not build even with calls, or NULL */
+    bool inlining_failed;
+    bool is_busy; /* it has earned an inlined variant, in this run or an earlier one */
+    bool knows_width;
+    unsigned width; /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */
 };
 
 /* The entry must outlive the plan. Fails only for lack of memory. */
 bool plan_start(struct plan *plan, const struct kernel_entry *entry);
 void plan_free(struct plan *plan);
 
-struct verdict {
-    bool all_proved;
-    double weight; /* about how many tests the proved guards would cost each work-item */
-};
-
 /* The range of each term for one launch's inputs, to free. NULL for no inputs, or no memory. */
 struct range *plan_evaluate(const struct plan *plan, const struct range *inputs);
 
-/* Sets a bit in `proofs` for each guard that these ranges prove. With NULL, none is proved. */
-struct verdict plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs);
+/* Sets a bit in `proofs` for each guard that these ranges prove. With NULL, none is proved. Returns
+ * whether all are. */
+bool plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs);
+
+static inline bool is_proved(const uint32_t *proofs, const struct guard_entry *guard)
+{
+    return guard->proof >= 0 && proofs[guard->proof / 32] >> guard->proof % 32 & 1;
+}
 
 #endif

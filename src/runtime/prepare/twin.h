@@ -1,6 +1,5 @@
 /* The instrumented twin of one unit, or of several linked ones, on one device. The driver builds it
- * only when a launch needs it, in variants: the full one, and lean ones for one kernel each, which
- * lack the guards that a launch has proved needless. */
+ * only when a launch needs it, as one of the variants of variant.h. */
 #ifndef CLASSERT_RUNTIME_PREPARE_TWIN_H
 #define CLASSERT_RUNTIME_PREPARE_TWIN_H
 
@@ -10,20 +9,12 @@
 
 #include <pthread.h>
 
-struct variant {
-    const struct plan *plan; /* NULL for the full variant, which has every kernel */
-    unsigned registers;      /* from quirk_register_limit, or 0 */
-    unsigned long long bit;  /* its own among the twin's first 64 variants, and 0 after those */
-    cl_program program;      /* NULL if the driver refused it */
-    char *refusal;           /* why it did, or NULL for lack of memory */
-    struct variant *next;
-    uint32_t proofs[]; /* a bit for each guard that it lacks */
-};
-
 /* What launches need to know of a device. A limit is 0 if the driver would not tell it. */
 struct device_facts {
     cl_ulong local_memory;
     size_t largest_group;
+    unsigned lanes; /* about how many work-items it runs at once */
+    bool is_cpu;
     bool suggests_local_size, holds_arguments, passes_addresses; /* quirks.h has these */
 };
 
@@ -36,9 +27,11 @@ struct twin {
     struct plan *plans;             /* one for each kernel */
     size_t plan_count, proof_words;
     pthread_mutex_t lock;
-    bool matches_original;
+    bool knows_device;
     struct device_facts facts;
-    struct variant *variants;
+    struct twin
+        *fewer; /* the same with fewer checks, once a kernel has needed that; it shares `units` */
+
     struct twin *units; /* if it is of several linked units: their own twins, which are not built */
     struct twin *next;
 };
@@ -58,24 +51,10 @@ void twin_free(struct twin *twin);
 
 struct plan *twin_plan(const struct twin *twin, const char *kernel);
 
-/* Learns how the driver has compiled the original, so that variants are compiled alike. Call it
- * before any is built. Returns the device's facts, which are likewise asked for only once. */
-struct device_facts twin_match_original(struct twin *twin, cl_program original);
+struct device_facts twin_device_facts(struct twin *twin);
 
-/* These build the variant if they have to, and return NULL only for lack of memory. */
-const struct variant *twin_full(struct twin *twin);
-const struct variant *twin_limited(struct twin *twin, const struct plan *plan,
-                                   const uint32_t *proofs, unsigned registers);
-
-/* The file that reports name for the kernel. */
-const char *twin_file(const struct twin *twin, const struct plan *plan);
-
-/* Whether the variant lacks exactly the guards that the proofs name. */
-bool twin_drops_all(const struct twin *twin, const struct variant *variant, const uint32_t *proofs);
-
-/* The best variant for a launch with these proofs. `work` is how many tests they would save it.
- * Sets *settled unless more launches like it might earn a leaner one. */
-const struct variant *twin_choose(struct twin *twin, struct plan *plan, const uint32_t *proofs,
-                                  double work, bool *settled);
+/* Learns how the driver has compiled the original of this kernel, or of all in a stateful program,
+ * so that variants are compiled alike. It needs the twin's lock. */
+void twin_learn_widths(struct twin *twin, struct plan *plan, cl_program original);
 
 #endif

@@ -235,6 +235,16 @@ kernel void copies(global int *in, global int *out)
     out[32 + base + me] = sum;
 }
 
+// launch: claims 16/8 i32[4]:zero i32[4]:zero i32[17]:zero
+kernel void claims(global int *owners, global int *uses, global int *list)
+{
+    int id = get_global_id(0);
+    list[1 + atomic_inc(list)] = id;
+    barrier(EVERYTHING);
+    if (atomic_cmpxchg(&owners[id % 2], 0, 7) <= 7)
+        uses[id % 2] += id; // race after-atomics: uses[
+}
+
 // launch: events 8/8 i32[8] i32=0
 // misuses the device
 kernel void events(global int *in, int wanted)

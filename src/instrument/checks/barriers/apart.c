@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+struct split_writing splitting;
+
 const char *meeting_label(const struct split *split)
 {
     return arena_format("classert_met%u", split->node->number);
@@ -36,10 +38,9 @@ static const char *return_text(const struct writer *writer)
 }
 
 /* The split at whose node's end a jump from here has to stop, or NULL. */
-static const struct split *holder_of(const struct writer *writer, const struct node *from,
-                                     enum jump kind)
+static const struct split *holder_of(const struct node *from, enum jump kind)
 {
-    const struct split *holder = writer->copying ? writer->copying->meeting : writer->holding;
+    const struct split *holder = splitting.copying ? splitting.copying->meeting : splitting.holding;
     return holder && !is_inside(jump_target(from, kind), holder->node) ? holder : NULL;
 }
 
@@ -51,7 +52,7 @@ static const char *hold_text(const struct split *holder, enum jump kind)
 bool write_held_jump(struct writer *writer, struct node *node)
 {
     enum jump kind = jump_kind(node);
-    const struct split *holder = kind ? holder_of(writer, node, kind) : NULL;
+    const struct split *holder = kind ? holder_of(node, kind) : NULL;
     if (!holder)
         return false;
     put(writer, "({ ");
@@ -65,7 +66,7 @@ const char *held_jumps(struct writer *writer, const struct split *split, const c
 {
     const char *text = "";
     for (enum jump kind = JUMP_BREAK; kind <= JUMP_RETURN; kind *= 2) {
-        const struct split *holder = holder_of(writer, split->node, kind);
+        const struct split *holder = holder_of(split->node, kind);
         if (split->jumps & kind)
             text = arena_format("%sif (%s == %d) { %s; } ", text, held, kind,
                                 holder                  ? hold_text(holder, kind)
@@ -153,7 +154,8 @@ static void share_rewritings(struct writer *copy, const struct writer *writer,
 const char *apart_copy(struct writer *writer, const struct split *split, const char *value)
 {
     struct writer together = *writer;
-    writer->copying = split;
+    splitting.copying = split;
+    writer->is_copy = true;
     writer->rewritings = arena_new(writer->program->node_count * sizeof *writer->rewritings);
     /* What is around an operator may already have asked things of it, such as a companion. */
     if (split->node->form < NODE_BLOCK)
@@ -168,7 +170,8 @@ const char *apart_copy(struct writer *writer, const struct split *split, const c
         text = arena_format("do { %s } while (0);", text);
     if (split->meeting)
         text = arena_format("%s goto %s;", text, meeting_label(split->meeting));
-    writer->copying = NULL;
+    splitting.copying = NULL;
+    writer->is_copy = false;
     writer->rewritings = together.rewritings;
     return text;
 }

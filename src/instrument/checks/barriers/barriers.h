@@ -13,20 +13,16 @@
 /* The variable that keeps the value of a return that is held up. */
 #define RETURNED "classert_returned"
 
-void find_splits(struct program *program);
+extern const struct check barrier_check;
 
-/* Write what votes need before the prelude, and at the top of a function. */
-void put_vote_settings(struct writer *writer);
-void put_vote_variables(struct writer *writer);
+/* Where the writer is. */
+extern struct split_writing {
+    const struct split *copying; /* whose code for a group that has split is being written */
+    const struct split *holding; /* whose statement is being written, with its jumps held up */
+} splitting;
 
-/* Writes a collective that needs more than its own text, or a jump that has to be held up. Returns
- * false for any other node. */
-bool write_collective(struct writer *writer, struct node *node);
-bool write_held_jump(struct writer *writer, struct node *node);
-
-/* Writes the declarations that have moved up before this node. Returns whether the node is one that
- * has moved, and so must not be written. */
-bool write_hoisted(struct writer *writer, const struct node *node);
+/* Writes a jump that has to be held up. */
+wrapper write_held_jump;
 
 /* The code for a group that has split, up to its meeting. `value` is the variable that has the
  * test's value, or the kind of the jump that was held up. */

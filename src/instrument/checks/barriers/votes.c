@@ -1,12 +1,21 @@
+#include "generated/device.h"
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/analysis/uniform.h"
 #include "instrument/checks/barriers/barriers.h"
+#include "instrument/checks/events.h"
 #include "sites/layout.h"
 
-#include <fnmatch.h>
-
 static struct splits *splits_by_function;
+static struct function_facts {
+    bool votes;      /* a guard in it, or in a function that it calls, has the work-group vote */
+    bool runs_apart; /* it has a barrier, and a group that has split may call it */
+} * facts_by_function;
 static int *missed_sites; /* by node: 1 + the site of a collective that a split group may reach */
+
+static struct function_facts *facts_of(const struct function *function)
+{
+    return &facts_by_function[function->number];
+}
 
 static bool has_vote(const struct split *split)
 {
@@ -34,8 +43,7 @@ static uint32_t claim(const struct guard *guard)
 static struct site *add_site(struct program *program, const struct function *function,
                              struct node *node, enum kind kind)
 {
-    struct guard place = {.node = node, .function = function, .site = -1};
-    struct site *site = site_add(program, &place, kind, node_text(program, node));
+    struct site *site = site_add_at(program, function, node, kind, node_text(program, node));
     site->words = kind == KIND_BARRIER ? CLASSERT_SPLIT_VALUES : 0;
     return site;
 }
@@ -47,11 +55,11 @@ static void add_missed_sites(struct program *program, const struct function *fun
     if (!has_collective(node))
         return;
     struct function *callee = node->form == NODE_CALL ? node->function : NULL;
-    if (is_collective(node) && !missed_sites[node->number]) {
+    if (builtin_has(node, COLLECTIVE) && !missed_sites[node->number]) {
         add_site(program, function, node, KIND_BARRIER);
         missed_sites[node->number] = (int)program->table->sites.count;
-    } else if (callee && has_collective(callee->body) && !callee->runs_apart) {
-        callee->runs_apart = callee->needs_context = true;
+    } else if (callee && has_collective(callee->body) && !facts_of(callee)->runs_apart) {
+        facts_of(callee)->runs_apart = callee->needs_context = true;
         add_missed_sites(program, callee, callee->body);
     }
     EACH (struct node, inner, node->operands)
@@ -102,7 +110,7 @@ static void write_test(struct writer *writer, const struct guard *guard)
 {
     const struct split *split = guard->data;
     struct node *node = split->node;
-    if (writer->copying) {
+    if (writer->is_copy) {
         put_inner(writer, node, guard);
         return;
     }
@@ -127,7 +135,7 @@ static void write_test(struct writer *writer, const struct guard *guard)
 static void write_end(struct writer *writer, const struct guard *guard)
 {
     const struct split *split = guard->data;
-    if (writer->copying) {
+    if (writer->is_copy) {
         put_inner(writer, split->node, guard);
         return;
     }
@@ -136,9 +144,9 @@ static void write_end(struct writer *writer, const struct guard *guard)
     FILE *out = writer->out;
     writer->out = buffer_open(&text);
     put(writer, "int %s = 0;\n", held);
-    writer->holding = split->choices.count ? split : NULL;
+    splitting.holding = split->choices.count ? split : NULL;
     put_inner(writer, split->node, guard);
-    writer->holding = NULL;
+    splitting.holding = NULL;
     put(writer, "; %s: CLASSERT_JOIN;", meeting_label(split));
     if (has_vote(split)) {
         put(writer, " if (%s) %s ", vote_text(writer, guard, held), copy_text(writer, guard, held));
@@ -151,13 +159,13 @@ static void write_end(struct writer *writer, const struct guard *guard)
 /* A work-item that skips a barrier goes on with values that may be wrong. */
 static const struct method at_test = {.role = ROLE_SUPPRESSES,
                                       .layer = LAYER_RESULT,
-                                      .votes = true,
+                                      .waits = true,
                                       .claim = claim,
                                       .describe = describe_split,
                                       .write = write_test};
 static const struct method at_end = {.role = ROLE_SUPPRESSES,
                                      .layer = LAYER_MEMORY,
-                                     .votes = true,
+                                     .waits = true,
                                      .claim = claim,
                                      .describe = describe_split,
                                      .write = write_end};
@@ -168,56 +176,42 @@ static void describe_arguments(struct program *program, struct guard *guard)
     add_site(program, guard->function, guard->node, KIND_BARRIER);
 }
 
-static void write_call(struct writer *writer, const struct guard *guard)
-{
-    put_inner(writer, guard->node, guard);
-}
-
 /* The bounds check of an async copy writes the call itself, so write_collective adds the votes. */
-static const struct method on_arguments = {.role = ROLE_REPORTS,
-                                           .layer = LAYER_RESULT,
-                                           .votes = true,
-                                           .describe = describe_arguments,
-                                           .write = write_call};
-
-static bool has_effect(const struct node *expression)
-{
-    struct list nodes = node_walk(expression);
-    EACH (struct node, node, nodes)
-        if (node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP ||
-            node->form >= NODE_BLOCK ||
-            (node->form == NODE_CALL &&
-             (node->function || fnmatch("@(get_*|min|max|clamp|abs|m??24|select|convert_*)",
-                                        node->callee, FNM_EXTMATCH))))
-            return true;
-    return false;
-}
+static const struct method on_arguments = {
+    .role = ROLE_REPORTS, .layer = LAYER_RESULT, .waits = true, .describe = describe_arguments};
 
 /* Each argument is evaluated once more for its vote, so it must have no effect. */
 static void put_argument_votes(struct writer *writer, const struct guard *guard)
 {
     struct rewriting *rewritings = writer->rewritings;
     writer->rewritings = arena_new(writer->program->node_count * sizeof *rewritings);
-    EACH (struct node, argument, guard->node->operands)
-        if (must_agree(guard->node, argument_at) && varies(guard->function, argument) &&
-            !has_effect(argument))
-            put(writer,
-                "if (!classert_apart) classert_agree(classert_cx, %d, classert_path, %d, "
-                "(ulong)(%N)); ",
-                guard->site, (int)argument_at, argument);
+    const struct node *call = guard->node;
+    EACH (struct node, argument, call->operands) {
+        bool is_list = builtin_has(call, AWAITS_COPIES) && argument_at;
+        if (!node_is_repeatable(is_list ? operand(call, 0) : argument) ||
+            !(is_list || (must_agree(call, argument_at) && varies(guard->function, argument))))
+            continue;
+        put(writer, "if (!classert_apart) classert_agree(classert_cx, %d, classert_path, %d, ",
+            guard->site, (int)argument_at);
+        if (is_list)
+            put(writer, "classert_hash_tickets(%s, %N)); ", tickets_awaited(writer, call),
+                operand(call, 0));
+        else
+            put(writer, "(ulong)(%N)); ", argument);
+    }
     writer->rewritings = rewritings;
 }
 
-bool write_collective(struct writer *writer, struct node *node)
+static bool write_collective(struct writer *writer, struct node *node)
 {
-    if (!missed_sites || !is_collective(node))
-        return false;
+    if (!builtin_has(node, COLLECTIVE))
+        return write_held_jump(writer, node);
     const struct guard *arguments = NULL;
     EACH (struct guard, guard, node->guards)
-        if (guard->method == &on_arguments && !guard->proved && !writer->copying)
+        if (guard->method == &on_arguments && !guard->proved && !writer->is_copy)
             arguments = guard;
     int site = missed_sites[node->number] - 1;
-    bool may_be_apart = site >= 0 && (writer->copying || writer->function->runs_apart);
+    bool may_be_apart = site >= 0 && (writer->is_copy || facts_of(writer->function)->runs_apart);
     if (!arguments && !may_be_apart)
         return false;
     const struct type *type = node->type;
@@ -236,7 +230,7 @@ bool write_collective(struct writer *writer, struct node *node)
     put_inner(writer, node, NULL);
     put(writer, "; } ");
     /* Where the group does not meet again, a work-item need not go on with wrong values. */
-    if (may_be_apart && writer->copying && writer->as_kernel && !writer->copying->end->parent)
+    if (may_be_apart && writer->is_copy && writer->as_kernel && !splitting.copying->end->parent)
         put(writer, "else CLASSERT_RETURN; ");
     put(writer, "%s; })", result ? result : "(void)0");
     return true;
@@ -244,50 +238,99 @@ bool write_collective(struct writer *writer, struct node *node)
 
 static struct node *lender_of(const struct function *function)
 {
-    return splits_by_function && function->votes ? splits_by_function[function->number].lender
-                                                 : NULL;
+    return facts_of(function)->votes ? splits_by_function[function->number].lender : NULL;
 }
 
-void put_vote_settings(struct writer *writer)
+/* The local argument that can hold a kernel's ballot, if the launch leaves no room beside it. */
+static const struct variable *lending_argument(const struct function *kernel)
 {
-    bool votes = false, borrows = false;
-    EACH (struct function, kernel, writer->program->kernels) {
-        votes |= kernel->votes;
-        borrows |= lender_of(kernel) != NULL;
-    }
-    put(writer, "#define CLASSERT_VOTES %d\n#define CLASSERT_BORROWS_BALLOT %d\n", votes, borrows);
+    EACH (struct variable, parameter, kernel->parameters)
+        if (type_is_pointer(parameter->type) && parameter->type->element->space == SPACE_LOCAL)
+            return parameter;
+    return NULL;
 }
 
-void put_vote_variables(struct writer *writer)
+/* CPU drivers take a call of a function that has a barrier for a barrier, even where the function
+ * would skip it. So those are inlined. */
+static void describe(struct program *program)
+{
+    EACH (struct function, function, program->reached) {
+        struct function_facts *facts = facts_of(function);
+        EACH (struct guard, guard, function->guards)
+            facts->votes |= guard->method->waits && !guard->proved;
+        EACH (struct node, call, function->calls)
+            facts->votes |= facts_of(call->function)->votes;
+        function->must_be_inlined |= facts->runs_apart || (facts->votes && !function->is_kernel);
+        if (function->entry && facts->votes && !lender_of(function) && lending_argument(function))
+            check_entry_add(function, KIND_BARRIER);
+    }
+}
+
+static void put_settings(struct writer *writer)
+{
+    bool borrows = false;
+    EACH (struct function, kernel, writer->program->kernels)
+        borrows |= lender_of(kernel) != NULL;
+    put(writer, "#define CLASSERT_BORROWS_VARIABLE %d\n", borrows);
+}
+
+static void put_parameters(struct writer *writer, const struct function *function, bool as_kernel)
+{
+    put(writer, !as_kernel && facts_of(function)->runs_apart ? ", uint classert_apart" : "");
+}
+
+static void put_arguments(struct writer *writer, struct node *call, bool evaluated)
+{
+    (void)evaluated;
+    put(writer, facts_of(call->function)->runs_apart ? ", classert_apart" : "");
+}
+
+/* A variant's setting is 1 + the position of the argument that lends the ballot, or 0. */
+static void put_own_ballot(struct writer *writer)
+{
+    put(writer, "#if !CLASSERT_SETTING_BARRIER\nCLASSERT_OWN_BALLOT;\n");
+    EACH (struct variable, parameter, writer->function->parameters)
+        if (type_is_pointer(parameter->type) && parameter->type->element->space == SPACE_LOCAL)
+            put(writer,
+                "#elif CLASSERT_SETTING_BARRIER == %d\nclassert_enter_votes(classert_cx, (__local "
+                "uchar *)%s);\n",
+                parameter->parameter + 1, parameter->name);
+    put(writer, "#endif\n");
+}
+
+static void put_prologue(struct writer *writer)
 {
     const struct type *result = writer->function->result.type;
     struct node *lender = lender_of(writer->function);
-    if (!writer->function->votes)
+    if (!facts_of(writer->function)->votes)
         return;
     if (lender) {
         put_inner(writer, lender->parent, NULL);
         put(writer, "\nclassert_enter_votes(classert_cx, (__local uchar *)&%s);\n",
             lender->variable->name);
     } else if (writer->as_kernel) {
-        put(writer, "CLASSERT_OWN_BALLOT;\n");
+        put_own_ballot(writer);
     }
     if (type_is_number(result))
         put(writer, "%s " RETURNED " = 0;\n", result->name);
 }
 
-bool write_hoisted(struct writer *writer, const struct node *node)
+/* Writes the declarations that have moved up before this node, and leaves out one that has moved.
+ */
+static bool write_hoisted(struct writer *writer, struct node *node)
 {
-    if (!splits_by_function)
-        return false;
     const struct splits *splits = &splits_by_function[writer->function->number];
     const struct node *lent = lender_of(writer->function) ? splits->lender->parent : NULL;
-    EACH (struct node, declaration, splits->hoisted) {
+    EACH (struct node, declaration, splits->hoisted)
         if (node == declaration)
             return true;
-        if (node == splits->hoisted_before && !writer->copying && declaration != lent)
+    if (node != splits->hoisted_before || node == lent || writer->is_copy)
+        return node == lent;
+    EACH (struct node, declaration, splits->hoisted)
+        if (declaration != lent)
             put_inner(writer, declaration, NULL);
-    }
-    return node == lent;
+    put(writer, "%N", node);
+    return true;
 }
 
 static void add_guards(struct function *function, const struct splits *splits)
@@ -298,10 +341,10 @@ static void add_guards(struct function *function, const struct splits *splits)
         guard_add(function, call, &on_arguments, NULL);
 }
 
-void find_splits(struct program *program)
+static bool plan(struct program *program)
 {
-    if (!checks_have(program, KIND_BARRIER))
-        return;
+    bool any = false;
+    facts_by_function = arena_new(program->functions.count * sizeof *facts_by_function);
     splits_by_function = splits_find(program);
     missed_sites = arena_new(program->node_count * sizeof *missed_sites);
     /* A function that cannot vote may call others with only a part of the group. */
@@ -321,5 +364,20 @@ void find_splits(struct program *program)
                 unsure[call->function->number] = true;
         }
         add_guards(function, splits);
+        any |= splits->all.count || splits->args.count;
     }
+    return any;
 }
+
+const struct check barrier_check = {
+    .kinds = 1U << KIND_BARRIER,
+    .name = "VOTES",
+    .state = device_votes_state,
+    .code = device_votes,
+    .plan = plan,
+    .describe = describe,
+    .put_settings = put_settings,
+    .put_parameters = put_parameters,
+    .put_arguments = put_arguments,
+    .put_prologue = put_prologue,
+    .wrap = {[AROUND_STATEMENT] = write_hoisted, [AROUND_OPERATION] = write_collective}};

@@ -1,19 +1,20 @@
 #include "instrument/checks/memory/access.h"
 
 #include "instrument/analysis/origin.h"
-#include "instrument/checks/checks.h"
+#include "instrument/checks/memory/ahead.h"
 #include "instrument/writer/companions.h"
+#include <ctype.h>
 
 static access_finder *const forms[] = {find_lvalue_access, find_async_copy, find_builtin_access};
-static access_check *const checks[] = {check_footprint, check_bounds, check_race};
 
-void find_memory_access(struct program *program, struct function *function, struct node *node)
+static void find_memory_access(struct program *program, struct function *function,
+                               struct node *node)
 {
     struct access *access = NULL;
     for (size_t i = 0; !access && i < sizeof forms / sizeof *forms; i++)
         access = forms[i](program, node);
-    for (size_t i = 0; access && i < sizeof checks / sizeof *checks; i++)
-        checks[i](program, function, access);
+    if (access)
+        EACH_CHECK(program, find_access, program, function, access);
 }
 
 struct touch *touch_add(struct access *access, struct node *pointer, enum access_mode mode)
@@ -62,15 +63,32 @@ uint32_t touch_extent(const struct touch *touch)
     return term_of(TERM_MULTIPLY, term_of(TERM_ADD, last, one, 0), bytes, 0);
 }
 
+const char *touch_address(struct writer *writer, const struct touch *touch)
+{
+    return touch->text.address ? touch->text.address
+                               : pass_address(writer, touch->pointer->type->element->space,
+                                              written(writer, "%N", touch->pointer));
+}
+
+const char *touch_object(struct writer *writer, const struct touch *touch)
+{
+    return pass(writer, "classert_object", touch->text.object);
+}
+
+const char *touch_size(struct writer *writer, const char *size)
+{
+    return isdigit((unsigned char)*size) ? size : pass(writer, "ulong", size);
+}
+
 const char *touch_index(struct writer *writer, const struct touch *touch)
 {
-    return touch->index ? written(writer, "(long)(%N)", touch->index) : "0";
+    return touch->index ? pass(writer, "long", written(writer, "(long)(%N)", touch->index)) : "0";
 }
 
 const char *touch_offset(struct writer *writer, const struct touch *touch)
 {
-    return written(writer, "(ulong)%s * %s + %s", touch_index(writer, touch), touch->text.stride,
-                   touch->text.inner);
+    return written(writer, "(ulong)%s * %s + %s", touch_index(writer, touch),
+                   touch_size(writer, touch->text.stride), touch_size(writer, touch->text.inner));
 }
 
 static bool is_at_start(const struct writer *writer, const struct touch *touch)
@@ -111,27 +129,69 @@ void access_prepare(struct writer *writer, struct access *access)
         touch->text.stride = written(writer, "%l", touch->stride);
         touch->text.bytes = written(writer, "%l", touch->bytes);
         touch->text.inner = "0";
+        touch->text.address = touch->text.value = NULL;
     }
+}
+
+const char *access_is_proved(const struct access *access)
+{
+    const char *all = "1";
+    EACH (struct guard, guard, access->node->guards)
+        if (guard->access && !guard->proved)
+            all = arena_format("%s && (%s0)", all, guard_proof(guard));
+    return all;
 }
 
 void put_access_tests(struct writer *writer, const struct access *access)
 {
-    const char *joint = "";
+    size_t count = 0;
+    EACH (struct guard, guard, access->node->guards)
+        count += guard->access && !guard->proved;
+    put(writer, "1");
     EACH (struct guard, guard, access->node->guards) {
         if (!guard->access || guard->proved)
             continue;
-        put(writer, "%s(%s(", joint, guard_proof(guard));
+        /* A call is made only if some guard is not proved. */
+        bool may_be_proved = guard->proof >= 0 && (count > 1 || !writer->outline);
+        put(writer, " && (%s || (",
+            may_be_proved ? pass(writer, "bool", arena_format("(%s0)", guard_proof(guard))) : "0");
         guard->method->put_test(writer, guard);
         put(writer, "))");
-        joint = " && ";
     }
 }
 
-void put_access_operation(struct writer *writer, const struct access *access)
+void put_access_condition(struct writer *writer, const struct access *access)
+{
+    struct outline outline;
+    put(writer, "((%s) || ", access_is_proved(access));
+    outline_begin(writer, &outline, "bool");
+    put(writer, "return ");
+    put_access_tests(writer, access);
+    put(writer, "; ");
+    outline_end(writer);
+    put(writer, ")");
+}
+
+static const struct guard *innermost_guard(const struct access *access)
 {
     const struct guard *innermost = NULL;
     EACH (struct guard, guard, access->node->guards)
         if (guard->access)
             innermost = guard;
-    put_inner(writer, access->node, innermost);
+    return innermost;
 }
+
+bool access_has_inner_guard(const struct access *access)
+{
+    return guard_next_kept(access->node, innermost_guard(access));
+}
+
+void put_access_operation(struct writer *writer, const struct access *access)
+{
+    put_inner(writer, access->node, innermost_guard(access));
+}
+
+const struct check access_check = {
+    .find = find_memory_access,
+    .describe = ahead_find,
+    .wrap = {[AROUND_STATEMENT] = put_reads_ahead, [AROUND_OPERATION] = write_large_copy}};

@@ -3,12 +3,14 @@
  * lvalues.c, builtins.c and async.c each know one form of access: how to find it, and how to write
  * it with its operands lifted and under a condition. A check such as bounds.c knows no form. It
  * adds a guard to the access, and writes a test of its touches. The tests are joined with && in the
- * order of the guards' layers, so a later one runs only if the access is going to be made. */
+ * order of the guards' layers, so a later one runs only if the access is going to be made. They
+ * stand in a function of their own (writer/outline.h), with the access too where its type allows.
+ */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_MEMORY_ACCESS_H
 #define CLASSERT_INSTRUMENT_CHECKS_MEMORY_ACCESS_H
 
 #include "instrument/analysis/prover/terms.h"
-#include "instrument/writer/writer.h"
+#include "instrument/writer/outline.h"
 
 /* One stretch of memory that an access reads or writes: `bytes` at pointer + index * stride. */
 struct touch {
@@ -19,10 +21,12 @@ struct touch {
     /* An async copy touches `count` such elements, `step` elements apart or else side by side. */
     struct node *count, *step;
     bool needs_object; /* some check wants to know the object that the pointer came from */
+    bool needs_value;  /* some check wants to see what is stored */
 
     /* Expressions in the twin, which the form sets before any test is written. */
     struct {
-        const char *object; /* if it is needed */
+        const char *object;  /* if it is needed */
+        const char *address; /* only if the pointer has been passed already */
         const char *stride, *bytes;
         const char *inner; /* how far into the element the bytes start */
         const char *count; /* a variable, which a test may lower; or NULL */
@@ -39,11 +43,12 @@ struct access {
     void (*write)(struct writer *writer, struct access *access);
 };
 
-/* For the checks. Each looks at one access, and adds a guard to it if it cares. */
-typedef void access_check(struct program *program, struct function *function,
-                          struct access *access);
+/* Finds the accesses, and shows each to the checks' find_access. */
+extern const struct check access_check;
 
-access_check check_footprint, check_bounds, check_race;
+void check_footprint(struct program *program, struct function *function, struct access *access);
+
+/* For the checks. */
 
 struct guard *access_guard(struct function *function, struct access *access,
                            const struct method *method, void *data);
@@ -55,9 +60,13 @@ void touch_use_object(struct guard *guard, struct touch *touch);
 struct value touch_place(const struct access *access, const struct touch *touch);
 uint32_t touch_extent(const struct touch *touch);
 
-/* For a test: the touch's index, and its distance in bytes from the pointer. */
+/* For a test: the pointer as a number, its object, the touch's index, and its distance in bytes
+ * from the pointer. touch_size takes one of the sizes in the touch's `text`. */
+const char *touch_address(struct writer *writer, const struct touch *touch);
+const char *touch_object(struct writer *writer, const struct touch *touch);
 const char *touch_index(struct writer *writer, const struct touch *touch);
 const char *touch_offset(struct writer *writer, const struct touch *touch);
+const char *touch_size(struct writer *writer, const char *size);
 
 /* Which of the quick tests in OpenCL/bounds.cl suits a touch. */
 const char *quickest_form(const struct writer *writer, const struct touch *touch);
@@ -76,10 +85,19 @@ struct touch *touch_add(struct access *access, struct node *pointer, enum access
 /* The node's access, if any guard on it has to be written; else NULL. */
 struct access *access_kept(const struct node *node);
 
-/* A form calls these in this order: before it lifts the operands, for its condition, and for the
- * operation itself with any guards on its value. */
+/* A form calls this before it lifts the operands. */
 void access_prepare(struct writer *writer, struct access *access);
+
+/* A constant that is true in a variant which has none of the access's guards. */
+const char *access_is_proved(const struct access *access);
+
+/* The condition under which the access is made: in place, which needs an outline around it unless
+ * the access is an async copy; and as a call. */
 void put_access_tests(struct writer *writer, const struct access *access);
+void put_access_condition(struct writer *writer, const struct access *access);
+
+/* The operation itself, with any guards on its value. */
+bool access_has_inner_guard(const struct access *access);
 void put_access_operation(struct writer *writer, const struct access *access);
 
 /* Lifts what an assignment or an update evaluates before its left side. */

@@ -57,11 +57,6 @@ static bool is_arithmetic_call(const struct program *program, const struct node 
     return true;
 }
 
-static bool is_store(const struct node *node)
-{
-    return node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP;
-}
-
 /* Lists the nodes that may be evaluated. An assertion under NDEBUG is a ?: with a constant test. */
 static void add_live_nodes(struct node *node, struct list *nodes)
 {
@@ -82,7 +77,7 @@ static bool is_plain(const struct program *program, const struct node *statement
         bool branches = node->form == NODE_OTHER || node->form == NODE_LOGICAL ||
                         node->form == NODE_CONDITIONAL;
         bool plain = node->form == NODE_CALL    ? is_arithmetic_call(program, node)
-                     : is_store(node)           ? node == statement
+                     : target_of(node)          ? node == statement
                      : node->form == NODE_BLOCK ? node == statement && is_declaration(node)
                      : node->form > NODE_BLOCK
                          ? node->form == NODE_DECLARE || node->form == NODE_EMPTY
@@ -131,7 +126,7 @@ static void add_read(struct list *open, const struct node *statement, struct acc
 /* The groups that later statements may still join, after one that is plain. */
 static struct list still_open(const struct list *open, const struct node *statement)
 {
-    if (!is_store(statement))
+    if (!target_of(statement))
         return *open;
     const struct variable *target = path_of(without_parens(operand(statement, 0))).variable;
     struct list left = {0};
@@ -162,12 +157,11 @@ static void find_in_block(const struct program *program, const struct node *bloc
     }
 }
 
-void ahead_find(const struct program *program)
+void ahead_find(struct program *program)
 {
     groups_before = arena_new(program->node_count * sizeof *groups_before);
     group_of = arena_new(program->node_count * sizeof(struct group *));
-    /* Those checks have to see each read where it stands. */
-    if (checks_have(program, KIND_RACE) || checks_have(program, KIND_UNINIT))
+    if (program->reads_stay)
         return;
     EACH (struct function, function, program->reached) {
         struct list nodes = node_walk(function->body);
@@ -179,7 +173,7 @@ void ahead_find(const struct program *program)
 
 static bool is_used(const struct writer *writer, const struct group *group)
 {
-    return group && group->reads.count > 1 && !writer->copying;
+    return group && group->reads.count > 1 && !writer->is_copy;
 }
 
 static const char *whole_name(const struct group *group)
@@ -194,24 +188,31 @@ static void put_group(struct writer *writer, const struct group *group)
     struct node *pointer = first->path.pointer;
     /* A variant that has dropped the first guard leaves the reads where they stand. */
     put(writer,
-        "bool %s = !(%s0) && classert_is_quick(%s, classert_address(%N), %s, sizeof(*(%N)), 0, "
+        "bool %s = CLASSERT_INLINED && !(%s0) && classert_is_quick(%s, classert_address(%N), %s, "
+        "sizeof(*(%N)), 0, "
         "sizeof(*(%N)), %l, CLASSERT_NO_READ, %s); ",
         whole_name(group), guard_proof(guard_next_kept(first->node, NULL)),
         companion_for(writer, pointer), pointer, touch_index(writer, first->touches.at), pointer,
         pointer, first->path.pointer_alignment, quickest_form(writer, first->touches.at));
     EACH (struct access, read, group->reads)
         put(writer, "%T classert_ahead%d = 0; ", read->node, (int)read->node->number);
-    put(writer, "if (%s) { ", whole_name(group));
+    put(writer, "if (CLASSERT_INLINED && %s) { ", whole_name(group));
     EACH (struct access, read, group->reads)
         put(writer, "classert_ahead%d = %R; ", (int)read->node->number, read->node);
     put(writer, "} ");
 }
 
-void put_reads_ahead(struct writer *writer, const struct node *statement)
+bool put_reads_ahead(struct writer *writer, struct node *statement)
 {
+    bool any = false;
     EACH (struct group, group, groups_before[statement->number])
-        if (is_used(writer, group))
+        if (is_used(writer, group)) {
             put_group(writer, group);
+            any = true;
+        }
+    if (any)
+        put(writer, "%N", statement);
+    return any;
 }
 
 struct ahead ahead_of(const struct writer *writer, const struct node *read)
@@ -220,5 +221,5 @@ struct ahead ahead_of(const struct writer *writer, const struct node *read)
     if (!is_used(writer, group))
         return (struct ahead){"0", ""};
     return (struct ahead){arena_format("classert_ahead%u", read->number),
-                          arena_format("!%s && ", whole_name(group))};
+                          arena_format("!(CLASSERT_INLINED && %s) && ", whole_name(group))};
 }

@@ -6,17 +6,17 @@
  *                              next = whole ? b : (p->next, with its guard);
  *
  * A guard is a branch, and no compiler moves a load past one. So a GPU would otherwise wait for
- * each member in turn, where the original waits once for all. */
+ * each member in turn, where the original waits once for all. Only an inlined variant does this. */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_MEMORY_AHEAD_H
 #define CLASSERT_INSTRUMENT_CHECKS_MEMORY_AHEAD_H
 
 #include "instrument/writer/writer.h"
 
 /* Comes after the prover, since only reads that keep their guards are worth it. */
-void ahead_find(const struct program *program);
+void ahead_find(struct program *program);
 
-/* Writes what is read ahead of a statement, if anything. */
-void put_reads_ahead(struct writer *writer, const struct node *statement);
+/* Writes a statement, if anything is read ahead of it. */
+wrapper put_reads_ahead;
 
 /* For a guarded read: the value that it starts with, and the text to put before its tests. Those
  * are "0" and "" unless it may have been read ahead. */

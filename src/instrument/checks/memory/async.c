@@ -2,8 +2,6 @@
  * make the call, so one that would fail is made all the same, for the elements that fit. */
 #include "instrument/checks/memory/access.h"
 
-#include <fnmatch.h>
-
 enum { TO, FROM, SIDES, COUNT = SIDES, STRIDE, STRIDED_OPERANDS = 5 };
 
 static void write_copy(struct writer *writer, struct access *access)
@@ -12,8 +10,7 @@ static void write_copy(struct writer *writer, struct access *access)
     const char *fit[SIDES];
     put(writer, "({ ");
     access_prepare(writer, access);
-    EACH (struct node, argument, call->operands)
-        lift(writer, argument);
+    lift_operands(writer, call);
     for (int side = 0; side < SIDES; side++) {
         struct touch *touch = &access->touches.at[side];
         touch->text.step = touch->step ? written(writer, "(%N)", touch->step) : "1";
@@ -40,8 +37,7 @@ static void write_copy(struct writer *writer, struct access *access)
 struct access *find_async_copy(struct program *program, struct node *node)
 {
     (void)program;
-    if (node->form != NODE_CALL || node->function ||
-        fnmatch("async_work_group_?(strided_)copy", node->callee, FNM_EXTMATCH))
+    if (!builtin_touches(node, TOUCHES_RUNS))
         return NULL;
     struct access *access = arena_new(sizeof *access);
     *access = (struct access){.node = node, .write = write_copy};

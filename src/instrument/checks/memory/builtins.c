@@ -2,30 +2,8 @@
  * second result. A call that would fail is not made. */
 #include "instrument/checks/memory/access.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum shape {
-    VECTOR, /* the last two arguments are an index and a pointer */
-    FIRST,  /* the first argument points to one element */
-    TWO,    /* and so does the second */
-    RESULT, /* the last one does, and the function has a value of its own */
-};
-
-static const struct {
-    const char *pattern;
-    enum shape shape;
-    enum access_mode mode;
-} builtins[] = {
-    {"vload?(?(a)_half)*([0-9])", VECTOR, READS},
-    {"vstore?(?(a)_half)*([0-9])?(_rt[eznp])", VECTOR, WRITES},
-    {"atomic_load?(_explicit)", FIRST, READS},
-    {"atomic_@(init|store|flag_clear)?(_explicit)", FIRST, WRITES},
-    {"atomic_compare_exchange_*", TWO, READS | WRITES},
-    {"atom?(ic)_*", FIRST, READS | WRITES},
-    {"@(fract|frexp|lgamma_r|modf|remquo|sincos)", RESULT, WRITES},
-};
 
 /* The function's own value is still wanted, so its second result goes to a spare variable. */
 static void put_spare_call(struct writer *writer, struct node *node, const char *value)
@@ -37,34 +15,74 @@ static void put_spare_call(struct writer *writer, struct node *node, const char 
     rewriting_of(writer, pointer)->alias = alias;
 }
 
-static void put_call(struct writer *writer, struct access *access, bool has_second_result)
+/* Whether the call itself can go into the function that has its tests. */
+static bool can_be_outlined(const struct access *access)
 {
-    struct node *node = access->node;
-    const char *value = node->type->category == TYPE_VOID ? NULL : new_name(writer);
-    put(writer, "({ ");
-    access_prepare(writer, access);
-    EACH (struct node, argument, node->operands)
-        lift(writer, argument);
-    if (value)
-        put(writer, "%T %s = 0; ", node, value);
+    const struct node *call = access->node;
+    bool can = !access_has_inner_guard(access) && !builtin_has(call, ORDERED) &&
+               !builtin_touches(call, TOUCHES_LAST) &&
+               (can_pass(call->type) || call->type->category == TYPE_VOID);
+    EACH (struct node, argument, call->operands)
+        can &= can_pass(type_is_pointer(argument->type) ? argument->type->element : argument->type);
+    return can;
+}
+
+static void put_outlined_call(struct writer *writer, struct access *access, bool has_value)
+{
+    struct node *call = access->node;
+    struct touch *touch = access->touches.at;
+    struct outline outline;
+    outline_begin(writer, &outline, has_value ? call->type->name : "void");
+    const char *arguments = "";
+    EACH (struct node, argument, call->operands) {
+        const struct type *type = argument->type, *element = type->element;
+        const char *text = written(writer, "%N", argument);
+        if (argument == touch->index) {
+            text = arena_format("(size_t)%s", touch_index(writer, touch));
+        } else if (argument == touch->pointer) {
+            text =
+                pass_pointer(writer, element->space,
+                             arena_format("%s%s%s", element->is_const ? "const " : "",
+                                          element->is_volatile ? "volatile " : "", element->name),
+                             text);
+            touch->text.address = arena_format("classert_address(%s)", text);
+        } else {
+            text = pass(writer, type->name, text);
+        }
+        arguments = arena_format("%s%s%s", arguments, argument_at ? ", " : "", text);
+    }
     put(writer, "if (");
     put_access_tests(writer, access);
-    put(writer, value ? ") %s = " : ") ", value);
-    put_access_operation(writer, access);
-    put(writer, "; ");
-    if (has_second_result)
-        put_spare_call(writer, node, value);
-    put(writer, value ? "%s; })" : "})", value);
+    put(writer, has_value ? ") return %s(%s); return 0; " : ") %s(%s); ", call->callee, arguments);
+    outline_end(writer);
 }
 
 static void write_call(struct writer *writer, struct access *access)
 {
-    put_call(writer, access, false);
-}
+    struct node *node = access->node;
+    const char *value = node->type->category == TYPE_VOID ? NULL : new_name(writer);
+    const char *keep = value ? arena_format("%s = ", value) : "";
+    bool is_outlined = can_be_outlined(access);
+    put(writer, "({ ");
+    access_prepare(writer, access);
+    lift_operands(writer, node);
+    if (value)
+        put(writer, "%T %s = 0; ", node, value);
 
-static void write_call_with_result(struct writer *writer, struct access *access)
-{
-    put_call(writer, access, true);
+    put(writer, "if (%s", is_outlined ? access_is_proved(access) : "");
+    if (!is_outlined)
+        put_access_condition(writer, access);
+    put(writer, ") %s", keep);
+    put_access_operation(writer, access);
+    put(writer, "; ");
+    if (is_outlined) {
+        put(writer, "else %s", keep);
+        put_outlined_call(writer, access, value);
+        put(writer, "; ");
+    } else if (builtin_touches(node, TOUCHES_LAST)) {
+        put_spare_call(writer, node, value);
+    }
+    put(writer, value ? "%s; })" : "})", value);
 }
 
 /* vloadN(i, p) reads N elements at p + i * N. The aligned forms treat three lanes as four. */
@@ -90,27 +108,21 @@ static bool has_pointer(const struct node *call)
 
 struct access *find_builtin_access(struct program *program, struct node *node)
 {
-    if (node->form != NODE_CALL || node->function || !has_pointer(node))
+    if (!node->builtin || !has_pointer(node))
         return NULL;
-    for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++) {
-        enum shape shape = builtins[i].shape;
-        struct node *pointer =
-            shape == VECTOR || shape == RESULT ? last_operand(node) : operand(node, 0);
-        if (fnmatch(builtins[i].pattern, node->callee, FNM_EXTMATCH) ||
-            !type_is_pointer(pointer->type))
-            continue;
-        struct access *access = arena_new(sizeof *access);
-        *access = (struct access){.node = node,
-                                  .write = shape == RESULT ? write_call_with_result : write_call};
-        struct touch *touch = touch_add(access, pointer, builtins[i].mode);
-        if (shape == VECTOR)
-            size_vector(touch, node);
-        if (shape == TWO && type_is_pointer(operand(node, 1)->type))
-            touch_add(access, operand(node, 1), builtins[i].mode);
-        return access;
+    enum touch_shape shape = node->builtin->shape;
+    struct node *pointer =
+        shape == TOUCHES_VECTOR || shape == TOUCHES_LAST ? last_operand(node) : operand(node, 0);
+    if (shape == TOUCHES_NOTHING || shape > TOUCHES_LAST || !type_is_pointer(pointer->type)) {
+        program->unseen_accesses += !builtin_has(node, SPARES_MEMORY);
+        return NULL;
     }
-    program->unseen_accesses +=
-        fnmatch("@(?(__)classert_*|printf|prefetch|to_*|get_fence|wait_group_events)", node->callee,
-                FNM_EXTMATCH) != 0;
-    return NULL;
+    struct access *access = arena_new(sizeof *access);
+    *access = (struct access){.node = node, .write = write_call};
+    struct touch *touch = touch_add(access, pointer, node->builtin->mode);
+    if (shape == TOUCHES_VECTOR)
+        size_vector(touch, node);
+    if (shape == TOUCHES_TWO && type_is_pointer(operand(node, 1)->type))
+        touch_add(access, operand(node, 1), node->builtin->mode);
+    return access;
 }

@@ -19,8 +19,7 @@ static bool may_change(const struct access *access, const struct variable *varia
 {
     struct list nodes = node_walk(access->node);
     EACH (struct node, node, nodes) {
-        bool stores =
-            node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP;
+        bool stores = target_of(node);
         if (node_sets(node) == variable ||
             (stores && variable_under(as_written(operand(node, 0))) == variable))
             return true;
@@ -116,15 +115,24 @@ void operands_describe(const struct program *program, const struct access *acces
             value->name, value->type->is_signed ? VALUE_SIGNED : VALUE_UNSIGNED, 1, -1};
 }
 
+static const char *pass_operand(struct writer *writer, const struct shown *value)
+{
+    return pass_apart(writer,
+                      value->type->bits > 32   ? "ulong"
+                      : value->type->is_signed ? "int"
+                                               : "uint",
+                      value->text);
+}
+
 const char *operands_call(struct writer *writer, const struct access *access,
-                          const struct touch *touch, int site)
+                          const struct touch *touch, const char *site)
 {
     struct list operands = operands_of(writer->program, access, touch);
     if (!operands.count)
         return "";
-    const char *call = arena_format(" || classert_operands(classert_cx, %d", site);
+    const char *call = arena_format(" || classert_operands(classert_cx, %s", site);
     for (size_t i = 0; i < CLASSERT_MOST_OPERANDS; i++)
         call = arena_format("%s, %s", call,
-                            i < operands.count ? shown_lane(writer, operands.items[i], 0) : "0");
+                            i < operands.count ? pass_operand(writer, operands.items[i]) : "0");
     return arena_format("%s)", call);
 }

@@ -11,6 +11,6 @@ void operands_describe(const struct program *program, const struct access *acces
 
 /* "", or " || CALL" to follow the touch's test. The call records them, and gives 0. */
 const char *operands_call(struct writer *writer, const struct access *access,
-                          const struct touch *touch, int site);
+                          const struct touch *touch, const char *site);
 
 #endif

@@ -1,14 +1,12 @@
 /* Each access to memory that work-items share is entered in the shadow, just before it is made:
  *
- *   if (the bounds test && classert_watch(..., address, bytes, CLASSERT_WRITE, value)) a[i] =
- * value;
+ *   if (the bounds test && classert_watch(..., address, bytes, CLASSERT_WRITE, v)) a[i] = v;
  */
+#include "OpenCL/race/layout.h"
 #include "instrument/checks/race/bytes.h"
 #include "instrument/checks/race/race.h"
 #include "sites/layout.h"
-#include "sites/race_layout.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { WIDEST_GRANULE = 8 };
@@ -37,8 +35,7 @@ static unsigned kind_of(const struct access *access, const struct touch *touch)
 {
     const struct node *node = access->node;
     /* The second operand of a compare-and-exchange is plain memory, and so is atomic_init's. */
-    if (!access->lvalue && touch == access->touches.at &&
-        !fnmatch("atom?(ic)_!(init)", node->callee, FNM_EXTMATCH))
+    if (touch == access->touches.at && builtin_has(node, ATOMIC))
         return touch->mode == READS ? CLASSERT_ATOMIC_READ : CLASSERT_ATOMIC;
     /* We do not see the values that an async copy stores, so it is like no other store. */
     return touch->mode == READS                     ? CLASSERT_READ
@@ -49,8 +46,7 @@ static unsigned kind_of(const struct access *access, const struct touch *touch)
 static long long granule_of(const struct program *program, const struct access *access,
                             const struct touch *touch)
 {
-    struct vector_part lanes =
-        access->lvalue ? vector_part_of(program, access->lvalue) : (struct vector_part){0};
+    struct lanes lanes = access->lvalue ? lanes_of(program, access->lvalue) : (struct lanes){0};
     long long all = (lanes.count ? lanes.bytes : touch->bytes) | touch->alignment | WIDEST_GRANULE;
     return all & -all;
 }
@@ -82,45 +78,46 @@ static void describe(struct program *program, struct guard *guard)
     }
 }
 
-/* The classert_stored for a value. `text` names a private variable, or a lane of one. */
-static const char *stored(const char *text, const struct type *type)
+/* The classert_stored for a value. `text` is a private variable of the caller's, or a lane of one.
+ */
+static const char *stored(struct writer *writer, const char *text, const struct type *type)
 {
     static const char *const unsigned_types[] = {"uchar", "ushort", "uint", "ulong"};
-    if (type_is_number(type) && type->lanes == 1 && type->bits >= 8 && type->bits <= 64)
-        return arena_format("classert_scalar(as_%s((%s)(%s)))",
-                            unsigned_types[__builtin_ctz((unsigned)type->bits / 8)], type->name,
-                            text);
-    return arena_format("classert_bytes(&%s, %#llxUL)", text,
+    if (can_pass(type) && type->lanes == 1 && type->bits >= 8)
+        return arena_format("classert_scalar(as_%s(%s))",
+                            unsigned_types[__builtin_ctz((unsigned)type->bits / 8)],
+                            pass(writer, type->name, text));
+    const char *address = can_pass(type) ? arena_format("&%s", pass(writer, type->name, text))
+                                         : pass_pointer(writer, SPACE_PRIVATE, "const void",
+                                                        arena_format("&%s", text));
+    return arena_format("classert_bytes(%s, %#llxUL)", address,
                         (unsigned long long)meaningful_bytes(type));
 }
 
 /* Declares what a built-in is going to store, if that can be known, and returns its description. */
 static const char *put_stored_by_call(struct writer *writer, struct node *call)
 {
-    struct node *data = operand(call, !strcmp(call->callee, "atomic_init"));
-    const char *name = new_name(writer);
-    if (!fnmatch("vstore?(a)_half*", call->callee, FNM_EXTMATCH)) {
-        put(writer, "ushort16 %s = 0; %s(%N, 0, (__private half *)&%s); ", name, call->callee, data,
-            name);
-        return arena_format("classert_bytes(&%s, ~0UL)", name);
-    }
-    if (fnmatch("@(vstore*|atomic_init)", call->callee, FNM_EXTMATCH) ||
-        !type_is_number(data->type))
+    struct node *data = stored_operand(call);
+    if (!data || !can_pass(data->type))
         return "classert_scalar(0)";
-    put(writer, "%s %s = %N; ", data->type->name, name, data);
-    return stored(name, data->type);
+    if (!strstr(call->callee, "_half"))
+        return stored(writer, written(writer, "%N", data), data->type);
+    put(writer, "ushort16 classert_halves = 0; %s(%s, 0, (__private half *)&classert_halves); ",
+        call->callee, pass(writer, data->type->name, written(writer, "%N", data)));
+    return "classert_bytes(&classert_halves, ~0UL)";
 }
 
-static void put_watch(struct writer *writer, const struct watch *watch, const char *address,
-                      const char *bytes, const char *value)
+/* `site` has its flags for hand-overs too. */
+static void put_watch(struct writer *writer, const struct watch *watch, const char *site,
+                      const char *address, const char *bytes, const char *value)
 {
     for (enum memory memory = 0; memory < MEMORIES; memory++) {
         uint64_t slots = watch->slots.bits[memory];
         if (!slots)
             continue;
         bool is_one = !(slots & (slots - 1)) && slots != slot_bit(SIZE_MAX);
-        put(writer, "classert_watch%s(classert_cx, %d, classert_path, %d, %s, %s, %s, %d, %s); ",
-            is_one ? "" : "_any", watch->site, (int)memory,
+        put(writer, "classert_watch%s(classert_cx, %s, classert_path, %d, %s, %s, %s, %d, %s); ",
+            is_one ? "" : "_any", site, (int)memory,
             is_one ? arena_format("%d", __builtin_ctzll(slots))
                    : arena_format("%#llxUL", (unsigned long long)slots),
             address, bytes, (int)watch->kind, value);
@@ -128,20 +125,21 @@ static void put_watch(struct writer *writer, const struct watch *watch, const ch
 }
 
 /* Neighbours may write different lanes of one vector, so each lane is an access of its own. */
-static void put_lanes(struct writer *writer, const struct guard *guard,
-                      const struct vector_part *lanes, const char *address)
+static void put_lanes(struct writer *writer, const struct guard *guard, const struct lanes *lanes,
+                      const char *site, const char *address)
 {
     const struct touch *touch = guard->access->touches.at;
     const struct type *type = guard->access->lvalue->type;
     for (int i = 0; i < lanes->count; i++) {
-        const char *lane = lanes->index ? written(writer, "(%N)", lanes->index)
-                                        : written(writer, "%d", lanes->at[i]);
+        const char *lane = lanes->index
+                               ? pass(writer, "long", written(writer, "(long)(%N)", lanes->index))
+                               : written(writer, "%d", lanes->at[i]);
         const char *value =
             !touch->text.value ? "classert_scalar(0)"
             : type_is_vector(type)
-                ? stored(arena_format("%s.s%x", touch->text.value, i), type->element)
-                : stored(touch->text.value, type);
-        put_watch(writer, watch_on(guard, touch),
+                ? stored(writer, arena_format("%s.s%x", touch->text.value, i), type->element)
+                : stored(writer, touch->text.value, type);
+        put_watch(writer, watch_on(guard, touch), site,
                   written(writer, "%s + %s * %l", address, lane, lanes->bytes),
                   written(writer, "%l", lanes->bytes), value);
     }
@@ -151,21 +149,26 @@ static void put_touch(struct writer *writer, const struct guard *guard, const st
 {
     const struct access *access = guard->access;
     const struct watch *watch = watch_on(guard, touch);
-    const char *address = touch->pointer
-                              ? written(writer, "classert_address(%N) + %s", touch->pointer,
-                                        touch_offset(writer, touch))
-                              : written(writer, "classert_address(&%R)", access->path.whole);
-    struct vector_part lanes =
-        access->lvalue ? vector_part_of(writer->program, access->lvalue) : (struct vector_part){0};
+    const char *site =
+        pass_number(writer, watch->site | (watch->may_be_released ? CLASSERT_RELEASED_SITE : 0) |
+                                (watch->is_on_signal ? CLASSERT_SIGNAL_SITE : 0));
+    const char *address = touch->pointer ? touch_address(writer, touch)
+                                         : pass_address(writer, access->path.whole->type->space,
+                                                        written(writer, "&%R", access->path.whole));
+    if (touch->pointer)
+        address = arena_format("%s + %s", address, touch_offset(writer, touch));
+    struct lanes lanes =
+        access->lvalue ? lanes_of(writer->program, access->lvalue) : (struct lanes){0};
     if (lanes.count) {
-        put_lanes(writer, guard, &lanes, address);
+        put_lanes(writer, guard, &lanes, site, address);
         return;
     }
     const char *value = watch->kind != CLASSERT_WRITE ? "classert_scalar(0)"
                         : !access->lvalue             ? put_stored_by_call(writer, access->node)
-                        : touch->text.value ? stored(touch->text.value, access->lvalue->type)
-                                            : "classert_bytes(classert_cx, 0)";
-    put_watch(writer, watch, address, touch->text.bytes, value);
+                        : touch->text.value
+                            ? stored(writer, touch->text.value, access->lvalue->type)
+                            : "classert_bytes(0, 0)";
+    put_watch(writer, watch, site, address, touch_size(writer, touch->text.bytes), value);
 }
 
 static void put_test(struct writer *writer, const struct guard *guard)
@@ -191,10 +194,9 @@ bool is_race_guard(const struct guard *guard)
     return guard->method == &method;
 }
 
-void check_race(struct program *program, struct function *function, struct access *access)
+void races_find(struct program *program, struct function *function, struct access *access)
 {
-    if (!checks_have(program, KIND_RACE))
-        return;
+
     struct watch *watches = arena_new(access->touches.count * sizeof *watches);
     bool is_shared = false;
     for (size_t i = 0; i < access->touches.count; i++) {
@@ -203,6 +205,8 @@ void check_race(struct program *program, struct function *function, struct acces
                                     .granule = granule_of(program, access, touch)};
         is_shared |= touch->bytes > 0 && space_of(program, access, touch) != SPACE_PRIVATE;
     }
-    if (is_shared)
-        access_guard(function, access, &method, watches);
+    if (!is_shared)
+        return;
+    access_guard(function, access, &method, watches);
+    access->touches.at->needs_value = true;
 }

@@ -1,22 +1,16 @@
 /* What puts the accesses of two work-items in order: barriers, and hand-overs.
  *
  * In a hand-over, one work-item writes data and then sets an atomic, and another sees that and then
- * reads the data. Following who saw whose value would cost far more than the whole check. So in a
- * kernel that has the means for it, a work-item that has seen an atomic's value is no longer
- * checked. That can miss a race, but never invents one. */
+ * reads the data. Following who saw whose value would cost far more than the whole check. So two
+ * accesses count as handed over if the first one's work-item can go on to release it, and the
+ * second one's has seen an atomic's value. That can miss a race, but never invents one. */
+#include "OpenCL/race/layout.h"
+#include "instrument/analysis/calls.h"
 #include "instrument/analysis/intervals.h"
+#include "instrument/analysis/statements.h"
 #include "instrument/checks/race/race.h"
-#include "sites/layout.h"
-#include "sites/race_layout.h"
 
-#include <fnmatch.h>
 #include <string.h>
-
-static bool calls(const struct node *node, const char *pattern)
-{
-    return node->form == NODE_CALL && !node->function &&
-           !fnmatch(pattern, node->callee, FNM_EXTMATCH);
-}
 
 static bool is_used(const struct node *node)
 {
@@ -51,8 +45,7 @@ static const struct variable *base_of(const struct guard *guard)
 static bool excuse_guesses(const struct function *function, const struct guard *swap)
 {
     bool found = false;
-    if (!calls(swap->node, "atom?(ic)_@(cmpxchg|compare_exchange_*)") ||
-        operand(swap->node, 1)->constant)
+    if (!builtin_has(swap->node, COMPARES) || operand(swap->node, 1)->constant)
         return false;
     EACH (struct guard, guard, function->guards)
         if (is_race_guard(guard) && guard->access->lvalue && base_of(guard) == base_of(swap) &&
@@ -63,19 +56,11 @@ static bool excuse_guesses(const struct function *function, const struct guard *
 
 static bool has_ordering(const struct program *program, const struct node *node)
 {
-    if (calls(node, "@(?(read_|write_)mem_fence|atomic_work_item_fence)"))
-        return true;
-    /* The atomics of OpenCL C 2.0 order memory themselves, unless they are told not to. */
-    if (!calls(node, "atomic_@(load|store|exchange|compare_exchange_*|fetch_*|flag_*)?(_explicit)"))
-        return false;
-    size_t first_order = 1 + !calls(node, "atomic_@(load|flag_)*") + calls(node, "*compare*");
+    if (!builtin_has(node, ORDERED))
+        return builtin_has(node, FENCE);
+    size_t first_order = node->builtin->stored ? (size_t)node->builtin->stored : 1;
     return node->operands.count <= first_order ||
            strcmp(node_text(program, operand(node, first_order)), "memory_order_relaxed") != 0;
-}
-
-static void describe_nothing(struct program *program, struct guard *guard)
-{
-    (void)program, (void)guard;
 }
 
 /* The guard's data says whether local memory may be handed over too. */
@@ -86,7 +71,7 @@ static void put_acquire(struct writer *writer, const struct guard *guard)
 
 static const struct method acquire_method = {.role = ROLE_REPORTS,
                                              .layer = LAYER_MEMORY,
-                                             .describe = describe_nothing,
+
                                              .write = access_write,
                                              .put_test = put_acquire};
 
@@ -123,13 +108,60 @@ static bool find_acquire(struct function *function, struct guard *guard, bool fe
     }
     if (!spins && (kind == CLASSERT_READ || kind >= CLASSERT_WRITE || !is_used(node)))
         return false;
-    bool is_lock = !excuse_guesses(function, guard) &&
-                   calls(node, "atom?(ic)_@(?(cmp)xchg|?(compare_)exchange*|flag_test_and_set*)");
+    bool is_lock = !excuse_guesses(function, guard) && builtin_has(node, EXCHANGES);
     if (!is_lock && !fences && !(global_barriers && is_global))
         return false;
     guard->proved |= spins;
+    watch_on(guard, touch)->acquires = true;
     add_acquire(function, guard, is_lock || !is_global);
     return true;
+}
+
+/* Whether code under a node may release what came before: by an atomic, by a volatile store, or by
+ * a fence, after which any store can be the signal. */
+static bool releases(const struct node *node)
+{
+    const struct node *target = target_of(node);
+    if (builtin_has(node, FENCE) || (builtin_has(node, ATOMIC) && node->builtin->mode & WRITES) ||
+        (target && target->type->is_volatile) ||
+        (node->form == NODE_CALL && node->function && releases(node->function->body)))
+        return true;
+    EACH (struct node, inner, node->operands)
+        if (releases(inner))
+            return true;
+    return false;
+}
+
+static bool releases_after(const struct function *function, const struct node *node);
+
+static bool releases_after_return(const struct function *function)
+{
+    EACH (struct caller, caller, function->callers)
+        if (releases_after(caller->function, caller->call))
+            return true;
+    return false;
+}
+
+/* Whether a release may run once the node has begun. */
+static bool releases_after(const struct function *function, const struct node *node)
+{
+    bool may_jump = false;
+    for (; node->parent; node = node->parent) {
+        const struct node *outer = node->parent;
+        bool is_arm = outer->form == NODE_IF && node != operand(outer, 0);
+        if (outer->form != NODE_BLOCK && !is_arm && releases(outer))
+            return true;
+        EACH (struct node, later, outer->operands) {
+            if (outer->form != NODE_BLOCK || later->start < node->start)
+                continue;
+            if (releases(function->has_labels ? function->body : later))
+                return true;
+            if (later->form == NODE_RETURN && !may_jump)
+                return releases_after_return(function);
+            may_jump |= jumps_beyond(later, later) & ~JUMP_RETURN;
+        }
+    }
+    return releases_after_return(function);
 }
 
 bool order_find_handovers(const struct program *program, const struct list *reach)
@@ -139,14 +171,19 @@ bool order_find_handovers(const struct program *program, const struct list *reac
         struct list nodes = node_walk(function->body);
         EACH (struct node, node, nodes) {
             fences |= has_ordering(program, node);
-            global_barriers |=
-                is_barrier(node) && barrier_has_flag(program, node, "CLK_GLOBAL_MEM_FENCE");
+            global_barriers |= builtin_has(node, BARRIER) &&
+                               barrier_has_flag(program, node, "CLK_GLOBAL_MEM_FENCE");
         }
     }
     EACH (struct function, function, *reach)
         EACH (struct guard, guard, function->guards)
             if (is_race_guard(guard))
                 any |= find_acquire(function, guard, fences, global_barriers);
+    EACH (struct function, function, *reach)
+        EACH (struct guard, guard, function->guards)
+            if (any && is_race_guard(guard))
+                EACH_IN (touch, guard->access->touches)
+                    watch_on(guard, touch)->may_be_released = releases_after(function, guard->node);
     return any;
 }
 
@@ -163,15 +200,14 @@ static void write_barrier(struct writer *writer, const struct guard *guard)
     struct node *call = guard->node;
     const char *value = call->type->category == TYPE_VOID ? NULL : new_name(writer);
     put(writer, "({ ");
-    EACH (struct node, argument, call->operands)
-        lift(writer, argument);
+    lift_operands(writer, call);
     put(writer, "classert_before_barrier(classert_cx); ");
     if (value)
         put(writer, "__auto_type %s = ", value);
     put_inner(writer, call, guard);
     put(writer, "; classert_after_barrier(classert_cx, %d, classert_path, %s); %s; })", guard->site,
-        is_barrier(call) ? written(writer, "%N", operand(call, 0))
-                         : "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE",
+        builtin_has(call, BARRIER) ? written(writer, "%N", operand(call, 0))
+                                   : "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE",
         value ? value : "(void)0");
 }
 
@@ -180,14 +216,18 @@ static const struct method barrier_method = {.role = ROLE_REPORTS,
                                              .describe = describe_barrier,
                                              .write = write_barrier};
 
-void order_add_guards(struct program *program, struct function *function)
+void order_add_guards(struct function *function)
+{
+    struct list nodes = node_walk(function->body);
+    EACH (struct node, node, nodes) {
+        if (builtin_has(node, BARRIER | IMPLIES_BARRIER))
+            guard_add(function, node, &barrier_method, NULL);
+        races.has_sub_groups |= builtin_has(node, SUB_GROUP_BARRIER);
+    }
+}
+
+void order_drop_guards(struct function *function)
 {
     EACH (struct guard, guard, function->guards)
-        guard->proved |= guard->method == &acquire_method && !program->races;
-    struct list nodes = program->races ? node_walk(function->body) : (struct list){0};
-    EACH (struct node, node, nodes) {
-        if (is_barrier(node) || calls(node, "work_group_@(all|any|broadcast|reduce_*|scan_*)"))
-            guard_add(function, node, &barrier_method, NULL);
-        program->races->has_sub_groups |= calls(node, "sub_group_barrier");
-    }
+        guard->proved |= guard->method == &acquire_method;
 }

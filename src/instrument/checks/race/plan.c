@@ -2,14 +2,16 @@
  * something that it could race with may run in the same barrier interval. Which buffers are the
  * same is known only at the launch, so for those the site table says how the kernel uses each, and
  * the host gives a shadow to the ones that need it. */
+#include "OpenCL/race/layout.h"
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/flows.h"
 #include "instrument/analysis/intervals.h"
 #include "instrument/analysis/origin.h"
 #include "instrument/checks/race/race.h"
-#include "sites/layout.h"
-#include "sites/race_layout.h"
 
 #include <string.h>
+
+struct races races;
 
 enum { KINDS = CLASSERT_UPDATE + 1 };
 
@@ -17,27 +19,41 @@ enum { KINDS = CLASSERT_UPDATE + 1 };
 struct usage {
     uint64_t intervals[KINDS]; /* in which there is an access of each kind */
     long long granule;
-    bool strays; /* some access is not parameter[get_global_id(0)] */
+    bool signals; /* an atomic on it may hand data over */
+    bool strays;  /* some access is not parameter[get_global_id(0)] */
 };
 
 struct planner {
     struct program *program;
     const struct function *kernel;
-    const struct targets *targets;
-    uint64_t *intervals; /* by node */
+    const struct list *objects; /* the kernel's, by memory */
+    uint64_t *intervals;        /* by node */
     struct usage *usages[MEMORIES];
     bool *needed; /* by the node of a guard, in any kernel */
 };
 
+static bool may_touch(const struct pointees *pointees, const struct variable *object)
+{
+    EACH (struct pointee, pointee, pointees->known)
+        if (pointee->variable == object && pointee->is_argument == (object->parameter >= 0))
+            return true;
+    return pointees->any_unknown;
+}
+
 static struct slots slots_of(const struct planner *planner, const struct guard *guard,
                              const struct touch *touch)
 {
-    struct slots slots =
-        touch->pointer ? targets_of_pointer(planner->targets, touch->pointer)
-                       : targets_of_variable(planner->targets, access_variable(guard->access));
-    for (enum memory memory = 0; memory < MEMORIES; memory++)
-        if (planner->targets->objects[memory].count < 64)
-            slots.bits[memory] &= slot_bit(planner->targets->objects[memory].count) - 1;
+    struct slots slots = {0};
+    struct pointees pointees = touch->pointer ? pointees_of(touch->pointer) : (struct pointees){0};
+    enum space space = touch->pointer ? touch->pointer->type->element->space : SPACE_LOCAL;
+    for (enum memory memory = 0; space != SPACE_PRIVATE && memory < MEMORIES; memory++) {
+        bool can_be =
+            space == SPACE_NONE || space == SPACE_GENERIC || (space == SPACE_LOCAL) == memory;
+        EACH (struct variable, object, planner->objects[memory])
+            if (can_be &&
+                (may_touch(&pointees, object) || object == access_variable(guard->access)))
+                slots.bits[memory] |= slot_bit(object_at);
+    }
     return slots;
 }
 
@@ -55,8 +71,7 @@ static bool is_global_id(const struct function *kernel, const struct node *node)
     while (type_is_scalar_integer(node->type) && node->type->bits >= 32) {
         const struct variable *variable = node->form == NODE_VARIABLE ? node->variable : NULL;
         if (node->form == NODE_CALL)
-            return !node->function && !strcmp(node->callee, "get_global_id") &&
-                   node_is_null(operand(node, 0));
+            return builtin_is(node, "get_global_id") && node_is_null(operand(node, 0));
         if (node->form == NODE_PARENS || node->form == NODE_IMPLICIT || node->form == NODE_CAST) {
             node = operand(node, 0);
             continue;
@@ -93,16 +108,16 @@ static void add_use(struct planner *planner, const struct guard *guard, const st
     const struct watch *watch = watch_on(guard, touch);
     struct slots slots = slots_of(planner, guard, touch);
     for (enum memory memory = 0; memory < MEMORIES; memory++)
-        for (size_t slot = 0; slot < planner->targets->objects[memory].count; slot++) {
+        for (size_t slot = 0; slot < planner->objects[memory].count; slot++) {
             struct usage *usage = &planner->usages[memory][slot];
             if (!(slots.bits[memory] & slot_bit(slot)))
                 continue;
             usage->intervals[watch->kind] |= intervals_of(planner, guard, touch, memory);
+            usage->signals |= watch->acquires;
             if (!usage->granule || watch->granule < usage->granule)
                 usage->granule = watch->granule;
-            usage->strays =
-                usage->strays || !is_own_element(planner, guard, touch,
-                                                 planner->targets->objects[memory].items[slot]);
+            usage->strays = usage->strays || !is_own_element(planner, guard, touch,
+                                                             planner->objects[memory].items[slot]);
         }
 }
 
@@ -122,13 +137,17 @@ static void judge(struct planner *planner, const struct guard *guard, const stru
     struct slots slots = slots_of(planner, guard, touch);
     /* The guard of a copy also sees to it that the copy is waited for. */
     bool needed = slots.bits[GLOBAL_MEMORY] || touch->count;
-    for (size_t slot = 0; slot < planner->targets->objects[LOCAL_MEMORY].count; slot++)
+    for (size_t slot = 0; slot < planner->objects[LOCAL_MEMORY].count; slot++)
         needed |= slots.bits[LOCAL_MEMORY] & slot_bit(slot) &&
                   intervals_of(planner, guard, touch, LOCAL_MEMORY) &
                       rivals_of(&planner->usages[LOCAL_MEMORY][slot], watch->kind);
     planner->needed[guard->node->number] |= needed;
-    for (enum memory memory = 0; memory < MEMORIES; memory++)
+    for (enum memory memory = 0; memory < MEMORIES; memory++) {
         watch->slots.bits[memory] |= slots.bits[memory];
+        for (size_t slot = 0; slot < planner->objects[memory].count; slot++)
+            watch->is_on_signal |=
+                slots.bits[memory] & slot_bit(slot) && planner->usages[memory][slot].signals;
+    }
 }
 
 static void for_each_touch(struct planner *planner, const struct list *reach,
@@ -142,42 +161,80 @@ static void for_each_touch(struct planner *planner, const struct list *reach,
                     visit(planner, guard, touch);
 }
 
-static struct watched_object describe_object(const struct variable *variable,
-                                             const struct usage *usage)
+static struct object_use describe_object(const struct variable *variable, const struct usage *usage,
+                                         enum memory memory)
 {
-    return (struct watched_object){
+    const uint64_t *intervals = usage->intervals;
+    return (struct object_use){
         .parameter = variable->parameter,
         .bytes = variable->parameter < 0 ? variable->type->size : 0,
         .shift = usage->granule ? (unsigned)__builtin_ctzll((unsigned long long)usage->granule) : 3,
-        .reads = usage->intervals[CLASSERT_READ],
-        .atomics = usage->intervals[CLASSERT_ATOMIC],
-        .writes = usage->intervals[CLASSERT_WRITE] | usage->intervals[CLASSERT_UPDATE],
-        .touched = usage->granule,
-        .own_elements = !usage->strays};
+        .flags = (memory == LOCAL_MEMORY ? CLASSERT_IS_LOCAL : 0) |
+                 (usage->granule ? CLASSERT_TOUCHED : 0) |
+                 (intervals[CLASSERT_READ] ? CLASSERT_READ_PLAINLY : 0) |
+                 (intervals[CLASSERT_ATOMIC] ? CLASSERT_CHANGED_ATOMICALLY : 0) |
+                 (intervals[CLASSERT_WRITE] | intervals[CLASSERT_UPDATE] ? CLASSERT_WRITTEN_PLAINLY
+                                                                         : 0) |
+                 (usage->strays ? 0 : CLASSERT_OWN_ELEMENTS)};
 }
 
-static void plan_kernel(struct planner *planner, struct races *races, struct function *kernel)
+/* Whether the kernel's own variables, with those of its deepest calls, fit in 32 registers. */
+static bool has_few_variables(const struct program *program, const struct list *reach)
+{
+    enum { FEW_BYTES = 32 * 4 };
+    long long *sizes = arena_new(program->functions.count * sizeof *sizes);
+    EACH (struct function, function, *reach) {
+        long long *size = &sizes[function->number];
+        EACH (struct node, call, function->calls)
+            if (sizes[call->function->number] > *size)
+                *size = sizes[call->function->number];
+        /* A kernel's arguments lie in constant memory. */
+        EACH (struct variable, variable, function->variables)
+            if (variable->parameter < 0 || !function->is_kernel)
+                *size += variable->type->size;
+        if (*size > FEW_BYTES)
+            return false;
+    }
+    return true;
+}
+
+static void find_objects(const struct function *kernel, struct list objects[MEMORIES])
+{
+    EACH (struct variable, parameter, kernel->parameters)
+        if (type_is_pointer(parameter->type))
+            list_add(&objects[parameter->type->element->space == SPACE_LOCAL], parameter);
+    struct list locals = local_variables(kernel);
+    EACH (struct variable, variable, locals)
+        list_add(&objects[LOCAL_MEMORY], variable);
+}
+
+static struct check_entry plan_kernel(struct planner *planner, struct function *kernel)
 {
     struct list reach = calls_reach(planner->program, kernel);
-    struct race_entry *entry = &kernel->entry->race;
+    struct check_entry entry = {.kind = KIND_RACE, .arguments = CLASSERT_RACE_ARGUMENTS};
     planner->kernel = kernel;
-    planner->targets = &races->targets[kernel->number];
-    races->targets[kernel->number] = targets_trace(planner->program, kernel, &reach);
+    planner->objects = races.objects[kernel->number];
+    find_objects(kernel, races.objects[kernel->number]);
     intervals_trace(planner->program, &reach, planner->intervals);
-    races->hands_over |= entry->hands_over = order_find_handovers(planner->program, &reach);
+    if (order_find_handovers(planner->program, &reach)) {
+        races.hands_over = true;
+        entry.flags |= CLASSERT_KERNEL_HANDS_OVER;
+    }
+    entry.crowds_registers = has_few_variables(planner->program, &reach);
     for (enum memory memory = 0; memory < MEMORIES; memory++) {
-        size_t count = planner->targets->objects[memory].count;
+        size_t count = planner->objects[memory].count;
         planner->usages[memory] = arena_new(count * sizeof(struct usage));
-        if (count > races->most_objects[memory])
-            races->most_objects[memory] = count;
+        if (count > races.most_objects[memory])
+            races.most_objects[memory] = count;
     }
     for_each_touch(planner, &reach, add_use);
     for_each_touch(planner, &reach, judge);
-    EACH (struct variable, object, planner->targets->objects[GLOBAL_MEMORY])
-        *APPEND(entry->globals) = describe_object(object, planner->usages[GLOBAL_MEMORY]++);
-    EACH (struct variable, object, planner->targets->objects[LOCAL_MEMORY])
-        *APPEND(entry->locals) = describe_object(object, planner->usages[LOCAL_MEMORY]++);
-    entry->has_barrier = kernel->has_barrier;
+
+    for (enum memory memory = 0; memory < MEMORIES; memory++)
+        EACH (struct variable, object, planner->objects[memory])
+            *APPEND(entry.objects) =
+                describe_object(object, &planner->usages[memory][object_at], memory);
+    return entry;
 }
 
 /* A program-scope variable is no argument, so the host cannot give it a shadow. */
@@ -195,35 +252,52 @@ static void note_program_scope(struct program *program, const struct guard *guar
                          variable->name)};
 }
 
-void races_plan(struct program *program)
+/* Drops the guards that no kernel needs, and returns whether any is left. */
+static bool drop_needless(struct program *program, const bool *needed)
 {
-    if (!checks_have(program, KIND_RACE))
-        return;
-    struct races *races = arena_new(sizeof *races);
-    *races = (struct races){.targets = arena_new(program->functions.count * sizeof *races->targets),
-                            .most_objects = {1, 1}};
-    struct planner planner = {.program = program,
-                              .intervals = arena_new(program->node_count * sizeof(uint64_t)),
-                              .needed = arena_new(program->node_count)};
-    EACH (struct function, kernel, program->kernels)
-        if (kernel->reached)
-            plan_kernel(&planner, races, kernel);
+    bool any = false;
     EACH (struct function, function, program->reached)
         EACH (struct guard, guard, function->guards) {
             if (!is_race_guard(guard))
                 continue;
             note_program_scope(program, guard);
-            guard->proved |= !planner.needed[guard->node->number];
-            program->races = guard->proved ? program->races : races;
+            guard->proved |= !needed[guard->node->number];
+            any |= !guard->proved;
         }
-    EACH (struct function, function, program->reached)
-        order_add_guards(program, function);
-    if (!program->races)
-        return;
-    copies_add_guards(program);
-    /* The first word of proofs is not for guards: see CLASSERT_CELLS_OF_CLASS. */
-    program->proofs = 32;
+    return any;
+}
+
+bool races_plan(struct program *program)
+{
+    races = (struct races){.objects = arena_new(program->functions.count * sizeof *races.objects),
+                           .most_objects = {1, 1}};
+    struct planner planner = {.program = program,
+                              .intervals = arena_new(program->node_count * sizeof(uint64_t)),
+                              .needed = arena_new(program->node_count)};
+    struct check_entry *entries = arena_new(program->kernels.count * sizeof *entries);
     EACH (struct function, kernel, program->kernels)
         if (kernel->reached)
-            frame_add_guards(program, kernel);
+            entries[kernel_at] = plan_kernel(&planner, kernel);
+
+    if (!drop_needless(program, planner.needed)) {
+        EACH (struct function, function, program->reached)
+            order_drop_guards(function);
+        return false;
+    }
+    EACH (struct function, function, program->reached) {
+        order_add_guards(function);
+        copies_add_guards(function);
+    }
+    EACH (struct function, kernel, program->kernels) {
+        struct check_entry *entry = &entries[kernel_at];
+        if (!kernel->reached)
+            continue;
+        frame_add_guards(kernel);
+        entry->flags |= races.has_sub_groups ? CLASSERT_HAS_SUB_GROUPS : 0;
+        entry->argument_bytes = CLASSERT_RACE_BYTES(
+            (unsigned)(races.most_objects[GLOBAL_MEMORY] + races.most_objects[LOCAL_MEMORY]));
+        *check_entry_add(kernel, KIND_RACE) = *entry;
+    }
+    program->reads_stay = true;
+    return true;
 }

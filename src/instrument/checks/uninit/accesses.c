@@ -1,24 +1,21 @@
 #include "instrument/checks/uninit/accesses.h"
 
-#include "instrument/checks/uninit/uninit.h"
 #include "instrument/writer/companions.h"
 
 /* The cells or shadow bytes from some address on. */
 struct spot {
     const char *name;      /* of a classert_spot; NULL if the memory is not followed */
     const char *in_buffer; /* a truth value, or NULL if it never is */
+    const char *if_needed; /* to put before each use of the spot */
 };
 
-static const char *spaces_of(const struct program *program, const struct node *pointer,
-                             const struct guard *guard)
+static const char *spaces_of(const struct program *program, const struct node *pointer)
 {
     enum space space = pointer->type->element->space;
-    if (space == SPACE_GLOBAL || space == SPACE_CONSTANT)
-        return arena_format("(%s0) ? 0 : CLASSERT_CELLS_IN_BUFFER",
-                            guard ? guard_proof(guard) : "");
-    return space == SPACE_LOCAL              ? "CLASSERT_CELLS_IN_LOCAL"
-           : may_be_buffer(program, pointer) ? "CLASSERT_CELLS_IN_ANY"
-                                             : "CLASSERT_CELLS_IN_PRIVATE";
+    return space == SPACE_GLOBAL || space == SPACE_CONSTANT ? "CLASSERT_CELLS_IN_BUFFER"
+           : space == SPACE_LOCAL                           ? "CLASSERT_CELLS_IN_LOCAL"
+           : may_be_buffer(program, pointer)                ? "CLASSERT_CELLS_IN_ANY"
+                                                            : "CLASSERT_CELLS_IN_PRIVATE";
 }
 
 /* `object` is the pointer's companion. `facts` and `touch` say where the access may be. */
@@ -34,8 +31,9 @@ static struct spot spot_at(struct writer *writer, struct node *pointer, const ch
         return spot;
     spot.name = new_name(writer);
     put(writer, "classert_spot %s = classert_spot_at(%s, classert_address(%N) + %s, %s); ",
-        spot.name, object, pointer, offset,
-        spaces_of(writer->program, pointer, facts->guards[touch]));
+        spot.name, object, pointer, offset, spaces_of(writer->program, pointer));
+    spot.if_needed =
+        arena_format("if (!(%s0)) ", facts->guards[touch] ? guard_proof(facts->guards[touch]) : "");
     return spot;
 }
 
@@ -55,10 +53,12 @@ static struct spot lift_lvalue(struct writer *writer, struct node *lvalue)
     if (path->pointer)
         return spot_at(writer, path->pointer, object, offset, facts, 0);
     struct spot spot = {.in_buffer = lvalue->type->space == SPACE_GLOBAL ? "1" : NULL};
-    if (path->variable && path->variable->cells && !is_in_fixed_cells(position)) {
+    if (path->variable && facts_of_variable(path->variable)->cells &&
+        !is_in_fixed_cells(position)) {
         spot.name = new_name(writer);
+        spot.if_needed = "";
         put(writer, "classert_spot %s = classert_spot_in(%s, %l, %s); ", spot.name,
-            path->variable->cells, path->variable->type->size, offset);
+            facts_of_variable(path->variable)->cells, path->variable->type->size, offset);
     }
     return spot;
 }
@@ -70,7 +70,7 @@ static void put_loads(struct writer *writer, const struct node *node, struct spo
     size_t width = fit_row(scalars) && scalars.count == count ? count : 1;
     for (size_t i = 0; spot.name && i < scalars.count && i < count; i += width)
         if (scalars.at[i].size)
-            put(writer, "%s = classert_load_%s(%s, %l, %l, %d); ",
+            put(writer, "%s%s = classert_load_%s(%s, %l, %l, %d); ", spot.if_needed,
                 marks_at(marks_variable(writer, node), (long long)i, width), mark_or_marks(width),
                 spot.name, scalars.at[i].offset, scalars.at[i].size, facts_of(node)->read);
 }
@@ -90,12 +90,13 @@ static void put_stores(struct writer *writer, struct spot spot, scalar_array sca
     if (computed != written_mark)
         put_mark_test(writer, written(writer, "%s ? %s : 0", spot.in_buffer, computed), site);
     if (spot.name && covered < bytes)
-        put(writer, "classert_store_mark(%s, 0, %l, 0); ", spot.name, bytes);
+        put(writer, "%sclassert_store_mark(%s, 0, %l, 0); ", spot.if_needed, spot.name, bytes);
     size_t width = fit_row(scalars) && row_of(marks, scalars.count) ? scalars.count : 1;
     for (size_t i = 0; spot.name && i < scalars.count; i += width)
         if (scalars.at[i].size && (covered >= bytes || marks[i] != written_mark))
-            put(writer, "classert_store_%s(%s, %l, %l, %s); ", mark_or_marks(width), spot.name,
-                scalars.at[i].offset, scalars.at[i].size, take_marks(marks + i, width));
+            put(writer, "%sclassert_store_%s(%s, %l, %l, %s); ", spot.if_needed,
+                mark_or_marks(width), spot.name, scalars.at[i].offset, scalars.at[i].size,
+                take_marks(marks + i, width));
 }
 
 void put_cell_stores(struct writer *writer, const struct variable *variable,
@@ -130,8 +131,7 @@ static bool can_be_lifted(const struct node *lvalue)
 {
     const struct type *type = lvalue->type;
     return !facts_of(lvalue)->position->path.temporary &&
-           (type_is_number(type) || type_is_pointer(type) || type->category == TYPE_STRUCT ||
-            type->category == TYPE_UNION);
+           (type_is_number(type) || type_is_pointer(type) || type_is_record(type));
 }
 
 static bool is_read_with_code(const struct node *node)
@@ -183,7 +183,7 @@ static void put_store(struct writer *writer, struct node *node)
                                                    : marks_of_operator(writer, node);
     if (facts_of(node)->value && count)
         put_marks(writer, marks_variable(writer, node), marks, count);
-    if (is_in_fixed_cells(position) && variable->cells)
+    if (is_in_fixed_cells(position) && facts_of_variable(variable)->cells)
         put_cell_stores(writer, variable, position, marks);
     else
         put_stores(writer, spot, position->scalars, position->bytes, marks,
@@ -216,7 +216,7 @@ static void put_touch(struct writer *writer, struct node *call, const struct tou
         return;
     bool has_marks = stored && scalars_of(stored->type).count == scalars.count;
     const char **marks = has_marks ? marks_of(writer, stored) : NULL;
-    if (!is_update || calls_builtin(call, "*_@(xchg|exchange|exchange_explicit)")) {
+    if (!is_update || (builtin_has(call, EXCHANGES) && !builtin_has(call, COMPARES) && stored)) {
         put_stores(writer, spot, marks ? scalars : (scalar_array){0}, touch->bytes, marks, site);
     } else if (marks && *marks != written_mark) {
         /* An atomic update leaves memory as written or unwritten as it was, unless its operand is.
@@ -256,8 +256,7 @@ static void put_builtin(struct writer *writer, struct node *call)
     put(writer, "({ ");
     for (size_t i = 0; i < count; i++)
         objects[i] = companion_for(writer, touches[i].pointer);
-    EACH (struct node, argument, call->operands)
-        lift(writer, argument);
+    lift_operands(writer, call);
     for (size_t i = 0; i < count; i++) {
         const struct touch *touch = &touches[i];
         struct node *parts[] = {touch->pointer, touch->index, touch->count, touch->step};
@@ -278,7 +277,7 @@ static void put_builtin(struct writer *writer, struct node *call)
 
 struct node *image_coordinates(const struct node *node)
 {
-    if (!calls_builtin(node, "@(read|write)_image@(f|h|i|ui)") || node->operands.count < 2)
+    if (!builtin_touches(node, TOUCHES_IMAGE) || node->operands.count < 2)
         return NULL;
     return operand(node, operand(node, 1)->type->category == TYPE_SAMPLER ? 2 : 1);
 }
@@ -288,13 +287,12 @@ static void put_image_access(struct writer *writer, struct node *call)
     enum { MOST_COORDINATES = 3 };
     struct node *at = image_coordinates(call), *colour = last_operand(call);
     put(writer, "({ ");
-    EACH (struct node, argument, call->operands)
-        lift(writer, argument);
+    lift_operands(writer, call);
     size_t lanes =
         (size_t)(at->type->lanes < MOST_COORDINATES ? at->type->lanes : MOST_COORDINATES);
     put_mark_test(writer, mark_any(writer, marks_of(writer, at), lanes),
                   facts_of(call)->address_site);
-    if (*call->callee == 'w' && facts_of(colour)->value) {
+    if (call->builtin->mode == WRITES && facts_of(colour)->value) {
         const char **marks = marks_of(writer, colour), *channels = new_name(writer);
         /* The lanes for channels that the image lacks are dropped. */
         put(writer, "if (CLASSERT_RARELY(%s)) { ",
@@ -321,20 +319,15 @@ bool is_call_with_code(const struct node *node)
     return memories_hold(&facts->memories[0]) || memories_hold(&facts->memories[1]);
 }
 
-bool uninit_put_access(struct writer *writer, struct node *node)
+bool put_with_marks(struct writer *writer, struct node *node)
 {
-    if (!flow_is_traced() || facts_of(node)->in_access)
-        return false;
     void (*put_it)(struct writer *, struct node *) =
         is_lvalue(node)            ? (is_read_with_code(node) ? put_read : NULL)
         : is_store_with_code(node) ? put_store
         : !is_call_with_code(node) ? NULL
         : facts_of(node)->builtin  ? put_builtin
                                    : put_image_access;
-    if (!put_it)
-        return false;
-    facts_of(node)->in_access = true;
-    put_it(writer, node);
-    facts_of(node)->in_access = false;
-    return true;
+    if (put_it)
+        put_it(writer, node);
+    return put_it;
 }

@@ -15,4 +15,6 @@ bool is_call_with_code(const struct node *node);
 /* NULL unless the node reads or writes an image. */
 struct node *image_coordinates(const struct node *node);
 
+wrapper put_with_marks;
+
 #endif

@@ -1,33 +1,24 @@
 #include "instrument/checks/uninit/flow.h"
 
+#include "instrument/analysis/flows.h"
 #include "instrument/analysis/initialisers.h"
 #include "instrument/analysis/origin.h"
 
-#include <fnmatch.h>
 #include <uthash.h>
 
 /* A CPU device keeps a private variable's cells for every work-item of a group, on its stack. */
 enum { MOST_PRIVATE_CELLS = 1024 };
 
-/* A pointer variable may point into another memory. */
-struct link {
-    struct memory *pointer, *into;
-};
-
-struct flow {
+struct tracer {
     struct program *program;
     struct function *function;
-    struct list links;
+
     bool makes_pointers; /* out of integers */
+    bool writes_anywhere;
     bool changed;
 };
 
 static struct node_facts *node_facts;
-
-bool flow_is_traced(void)
-{
-    return node_facts;
-}
 
 struct node_facts *facts_of(const struct node *node)
 {
@@ -58,34 +49,10 @@ struct variable_facts *facts_of_variable(const struct variable *variable)
         known = arena_new(sizeof *known);
         known->variable = variable;
         known->facts.own.lost = !can_have_cells(variable);
-        /* A function's result has no name. */
-        known->facts.target.lost = variable->name && !has_companion(variable);
+        known->facts.target.lost = !has_companion(variable);
         HASH_ADD_PTR(all, variable, known);
     }
     return &known->facts;
-}
-
-struct node *target_of(const struct node *node)
-{
-    bool changes =
-        node->form == NODE_ASSIGN || node->form == NODE_UPDATE || node->form == NODE_STEP;
-    return changes ? without_parens(operand(node, 0)) : NULL;
-}
-
-bool calls_builtin(const struct node *node, const char *pattern)
-{
-    return node->form == NODE_CALL && !node->function &&
-           !fnmatch(pattern, node->callee, FNM_EXTMATCH);
-}
-
-struct node *stored_operand(const struct node *call)
-{
-    if (calls_builtin(call, "vstore*"))
-        return operand(call, 0);
-    size_t at = calls_builtin(call, "*@(cmpxchg|compare_exchange*)") ? 2 : 1;
-    return calls_builtin(call, "atom!(*load*|*flag*)") && at < call->operands.count
-               ? operand(call, at)
-               : NULL;
 }
 
 bool may_be_buffer(const struct program *program, const struct node *pointer)
@@ -95,36 +62,14 @@ bool may_be_buffer(const struct program *program, const struct node *pointer)
            (space == SPACE_NONE && program->generic);
 }
 
-static void add_memories(struct origin origin, struct list *memories)
-{
-    switch (origin.kind) {
-    case FROM_VARIABLE:
-        list_add(memories, &facts_of_variable(origin.variable)->own);
-        break;
-    case FROM_COMPANION:
-    case FROM_ASSIGNMENT:
-    case FROM_CALL:
-        list_add(memories, &facts_of_variable(origin.variable)->target);
-        break;
-    case FROM_PART:
-        add_memories(origin_around(origin), memories);
-        break;
-    case FROM_CHOICE:
-        add_memories(origin_of(operand(origin.node, 1)), memories);
-        add_memories(origin_of(operand(origin.node, 2)), memories);
-        break;
-    case FROM_COMMA:
-        add_memories(origin_of(operand(origin.node, 1)), memories);
-        break;
-    default:
-        break;
-    }
-}
-
 static struct list memories_behind(struct node *pointer)
 {
     struct list memories = {0};
-    add_memories(origin_of(pointer), &memories);
+    struct pointees pointees = pointees_of(pointer);
+    EACH (struct pointee, pointee, pointees.known) {
+        struct variable_facts *facts = facts_of_variable(pointee->variable);
+        list_add(&memories, pointee->is_argument ? &facts->target : &facts->own);
+    }
     return memories;
 }
 
@@ -134,19 +79,19 @@ static void lose(struct list memories)
         memory->lost = true;
 }
 
-static void note_write(struct flow *flow, struct node *pointer)
+static void note_write(struct tracer *tracer, struct node *pointer)
 {
-    flow->program->table->writes_anywhere |= flow->program->open_world &&
-                                             may_be_buffer(flow->program, pointer) &&
-                                             origin_may_be_unknown(origin_of(pointer));
+    tracer->writes_anywhere |= tracer->program->open_world &&
+                               may_be_buffer(tracer->program, pointer) &&
+                               origin_may_be_unknown(origin_of(pointer));
 }
 
 /* The variable that a pointer's value is handed to, or NULL. */
-static const struct variable *receiver_of(const struct flow *flow, const struct node *pointer)
+static const struct variable *receiver_of(const struct tracer *tracer, const struct node *pointer)
 {
     const struct node *user = pointer->parent;
     if (user->form == NODE_RETURN)
-        return &flow->function->result;
+        return &tracer->function->result;
     if (user->form == NODE_DECLARE || (user->form == NODE_ASSIGN && pointer == operand(user, 1)))
         return node_sets(user);
     if (user->form == NODE_CALL && user->function)
@@ -157,18 +102,16 @@ static const struct variable *receiver_of(const struct flow *flow, const struct 
 }
 
 /* Whether a pointer that no variable receives may go on to be used without its companion. */
-static bool escapes(const struct flow *flow, const struct node *pointer)
+static bool escapes(const struct tracer *tracer, const struct node *pointer)
 {
     const struct node *user = pointer->parent;
     switch (user->form) {
     case NODE_CAST:
-        return user->type->category == TYPE_INTEGER && flow->makes_pointers;
+        return user->type->category == TYPE_INTEGER && tracer->makes_pointers;
     case NODE_ASSIGN:
         return pointer == operand(user, 1);
     case NODE_CALL:
-        return !facts_of(user)->builtin &&
-               !calls_builtin(
-                   user, "@(__classert_*|printf|prefetch|to_global|to_local|to_private|get_fence)");
+        return !facts_of(user)->builtin && !builtin_has(user, SPARES_MEMORY);
     case NODE_BLOCK:
         return user->parent && type_is_pointer(user->parent->type);
     default:
@@ -176,20 +119,14 @@ static bool escapes(const struct flow *flow, const struct node *pointer)
     }
 }
 
-static void see_pointer(struct flow *flow, struct node *pointer)
+static void see_pointer(struct tracer *tracer, struct node *pointer)
 {
-    const struct variable *receiver = receiver_of(flow, pointer);
-    if (receiver) {
-        struct list memories = memories_behind(pointer);
-        EACH (struct memory, memory, memories) {
-            struct link *link = arena_new(sizeof *link);
-            *link = (struct link){&facts_of_variable(receiver)->target, memory};
-            list_add(&flow->links, link);
-        }
-    } else if (escapes(flow, pointer)) {
+    const struct variable *receiver = receiver_of(tracer, pointer);
+    /* A function's result has no name. */
+    if (receiver ? receiver->name && !has_companion(receiver) : escapes(tracer, pointer)) {
         lose(memories_behind(pointer));
-        if (pointer->parent->form == NODE_CALL || pointer->parent->form == NODE_ASM)
-            note_write(flow, pointer);
+        if (!receiver && (pointer->parent->form == NODE_CALL || pointer->parent->form == NODE_ASM))
+            note_write(tracer, pointer);
     }
     if (pointer->form != NODE_IMPLICIT && pointer->form != NODE_ADDRESS)
         return;
@@ -203,14 +140,14 @@ static void see_pointer(struct flow *flow, struct node *pointer)
     }
 }
 
-static void see_lvalue(struct flow *flow, struct node *node)
+static void see_lvalue(struct tracer *tracer, struct node *node)
 {
     const struct node *user = consumer(node);
     if (is_lvalue(user) && !type_is_pointer(node->type) && without_parens(operand(user, 0)) == node)
         return;
     struct node_facts *facts = facts_of(node);
     struct position *position = facts->position = arena_new(sizeof *position);
-    *position = position_of(flow->program, node);
+    *position = position_of(tracer->program, node);
     if (node->type->category == TYPE_ARRAY || user->form == NODE_ADDRESS)
         return;
     if (position->path.pointer)
@@ -222,24 +159,24 @@ static void see_lvalue(struct flow *flow, struct node *node)
     if (is_obscure || !position->known)
         lose(facts->memories[0]);
     if (position->path.pointer && (is_obscure || node_is_target(node)))
-        note_write(flow, position->path.pointer);
+        note_write(tracer, position->path.pointer);
     EACH (struct memory, memory, facts->memories[0])
         memory->is_read |= !node_is_target(node);
 }
 
-static void see_builtin(struct flow *flow, struct node *call)
+static void see_builtin(struct tracer *tracer, struct node *call)
 {
-    long long unseen = flow->program->unseen_accesses;
-    struct access *access = find_async_copy(flow->program, call);
-    access = facts_of(call)->builtin = access ? access : find_builtin_access(flow->program, call);
-    flow->program->unseen_accesses = unseen;
+    long long unseen = tracer->program->unseen_accesses;
+    struct access *access = find_async_copy(tracer->program, call);
+    access = facts_of(call)->builtin = access ? access : find_builtin_access(tracer->program, call);
+    tracer->program->unseen_accesses = unseen;
     for (size_t i = 0; access && i < access->touches.count; i++) {
         const struct touch *touch = &access->touches.at[i];
         facts_of(call)->memories[i] = memories_behind(touch->pointer);
         EACH (struct memory, memory, facts_of(call)->memories[i])
             memory->is_read |= touch->mode == READS;
         if (touch->mode & WRITES)
-            note_write(flow, touch->pointer);
+            note_write(tracer, touch->pointer);
     }
 }
 
@@ -256,56 +193,49 @@ static void note_initialiser(const struct program *program, const struct variabl
         note_initialiser(program, variable, part->value, offset + part->offset);
 }
 
-static void see_declaration(struct flow *flow, struct node *node)
+static void see_declaration(struct tracer *tracer, struct node *node)
 {
     struct variable_facts *facts = facts_of_variable(node->variable);
     struct node *value = node->operands.count ? operand(node, 0) : NULL;
     facts->starts_unwritten = !value;
     facts->own.stored |= value ? 0 : MAYBE_UNWRITTEN;
     /* A list in braces cannot be wrapped in anything. */
-    bool in_braces = value && flow->program->unit->text[value->start] == '{';
+    bool in_braces = value && tracer->program->unit->text[value->start] == '{';
     if (value && !(in_braces && type_is_vector(value->type)))
-        note_initialiser(flow->program, node->variable, value, 0);
-    /* No statement can stand before the first part of a `for`, so its value must reset the cells.
-     */
-    if (node->parent->parent->form != NODE_BLOCK)
-        facts->own.lost |= !value || in_braces || !facts_of(value)->initialised ||
-                           !scalars_of(value->type).count ||
-                           (type_is_pointer(node->variable->type) && node_is_null(value)) ||
-                           !(type_is_number(value->type) || type_is_pointer(value->type));
+        note_initialiser(tracer->program, node->variable, value, 0);
 }
 
-static void see_function(struct flow *flow)
+static void see_function(struct tracer *tracer)
 {
-    struct list nodes = node_walk(flow->function->body);
+    struct list nodes = node_walk(tracer->function->body);
     EACH (struct node, node, nodes) {
         if (node->form == NODE_CALL && !node->function)
-            see_builtin(flow, node);
+            see_builtin(tracer, node);
         if (node->form == NODE_DECLARE)
-            see_declaration(flow, node);
+            see_declaration(tracer, node);
         if (is_lvalue(node))
-            see_lvalue(flow, node);
+            see_lvalue(tracer, node);
         if (type_is_pointer(node->type) && node->form != NODE_DECLARE)
-            see_pointer(flow, node);
+            see_pointer(tracer, node);
     }
 }
 
-static void add(struct flow *flow, unsigned *set, unsigned more)
+static void add(struct tracer *tracer, unsigned *set, unsigned more)
 {
-    flow->changed |= (more & ~*set) != 0;
+    tracer->changed |= (more & ~*set) != 0;
     *set |= more;
 }
 
-static void store(struct flow *flow, struct memory *memory, unsigned value)
+static void store(struct tracer *tracer, struct memory *memory, unsigned value)
 {
-    add(flow, &memory->stored, value);
-    add(flow, &memory->holds, memory->lost ? 0 : memory->stored);
+    add(tracer, &memory->stored, value);
+    add(tracer, &memory->holds, memory->lost ? 0 : memory->stored);
 }
 
-static void store_in_all(struct flow *flow, const struct list *memories, unsigned value)
+static void store_in_all(struct tracer *tracer, const struct list *memories, unsigned value)
 {
     EACH (struct memory, memory, *memories)
-        store(flow, memory, value);
+        store(tracer, memory, value);
 }
 
 unsigned memories_hold(const struct list *memories)
@@ -324,29 +254,35 @@ unsigned address_value(const struct position *position)
     return value & MAYBE_UNWRITTEN;
 }
 
-static unsigned value_of_call(struct flow *flow, const struct node *call, unsigned operands)
+bool loads_result(const struct node *call)
+{
+    return facts_of(call)->builtin && call->builtin->mode & READS &&
+           !builtin_touches(call, TOUCHES_RUNS);
+}
+
+static unsigned value_of_call(struct tracer *tracer, const struct node *call, unsigned operands)
 {
     const struct node_facts *facts = facts_of(call);
     if (call->function) {
         EACH (struct variable, parameter, call->function->parameters)
-            store(flow, &facts_of_variable(parameter)->own,
+            store(tracer, &facts_of_variable(parameter)->own,
                   facts_of(operand(call, (size_t)parameter->parameter))->value);
         return facts_of_variable(&call->function->result)->own.holds;
     }
-    if (calls_builtin(call, "async_*") && facts->builtin)
-        store_in_all(flow, &facts->memories[0], memories_hold(&facts->memories[1]));
+    if (builtin_touches(call, TOUCHES_RUNS))
+        store_in_all(tracer, &facts->memories[0], memories_hold(&facts->memories[1]));
     else if (facts->builtin && stored_operand(call))
-        store_in_all(flow, &facts->memories[0], facts_of(stored_operand(call))->value);
-    if (facts->builtin && calls_builtin(call, "@(vload|atom)*"))
+        store_in_all(tracer, &facts->memories[0], facts_of(stored_operand(call))->value);
+    if (loads_result(call))
         return memories_hold(&facts->memories[0]);
-    /* What these give comes from elsewhere, or from only some bits of their arguments. */
-    if (calls_builtin(call, "@(*_group_!(reduce_*|scan_inclusive_*)|*_image*|get_*|intel_*|amd_*|"
-                            "arm_*|__*|classert_*|printf|*pipe*)"))
+    if (builtin_has(call, FOREIGN))
         return 0;
-    return calls_builtin(call, "@(select|shuffle*)") ? operands : operands & MAYBE_UNWRITTEN;
+    return builtin_is(call, "select") || builtin_is(call, "shuffle") || builtin_is(call, "shuffle2")
+               ? operands
+               : operands & MAYBE_UNWRITTEN;
 }
 
-static unsigned value_of_node(struct flow *flow, const struct node *node, unsigned operands)
+static unsigned value_of_node(struct tracer *tracer, const struct node *node, unsigned operands)
 {
     const struct node_facts *facts = facts_of(node);
     const struct node *target = target_of(node);
@@ -354,7 +290,7 @@ static unsigned value_of_node(struct flow *flow, const struct node *node, unsign
         const struct list *memories = facts_of(target)->memories;
         unsigned value = node->form == NODE_ASSIGN ? facts_of(operand(node, 1))->value
                                                    : operands & MAYBE_UNWRITTEN;
-        store_in_all(flow, memories, value);
+        store_in_all(tracer, memories, value);
         return value;
     }
     if (facts->position &&
@@ -365,12 +301,12 @@ static unsigned value_of_node(struct flow *flow, const struct node *node, unsign
                                                : memories_hold(facts->memories);
     switch (node->form) {
     case NODE_CALL:
-        return value_of_call(flow, node, operands);
+        return value_of_call(tracer, node, operands);
     case NODE_RETURN:
-        store(flow, &facts_of_variable(&flow->function->result)->own, operands);
+        store(tracer, &facts_of_variable(&tracer->function->result)->own, operands);
         return 0;
     case NODE_DECLARE:
-        store(flow, &facts_of_variable(node->variable)->own, 0);
+        store(tracer, &facts_of_variable(node->variable)->own, 0);
         return 0;
     case NODE_COMMA:
     case NODE_BLOCK:
@@ -384,31 +320,18 @@ static unsigned value_of_node(struct flow *flow, const struct node *node, unsign
     }
 }
 
-static unsigned follow(struct flow *flow, const struct node *node)
+static unsigned follow(struct tracer *tracer, const struct node *node)
 {
     struct node_facts *facts = facts_of(node);
     unsigned operands = 0;
     EACH (struct node, inner, node->operands)
-        operands |= follow(flow, inner);
-    facts->value = value_of_node(flow, node, operands);
+        operands |= follow(tracer, inner);
+    facts->value = value_of_node(tracer, node, operands);
     if (node->constant || facts->stays_in_block)
         facts->value = 0;
     if (facts->initialised)
-        store(flow, &facts_of_variable(facts->initialised)->own, facts->value);
+        store(tracer, &facts_of_variable(facts->initialised)->own, facts->value);
     return facts->value;
-}
-
-static void spread_losses(struct flow *flow)
-{
-    for (bool changed = true; changed;) {
-        changed = false;
-        EACH (struct link, link, flow->links) {
-            changed |= link->pointer->lost > link->into->lost ||
-                       link->pointer->is_read > link->into->is_read;
-            link->into->lost |= link->pointer->lost;
-            link->into->is_read |= link->pointer->is_read;
-        }
-    }
 }
 
 static bool makes_pointers(const struct program *program)
@@ -423,40 +346,38 @@ static bool makes_pointers(const struct program *program)
     return program->open_world;
 }
 
-static void start_parameters(const struct program *program, const struct function *kernel)
+static void start_parameters(const struct tracer *tracer, const struct function *kernel)
 {
     EACH (struct variable, parameter, kernel->parameters) {
         if (!type_is_pointer(parameter->type))
             continue;
         struct memory *target = &facts_of_variable(parameter)->target;
         bool is_local = parameter->type->element->space == SPACE_LOCAL;
-        target->lost |= !is_local && program->table->writes_anywhere;
+        target->lost |= !is_local && tracer->writes_anywhere;
         target->holds = target->lost ? 0
                         : is_local   ? MAYBE_UNWRITTEN
                                      : MAYBE_UNWRITTEN | MAYBE_COPIED;
     }
 }
 
-void flow_trace(struct program *program)
+bool flow_trace(struct program *program)
 {
-    struct flow flow = {.program = program, .makes_pointers = makes_pointers(program)};
+    struct tracer tracer = {.program = program, .makes_pointers = makes_pointers(program)};
     node_facts = arena_new(program->node_count * sizeof *node_facts);
     EACH (struct function, function, program->reached) {
-        flow.function = function;
-        see_function(&flow);
+        tracer.function = function;
+        see_function(&tracer);
     }
-    spread_losses(&flow);
+
     EACH (struct function, kernel, program->kernels)
-        start_parameters(program, kernel);
+        start_parameters(&tracer, kernel);
     do {
-        flow.changed = false;
-        EACH (struct link, link, flow.links) {
-            add(&flow, &link->pointer->holds, link->into->holds);
-            store(&flow, link->into, link->pointer->stored);
-        }
+        tracer.changed = false;
+
         for (size_t i = program->reached.count; i--;) {
-            flow.function = program->reached.items[i];
-            follow(&flow, flow.function->body);
+            tracer.function = program->reached.items[i];
+            follow(&tracer, tracer.function->body);
         }
-    } while (flow.changed);
+    } while (tracer.changed);
+    return tracer.writes_anywhere;
 }

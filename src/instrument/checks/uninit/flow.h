@@ -12,7 +12,7 @@ enum {
     MAYBE_COPIED = 2, /* unwritten, and unchanged since it was read from a buffer */
 };
 
-/* Some memory: a variable's own, or all that a pointer variable may point to. */
+/* Some memory: a variable's own, or what a kernel's parameter is given. */
 struct memory {
     bool lost; /* it may be written in a way that we cannot follow, so it counts as written */
     bool is_read;
@@ -22,10 +22,10 @@ struct memory {
 struct variable_facts {
     struct memory own, target;
     bool starts_unwritten;
+    const char *cells; /* what the twin calls its cells, or NULL */
     /* Only for a variable that has cells, or a kernel's parameter whose target has a shadow. */
     int number; /* from 1, or 0 for none */
     struct cell_layout layout;
-    long long first_cell; /* of a local variable, among its kernel's */
 };
 
 /* What happens to the marks of a value once it has been evaluated. */
@@ -56,13 +56,12 @@ struct node_facts {
     int address_site, store_site, branch_site;
 
     /* The writer's. */
-    bool in_use, in_access;
+
     int marks_declared, capture_declared;
 };
 
-/* Whether the check is on, and flow_trace has run. */
-bool flow_is_traced(void);
-void flow_trace(struct program *program);
+/* Returns whether the program may write to SVM that is no argument. */
+bool flow_trace(struct program *program);
 
 struct node_facts *facts_of(const struct node *node);
 struct variable_facts *facts_of_variable(const struct variable *variable);
@@ -73,15 +72,9 @@ unsigned memories_hold(const struct list *memories);
 /* What the pointer and the indices in an lvalue may be. */
 unsigned address_value(const struct position *position);
 
-/* The lvalue that an assignment, update or step changes, or NULL. */
-struct node *target_of(const struct node *node);
-
-/* Whether the node is a call of a built-in whose name matches an extended pattern. */
-bool calls_builtin(const struct node *node, const char *pattern);
-
-/* The value that a built-in which touches memory stores there, or NULL. */
-struct node *stored_operand(const struct node *call);
-
 bool may_be_buffer(const struct program *program, const struct node *pointer);
+
+/* Whether a built-in's result is what it has read from memory. */
+bool loads_result(const struct node *call);
 
 #endif

@@ -1,7 +1,8 @@
 #include "instrument/checks/uninit/frames.h"
 
+#include "OpenCL/uninit/layout.h"
+#include "instrument/analysis/calls.h"
 #include "instrument/checks/uninit/accesses.h"
-#include "instrument/checks/uninit/uninit.h"
 #include "instrument/writer/companions.h"
 #include "sites/layout.h"
 
@@ -19,13 +20,10 @@ static bool is_local(const struct variable *parameter)
     return parameter->type->element->space == SPACE_LOCAL;
 }
 
-static int number_object(struct program *program, const char *name, const char *role,
-                         const struct type *type, bool is_array)
+/* `id` is that of the object that has just been added to the table. */
+static int number_object(struct program *program, int id, const struct type *type, bool is_array)
 {
-    while (type->category == TYPE_ARRAY)
-        type = type->element;
-    object_add(program, name, role, type);
-    program->table->objects.at[program->table->objects.count - 1].cell_size =
+    program->table->objects.at[id - CLASSERT_FIRST_OBJECT].cell_size =
         is_array ? 1 << cell_layout_of(type).shift : 0;
     return ++numbering.objects;
 }
@@ -35,59 +33,93 @@ static long long cell_count(const struct variable *variable)
     return variable->type->size >> facts_of_variable(variable)->layout.shift;
 }
 
-static void give_cells(struct program *program, const struct function *function,
-                       struct variable *variable)
+/* Returns how many cells of local memory it takes, from `first_cell` on. */
+static long long give_cells(struct program *program, struct variable *variable,
+                            long long first_cell)
 {
     struct variable_facts *facts = facts_of_variable(variable);
+    const struct type *item = type_item(variable->type);
     if (!facts->own.holds)
-        return;
-    bool is_array = variable->type->category == TYPE_ARRAY;
+        return 0;
     facts->layout = cell_layout_of(variable->type);
     if (facts->starts_unwritten)
-        facts->number = number_object(program, variable->name, role_of_variable(variable->type),
-                                      variable->type, is_array);
-    if (variable->function) {
-        variable->cells = arena_format("classert_cells_in_private(%s, %d, %d)",
-                                       cells_name(variable), facts->layout.shift, facts->number);
-        return;
+        facts->number = number_object(program, object_of_variable(program, variable),
+                                      variable->type, item != variable->type);
+    if (!variable->function) {
+        facts->cells = arena_format(
+            "classert_cells_in_local(classert_group_cells, classert_cell_count, %lld, %d, %d)",
+            first_cell, facts->layout.shift, facts->number);
+        return cell_count(variable);
     }
-    facts->first_cell = function->entry->local_cells;
-    function->entry->local_cells += cell_count(variable);
-    function->entry->has_local_cells = true;
-    variable->cells = arena_format(
-        "classert_cells_in_local(classert_group_cells, classert_cell_count, %lld, %d, %d)",
-        facts->first_cell, facts->layout.shift, facts->number);
+    facts->cells = arena_format("classert_cells_in_private(%s, %d, %d)", cells_name(variable),
+                                facts->layout.shift, facts->number);
+    /* A compiler may drop the code that uses a variable with no value, and our test with it. An
+     * event, for one, cannot be set on every driver. */
+    variable->starts_zero |= type_is_number(item) || type_is_pointer(item) || type_is_record(item);
+    return 0;
 }
 
-static struct list local_variables(const struct function *function)
+static bool has_shadow(const struct variable *parameter)
 {
-    struct list nodes = node_walk(function->body), variables = {0};
-    EACH (struct node, node, nodes)
-        if (node->form == NODE_DECLARE && !node->variable->function &&
-            node->variable->type->space == SPACE_LOCAL)
-            list_add(&variables, node->variable);
-    return variables;
+    return type_is_pointer(parameter->type) && !facts_of_variable(parameter)->target.lost;
 }
 
 static void describe_parameter(struct program *program, const struct function *kernel,
-                               const struct variable *parameter)
+                               const struct variable *parameter, struct check_entry *entry)
 {
     const struct memory *target = &facts_of_variable(parameter)->target;
-    struct parameter_entry *entry = &kernel->entry->parameters.at[parameter->parameter];
-    if (target->lost) {
-        entry->shadow = SHADOW_LOST;
+    const struct type *element = parameter->type->element;
+    struct object_use *use = APPEND(entry->objects);
+    *use = (struct object_use){.parameter = parameter->parameter,
+                               .shift = (unsigned)cell_layout_of(element).shift};
+    if (target->lost)
         return;
-    }
-    entry->shadow = SHADOW_PASSED | (target->is_read ? SHADOW_READ : 0) |
-                    (target->stored & MAYBE_COPIED ? SHADOW_TAKES_COPIES : 0);
-    entry->cell_size = 1 << cell_layout_of(parameter->type->element).shift;
-    kernel->entry->has_local_cells |= is_local(parameter);
+    use->flags = CLASSERT_SHADOW_PASSED | (target->is_read ? CLASSERT_SHADOW_READ : 0) |
+                 (target->stored & MAYBE_COPIED ? CLASSERT_SHADOW_TAKES_COPIES : 0);
+    entry->arguments += is_local(parameter) ? 1 : 2;
+    entry->flags |= is_local(parameter) ? CLASSERT_HAS_LOCAL_CELLS : 0;
     target_numbers[kernel->number][parameter->parameter] =
-        number_object(program, parameter->name, arena_format("argument %d", parameter->parameter),
-                      parameter->type->element, true);
+        number_object(program, object_of_argument(program, parameter), element, true);
 }
 
-void frames_describe(struct program *program, int first_read, int reads)
+static bool has_unwritten_variable(const struct program *program, struct function *kernel)
+{
+    struct list reach = calls_reach(program, kernel);
+    EACH (struct function, function, reach)
+        EACH (struct variable, variable, function->variables)
+            if (facts_of_variable(variable)->number)
+                return true;
+    return false;
+}
+
+static void describe_kernel(struct program *program, struct function *kernel, unsigned flags)
+{
+    struct check_entry *entry = check_entry_add(kernel, KIND_UNINIT);
+    entry->flags =
+        flags | (has_unwritten_variable(program, kernel) ? CLASSERT_HAS_UNWRITTEN_VARIABLES : 0);
+    long long cells = 0;
+    struct list locals = local_variables(kernel);
+    EACH (struct variable, variable, locals)
+        cells += give_cells(program, variable, cells);
+    if (cells) {
+        entry->flags |= CLASSERT_HAS_LOCAL_CELLS;
+        *APPEND(entry->objects) =
+            (struct object_use){.parameter = -1, .bytes = cells, .flags = CLASSERT_SHADOW_PASSED};
+    }
+    target_numbers[kernel->number] = arena_new(kernel->parameters.count * sizeof(int));
+    EACH (struct variable, parameter, kernel->parameters)
+        if (type_is_pointer(parameter->type))
+            describe_parameter(program, kernel, parameter, entry);
+    entry->arguments += entry->flags & CLASSERT_HAS_LOCAL_CELLS ? 2 : 0;
+    entry->argument_bytes = 8 * entry->arguments;
+}
+
+static bool has_local_cells(const struct function *kernel)
+{
+    return kernel_check(kernel->entry, KIND_UNINIT)->flags & CLASSERT_HAS_LOCAL_CELLS;
+}
+
+void frames_describe(struct program *program, int first_read, int reads, unsigned flags)
 {
     numbering.first_read = first_read;
     numbering.reads = reads;
@@ -95,16 +127,9 @@ void frames_describe(struct program *program, int first_read, int reads)
     target_numbers = arena_new(program->functions.count * sizeof *target_numbers);
     EACH (struct function, function, program->reached) {
         EACH (struct variable, variable, function->variables)
-            give_cells(program, function, variable);
-        if (!function->is_kernel)
-            continue;
-        struct list locals = local_variables(function);
-        EACH (struct variable, variable, locals)
-            give_cells(program, function, variable);
-        target_numbers[function->number] = arena_new(function->parameters.count * sizeof(int));
-        EACH (struct variable, parameter, function->parameters)
-            if (type_is_pointer(parameter->type))
-                describe_parameter(program, function, parameter);
+            give_cells(program, variable, 0);
+        if (function->is_kernel)
+            describe_kernel(program, function, flags);
     }
 }
 
@@ -113,11 +138,8 @@ static int bits_for(int most)
     return 32 - __builtin_clz((unsigned)most | 1);
 }
 
-void uninit_put_settings(struct writer *writer)
+void frames_put_settings(struct writer *writer)
 {
-    put(writer, "#define CLASSERT_UNINIT %d\n", flow_is_traced());
-    if (!flow_is_traced())
-        return;
     /* The highest number of a read stays free, so that no mark has all its bits set. */
     int read_bits = bits_for(numbering.reads + 1), object_bits = bits_for(numbering.objects);
     put(writer, "#define CLASSERT_FIRST_READ %d\n#define CLASSERT_READ_BITS %d\n",
@@ -134,30 +156,24 @@ bool returns_marks(const struct function *function)
 
 static bool takes_marks(const struct variable *parameter)
 {
-    return parameter->cells && scalars_of(parameter->type).count;
-}
-
-static bool has_shadow(const struct function *kernel, const struct variable *parameter)
-{
-    return kernel->entry->parameters.at[parameter->parameter].shadow & SHADOW_PASSED;
+    return facts_of_variable(parameter)->cells && scalars_of(parameter->type).count;
 }
 
 static void put_kernel_parameters(struct writer *writer, const struct function *kernel)
 {
     EACH (struct variable, parameter, kernel->parameters) {
-        if (has_shadow(kernel, parameter) && !is_local(parameter))
+        if (has_shadow(parameter) && !is_local(parameter))
             put(writer, ", __global uchar *classert_shadow%d", parameter->parameter);
-        if (has_shadow(kernel, parameter))
+        if (has_shadow(parameter))
             put(writer, ", ulong classert_shadow_start%d", parameter->parameter);
     }
-    if (kernel->entry->has_local_cells)
-        put(writer, ", __local uint *classert_group_cells, ulong classert_cell_count");
+    if (has_local_cells(kernel))
+        put(writer, ", CLASSERT_LOCAL_CELL_PARAMETERS");
 }
 
-void uninit_put_parameters(struct writer *writer, const struct function *function, bool as_kernel)
+void frames_put_parameters(struct writer *writer, const struct function *function, bool as_kernel)
 {
-    if (!flow_is_traced())
-        return;
+
     if (as_kernel) {
         put_kernel_parameters(writer, function);
         return;
@@ -170,13 +186,8 @@ void uninit_put_parameters(struct writer *writer, const struct function *functio
 }
 
 /* The hidden arguments come last, so the user's have been evaluated by then. */
-const char *uninit_arguments(struct writer *writer, struct node *call, bool evaluated)
+void frames_put_arguments(struct writer *writer, struct node *call, bool evaluated)
 {
-    if (!flow_is_traced())
-        return "";
-    struct buffer text;
-    FILE *out = writer->out;
-    writer->out = buffer_open(&text);
     EACH (struct variable, parameter, call->function->parameters) {
         size_t count = scalars_of(parameter->type).count;
         if (!takes_marks(parameter))
@@ -195,22 +206,21 @@ const char *uninit_arguments(struct writer *writer, struct node *call, bool eval
     }
     if (returns_marks(call->function))
         put(writer, ", %s", evaluated ? marks_variable(writer, call) : "0");
-    writer->out = out;
-    return buffer_close(&text);
 }
 
 static void put_local_reset(struct writer *writer, const char *cells, const char *count,
                             struct cell_layout layout)
 {
-    put(writer, "classert_reset_local_cells(%s, %s, %d, %s);\n", cells, count, layout.period,
+    put(writer, "CLASSERT_RESET_LOCAL_CELLS(%s, %s, %d, %s);\n", cells, count, layout.period,
         arena_format("%#llxUL", (unsigned long long)layout.mask));
 }
 
 static void put_kernel_shadows(struct writer *writer)
 {
     const struct function *kernel = writer->function;
+    put(writer, has_local_cells(kernel) ? "CLASSERT_FIND_GROUP_CELLS;\n" : "");
     EACH (struct variable, parameter, kernel->parameters) {
-        if (!has_shadow(kernel, parameter))
+        if (!has_shadow(parameter))
             continue;
         const char *object = companion_name(parameter);
         struct cell_layout layout = cell_layout_of(parameter->type->element);
@@ -229,10 +239,11 @@ static void put_kernel_shadows(struct writer *writer)
     }
     struct list locals = local_variables(kernel);
     EACH (struct variable, variable, locals)
-        if (variable->cells)
-            put_local_reset(writer, variable->cells, written(writer, "%l", cell_count(variable)),
+        if (facts_of_variable(variable)->cells)
+            put_local_reset(writer, facts_of_variable(variable)->cells,
+                            written(writer, "%l", cell_count(variable)),
                             facts_of_variable(variable)->layout);
-    if (kernel->entry->has_local_cells)
+    if (has_local_cells(kernel))
         put(writer, "classert_share_cells();\n");
 }
 
@@ -243,16 +254,15 @@ static void put_given_marks(struct writer *writer, const struct variable *parame
     put_cell_stores(writer, parameter, &position, marks_in_array(given, parameter->type));
 }
 
-void uninit_put_variables(struct writer *writer)
+void frames_put_prologue(struct writer *writer)
 {
     const struct function *function = writer->function;
-    if (!flow_is_traced())
-        return;
+
     if (writer->as_kernel)
         put_kernel_shadows(writer);
     /* A jump may pass a declaration, so its cells must also start with a value. */
     EACH (struct variable, variable, function->variables) {
-        if (!variable->cells)
+        if (!facts_of_variable(variable)->cells)
             continue;
         put(writer, "uint %s[%l] = {0};\n", cells_name(variable), cell_count(variable));
         if (variable->parameter >= 0 && !writer->as_kernel && takes_marks(variable))
@@ -261,5 +271,10 @@ void uninit_put_variables(struct writer *writer)
     for (int i = 0; returns_marks(function) && i < (int)scalars_of(function->result.type).count;
          i++)
         put(writer, "classert_result_marks[%d] = 0;\n", i);
-    marks_end_function();
+}
+
+const char *frames_dress_object(const struct variable *variable, const char *object)
+{
+    const char *cells = facts_of_variable(variable)->cells;
+    return cells ? arena_format("classert_with_cells(%s, %s)", object, cells) : object;
 }

@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-static int body_number;
-
-void marks_end_function(void)
-{
-    body_number++;
-}
-
 const char *cells_name(const struct variable *variable)
 {
     return arena_format("classert_cells%zu_%s", variable->slot, variable->name);
@@ -19,18 +12,18 @@ const char *cells_name(const struct variable *variable)
 const char *marks_variable(struct writer *writer, const struct node *node)
 {
     const char *name = arena_format("classert_marks%u", node->number);
-    if (facts_of(node)->marks_declared != body_number + 1)
+    if (facts_of(node)->marks_declared != writer->bodies)
         fprintf(writer->top, "uint %s[%zu] = {0}; ", name, scalars_of(node->type).count);
-    facts_of(node)->marks_declared = body_number + 1;
+    facts_of(node)->marks_declared = writer->bodies;
     return name;
 }
 
 const char *capture_variable(struct writer *writer, const struct node *node)
 {
     const char *name = arena_format("classert_value%u", node->number);
-    if (facts_of(node)->capture_declared != body_number + 1)
+    if (facts_of(node)->capture_declared != writer->bodies)
         fprintf(writer->top, "%s %s = 0; ", node->type->name, name);
-    facts_of(node)->capture_declared = body_number + 1;
+    facts_of(node)->capture_declared = writer->bodies;
     return name;
 }
 
@@ -321,7 +314,7 @@ struct node *lane_chooser(const struct node *node)
 {
     struct node *chooser =
         node->form == NODE_CONDITIONAL && type_is_vector(operand(node, 0)->type) ? operand(node, 0)
-        : calls_builtin(node, "select") && node->operands.count == 3             ? operand(node, 2)
+        : builtin_is(node, "select") && node->operands.count == 3                ? operand(node, 2)
                                                                                  : NULL;
     return chooser && type_has_range(chooser->type) ? chooser : NULL;
 }
@@ -353,18 +346,18 @@ static const char **marks_of_builtin(struct writer *writer, struct node *call)
     const char **marks = all_alike(count, written_mark);
     /* We cannot tell which lanes or bits these take, so all that they could take must be unwritten.
      */
-    size_t sources = calls_builtin(call, "shuffle")                 ? 1
-                     : calls_builtin(call, "@(shuffle2|bitselect)") ? 2
-                                                                    : 0;
+    size_t sources = builtin_is(call, "shuffle")                                     ? 1
+                     : builtin_is(call, "shuffle2") || builtin_is(call, "bitselect") ? 2
+                                                                                     : 0;
     for (size_t i = 0; i < sources; i++)
         marks[i] = mark_all(writer, marks_of(writer, operand(call, i)), count_of(operand(call, i)));
     if (sources)
         return all_alike(count, mark_all(writer, marks, sources));
-    bool mixes = calls_builtin(call, "?(fast_)normalize");
+    bool mixes = builtin_has(call, MIXES);
     EACH (struct node, argument, call->operands) {
         if (!type_is_number(argument->type))
             continue;
-        const char **own = calls_builtin(call, "cross")
+        const char **own = builtin_is(call, "cross")
                                ? all_alike(count, mark_any(writer, marks_of(writer, argument), 3))
                            : mixes ? all_alike(count, mark_of_any_lane(writer, argument))
                                    : spread(writer, argument, count);
@@ -440,7 +433,7 @@ const char **marks_of(struct writer *writer, struct node *node)
         return node->chosen_arm ? spread(writer, operand(node, (size_t)node->chosen_arm), count)
                                 : left_in_variable(writer, node);
     case NODE_CALL:
-        if (!node->function && !(facts->builtin && calls_builtin(node, "@(vload|atom)*")))
+        if (!node->function && !loads_result(node))
             return marks_of_builtin(writer, node);
         return left_in_variable(writer, node);
     case NODE_OTHER:

@@ -41,9 +41,6 @@ void put_marks(struct writer *writer, const char *array, const char **marks, siz
 /* The variable that gets the value of a node which `is_captured`. */
 const char *capture_variable(struct writer *writer, const struct node *node);
 
-/* Call this after each function's body is written, since a called kernel's is written twice. */
-void marks_end_function(void);
-
 /* Writes the test of a mark. `site` is that of the use. */
 void put_mark_test(struct writer *writer, const char *mark, int site);
 

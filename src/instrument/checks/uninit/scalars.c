@@ -1,9 +1,6 @@
 #include "instrument/checks/uninit/scalars.h"
 
-#include "instrument/model/scan.h"
-
 #include <stdlib.h>
-#include <string.h>
 #include <uthash.h>
 
 enum { MOST_SCALARS = 48, MASK_BITS = 64 };
@@ -74,8 +71,7 @@ static long long measure(const struct type *type, long long *smallest)
 
 struct cell_layout cell_layout_of(const struct type *type)
 {
-    while (type->category == TYPE_ARRAY)
-        type = type->element;
+    type = type_item(type);
     long long smallest = sizeof(uint64_t);
     bool is_dense = measure(type, &smallest) == type->size;
     struct cell_layout layout = {__builtin_ctzll((uint64_t)smallest), 1, is_dense};
@@ -91,46 +87,17 @@ struct cell_layout cell_layout_of(const struct type *type)
     return layout;
 }
 
-static const struct type *vector_under(const struct node *swizzle)
+/* Returns the vector that the swizzles select from, or NULL if a pointer leads to it. */
+static struct node *take_swizzles(const struct program *program, struct node *lvalue,
+                                  struct position *position)
 {
-    const struct type *type = operand(swizzle, 0)->type;
-    return type_is_pointer(type) ? type->element : type;
-}
-
-/* The lane of the operand that a swizzle's own lane is. */
-static int lane_of(const char *text, const struct node *swizzle, int lane)
-{
-    const char *name = text + swizzle->end;
-    while (word_length(name - 1))
-        name--;
-    name = arena_copy(name, word_length(name));
-    if (!strcmp(name, "lo") || !strcmp(name, "hi"))
-        return lane + (*name == 'h') * swizzle->type->lanes;
-    if (!strcmp(name, "even") || !strcmp(name, "odd"))
-        return 2 * lane + (*name == 'o');
-    if (*name == 's' || *name == 'S')
-        return (int)strtol(arena_copy(name + 1 + lane, 1), NULL, 16);
-    static const char letters[] = "xyzwrgba";
-    return (int)(strchrnul(letters, name[lane]) - letters) % 4;
-}
-
-/* Returns the vector that the outermost swizzles select from, or NULL if a pointer leads to it. */
-static struct node *take_swizzles(const char *text, struct node *lvalue, struct position *position)
-{
-    struct node *node = lvalue;
-    for (int own = 0; own < lvalue->type->lanes; own++) {
-        int lane = own;
-        long long size = vector_under(lvalue)->element->size;
-        bool exists = true;
-        for (node = lvalue; node && node->form == NODE_SWIZZLE;) {
-            lane = exists ? lane_of(text, node, lane) : 0;
-            exists &= lane < vector_under(node)->lanes;
-            node =
-                type_is_pointer(operand(node, 0)->type) ? NULL : without_parens(operand(node, 0));
-        }
-        *APPEND(position->scalars) = (struct scalar){lane * size, exists ? size : 0};
-    }
-    return node;
+    struct lanes lanes = lanes_of(program, lvalue);
+    const struct type *type = lanes.vector->type;
+    int count = (type_is_pointer(type) ? type->element : type)->lanes;
+    for (int i = 0; i < lanes.count; i++)
+        *APPEND(position->scalars) =
+            (struct scalar){lanes.at[i] * lanes.bytes, lanes.at[i] < count ? lanes.bytes : 0};
+    return type_is_pointer(type) ? NULL : lanes.vector;
 }
 
 struct position position_of(const struct program *program, struct node *lvalue)
@@ -138,7 +105,7 @@ struct position position_of(const struct program *program, struct node *lvalue)
     struct position position = {.path = path_of(lvalue), .known = true};
     struct node *node = lvalue;
     if (node->form == NODE_SWIZZLE) {
-        node = take_swizzles(program->unit->text, node, &position);
+        node = take_swizzles(program, node, &position);
     } else {
         position.scalars = scalars_of(node->type);
         position.bytes = node->type->size;

@@ -1,10 +1,12 @@
 /* Decides which nodes get code, and adds the check's guards, sites and objects to the table. */
 #include "instrument/checks/uninit/uninit.h"
 
+#include "OpenCL/uninit/layout.h"
+#include "generated/device.h"
 #include "instrument/checks/uninit/accesses.h"
 #include "instrument/checks/uninit/frames.h"
+#include "instrument/checks/uninit/uses.h"
 #include "instrument/model/names.h"
-#include "sites/layout.h"
 
 /* A guard here has no code. It says that the twin is needed, and its proof tells the code for marks
  * that a buffer has no shadow in this launch. Its data is the pointer, if that leads to a buffer.
@@ -17,22 +19,9 @@ static uint32_t claim(const struct guard *guard)
     return term_both(pointer->given, term_of(TERM_LACKS, pointer->flags, 0, CLASSERT_HAS_SHADOW));
 }
 
-static void describe(struct program *program, struct guard *guard)
-{
-    (void)program;
-    (void)guard;
-}
+static const struct method method = {.role = ROLE_REPORTS, .layer = LAYER_RESULT, .claim = claim};
 
-static void write_unchanged(struct writer *writer, const struct guard *guard)
-{
-    put_inner(writer, guard->node, guard);
-}
-
-static const struct method method = {.role = ROLE_REPORTS,
-                                     .layer = LAYER_RESULT,
-                                     .claim = claim,
-                                     .describe = describe,
-                                     .write = write_unchanged};
+static bool writes_anywhere;
 
 static void add_guard(struct function *function, struct node *node, struct node_facts *facts,
                       size_t touch, struct node *pointer)
@@ -63,7 +52,7 @@ static bool has_effect(const struct node *root)
     EACH (struct node, node, nodes)
         if (target_of(node) || node->form >= NODE_BLOCK || node->function ||
             (node->form == NODE_CALL && node->type->category == TYPE_VOID) ||
-            calls_builtin(node, "@(atom*|printf)"))
+            builtin_has(node, ATOMIC) || builtin_is(node, "printf"))
             return true;
     return false;
 }
@@ -88,11 +77,8 @@ static void plan_choice(struct node *node)
 static void plan_uses(const struct function *function, struct node *node)
 {
     struct node_facts *facts = facts_of(node);
-    if (facts->initialised && facts_of_variable(facts->initialised)->own.holds) {
+    if (facts->initialised && facts_of_variable(facts->initialised)->own.holds)
         use_as(node, USE_INITIALISER);
-        if (node->parent->form == NODE_DECLARE && node->parent->parent->parent->form != NODE_BLOCK)
-            facts->use = USE_INITIALISER;
-    }
     if (node->form == NODE_IF || node->form == NODE_SWITCH || node->form == NODE_LOOP)
         use_as(operand(node, node->form == NODE_LOOP ? LOOP_TEST : 0), USE_BRANCH);
     else if (node->form == NODE_RETURN && node->operands.count && returns_marks(function))
@@ -107,11 +93,10 @@ static void plan_uses(const struct function *function, struct node *node)
         facts_of(operand(node, i))->is_captured = facts_of(operand(node, !i))->value;
 }
 
-void uninit_find(struct program *program)
+static bool plan(struct program *program)
 {
-    if (!checks_have(program, KIND_UNINIT))
-        return;
-    flow_trace(program);
+    writes_anywhere = flow_trace(program);
+    program->reads_stay = true;
     EACH (struct function, function, program->reached) {
         struct list nodes = node_walk(function->body);
         EACH (struct node, node, nodes) {
@@ -119,6 +104,7 @@ void uninit_find(struct program *program)
             plan_uses(function, node);
         }
     }
+    return true;
 }
 
 struct site_maker {
@@ -134,12 +120,13 @@ static int site_for(struct site_maker *maker, struct node *node, enum kind kind,
         &maker->known, arena_format("%zu %s %s", maker->function->number,
                                     unit_where(maker->program->unit, node->start), message));
     if (!name->value) {
-        struct guard *guard = arena_new(sizeof *guard);
-        *guard = (struct guard){.node = node, .function = maker->function, .site = -1};
-        site_add(maker->program, guard, kind, message)->words = CLASSERT_UNINIT_VALUES;
-        name->value = guard;
+        int *site = arena_new(sizeof *site);
+        *site = (int)maker->program->table->sites.count;
+        site_add_at(maker->program, maker->function, node, kind, message)->words =
+            CLASSERT_UNINIT_VALUES;
+        name->value = site;
     }
-    return ((const struct guard *)name->value)->site;
+    return *(const int *)name->value;
 }
 
 /* Whether the node may find memory that nothing wrote, and so make a new mark. */
@@ -170,10 +157,8 @@ static void add_use_sites(struct site_maker *maker, struct node *node)
         facts->branch_site = site_for(maker, node, KIND_NONE, "it decides a branch here");
 }
 
-void uninit_describe(struct program *program)
+static void describe(struct program *program)
 {
-    if (!flow_is_traced())
-        return;
     struct site_maker maker = {.program = program};
     int first_read = (int)program->table->sites.count;
     program->tracks_pointers = true;
@@ -186,7 +171,8 @@ void uninit_describe(struct program *program)
                 facts_of(node)->read =
                     1 + site_for(&maker, node, KIND_UNINIT, node_text(program, node)) - first_read;
     }
-    frames_describe(program, first_read, (int)program->table->sites.count - first_read);
+    frames_describe(program, first_read, (int)program->table->sites.count - first_read,
+                    writes_anywhere ? CLASSERT_WRITES_ANYWHERE : 0);
     EACH (struct function, function, program->reached) {
         struct list nodes = node_walk(function->body);
         maker.function = function;
@@ -194,3 +180,26 @@ void uninit_describe(struct program *program)
             add_use_sites(&maker, node);
     }
 }
+
+static bool wrap_value(struct writer *writer, struct node *node)
+{
+    return put_with_use(writer, node) || (sets_companion(node) && put_with_marks(writer, node));
+}
+
+static bool wrap_operation(struct writer *writer, struct node *node)
+{
+    return !sets_companion(node) && put_with_marks(writer, node);
+}
+
+const struct check uninit_check = {.kinds = 1U << KIND_UNINIT,
+                                   .name = "UNINIT",
+                                   .state = device_uninit_state,
+                                   .code = device_uninit,
+                                   .plan = plan,
+                                   .describe = describe,
+                                   .put_settings = frames_put_settings,
+                                   .put_parameters = frames_put_parameters,
+                                   .put_arguments = frames_put_arguments,
+                                   .put_prologue = frames_put_prologue,
+                                   .wrap = {put_loop_with_cells, wrap_value, wrap_operation},
+                                   .dress_object = frames_dress_object};

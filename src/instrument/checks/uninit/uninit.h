@@ -18,29 +18,12 @@
  *   uses.c      tests them, and hands them to variables and callers
  *   frames.c    declares cells, and passes marks and shadows as hidden arguments
  *
- * OpenCL/uninit.cl has the device's side. */
+ * OpenCL/uninit/uninit.cl has the device's side. */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_UNINIT_UNINIT_H
 #define CLASSERT_INSTRUMENT_CHECKS_UNINIT_UNINIT_H
 
-#include "instrument/writer/writer.h"
+#include "instrument/model/check.h"
 
-/* The first comes before the prover, and the second after it. Unless the check is on, they and all
- * the rest do nothing. */
-void uninit_find(struct program *program);
-void uninit_describe(struct program *program);
-
-void uninit_put_settings(struct writer *writer);
-
-/* Each hidden parameter or argument starts with a comma. */
-void uninit_put_parameters(struct writer *writer, const struct function *function, bool as_kernel);
-const char *uninit_arguments(struct writer *writer, struct node *call, bool evaluated);
-
-/* For the top of a function, after its companions. */
-void uninit_put_variables(struct writer *writer);
-
-/* Each returns false if the node is still to be written. uninit_put_use comes before the code for
- * companions. uninit_put_access comes after it, since it lifts what that code has to see. */
-bool uninit_put_use(struct writer *writer, struct node *node);
-bool uninit_put_access(struct writer *writer, struct node *node);
+extern const struct check uninit_check;
 
 #endif

@@ -1,9 +1,25 @@
 /* Code around values whose marks are wanted: conditions, the arms of ?: and of && and ||,
  * initialisers and results. Also resets a variable's cells each time that its declaration is
  * reached. */
+#include "instrument/checks/uninit/uses.h"
+
 #include "instrument/analysis/origin.h"
+#include "instrument/analysis/statements.h"
 #include "instrument/checks/uninit/accesses.h"
-#include "instrument/checks/uninit/uninit.h"
+
+/* Once a variable has been reported for deciding a branch, it counts as written. What it goes on to
+ * decide there, as the counter of a loop does, has the same cause. */
+static void put_forgiveness(struct writer *writer, const struct node *condition, const char *mark)
+{
+    struct list nodes = node_walk(condition);
+    EACH (struct node, node, nodes) {
+        const struct variable *variable = node->form == NODE_VARIABLE ? node->variable : NULL;
+        if (variable && variable->function && facts_of_variable(variable)->number &&
+            type_is_number(variable->type) && !type_is_vector(variable->type) &&
+            node->parent->form == NODE_IMPLICIT)
+            put(writer, "*%s &= -!(%s); ", cells_name(variable), mark);
+    }
+}
 
 static void put_marks_used(struct writer *writer, struct node *node)
 {
@@ -12,7 +28,10 @@ static void put_marks_used(struct writer *writer, struct node *node)
     struct position position = {.offset = facts->initialised_at, .scalars = scalars_of(node->type)};
     size_t count = position.scalars.count;
     if (facts->use == USE_BRANCH) {
-        put_mark_test(writer, mark_any(writer, marks, count), facts->branch_site);
+        const char *mark = mark_any(writer, marks, count);
+        put_mark_test(writer, mark, facts->branch_site);
+        if (mark != written_mark)
+            put_forgiveness(writer, node, mark);
     } else if (facts->use == USE_INITIALISER) {
         put_cell_stores(writer, facts->initialised, &position, marks);
     } else if (facts->use == USE_RESULT) {
@@ -38,6 +57,11 @@ static bool collects_arms(const struct node *node)
     return false;
 }
 
+bool sets_companion(const struct node *node)
+{
+    return node->form == NODE_ASSIGN && has_companion(node_sets(node));
+}
+
 static void put_value(struct writer *writer, struct node *node)
 {
     const struct node_facts *facts = facts_of(node);
@@ -49,7 +73,10 @@ static void put_value(struct writer *writer, struct node *node)
         put(writer, "%s[%d] = 0, ", marks_variable(writer, node), i);
     if (facts->is_captured)
         put(writer, "%s = ", capture_variable(writer, node));
-    put(writer, "((void)0, %N))", node);
+    put(writer, "((void)0, ");
+    if (!sets_companion(node) || !put_with_marks(writer, node))
+        put(writer, "%N", node);
+    put(writer, "))");
     if (!value)
         return;
     put(writer, "; ");
@@ -59,75 +86,62 @@ static void put_value(struct writer *writer, struct node *node)
 
 static bool declares_cells(const struct node *node)
 {
-    return node->form == NODE_DECLARE && node->variable->function && node->variable->cells;
+    return node->form == NODE_DECLARE && node->variable->function &&
+           facts_of_variable(node->variable)->cells;
 }
 
-static bool mentions(const struct node *root, const struct variable *variable)
+static bool has_cells(const struct node *declarations)
 {
-    struct list nodes = node_walk(root);
-    EACH (struct node, node, nodes)
-        if (node->form == NODE_VARIABLE && node->variable == variable)
-            return true;
-    return false;
-}
-
-/* An event, for one, has no bytes that can be set on every driver. */
-static bool is_opaque(const struct type *type)
-{
-    while (type->category == TYPE_ARRAY)
-        type = type->element;
-    return !type_is_number(type) && !type_is_pointer(type) && type->category != TYPE_STRUCT &&
-           type->category != TYPE_UNION;
-}
-
-static void put_declarations(struct writer *writer, struct node *statement)
-{
-    EACH (struct node, node, statement->operands) {
-        if (!declares_cells(node))
-            continue;
-        const struct variable_facts *facts = facts_of_variable(node->variable);
-        put(writer, "classert_reset_cells(%s, %l, %d, %s); ", cells_name(node->variable),
-            node->variable->type->size >> facts->layout.shift, facts->layout.period,
-            arena_format("%#llxUL",
-                         facts->starts_unwritten ? (unsigned long long)facts->layout.mask : 0));
-    }
-    put_inner(writer, statement, NULL);
-    /* A compiler may drop the code that uses a variable with no value, and our test with it. */
-    EACH (struct node, node, statement->operands) {
-        const struct variable *variable = node->variable;
-        if (!declares_cells(node) || !facts_of_variable(variable)->starts_unwritten ||
-            variable->type->is_const || is_opaque(variable->type) || mentions(statement, variable))
-            continue;
-        if (type_is_number(variable->type) || type_is_pointer(variable->type))
-            put(writer, " %s = 0; ", variable->name);
-        else
-            put(writer, " __builtin_memset((__private char *)&%s, 0, sizeof %s); ", variable->name,
-                variable->name);
-    }
-}
-
-static bool is_declaration_with_cells(const struct node *node)
-{
-    if (node->form == NODE_BLOCK && node->parent && node->parent->form == NODE_BLOCK)
-        EACH (struct node, inner, node->operands)
-            if (declares_cells(inner))
+    if (is_declaration(declarations))
+        EACH (struct node, node, declarations->operands)
+            if (declares_cells(node))
                 return true;
     return false;
 }
 
-bool uninit_put_use(struct writer *writer, struct node *node)
+/* Each call is followed by a comma. */
+static void put_resets(struct writer *writer, const struct node *declarations)
 {
-    if (!flow_is_traced())
+    EACH (struct node, node, declarations->operands) {
+        if (!declares_cells(node))
+            continue;
+        const struct variable_facts *facts = facts_of_variable(node->variable);
+        long long count = node->variable->type->size >> facts->layout.shift;
+        put(writer, "classert_reset_%scells(%s, %l, %d, %s), ", count > MOST_LANES ? "many_" : "",
+            cells_name(node->variable), count, facts->layout.period,
+            arena_format("%#llxUL",
+                         facts->starts_unwritten ? (unsigned long long)facts->layout.mask : 0));
+    }
+}
+
+/* No statement can stand inside the brackets of a `for`, so the cells are reset before it. */
+bool put_loop_with_cells(struct writer *writer, struct node *node)
+{
+    struct node *loop = node;
+    while (loop->form == NODE_BLOCK && loop->operands.count &&
+           with_hints(writer->program, last_operand(loop)) == node)
+        loop = last_operand(loop);
+    if (loop->form != NODE_LOOP || with_hints(writer->program, loop) != node ||
+        !has_cells(operand(loop, LOOP_START)) ||
+        rewriting_of(writer, operand(loop, LOOP_START))->alias)
         return false;
-    struct node_facts *facts = facts_of(node);
-    bool declares = is_declaration_with_cells(node);
-    if (!facts->in_use && (declares || facts->use || facts->is_captured || collects_arms(node))) {
-        facts->in_use = true;
-        (declares ? put_declarations : put_value)(writer, node);
-        facts->in_use = false;
+    put(writer, "if (");
+    put_resets(writer, operand(loop, LOOP_START));
+    put(writer, "0) {} else\n%N", node);
+    return true;
+}
+
+bool put_with_use(struct writer *writer, struct node *node)
+{
+    const struct node_facts *facts = facts_of(node);
+    if (has_cells(node) && node->parent->form != NODE_LOOP) {
+        put_resets(writer, node);
+        put(writer, "0; %N", node);
         return true;
     }
-    /* The code for companions writes this assignment itself, and nothing in it is lifted here. */
-    return node->form == NODE_ASSIGN && has_companion(node_sets(node)) &&
-           uninit_put_access(writer, node);
+    if (facts->use || facts->is_captured || collects_arms(node)) {
+        put_value(writer, node);
+        return true;
+    }
+    return false;
 }

@@ -1,0 +1,89 @@
+#include "instrument/model/builtins.h"
+
+#include "instrument/model/names.h"
+
+#include <fnmatch.h>
+
+enum {
+    GROUP_VALUE = WAITS | COLLECTIVE | IMPLIES_BARRIER | MOVES,
+    SUB_GROUP_VALUE = WAITS | SUB_GROUP | VARIES | MOVES,
+    ANY_ATOMIC = ATOMIC | VARIES | MOVES,
+    QUERY = FOREIGN | REPEATABLE,
+};
+
+/* clang-format off */
+#define TRAITS(pattern_, traits_) {.pattern = (pattern_), .traits = (traits_)}
+/* clang-format on */
+
+/* The first row that matches counts. */
+static const struct builtin rows[] = {
+    TRAITS("?(work_group_)barrier", WAITS | COLLECTIVE | BARRIER),
+    TRAITS("__syncthreads", WAITS | COLLECTIVE | IMPLIES_BARRIER),
+    TRAITS("work_group_@(all|any|broadcast)", GROUP_VALUE | SAME_FOR_ALL | FOREIGN),
+    TRAITS("work_group_reduce_*", GROUP_VALUE | SAME_FOR_ALL),
+    TRAITS("work_group_scan_inclusive_*", GROUP_VALUE | VARIES),
+    TRAITS("work_group_scan_*", GROUP_VALUE | VARIES | FOREIGN),
+    {"async_work_group_?(strided_)copy", WAITS | COLLECTIVE | FOREIGN, TOUCHES_RUNS, READS | WRITES,
+     0},
+    TRAITS("async_work_group_*", WAITS | COLLECTIVE | FOREIGN),
+    TRAITS("wait_group_events", WAITS | COLLECTIVE | AWAITS_COPIES | SPARES_MEMORY),
+    TRAITS("get_*sub_group*", SUB_GROUP | VARIES | QUERY),
+    TRAITS("*work_group_*", WAITS | VARIES | FOREIGN | MOVES),
+    TRAITS("sub_group_barrier", WAITS | SUB_GROUP | SUB_GROUP_BARRIER),
+    TRAITS("sub_group_@(reduce|scan_inclusive)_*", SUB_GROUP_VALUE),
+    TRAITS("*sub_group*", SUB_GROUP_VALUE | FOREIGN),
+    TRAITS("__nvvm_@(bar|shfl|vote|match)*", WAITS | VARIES | FOREIGN),
+    TRAITS("@(__nvvm_*|__builtin_amdgcn_*|clock_*|*pipe*)", VARIES | FOREIGN),
+
+    TRAITS("@(?(read_|write_)mem_fence|atomic_work_item_fence)", FENCE),
+    {"atomic_init", 0, TOUCHES_FIRST, WRITES, 2},
+    {"atomic_load?(_explicit)", ANY_ATOMIC | ORDERED, TOUCHES_FIRST, READS, 0},
+    {"atomic_store?(_explicit)", ANY_ATOMIC | ORDERED, TOUCHES_FIRST, WRITES, 2},
+    {"atomic_flag_clear?(_explicit)", ANY_ATOMIC | ORDERED, TOUCHES_FIRST, WRITES, 0},
+    {"atomic_flag_*", ANY_ATOMIC | ORDERED | EXCHANGES, TOUCHES_FIRST, READS | WRITES, 0},
+    {"atomic_exchange*", ANY_ATOMIC | ORDERED | EXCHANGES, TOUCHES_FIRST, READS | WRITES, 2},
+    {"atomic_compare_exchange_*", ANY_ATOMIC | ORDERED | EXCHANGES | COMPARES, TOUCHES_TWO,
+     READS | WRITES, 3},
+    {"atomic_fetch_*", ANY_ATOMIC | ORDERED, TOUCHES_FIRST, READS | WRITES, 2},
+    {"atom?(ic)_xchg", ANY_ATOMIC | EXCHANGES, TOUCHES_FIRST, READS | WRITES, 2},
+    {"atom?(ic)_cmpxchg", ANY_ATOMIC | EXCHANGES | COMPARES, TOUCHES_FIRST, READS | WRITES, 3},
+    {"atom?(ic)_@(inc|dec)", ANY_ATOMIC, TOUCHES_FIRST, READS | WRITES, 0},
+    {"atom?(ic)_*", ANY_ATOMIC, TOUCHES_FIRST, READS | WRITES, 2},
+
+    {"vload?(?(a)_half)*([0-9])", MOVES, TOUCHES_VECTOR, READS, 0},
+    {"vstore?(?(a)_half)*([0-9])?(_rt[eznp])", 0, TOUCHES_VECTOR, WRITES, 1},
+    {"@(fract|frexp|lgamma_r|modf|remquo|sincos)", 0, TOUCHES_LAST, WRITES, 0},
+    {"read_image@(f|h|i|ui)", FOREIGN | MOVES, TOUCHES_IMAGE, READS, 0},
+    {"write_image@(f|h|i|ui)", FOREIGN, TOUCHES_IMAGE, WRITES, 0},
+
+    TRAITS("get_@(global|local)_?(linear_)id", VARIES | QUERY),
+    TRAITS("get_fence", SPARES_MEMORY | QUERY),
+    TRAITS("get_*", QUERY),
+    TRAITS("to_@(global|local|private)", SAME_POINTER | SPARES_MEMORY),
+    TRAITS("@(printf|prefetch|?(__)classert_*)", SPARES_MEMORY | FOREIGN | MOVES),
+    TRAITS("__builtin_@(constant_p|classify_type|?(dynamic_)object_size|assume)",
+           UNEVALUATED | FOREIGN),
+    TRAITS("@(*_image*|intel_*|amd_*|arm_*|__*)", FOREIGN),
+
+    TRAITS("select", SELECTS | MOVES | REPEATABLE),
+    TRAITS("bitselect", SELECTS | MOVES),
+    TRAITS("@(min|max|clamp|abs)", MOVES | REPEATABLE),
+    TRAITS("@(shuffle*|?(f)min*|?(f)max*|fabs|copysign|floor|ceil|trunc|round|rint|sign|step)",
+           MOVES),
+    TRAITS("@(dot|cross|?(fast_)@(length|distance|normalize))", MIXES),
+    TRAITS("@(any|all|is*)", TESTS),
+    TRAITS("m@(ul|ad)24", NARROW_FACTORS | REPEATABLE),
+    TRAITS("convert_+([a-z0-9])?(_rt?)", CONVERTS | REPEATABLE),
+    TRAITS("convert_*", REPEATABLE),
+    TRAITS("*", 0),
+};
+
+const struct builtin *builtin_named(const char *name)
+{
+    static struct name *known;
+    struct name *entry = names_add(&known, name);
+    for (const struct builtin *row = rows; !entry->value; row++)
+        if (!fnmatch(row->pattern, name, FNM_EXTMATCH))
+            entry->value = row;
+    return entry->value;
+}

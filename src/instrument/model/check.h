@@ -1,0 +1,68 @@
+/* All that the instrumenter knows of a check. Each is one of these, listed in checks/checks.c. Its
+ * state is its own, and every hook is optional. They are called in the order in which they stand.
+ */
+#ifndef CLASSERT_INSTRUMENT_MODEL_CHECK_H
+#define CLASSERT_INSTRUMENT_MODEL_CHECK_H
+
+#include "instrument/model/tree.h"
+
+struct access;
+struct writer;
+
+/* Where a check's code can go around a node, from the outside in. A node's guards come last. */
+enum stage {
+    AROUND_STATEMENT, /* outside all else, so that it can declare things */
+    AROUND_VALUE,     /* outside the code that follows pointers */
+    AROUND_OPERATION, /* inside that code, so that it can lift what that has seen */
+    STAGES
+};
+
+/* Returns false, with nothing written, for a node that it leaves alone. Inside it, %N writes the
+ * same node with all the rest of its rewriting. */
+typedef bool wrapper(struct writer *writer, struct node *node);
+
+struct check {
+    unsigned kinds; /* it runs if any of these is on, and always if this is 0 */
+
+    /* Its device code: `state` comes before record.cl and `code` after it. The state defines
+     * CLASSERT_name_CONTEXT, its members of a work-item's context, and CLASSERT_name_LEAVE, which
+     * runs as the work-item ends. */
+    const char *name, *state, *code;
+
+    /* These add guards: to each node, to each access to memory, and with the whole program in view.
+     * If `plan` returns false, the check has nothing more to do. */
+    void (*find)(struct program *program, struct function *function, struct node *node);
+    void (*find_access)(struct program *program, struct function *function, struct access *access);
+    bool (*plan)(struct program *program);
+
+    /* After the prover and the guards' own `describe`: adds the rest to the site table. */
+    void (*describe)(struct program *program);
+
+    /* Macros for its device code. */
+    void (*put_settings)(struct writer *writer);
+
+    /* For a kernel, or a function that takes the context. Each hidden parameter or argument starts
+     * with a comma. If a call is not `evaluated`, only its arguments' types matter. */
+    void (*put_parameters)(struct writer *writer, const struct function *function, bool as_kernel);
+    void (*put_arguments)(struct writer *writer, struct node *call, bool evaluated);
+    void (*put_prologue)(struct writer *writer);
+    void (*put_epilogue)(struct writer *writer);
+
+    wrapper *wrap[STAGES];
+
+    /* Given an expression for a variable's classert_object, returns one with the check's members.
+     */
+    const char *(*dress_object)(const struct variable *variable, const char *object);
+};
+
+/* Calls one hook of each active check that has it. */
+#define EACH_CHECK(program, hook, ...)                  \
+    EACH (const struct check, check, (program)->active) \
+        if (check->hook)                                \
+    check->hook(__VA_ARGS__)
+
+/* Adds to a kernel's entry what the check's side in the runtime has to know. The address is good
+ * until the next is added. */
+struct check_entry *check_entry_add(const struct function *kernel, enum kind kind);
+
+#endif

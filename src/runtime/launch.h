@@ -1,0 +1,36 @@
+/* One launch of a kernel by the host. launch/ runs it, and shows it to the checks on the way. */
+#ifndef CLASSERT_RUNTIME_LAUNCH_H
+#define CLASSERT_RUNTIME_LAUNCH_H
+
+#include "runtime/command.h"
+#include "runtime/prepare/kernels.h"
+
+/* Why some checks did not look at all of a launch. */
+struct gap {
+    unsigned kinds;
+    char *reason;
+    struct gap *next;
+};
+
+struct launch {
+    struct command command;
+
+    /* The rest of the host's call. */
+    cl_kernel handle;
+    bool is_task;
+    cl_uint dimensions;
+    const size_t *offset, *global, *local;
+
+    struct binding *binding;
+    uint64_t number;
+    void *states[KIND_COUNT]; /* each is one check's own */
+    struct gap *gaps;         /* these are reported once no lock is held */
+};
+
+void launch_add_gap(struct launch *launch, unsigned kinds, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Makes `range` the launch's. Returns whether that has changed it. */
+bool launch_update_range(const struct launch *launch, struct launch_range *range);
+
+#endif

@@ -1,0 +1,17 @@
+/* Runs a launch as a twin, with as many checks as the driver will build and launch. */
+#ifndef CLASSERT_RUNTIME_LAUNCH_TWINS_H
+#define CLASSERT_RUNTIME_LAUNCH_TWINS_H
+
+#include "runtime/launch.h"
+
+/* How a launch was run. */
+struct outcome {
+    bool twin_ran;
+    unsigned checks;         /* the kinds that it had, or was proved not to need */
+    char why_unchecked[512]; /* empty if it was checked, or proved safe */
+};
+
+/* This needs the kernel's lock. It leaves the binding that it has used in the launch. */
+void twins_try(struct launch *launch, struct outcome *outcome);
+
+#endif
