@@ -5,18 +5,19 @@
 #include "runtime/process.h"
 #include "sites/layout.h"
 
-#include <fnmatch.h>
 #include <utlist.h>
 
 /* Whether some rule could match a fault of this kind: one that names this object, or with NULL one
  * that names none. */
 static bool has_rule(enum kind kind, const char *object)
 {
+    const struct suppressible fault = {{[RULE_KIND] = kinds[kind].name, [RULE_OBJECT] = object}};
     const struct suppression *rule;
     LL_FOREACH (kind == KIND_BOUNDS || kind == KIND_DIVISION ? options.suppressions : NULL, rule) {
-        const char *of_kind = rule->globs[RULE_KIND], *of_object = rule->globs[RULE_OBJECT];
-        if ((!of_kind || !fnmatch(of_kind, kinds[kind].name, 0)) &&
-            (object ? of_object && !fnmatch(of_object, object, 0) : !of_object))
+        const struct suppression part = {
+            .globs = {
+                [RULE_KIND] = rule->globs[RULE_KIND], [RULE_OBJECT] = rule->globs[RULE_OBJECT]}};
+        if (!object == !part.globs[RULE_OBJECT] && suppression_matches(&part, &fault))
             return true;
     }
     return false;
