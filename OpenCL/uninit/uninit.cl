@@ -2,6 +2,7 @@
  *
  * A mark is 0 for a value that was written. Otherwise its bits are, from the top:
  *   - one that says that the value is a plain copy of a buffer's bytes;
+ *   - one that says that nothing has been computed from the value since its read;
  *   - the number of the read that found it unwritten, from 1;
  *   - the number of the object that was read, from 1;
  *   - the cell of that object, or all ones if its number does not fit. */
@@ -16,7 +17,9 @@
 #endif
 
 #define CLASSERT_COPIED 0x80000000u
-#define CLASSERT_INDEX_BITS (31 - CLASSERT_READ_BITS - CLASSERT_OBJECT_BITS)
+#define CLASSERT_UNCHANGED 0x40000000u
+#define CLASSERT_ORIGIN 0x3fffffffu
+#define CLASSERT_INDEX_BITS (30 - CLASSERT_READ_BITS - CLASSERT_OBJECT_BITS)
 #define CLASSERT_LAST_INDEX ((1u << CLASSERT_INDEX_BITS) - 1)
 #define CLASSERT_LAST_OBJECT ((1u << CLASSERT_OBJECT_BITS) - 1)
 
@@ -32,7 +35,8 @@ enum {
 
 CLASSERT_INLINE uint classert_new_mark(uint read, uint object, ulong cell)
 {
-    return (read << CLASSERT_OBJECT_BITS | (object & CLASSERT_LAST_OBJECT)) << CLASSERT_INDEX_BITS |
+    return CLASSERT_UNCHANGED |
+           (read << CLASSERT_OBJECT_BITS | (object & CLASSERT_LAST_OBJECT)) << CLASSERT_INDEX_BITS |
            (cell < CLASSERT_LAST_INDEX ? (uint)cell : CLASSERT_LAST_INDEX);
 }
 
@@ -46,12 +50,18 @@ CLASSERT_INLINE uint classert_unless_copied(uint mark)
     return mark & CLASSERT_COPIED ? 0 : mark;
 }
 
+/* The mark of a member whose struct is stored. */
+CLASSERT_INLINE uint classert_member(uint mark, uint is_copy)
+{
+    return mark | (mark & is_copy * CLASSERT_UNCHANGED) << 1;
+}
+
 /* Records a fault at the mark's read, if it has one. The site `use` is the fault's other place. */
 CLASSERT_READS_MARKS void classert_use(classert_context *cx, uint mark, uint use, uint path)
 {
     if (!CLASSERT_HAS_MARKS || !CLASSERT_RARELY(mark))
         return;
-    uint read = (mark & ~CLASSERT_COPIED) >> (CLASSERT_INDEX_BITS + CLASSERT_OBJECT_BITS);
+    uint read = (mark & CLASSERT_ORIGIN) >> (CLASSERT_INDEX_BITS + CLASSERT_OBJECT_BITS);
     uint object = mark >> CLASSERT_INDEX_BITS & CLASSERT_LAST_OBJECT;
     uint cell = mark & CLASSERT_LAST_INDEX;
     if (classert_fail(cx, CLASSERT_FIRST_READ + read - 1, path, CLASSERT_UNINIT_VALUES,

@@ -56,10 +56,36 @@ kernel void variables(global int *out, int no)
     int4 turned = v.wzyx; //@ here: uninit "value: v.wzyx$" other=+2 "it is stored"
     out[7] = turned.y + turned.odd.y;
     out[8] = turned.lo.x;
-    item one;
-    one.tag = 1;
-    one.at = 0;
-    *(global item *)(out + 8) = one; //@ here: uninit "value: one$"
+}
+
+static item miss(void)
+{
+    item none;
+    none.tag = 0;
+    return none;
+}
+
+// A struct that is partly unwritten is copied. Its other members stay unwritten in the buffer.
+//@ test structs: structs 1 full=zero[48] out=zero[4]
+kernel void structs(global int *full, global int *out)
+{
+    global item *items = (global item *)full;
+    local item shared;
+    item nothing, summed;
+    int unset;
+    items[0] = miss();
+    shared.count = 1;
+    items[1] = shared;
+    items[2] = (item){1, unset, (float3)(0)};
+    out[0] = items[0].tag + items[1].count + items[2].tag;
+    out[1] = items[0].count + 1; //@ here: uninit full[1]$
+    out[2] = items[2].count + 1; //@ here: uninit full[17]$
+    items[3] = nothing; //@ here: uninit "value: nothing$"
+    summed.tag = 1;
+    summed.count += 1; //@ here: uninit "value: summed.count$" other=+1 "it is stored"
+    items[4] = summed;
+    item passed = shared; //@ here: uninit "value: shared$" other=+1 "it is stored"
+    out[3] = passed.tag;
 }
 
 //@ test not_faults: not_faults 1 out=zero[32] no=0

@@ -161,6 +161,20 @@ static bool is_store_with_code(const struct node *node)
             address_value(facts->position));
 }
 
+/* A struct that is partly unwritten goes into a buffer as a copy, so those members stay unwritten
+ * there. The result has the marks to store. */
+static const char **copy_members(struct writer *writer, struct spot spot, const char **marks,
+                                 size_t count)
+{
+    const char **stored = arena_new((count + 1) * sizeof *stored);
+    const char *all = mark_all(writer, marks, count);
+    for (size_t i = 0; i < count; i++)
+        stored[i] = marks[i] == written_mark ? written_mark
+                                             : written(writer, "classert_member(%s, (%s) && !%s)",
+                                                       marks[i], spot.in_buffer, all);
+    return stored;
+}
+
 static void put_store(struct writer *writer, struct node *node)
 {
     struct node *target = target_of(node);
@@ -183,6 +197,8 @@ static void put_store(struct writer *writer, struct node *node)
                                                    : marks_of_operator(writer, node);
     if (facts_of(node)->value && count)
         put_marks(writer, marks_variable(writer, node), marks, count);
+    if (spot.in_buffer && type_is_record(target->type))
+        marks = copy_members(writer, spot, marks, count);
     if (is_in_fixed_cells(position) && facts_of_variable(variable)->cells)
         put_cell_stores(writer, variable, position, marks);
     else

@@ -160,8 +160,10 @@ static void see_lvalue(struct tracer *tracer, struct node *node)
         lose(facts->memories[0]);
     if (position->path.pointer && (is_obscure || node_is_target(node)))
         note_write(tracer, position->path.pointer);
-    EACH (struct memory, memory, facts->memories[0])
+    EACH (struct memory, memory, facts->memories[0]) {
         memory->is_read |= !node_is_target(node);
+        memory->takes_structs |= node_is_target(node) && type_is_record(node->type);
+    }
 }
 
 static void see_builtin(struct tracer *tracer, struct node *call)
@@ -198,7 +200,7 @@ static void see_declaration(struct tracer *tracer, struct node *node)
     struct variable_facts *facts = facts_of_variable(node->variable);
     struct node *value = node->operands.count ? operand(node, 0) : NULL;
     facts->starts_unwritten = !value;
-    facts->own.stored |= value ? 0 : MAYBE_UNWRITTEN;
+    facts->own.stored |= value ? 0 : MAYBE_UNWRITTEN | MAYBE_UNSET;
     /* A list in braces cannot be wrapped in anything. */
     bool in_braces = value && tracer->program->unit->text[value->start] == '{';
     if (value && !(in_braces && type_is_vector(value->type)))
@@ -355,7 +357,7 @@ static void start_parameters(const struct tracer *tracer, const struct function 
         bool is_local = parameter->type->element->space == SPACE_LOCAL;
         target->lost |= !is_local && tracer->writes_anywhere;
         target->holds = target->lost ? 0
-                        : is_local   ? MAYBE_UNWRITTEN
+                        : is_local   ? MAYBE_UNWRITTEN | MAYBE_UNSET
                                      : MAYBE_UNWRITTEN | MAYBE_COPIED;
     }
 }

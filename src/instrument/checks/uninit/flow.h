@@ -10,12 +10,14 @@
 enum {
     MAYBE_UNWRITTEN = 1,
     MAYBE_COPIED = 2, /* unwritten, and unchanged since it was read from a buffer */
+    MAYBE_UNSET = 4,  /* unwritten, and unchanged since it was read from private or local memory */
 };
 
 /* Some memory: a variable's own, or what a kernel's parameter is given. */
 struct memory {
     bool lost; /* it may be written in a way that we cannot follow, so it counts as written */
     bool is_read;
+    bool takes_structs;     /* a whole struct may be stored in this memory */
     unsigned stored, holds; /* what is stored in it, and what a read may give */
 };
 

@@ -76,6 +76,8 @@ static void describe_parameter(struct program *program, const struct function *k
         return;
     use->flags = CLASSERT_SHADOW_PASSED | (target->is_read ? CLASSERT_SHADOW_READ : 0) |
                  (target->stored & MAYBE_COPIED ? CLASSERT_SHADOW_TAKES_COPIES : 0);
+    if (target->takes_structs && target->stored & MAYBE_UNSET)
+        use->flags |= CLASSERT_SHADOW_TAKES_STRUCTS;
     entry->arguments += is_local(parameter) ? 1 : 2;
     entry->flags |= is_local(parameter) ? CLASSERT_HAS_LOCAL_CELLS : 0;
     target_numbers[kernel->number][parameter->parameter] =
@@ -145,7 +147,7 @@ void frames_put_settings(struct writer *writer)
     put(writer, "#define CLASSERT_FIRST_READ %d\n#define CLASSERT_READ_BITS %d\n",
         numbering.first_read, read_bits);
     put(writer, "#define CLASSERT_FIRST_MARKED %d\n#define CLASSERT_OBJECT_BITS %d\n",
-        numbering.first_object, read_bits + object_bits < 31 ? object_bits : 0);
+        numbering.first_object, read_bits + object_bits < 30 ? object_bits : 0);
 }
 
 bool returns_marks(const struct function *function)

@@ -67,7 +67,8 @@ static const char *mark_if(struct writer *writer, size_t width, const char *cond
 
 static const char *no_copy(struct writer *writer, size_t width, const char *mark)
 {
-    return mark == written_mark ? mark : named(writer, width, arena_format("%s & INT_MAX", mark));
+    return mark == written_mark ? mark
+                                : named(writer, width, arena_format("%s & CLASSERT_ORIGIN", mark));
 }
 
 const char *mark_either(struct writer *writer, const char *a, const char *b)
@@ -83,7 +84,7 @@ const char *mark_any(struct writer *writer, const char **marks, size_t count)
     return mark;
 }
 
-static const char *mark_all(struct writer *writer, const char **marks, size_t count)
+const char *mark_all(struct writer *writer, const char **marks, size_t count)
 {
     const char *mark = count ? *marks : written_mark;
     for (size_t i = 1; i < count; i++)

@@ -12,6 +12,7 @@ const char **marks_of(struct writer *writer, struct node *node);
 
 const char *mark_either(struct writer *writer, const char *a, const char *b);
 const char *mark_any(struct writer *writer, const char **marks, size_t count);
+const char *mark_all(struct writer *writer, const char **marks, size_t count);
 
 /* That of a result which was computed from the marked value, and so is no plain copy. */
 const char *mark_computed(struct writer *writer, const char *mark);

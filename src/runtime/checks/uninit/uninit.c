@@ -100,12 +100,13 @@ static void begin_launch(struct launch *launch)
     if (!entry)
         return;
     launch->states[KIND_UNINIT] = calloc(kernel->argument_count + 1, sizeof(struct given_shadow));
-    bool reads_unwritten = sort_arguments(kernel, entry);
+    unsigned unwrites = CLASSERT_SHADOW_TAKES_STRUCTS |
+                        (sort_arguments(kernel, entry) ? CLASSERT_SHADOW_TAKES_COPIES : 0);
     /* Arguments that get a new shadow come first, since the others may be in the same buffer. */
     for (int takes_copies = 1; takes_copies >= 0; takes_copies--)
         EACH_IN (object, entry->objects)
             if (is_buffer(kernel, object) && object->flags & CLASSERT_SHADOW_PASSED &&
-                takes_copies == (reads_unwritten && object->flags & CLASSERT_SHADOW_TAKES_COPIES))
+                takes_copies == ((object->flags & unwrites) != 0))
                 take_shadow(launch, object->parameter, takes_copies);
 }
 
