@@ -96,13 +96,13 @@ noinst_DATA = share/classert/assert.cl
 share/classert/assert.cl: OpenCL/assert.cl
 	$(AM_V_GEN)$(MKDIR_P) share/classert && cp -f $(srcdir)/OpenCL/assert.cl $@
 
-# $(call embed,NAME,FILES) makes a header with the files' text in a string.
-embed = $(MKDIR_P) generated && { echo 'static const char $(1)[] = ""' && \
-	(cd $(srcdir) && $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $(2)) && echo ';'; } >$@.tmp && \
-	mv $@.tmp $@
+# $(call embed,NAME,FILES) prints a C string with the files' text.
+embed = echo 'static const char $(1)[] = ""' && \
+	(cd $(srcdir) && $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $(2)) && echo ';'
 
 generated/probe.h: OpenCL/probe.cl
-	$(AM_V_GEN)$(call embed,device_probe,OpenCL/probe.cl)
+	$(AM_V_GEN)$(MKDIR_P) generated && { $(call embed,device_probe,OpenCL/probe.cl); } \
+		>$@.tmp && mv $@.tmp $@
 
 generated/folders.h: Makefile
 	$(AM_V_GEN)$(MKDIR_P) generated && printf '#define %s "%s"\n' \

@@ -6,8 +6,8 @@
 #include "report/host.h"
 #include "report/nest.h"
 #include "report/overwrite.h"
+#include "report/patterns.h"
 #include "report/report.h"
-#include "report/rules.h"
 #include "tester/memory.h"
 
 #include <errno.h>
@@ -183,7 +183,7 @@ bool ending_finish(const struct options *options, struct tally *tally,
         report_remark("%s, so %s is not complete", gaps, sarif ? sarif : new_rules);
     }
     if (!tally->journal_has_gaps)
-        rules_report_unmatched(options->suppressions, inherited, checks);
+        patterns_report_unmatched_rules(options->suppressions, inherited, checks);
     if (new_rules)
         whole &= write_rules(new_rules, run.entries);
     if (sarif && !sarif_write(sarif, &run)) {

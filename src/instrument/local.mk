@@ -148,10 +148,6 @@ libexec_classert_classert_instrument_SHORTNAME = i
 libexec_classert_classert_instrument_CPPFLAGS = $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)
 libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -lm
 
-# $(call embedded,NAME,FILES) prints a string with the files' text.
-embedded = echo 'static const char $(1)[] = ""' && \
-	(cd $(srcdir) && $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $(2)) && echo ';'
-
 # Each becomes the string device_NAME.
 device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
 	uninit_state uninit
@@ -159,7 +155,7 @@ device_first = src/sites/layout.h OpenCL/quirks.cl
 device_core = OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
 device_loops = OpenCL/loops.cl
 device_overflow = OpenCL/overflow.cl
-device_hang = OpenCL/hang/hang.cl
+device_hang = OpenCL/hang/layout.h OpenCL/hang/hang.cl
 device_events_state = OpenCL/events/state.cl
 device_events = OpenCL/events/events.cl
 device_votes_state = OpenCL/votes/state.cl
@@ -172,7 +168,7 @@ device_files = $(foreach part,$(device_parts),$(device_$(part)))
 
 generated/device.h: $(device_files) Makefile
 	$(AM_V_GEN)$(MKDIR_P) generated && { $(foreach part,$(device_parts), \
-		$(call embedded,device_$(part),$(device_$(part))) &&) true; } >$@.tmp && mv $@.tmp $@
+		$(call embed,device_$(part),$(device_$(part))) &&) true; } >$@.tmp && mv $@.tmp $@
 BUILT_SOURCES += generated/device.h
 EXTRA_DIST += $(device_files)
 

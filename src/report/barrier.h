@@ -2,7 +2,7 @@
 #ifndef CLASSERT_REPORT_BARRIER_H
 #define CLASSERT_REPORT_BARRIER_H
 
-#include "report/explain.h"
+#include "report/record.h"
 
 void explain_barrier(struct fault *fault, const struct record *record);
 

@@ -97,7 +97,7 @@ static struct fault read_record(struct slot slot, const uint64_t *words)
 
 struct fault decode_example(const struct region *region, uint32_t site, uint32_t object)
 {
-    const struct slot slot = slot_in(region, site);
+    const struct slot slot = {region, &region->table->sites.at[site]};
     uint64_t words[CLASSERT_VALUES + CLASSERT_MEMORY_VALUES + slot.site->words];
     memset(words, 0, sizeof words);
     if (slot.site->kind == KIND_BOUNDS)
@@ -181,29 +181,30 @@ static void drop_reported(struct log_progress *progress, struct finding *finding
     }
 }
 
-/* A loop that had only just been entered is reported only if its kernel has no stuck one. */
-static void drop_guessed_hangs(const struct region *region, struct finding *findings)
+/* A guess is reported only if its kernel has no certain record of that kind. */
+static void drop_guesses(const struct region *region, struct finding *findings)
 {
-    bool any_stuck = false;
+    unsigned certain = 0;
     for (int pass = 0; pass < 2; pass++)
         for (size_t site = 0; site < region->table->sites.count; site++) {
             struct finding *finding = &findings[region->first_slot + site];
-            if (!finding->record || region->table->sites.at[site].kind != KIND_HANG)
+            enum kind kind = region->table->sites.at[site].kind;
+            if (!finding->record || kind == KIND_NONE)
                 continue;
-            if (finding->record[CLASSERT_VALUES + CLASSERT_IS_STUCK])
-                any_stuck = true;
-            else if (any_stuck)
+            if (!explain_is_guess(kind, finding->record + CLASSERT_VALUES))
+                certain |= kind_bit(kind);
+            else if (certain & kind_bit(kind))
                 finding->count = 0;
         }
 }
 
-/* Either of two accesses that race may come second, so one race can be recorded at both sites. */
+/* A fault whose places can swap may have been recorded at both of its sites. */
 static void merge_mirrored(const struct log_copy *log, struct finding *findings, size_t slots)
 {
     for (uint32_t number = 0; number < slots; number++) {
         const uint64_t *record = findings[number].record;
         struct slot slot = record ? slot_at(log, number) : (struct slot){0};
-        if (!slot.site || slot.site->kind != KIND_RACE)
+        if (!slot.site || !(kinds_that(PLACES_SWAP) & kind_bit(slot.site->kind)))
             continue;
         uint64_t other = slot.region->first_slot + (record[CLASSERT_PATH] >> 32) - 1;
         const uint64_t *mirror = other > number && other < slots ? findings[other].record : NULL;
@@ -218,8 +219,7 @@ static void merge_mirrored(const struct log_copy *log, struct finding *findings,
 static void note_cut_loop(struct fault *fault, const struct log_copy *log, struct slot slot)
 {
     struct slot loop = slot_at(log, log->words[CLASSERT_CUT_LOOP] - 1);
-    if (!loop.site || loop.region != slot.region ||
-        (fault->kind != KIND_BOUNDS && fault->kind != KIND_DIVISION && fault->kind != KIND_BARRIER))
+    if (!loop.site || loop.region != slot.region || !(kinds[fault->kind].traits & CHANGES_COURSE))
         return;
     struct location at = locate(fault, loop);
     fault_note(fault, "the loop at %s:%u did not end after this, and was cut short", at.file,
@@ -268,7 +268,7 @@ void decode_log(const struct log_copy *log, struct batch *batch)
     find_records(log, findings, slots);
     drop_reported(log->progress, findings, slots);
     for (const struct region *region = log->regions; region <= last; region++)
-        drop_guessed_hangs(region, findings);
+        drop_guesses(region, findings);
     merge_mirrored(log, findings, slots);
     for (uint32_t number = 0; number < slots; number++) {
         struct slot slot = findings[number].count ? slot_at(log, number) : (struct slot){0};

@@ -36,8 +36,7 @@ struct log_copy {
 
 void decode_log(const struct log_copy *log, struct batch *batch);
 
-/* The fault that a site would report, for rules to be tried on. A memory access is of this object.
- */
+/* The fault that a site would report, to try rules on. A memory access is of this object. */
 struct fault decode_example(const struct region *region, uint32_t site, uint32_t object);
 
 #endif

@@ -1,11 +1,11 @@
 #include "report/explain.h"
 
+#include "OpenCL/hang/layout.h"
 #include "report/barrier.h"
 #include "report/memory.h"
 #include "report/race.h"
 #include "report/unwritten.h"
 #include "report/values.h"
-#include "sites/layout.h"
 
 #include <stdlib.h>
 
@@ -53,28 +53,41 @@ static void explain_overflow(struct fault *fault, const struct record *record)
     free(headline);
 }
 
+static bool hang_is_guess(const uint64_t *values)
+{
+    return !values[CLASSERT_IS_STUCK];
+}
+
 static void explain_hang(struct fault *fault, const struct record *record)
 {
     fault_say(fault, "this loop was still running at the timeout, and was cut short");
-    if (!record->values[CLASSERT_IS_STUCK])
+    if (hang_is_guess(record->values))
         fault_note(fault, "it had only just been entered, so the launch may be slow and not stuck");
 }
 
 /* One row for each kind that the device records. */
-static void (*const explainers[KIND_COUNT])(struct fault *, const struct record *) = {
-    [KIND_ASSERT] = explain_message,    [KIND_BOUNDS] = explain_bounds,
-    [KIND_ACCESS] = explain_memory,     [KIND_DIVISION] = explain_division,
-    [KIND_NAN] = explain_nan,           [KIND_PRINT] = explain_message,
-    [KIND_OVERFLOW] = explain_overflow, [KIND_HANG] = explain_hang,
-    [KIND_BARRIER] = explain_barrier,   [KIND_RACE] = explain_race,
-    [KIND_UNCHECKED] = explain_message, [KIND_UNINIT] = explain_unwritten,
+static const struct {
+    void (*explain)(struct fault *fault, const struct record *record);
+    bool (*is_guess)(const uint64_t *values);
+} explainers[KIND_COUNT] = {
+    [KIND_ASSERT] = {explain_message},    [KIND_BOUNDS] = {explain_bounds},
+    [KIND_ACCESS] = {explain_memory},     [KIND_DIVISION] = {explain_division},
+    [KIND_NAN] = {explain_nan},           [KIND_PRINT] = {explain_message},
+    [KIND_OVERFLOW] = {explain_overflow}, [KIND_HANG] = {explain_hang, hang_is_guess},
+    [KIND_BARRIER] = {explain_barrier},   [KIND_RACE] = {explain_race},
+    [KIND_UNCHECKED] = {explain_message}, [KIND_UNINIT] = {explain_unwritten},
 };
+
+bool explain_is_guess(enum kind kind, const uint64_t *values)
+{
+    return explainers[kind].is_guess && explainers[kind].is_guess(values);
+}
 
 void explain(struct fault *fault, const struct record *record)
 {
     if (record->site->values.count && fault->kind != KIND_PRINT)
         values_list(fault, record->site, record->values);
-    explainers[fault->kind](fault, record);
+    explainers[fault->kind].explain(fault, record);
     if (record->site->note)
         fault_note(fault, "%s", record->site->note);
 }

@@ -1,7 +1,7 @@
 #include "report/fault.h"
 
 #include "base/text.h"
-#include "report/host.h"
+#include "report/host_folder.h"
 #include "sources/sources.h"
 
 #include <stdarg.h>

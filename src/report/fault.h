@@ -116,10 +116,6 @@ struct location fault_location_of(struct fault *fault, const char *program,
                                   const struct place *place, const char *function,
                                   const char *words);
 
-/* The innermost line of a host's stack that is the user's. Without debug information, the file is
- * like "app+0x1234" and the line is 0. */
-struct location fault_host_location(struct fault *fault, const struct stack *stack);
-
 /* A view of the fault that has none of the host's places. It owns nothing. */
 struct fault fault_without_host(const struct fault *fault);
 

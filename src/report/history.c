@@ -1,5 +1,6 @@
 #include "report/history.h"
 
+#include "report/host.h"
 #include "report/values.h"
 
 #include <stdlib.h>

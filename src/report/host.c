@@ -7,20 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const char *start_folder = "";
-
-void host_set_folder(const char *folder)
-{
-    start_folder = folder;
-}
-
-const char *host_short_path(const char *path)
-{
-    size_t length = strlen(start_folder);
-    return length && !strncmp(path, start_folder, length) && path[length] == '/' ? path + length + 1
-                                                                                 : path;
-}
-
 static const char *quote(struct fault *fault, const char *line)
 {
     enum { LONGEST = 400 };

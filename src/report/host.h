@@ -3,15 +3,14 @@
 #define CLASSERT_REPORT_HOST_H
 
 #include "report/fault.h"
+#include "report/host_folder.h"
 #include "stacks/frames.h"
 
-/* Paths below this folder are shown relative to it. It must outlive every other call. */
-void host_set_folder(const char *folder);
+/* The innermost line of a host's stack that is the user's. Without debug information, the file is
+ * like "app+0x1234" and the line is 0. */
+struct location fault_host_location(struct fault *fault, const struct stack *stack);
 
-/* The end of an absolute path that is worth showing. */
-const char *host_short_path(const char *path);
-
-/* Like fault_host_location, but without the line's text, for which a file has to be read. */
+/* The same, but without the line's text, for which a file has to be read. */
 struct location host_place(struct fault *fault, const struct stack *stack);
 
 /* The same for one frame, which may be NULL. */

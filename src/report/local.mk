@@ -21,6 +21,8 @@ src_libreport_la_SOURCES += \
 	src/report/history.h \
 	src/report/host.c \
 	src/report/host.h \
+	src/report/host_folder.c \
+	src/report/host_folder.h \
 	src/report/journal.c \
 	src/report/journal.h \
 	src/report/json.c \
@@ -39,6 +41,7 @@ src_libreport_la_SOURCES += \
 	src/report/patterns.h \
 	src/report/race.c \
 	src/report/race.h \
+	src/report/record.h \
 	src/report/render.c \
 	src/report/render.h \
 	src/report/repeats.c \

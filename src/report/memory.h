@@ -2,7 +2,7 @@
 #ifndef CLASSERT_REPORT_MEMORY_H
 #define CLASSERT_REPORT_MEMORY_H
 
-#include "report/explain.h"
+#include "report/record.h"
 
 /* For a bounds or access record, whose values are those that sites/layout.h names. */
 void explain_memory(struct fault *fault, const struct record *record);

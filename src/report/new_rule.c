@@ -113,10 +113,11 @@ static void add(struct draft *rule, enum rule_field field, void (*put)(FILE *, c
     free(pattern);
 }
 
-/* A race gets the same rule whichever of its accesses came second. */
+/* A fault gets the same rule whichever of its two places was recorded first. */
 static bool is_mirrored(const struct fault *fault)
 {
-    if (fault->kind != KIND_RACE || !fault->other.message || !fault->other.expression)
+    if (!(kinds[fault->kind].traits & PLACES_SWAP) || !fault->other.message ||
+        !fault->other.expression)
         return false;
     int order = strcmp(fault->expression, fault->other.expression);
     return (order ? order : strcmp(fault->at.function, fault->other.at.function)) > 0;
@@ -126,9 +127,9 @@ static void add_operation(struct draft *rule, const struct fault *fault)
 {
     bool mirrored = is_mirrored(fault);
     add(rule, RULE_EXPRESSION, put_code, mirrored ? fault->other.expression : fault->expression);
-    /* Barriers all read alike, and only the condition before them tells them apart. The object of
-     * a race is left out, since each access may know it by another name. */
-    if ((fault->kind == KIND_RACE || fault->kind == KIND_BARRIER) && fault->other.message)
+    /* Barriers all read alike, and only the condition before them tells them apart. Two accesses
+     * may each know their object by another name. */
+    if (kinds[fault->kind].traits & KNOWN_BY_PAIR && fault->other.message)
         add(rule, RULE_OTHER, put_code, mirrored ? fault->expression : fault->other.expression);
     else
         add(rule, RULE_OBJECT, put_code, fault->object.name);

@@ -1,6 +1,7 @@
 #include "report/patterns.h"
 
 #include "base/map.h"
+#include "report/host_folder.h"
 #include "report/nest.h"
 #include "report/report.h"
 
@@ -52,5 +53,29 @@ void patterns_report_unmatched(const struct options *options, const struct patte
             report_remark("%s", fault.message);
             fault_free(&fault);
         }
+    }
+}
+
+/* A rule for a check that was off has had no chance, and may well be needed in another run. */
+static void report_rule(const struct suppression *rule, unsigned checks)
+{
+    enum kind kind = rule->globs[RULE_KIND] ? kind_named(rule->globs[RULE_KIND]) : KIND_NONE;
+    const char *place = host_short_path(rule->place);
+    if (kind != KIND_NONE && kinds[kind].status != NO_FAULT && !(checks & kind_bit(kind)))
+        report_remark("%s: this rule matched nothing, but %s was not looked for", place,
+                      kinds[kind].name);
+    else
+        report_remark("%s: this rule matched nothing", place);
+}
+
+void patterns_report_unmatched_rules(const struct suppression *rules,
+                                     const struct suppression *inherited, unsigned checks)
+{
+    /* The list has the latest first, so its end is the start of the first file. */
+    for (const struct suppression *done = inherited, *rule; done != rules; done = rule) {
+        for (rule = rules; rule->next != done;)
+            rule = rule->next;
+        if (!rule->has_matched)
+            report_rule(rule, checks);
     }
 }

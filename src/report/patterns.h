@@ -1,5 +1,6 @@
 /* A --kernel pattern that matches no kernel, as one with a typing error does, has turned the checks
- * off in silence. The tallies note which patterns have matched, in any process. */
+ * off in silence. The tallies note which patterns have matched, in any process. A
+ * suppression rule that matches no fault is named too. */
 #ifndef CLASSERT_REPORT_PATTERNS_H
 #define CLASSERT_REPORT_PATTERNS_H
 
@@ -10,5 +11,10 @@ void patterns_see_kernel(const struct options *options, const char *kernel);
 /* Under --strict these are faults. An outer launcher answers for its own: `inherited` and the
  * patterns that follow it. */
 void patterns_report_unmatched(const struct options *options, const struct pattern *inherited);
+
+/* Names each rule before `inherited` that has matched no fault. `checks` are the kinds that were
+ * on. */
+void patterns_report_unmatched_rules(const struct suppression *rules,
+                                     const struct suppression *inherited, unsigned checks);
 
 #endif

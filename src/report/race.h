@@ -2,7 +2,7 @@
 #ifndef CLASSERT_REPORT_RACE_H
 #define CLASSERT_REPORT_RACE_H
 
-#include "report/explain.h"
+#include "report/record.h"
 
 void explain_race(struct fault *fault, const struct record *record);
 

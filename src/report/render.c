@@ -1,6 +1,7 @@
 #include "report/render.h"
 
 #include "base/text.h"
+#include "report/host.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

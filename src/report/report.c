@@ -221,8 +221,7 @@ void report_gap(enum kind kind)
 
 void report_checks(void)
 {
-    unsigned choices = kinds_with(ON_BY_DEFAULT) | kinds_with(IN_ALL) | kinds_with(BY_NAME);
-    add_kinds(options->checks, choices & ~options->checks);
+    add_kinds(options->checks, kinds_to_choose() & ~options->checks);
 }
 
 void report_device(const char *name)

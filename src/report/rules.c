@@ -2,7 +2,6 @@
 
 #include "report/host.h"
 #include "report/journal.h"
-#include "report/report.h"
 #include "sources/matches.h"
 
 #include <stdio.h>
@@ -45,9 +44,8 @@ static bool matches(const struct suppression *rule, const struct fault *fault)
                                  [RULE_MESSAGE] = fault->message}};
     if (matches_at(rule, &seen, &fault->at))
         return true;
-    if (fault->kind != KIND_RACE || !fault->other.message)
+    if (!(kinds[fault->kind].traits & PLACES_SWAP) || !fault->other.message)
         return false;
-    /* Which of two accesses is reported as the first is luck. */
     seen.values[RULE_EXPRESSION] = fault->other.expression;
     seen.values[RULE_OTHER] = fault->expression;
     seen.values[RULE_ACCESS] = access_name(fault->other.access);
@@ -73,28 +71,4 @@ bool rules_would_match(const struct suppression *rules, const struct fault *faul
     while (rules && !matches(rules, fault))
         rules = rules->next;
     return rules;
-}
-
-/* A rule for a check that was off has had no chance, and may well be needed in another run. */
-static void report_rule(const struct suppression *rule, unsigned checks)
-{
-    enum kind kind = rule->globs[RULE_KIND] ? kind_named(rule->globs[RULE_KIND]) : KIND_NONE;
-    const char *place = host_short_path(rule->place);
-    if (kind != KIND_NONE && kinds[kind].status != NO_FAULT && !(checks & kind_bit(kind)))
-        report_remark("%s: this rule matched nothing, but %s was not looked for", place,
-                      kinds[kind].name);
-    else
-        report_remark("%s: this rule matched nothing", place);
-}
-
-void rules_report_unmatched(const struct suppression *rules, const struct suppression *inherited,
-                            unsigned checks)
-{
-    /* The list has the latest first, so its end is the start of the first file. */
-    for (const struct suppression *done = inherited, *rule; done != rules; done = rule) {
-        for (rule = rules; rule->next != done;)
-            rule = rule->next;
-        if (!rule->has_matched)
-            report_rule(rule, checks);
-    }
 }

@@ -1,4 +1,4 @@
-/* Which rules of the suppression files match a fault, and which have matched none. */
+/* Which rules of the suppression files match a fault. */
 #ifndef CLASSERT_REPORT_RULES_H
 #define CLASSERT_REPORT_RULES_H
 
@@ -11,9 +11,5 @@ bool rules_match(struct suppression *rules, const struct fault *fault);
 
 /* The same, but it marks nothing, and needs no lock. */
 bool rules_would_match(const struct suppression *rules, const struct fault *fault);
-
-/* Names each rule before `inherited` that is not marked. `checks` are the kinds that were on. */
-void rules_report_unmatched(const struct suppression *rules, const struct suppression *inherited,
-                            unsigned checks);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLASSERT_REPORT_UNWRITTEN_H
 #define CLASSERT_REPORT_UNWRITTEN_H
 
-#include "report/explain.h"
+#include "report/record.h"
 
 void explain_unwritten(struct fault *fault, const struct record *record);
 

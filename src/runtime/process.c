@@ -5,7 +5,6 @@
 #include "report/overwrite.h"
 #include "report/patterns.h"
 #include "report/report.h"
-#include "report/rules.h"
 #include "runtime/driver.h"
 #include "sources/sources.h"
 
@@ -43,7 +42,7 @@ void process_finish(int status, void *unused)
         patterns_report_unmatched(&options, NULL);
     /* Other processes may need the rules that this one did not. */
     if (is_alone && options.verbose)
-        rules_report_unmatched(options.suppressions, NULL, options.checks);
+        patterns_report_unmatched_rules(options.suppressions, NULL, options.checks);
     if (is_alone && (tally_has_failed(tally, false) || options.verbose))
         report_summary(0);
     bool has_failed = is_alone ? tally_has_failed(tally, options.strict)

@@ -45,14 +45,9 @@ enum key {
     HELP,
 };
 
-#define KINDS \
-    "assert, bounds, access, division, barrier, nan, uninit, overflow, race, api, hazard and leak"
-
 const struct argp_option options_table[] = {
     {"checks", CHECKS, "LIST", 0,
-     "exactly these of " KINDS "; or none; or all, which leaves out leak; +KIND and -KIND change "
-     "the default, which is all but nan, uninit, overflow, race and leak",
-     0},
+     "exactly these kinds, or all, or none; +KIND and -KIND change the default", 0},
     {"json", JSON, "FILE", 0, "also write JSON Lines; %p is the process id", 0},
     {"log", LOG, "FILE", 0, "write text here, not to standard error", 0},
     {"sarif", SARIF, "FILE", 0, "also write SARIF 2.1.0, from which CI services annotate lines", 0},
@@ -116,17 +111,16 @@ char *options_set_checks(struct options *options, const char *list)
         int length = (int)strcspn(list, ",");
         char name[16];
         snprintf(name, sizeof name, "%.*s", length, list);
-        unsigned mask = !strcmp(name, "all") ? all
-                        : !strcmp(name, "default")
-                            ? kinds_with(ON_BY_DEFAULT)
-                            : kind_bit(kind_named(name)) & (all | kinds_with(BY_NAME));
+        unsigned mask = !strcmp(name, "all")       ? all
+                        : !strcmp(name, "default") ? kinds_with(ON_BY_DEFAULT)
+                                                   : kind_bit(kind_named(name)) & kinds_to_choose();
         if (!mask && strcmp(name, "none") != 0)
-            return text_format("--checks: unknown kind \"%.*s\"; the kinds are " KINDS, length,
-                               list);
+            return text_format("--checks: unknown kind \"%.*s\"; the kinds are %s", length, list,
+                               kinds_text(kinds_to_choose()).text);
         checks = removes ? checks & ~mask : checks | mask;
         list += length;
     } while (*list++);
-    options->checks = checks | (options->checks & kind_bit(KIND_HANG));
+    options->checks = checks | (options->checks & ~kinds_to_choose());
     return NULL;
 }
 
@@ -270,8 +264,8 @@ static char *set_timeout(struct options *options, const char *text)
         return text_format("--timeout: \"%s\" is not a number of seconds from 0 to %d", text,
                            LONGEST);
     options->timeout = seconds;
-    options->checks &= ~kind_bit(KIND_HANG);
-    options->checks |= seconds ? kind_bit(KIND_HANG) : 0;
+    options->checks &= ~kinds_that(SET_BY_TIMEOUT);
+    options->checks |= seconds ? kinds_that(SET_BY_TIMEOUT) : 0;
     return NULL;
 }
 
@@ -342,8 +336,19 @@ static error_t parse_one(int key, char *text, struct argp_state *state)
     return parsing->error ? EINVAL : 0;
 }
 
+static char *complete_help(int key, const char *text, void *unused)
+{
+    (void)unused;
+    if (key != CHECKS)
+        return (char *)text;
+    return text_format("%s, which is %s. all adds %s, and leaves out %s", text,
+                       kinds_text(kinds_with(ON_BY_DEFAULT)).text,
+                       kinds_text(kinds_with(IN_ALL)).text, kinds_text(kinds_with(BY_NAME)).text);
+}
+
 /* Unlike getopt, argp has no global state, which in the library would be the host's. */
-static const struct argp parser = {.options = options_table, .parser = parse_one};
+static const struct argp parser = {
+    .options = options_table, .parser = parse_one, .help_filter = complete_help};
 
 void options_start(struct options *options, const char *folder)
 {

@@ -32,7 +32,7 @@ struct options {
     bool strict, fail_process, sync, halt, breaks, verify, verbose, help;
     enum prove prove;
     size_t print_buffer;
-    double timeout; /* in seconds, or 0; `checks` has KIND_HANG if there is one */
+    double timeout;                     /* in seconds, or 0 */
     char *print_launches, *print_items; /* as in selection.h, over n and over x, y and z; or NULL */
     struct set *source_folders;
     char *own_folder; /* from --relative-to */

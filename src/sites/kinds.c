@@ -1,5 +1,6 @@
 #include "sites/kinds.h"
 
+#include <stdio.h>
 #include <string.h>
 
 const struct kind_row kinds[KIND_COUNT] = {
@@ -8,33 +9,41 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_BOUNDS] =
         {"bounds", ON_BY_DEFAULT, "", "Access out of bounds",
          "A kernel read or wrote outside the object that its pointer came from, through "
-         "NULL, or at a misaligned address."},
+         "NULL, or at a misaligned address.",
+         CHANGES_COURSE},
     [KIND_ACCESS] = {"access", ON_BY_DEFAULT, "", "Access that a buffer's flags forbid",
-                     "A kernel wrote to a read-only buffer, or read a write-only one."},
+                     "A kernel wrote to a read-only buffer, or read a write-only one.",
+                     .fallback_step = 5},
     [KIND_DIVISION] = {"division", ON_BY_DEFAULT, "", "Undefined integer division",
-                       "A kernel divided an integer by zero, or the least value by -1."},
+                       "A kernel divided an integer by zero, or the least value by -1.",
+                       CHANGES_COURSE, .fallback_step = 5},
     [KIND_BARRIER] = {"barrier", ON_BY_DEFAULT, "", "Divergent barrier",
                       "Only part of a work-group reached a barrier, or another function that all "
-                      "of it must call together with the same arguments."},
+                      "of it must call together with the same arguments.",
+                      CHANGES_COURSE | KNOWN_BY_PAIR, .fallback_step = 4},
     [KIND_NAN] = {"nan", IN_ALL, "", "NaN or infinity",
-                  "An operation made NaN or infinity out of finite operands."},
+                  "An operation made NaN or infinity out of finite operands.", .fallback_step = 3},
     [KIND_UNINIT] = {"uninit", IN_ALL, "", "Use of an unwritten value",
                      "A value that nothing wrote decided a branch or an address, or was stored in "
-                     "a buffer or an image."},
+                     "a buffer or an image.",
+                     .fallback_step = 1},
     [KIND_OVERFLOW] = {"overflow", IN_ALL, "", "Integer overflow",
                        "A signed integer overflowed, a factor was too wide for mul24 or mad24, or "
-                       "a floating-point value did not fit the integer that it was converted to."},
+                       "a floating-point value did not fit the integer that it was converted to.",
+                       .fallback_step = 3},
     [KIND_RACE] = {"race", IN_ALL, "", "Data race",
                    "Two work-items touched the same bytes of local or global memory, one of them "
-                   "writing, with nothing to order them."},
+                   "writing, with nothing to order them.",
+                   NEEDS_ALIASES | KNOWN_BY_PAIR | PLACES_SWAP, .fallback_step = 2},
     [KIND_API] = {"api", ON_BY_DEFAULT, "", "Wrong use of the OpenCL API",
                   "A kernel's argument was wrong or never set, the driver killed a queue, or an "
-                  "object was used after its last release."},
+                  "object was used after its last release.",
+                  NEEDS_NO_SOURCE},
     [KIND_HAZARD] = {"hazard", ON_BY_DEFAULT, "", "Missing wait on the host",
                      "Nothing orders two commands that touch the same bytes, a command used mapped "
                      "bytes, or the host changed the source of a write that may still be running."},
     [KIND_LEAK] = {"leak", BY_NAME, "", "Leaked OpenCL object",
-                   "The host made an object and never released it."},
+                   "The host made an object and never released it.", NEEDS_NO_SOURCE},
     [KIND_PRINT] = {"print", NO_FAULT, "", "Printed line", "A kernel called PRINT."},
     [KIND_UNCHECKED] = {"unchecked", NO_FAULT, "unchecked: ", "Code that was not checked",
                         "Something ran without some or all of its checks, so it may have faults "
@@ -42,7 +51,8 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_VERIFY] = {"verify", BY_OWN_OPTION, "", "Checks changed a result",
                      "A checked kernel that had no fault left other bytes than the original."},
     [KIND_HANG] = {"hang", BY_OWN_OPTION, "hang: ", "Hung kernel",
-                   "A launch was still running when the time of --timeout had passed."},
+                   "A launch was still running when the time of --timeout had passed.",
+                   SET_BY_TIMEOUT | NEEDS_NO_SOURCE, .fallback_step = 3},
 };
 
 enum kind kind_named(const char *name)
@@ -62,14 +72,38 @@ unsigned kinds_with(enum kind_status status)
     return mask;
 }
 
+unsigned kinds_to_choose(void)
+{
+    return kinds_with(ON_BY_DEFAULT) | kinds_with(IN_ALL) | kinds_with(BY_NAME);
+}
+
+unsigned kinds_that(enum kind_trait trait)
+{
+    unsigned mask = 0;
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kinds[kind].traits & trait)
+            mask |= kind_bit(kind);
+    return mask;
+}
+
 unsigned kinds_fewer(unsigned checks)
 {
-    const unsigned steps[] = {kind_bit(KIND_UNINIT), kind_bit(KIND_RACE),
-                              kind_bit(KIND_NAN) | kind_bit(KIND_OVERFLOW) | kind_bit(KIND_HANG),
-                              kind_bit(KIND_BARRIER),
-                              kind_bit(KIND_DIVISION) | kind_bit(KIND_ACCESS)};
-    for (const unsigned *step = steps; step < steps + sizeof steps / sizeof *steps; step++)
-        if (checks & *step)
-            return checks & ~*step;
-    return checks;
+    unsigned left = checks;
+    for (unsigned step = 1; left == checks && step <= KIND_COUNT; step++)
+        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+            if (kinds[kind].fallback_step == step)
+                left &= ~kind_bit(kind);
+    return left;
+}
+
+struct kinds_text kinds_text(unsigned mask)
+{
+    struct kinds_text list = {""};
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
+        size_t used = strlen(list.text);
+        const char *joint = !used ? "" : mask >> kind == 1 ? " and " : ", ";
+        if (mask & kind_bit(kind))
+            snprintf(list.text + used, sizeof list.text - used, "%s%s", joint, kinds[kind].name);
+    }
+    return list;
 }

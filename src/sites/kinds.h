@@ -33,11 +33,26 @@ enum kind_status {
     BY_OWN_OPTION, /* an option other than --checks turns it on */
 };
 
+/* What code outside a check has to know of it. */
+enum kind_trait {
+    SET_BY_TIMEOUT = 1 << 0,  /* the check is on if --timeout gives a limit */
+    NEEDS_NO_SOURCE = 1 << 1, /* the check does some of its work without the kernel's source */
+    NEEDS_ALIASES = 1 << 2,   /* the check must know which of a launch's arguments overlap */
+    CHANGES_COURSE = 1 << 3,  /* a failure changes the kernel's course, so a loop may not end */
+    KNOWN_BY_PAIR = 1 << 4, /* a fault's two places tell it from others, and its object does not */
+    PLACES_SWAP = 1 << 5,   /* the device may record a fault's two places in either order */
+};
+
 struct kind_row {
     const char *name;
     enum kind_status status;
     const char *heading;             /* stands before the message in a report's first line */
     const char *title, *description; /* for a reader who has not seen the manual, as in SARIF */
+    unsigned traits;
+
+    /* A kernel that cannot have all its checks gives up those of step 1 first, then those of step
+     * 2, and so on. A check of step 0 is never given up. */
+    unsigned fallback_step;
 };
 
 extern const struct kind_row kinds[KIND_COUNT];
@@ -48,9 +63,21 @@ enum kind kind_named(const char *name);
 /* The kinds that have this status, as a mask. */
 unsigned kinds_with(enum kind_status status);
 
-/* What is left of these checks once the most demanding have been given up, for a kernel that cannot
- * have them all. It is the same if none can be. */
+/* The kinds that --checks can name, as a mask. */
+unsigned kinds_to_choose(void);
+
+/* The kinds that have this trait, as a mask. */
+unsigned kinds_that(enum kind_trait trait);
+
+/* What is left of these checks after the next fallback step. It is the same if there is none. */
 unsigned kinds_fewer(unsigned checks);
+
+struct kinds_text {
+    char text[256];
+};
+
+/* Such as "bounds, nan and leak". */
+struct kinds_text kinds_text(unsigned mask);
 
 /* Sets of kinds are bit masks. */
 static inline unsigned kind_bit(enum kind kind)

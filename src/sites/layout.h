@@ -75,13 +75,9 @@ enum {
     CLASSERT_ANY_SUPPRESSED, /* some operation gave zero in place of its result */
     CLASSERT_HEADER_WORDS,
 
-    CLASSERT_RELAYING = 27, /* for --timeout: a work-item is reading the order in the bell */
-
-    /* For --timeout. Each names a launch by its low 32 bits, so an old value does no harm. */
-    CLASSERT_ORDER = 28,  /* the host's, made by CLASSERT_ORDER_FOR */
-    CLASSERT_RUNNING,     /* a loop of this launch runs; a bell has this word too */
-    CLASSERT_STUCK_CLAIM, /* a work-item of this launch has recorded a stuck loop */
-    CLASSERT_GUESS_CLAIM, /* or a loop that it had only just entered */
+    /* From here to the floods, the host and a running launch signal to each other. A bell has these
+     * words too. */
+    CLASSERT_SIGNALS = 27,
 
     CLASSERT_FLOODS = 32,
     CLASSERT_FLOOD_COUNT = 2048,
@@ -92,9 +88,6 @@ enum {
     CLASSERT_RECORD_ROOM = 32760, /* in 64-bit words */
     CLASSERT_COUNTS = CLASSERT_RECORDS + 2 * CLASSERT_RECORD_ROOM,
 };
-
-/* The host first warns a launch that its time is nearly up, and then orders it to stop. */
-#define CLASSERT_ORDER_FOR(launch, stops) ((launch) << 1 | (stops))
 
 /* The words of one slot in the counts. */
 enum {
@@ -133,12 +126,6 @@ enum {
     CLASSERT_OPERANDS, /* the variables that the index was computed from */
     CLASSERT_MOST_OPERANDS = 4,
     CLASSERT_MEMORY_VALUES = CLASSERT_OPERANDS + CLASSERT_MOST_OPERANDS,
-};
-
-/* The values of a hang record. */
-enum {
-    CLASSERT_IS_STUCK, /* 0 if the loop had only just been entered */
-    CLASSERT_HANG_VALUES,
 };
 
 /* The values of a barrier record. The first is a count of work-items, shifted, and a form that says

@@ -1,4 +1,5 @@
 /* Objects that the host still holds when its process ends, counted by the line that made them. */
+#include "report/host.h"
 #include "report/report.h"
 #include "runtime/driver.h"
 #include "runtime/objects/lives.h"

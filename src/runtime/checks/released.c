@@ -1,6 +1,7 @@
 #include "runtime/checks/released.h"
 
 #include "classert.h"
+#include "report/host.h"
 #include "report/report.h"
 #include "runtime/process.h"
 

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* A bell stands where a log's header would, up to the word that says which launch is running. */
-enum { BELL_BYTES = (CLASSERT_RUNNING + 1) * sizeof(cl_uint) };
+/* A bell stands where a log's header would, with the signal words that follow it. */
+enum { BELL_BYTES = CLASSERT_FLOODS * sizeof(cl_uint) };
 
 void bell_make(struct bell *bell, cl_context context, cl_device_id device, cl_command_queue mapper)
 {

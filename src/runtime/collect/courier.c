@@ -1,8 +1,8 @@
 #include "runtime/collect/courier.h"
 
+#include "OpenCL/hang/layout.h"
 #include "base/thread.h"
 #include "runtime/process.h"
-#include "sites/layout.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "runtime/collect/timeout.h"
 
+#include "OpenCL/hang/layout.h"
 #include "runtime/collect/courier.h"
 #include "runtime/process.h"
-#include "sites/layout.h"
 
 /* In seconds. The warning comes this long before the timeout, or a quarter of the timeout. */
 static const double longest_warning = 0.5;

@@ -1,5 +1,6 @@
 #include "runtime/intercept/unseen.h"
 
+#include "report/host.h"
 #include "report/report.h"
 #include "runtime/checks/hazards/events.h"
 #include "runtime/checks/hazards/lock.h"

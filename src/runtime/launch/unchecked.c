@@ -39,9 +39,7 @@ static void tell(const struct kernel *kernel, uint64_t launch, const char *reaso
 
 void unchecked_launch(const struct kernel *kernel, uint64_t launch, const char *reason)
 {
-    /* These checks do at least part of their work without the kernel's source. */
-    const unsigned need_no_source = kind_bit(KIND_API) | kind_bit(KIND_LEAK) | kind_bit(KIND_HANG);
-    bool no_checks = options.checks & ~need_no_source;
+    bool no_checks = options.checks & ~kinds_that(NEEDS_NO_SOURCE);
     tally->launches++;
     tally->unchecked_launches += no_checks;
     if (is_news(&told_launches, kernel ? kernel->program : NULL, kernel ? kernel->name : "",

@@ -16,11 +16,11 @@ static struct extent extent_from(uint64_t size, uint64_t offset, cl_mem_flags fl
                            .zeros = (int16_t)__builtin_ctzll(address | BUFFER_ALIGNMENT)};
 }
 
-/* The `whole` of all that lies in the host's address space is 1. Without the race check this is
+/* The `whole` of all that lies in the host's address space is 1. Unless a check needs it, this is
  * left out, so that proofs need not be made again when a buffer is swapped for one like it. */
 static void place_in_whole(struct extent *extent, uintptr_t whole, uint64_t start)
 {
-    if (!(options.checks & kind_bit(KIND_RACE)))
+    if (!(options.checks & kinds_that(NEEDS_ALIASES)))
         return;
     extent->whole = whole;
     extent->start = start;

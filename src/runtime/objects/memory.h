@@ -12,7 +12,8 @@ struct extent {
     int16_t zeros;         /* low bits of the pointer that are known to be zero */
     int16_t is_on_svm;     /* a buffer's, whose object is then the SVM allocation under it */
 
-    /* Only for the race check: the buffer or allocation that the object is a part of, and where. */
+    /* The buffer or allocation that the object is a part of, and where it starts there. Both are 0
+     * unless a check has the trait NEEDS_ALIASES. */
     uintptr_t whole;
     uint64_t start;
 };

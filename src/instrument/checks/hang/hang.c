@@ -4,12 +4,12 @@
  *
  * which is still one statement. OpenCL/hang/hang.cl has the polling. */
 #include "instrument/checks/hang/hang.h"
+#include "OpenCL/hang/layout.h"
 #include "generated/device.h"
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/analysis/repeats.h"
 #include "instrument/analysis/statements.h"
 #include "instrument/checks/loops.h"
-#include "sites/layout.h"
 
 /* Turns between two polls. A turn with a barrier or another loop in it takes longer. */
 enum { QUICK_PERIOD = 256, SLOW_PERIOD = 16 };

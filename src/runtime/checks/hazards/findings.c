@@ -1,5 +1,6 @@
 #include "runtime/checks/hazards/findings.h"
 
+#include "report/host.h"
 #include "report/report.h"
 #include "runtime/process.h"
 
