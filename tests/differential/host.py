@@ -165,6 +165,7 @@ class Host:
         done = subprocess.run(
             ["timeout", "--signal=KILL", str(seconds), *command, *words_of(launches)],
             env=environment,
+            cwd=self.folder,  # PoCL leaves graphs there when its compiler gives up.
             capture_output=True,
             text=True,
             errors="replace",
