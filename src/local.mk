@@ -124,7 +124,9 @@ include src/runtime/checks/local.mk
 include src/runtime/checks/hazards/local.mk
 include src/runtime/collect/local.mk
 include src/runtime/commands/local.mk
+include src/runtime/compare/local.mk
 include src/runtime/intercept/local.mk
 include src/runtime/launch/local.mk
 include src/runtime/objects/local.mk
 include src/runtime/prepare/local.mk
+include src/runtime/replay/local.mk

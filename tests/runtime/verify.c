@@ -14,7 +14,10 @@ static const char source[] =
     "kernel void talks(global int *out, global int *at) { out[*at] = 1111; printf(\"said\\n\"); }\n"
     "kernel void aliased(global int *out, global int *at) { out[*at + 1] = 7; out[0] = at[1]; }\n"
     "kernel void drifts(global int *out, global const int *at) {\n"
-    "    out[*at] = 1111 + ++((global int *)at)[1];\n"
+    "    out[*at] = 1111 + (int)((ulong)out >> 4 ^ (ulong)out >> 32);\n"
+    "}\n"
+    "kernel void casts(global int *out, global const int *at) {\n"
+    "    out[at[1]] = ++*(global int *)at;\n"
     "}\n"
     "int take(volatile global int *count) { return atomic_inc(count); }\n"
     "kernel void appends(global int *out, global int *at) { out[8 + take(out + *at)] = 1111; }\n"
@@ -30,14 +33,18 @@ static const char source[] =
     "}\n"
     "#endif\n";
 
-static void run(const struct rig *rig, cl_program program, const char *name, cl_mem out, cl_mem at)
+static void run_kernel(const struct rig *rig, cl_kernel kernel, cl_mem out, cl_mem at)
 {
-    cl_kernel kernel = MAKE(clCreateKernel, program, name);
     CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
     CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &at));
     enqueue(rig->host.queue, kernel, NULL, NULL);
     CHECK(clFinish(rig->host.queue));
     CHECK(clReleaseKernel(kernel));
+}
+
+static void run(const struct rig *rig, cl_program program, const char *name, cl_mem out, cl_mem at)
+{
+    run_kernel(rig, MAKE(clCreateKernel, program, name), out, at);
 }
 
 static cl_mem zeros(const struct rig *rig, cl_mem_flags flags)
@@ -94,10 +101,13 @@ void scene_verify(struct rig *rig, const char *word)
     run(rig, program, "talks", out, at);
     expect("and so is one that prints", news("verify"), 0);
 
-    /* The host says that it is read-only, so it is not copied, and each run sees another count. */
-    cl_mem counter = zeros(rig, CL_MEM_READ_ONLY);
-    run(rig, program, "drifts", out, counter);
+    /* Each run has its own copy, at another address. */
+    run(rig, program, "drifts", out, at);
     expect("and one that differs from itself", news("verify"), 0);
+    cl_mem counter = zeros(rig, CL_MEM_READ_ONLY);
+    run(rig, program, "casts", out, counter);
+    expect("a write through a cast is made once",
+           10 * read_out(rig->host.queue, counter) + news("verify"), 10);
 
     cl_mem list = zeros(rig, 0);
     run(rig, program, "appends", list, at);
@@ -106,8 +116,12 @@ void scene_verify(struct rig *rig, const char *word)
     run(rig, program, "totals", list, at);
     expect("but not one whose atomics only add up", news("verify"), 1);
 
+    cl_kernel orphan = MAKE(clCreateKernel, program, "wrong");
+    CHECK(clReleaseProgram(program));
+    run_kernel(rig, orphan, out, at);
+    expect("a kernel is verified after its program's release", news("verify"), 1);
+
     cl_mem all[] = {shorter, longer, out, at, hidden, counter, list};
     for (size_t i = 0; i < sizeof all / sizeof(cl_mem); i++)
         CHECK(clReleaseMemObject(all[i]));
-    CHECK(clReleaseProgram(program));
 }

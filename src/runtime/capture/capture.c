@@ -6,7 +6,6 @@
 #include "report/report.h"
 #include "runtime/capture/test_file.h"
 #include "runtime/commands/waits.h"
-#include "runtime/objects/user_events.h"
 #include "runtime/process.h"
 
 #include <inttypes.h>
@@ -23,8 +22,6 @@ struct capture {
     struct pool pool; /* of the occasions */
     struct capture *prev, *next;
 };
-
-static const char cannot_wait[] = "it was enqueued in a callback, or behind a user event";
 
 /* The lock guards the list, and the occasions of each capture that is in it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -104,7 +101,7 @@ static void watch(const struct fault *fault)
     }
     pthread_mutex_unlock(&lock);
     if (!capture)
-        say_not_captured(name, fault->launch, fault->kernel, cannot_wait);
+        say_not_captured(name, fault->launch, fault->kernel, CANNOT_WAIT);
 }
 
 static void add_chosen_launch(struct capture *capture, const char *kernel)
@@ -118,7 +115,7 @@ static void add_chosen_launch(struct capture *capture, const char *kernel)
     tally->met_chosen_launch = true;
 }
 
-struct capture *capture_begin(const struct launch *launch)
+static void *begin(struct launch *launch)
 {
     const struct kernel *kernel = launch->command.kernel;
     bool is_chosen = launch->number == options.capture_launch;
@@ -126,12 +123,11 @@ struct capture *capture_begin(const struct launch *launch)
         return NULL;
     if (options.captures_faults)
         report_set_watcher(watch);
-    bool can_wait = !must_not_block && !user_events_may_block(UINT64_MAX);
-    struct capture *capture = can_wait || is_chosen ? calloc(1, sizeof *capture) : NULL;
+    struct capture *capture = replay_can_wait() || is_chosen ? calloc(1, sizeof *capture) : NULL;
     if (!capture)
         return NULL;
     capture->launch = launch->number;
-    capture->why_not = can_wait ? snapshot_take(&capture->snapshot, launch) : cannot_wait;
+    capture->why_not = snapshot_take(&capture->snapshot, launch);
     if (is_chosen)
         add_chosen_launch(capture, kernel->name);
     pthread_mutex_lock(&lock);
@@ -155,15 +151,20 @@ static void save(struct capture *capture, const struct launch *launch,
     pool_free(&folder.pool);
 }
 
-void capture_end(struct capture *capture, const struct launch *launch, bool enqueued)
+static void end(void *state, struct launch *launch, const struct outcome *outcome)
 {
-    cl_int status = enqueued && capture->why_not != cannot_wait ? hook_finish(launch->command.queue)
-                                                                : CL_SUCCESS;
+    struct capture *capture = state;
+    if (!capture)
+        return;
+    cl_int status =
+        outcome && replay_can_wait() ? finish_unasked(launch->command.queue) : CL_SUCCESS;
     pthread_mutex_lock(&lock);
     DL_DELETE(running, capture);
     pthread_mutex_unlock(&lock);
-    if (!capture->why_not && (status || !enqueued))
-        capture->why_not = enqueued ? classert_error_name(status) : "the driver refused it";
+    if (!capture->why_not && (status || !outcome || !replay_can_wait()))
+        capture->why_not = !outcome ? "the driver refused it"
+                           : status ? classert_error_name(status)
+                                    : CANNOT_WAIT;
     const struct occasion *occasion;
     LL_FOREACH (capture->occasions, occasion)
         save(capture, launch, occasion);
@@ -173,3 +174,5 @@ void capture_end(struct capture *capture, const struct launch *launch, bool enqu
     pool_free(&capture->pool);
     free(capture);
 }
+
+const struct tool capture_tool = {begin, end};

@@ -3,13 +3,8 @@
 #ifndef CLASSERT_RUNTIME_CAPTURE_CAPTURE_H
 #define CLASSERT_RUNTIME_CAPTURE_CAPTURE_H
 
-#include "runtime/launch.h"
+#include "runtime/launch/launch.h"
 
-/* Before a launch that has its number: waits for all that it would wait for, and copies what it can
- * write. Returns NULL if it is not to be captured. */
-struct capture *capture_begin(const struct launch *launch);
-
-/* After it: waits for it, saves, and frees. Both must be called with no lock held. */
-void capture_end(struct capture *capture, const struct launch *launch, bool enqueued);
+extern const struct tool capture_tool;
 
 #endif

@@ -14,14 +14,14 @@
 
 struct writing {
     struct folder *folder;
-    const struct snapshot *snapshot;
+    struct snapshot *snapshot;
     FILE *out;
     bool is_for_fault;
 };
 
 static const char *name_of(const struct writing *writing, size_t index)
 {
-    return writing->snapshot->entry->parameters.at[index].name;
+    return writing->snapshot->replay.plan->entry->parameters.at[index].name;
 }
 
 static const char *word_for(const struct writing *writing, const struct constant *table,
@@ -36,14 +36,14 @@ static const char *word_for(const struct writing *writing, const struct constant
 static struct element element_of(const struct writing *writing, size_t index)
 {
     const struct snapshot *snapshot = writing->snapshot;
-    const struct piece *piece = snapshot->memory.arguments[index].piece;
+    const struct piece *piece = snapshot->replay.memory.arguments[index].piece;
     const struct constant *channel =
         piece && piece->is_image
             ? constant_valued(channel_types, piece->format.image_channel_data_type)
             : NULL;
     return channel ? element_of_number(channel->channel)
-                   : element_of_parameter(snapshot->twin->table,
-                                          &snapshot->entry->parameters.at[index]);
+                   : element_of_parameter(snapshot->replay.twin->table,
+                                          &snapshot->replay.plan->entry->parameters.at[index]);
 }
 
 /* Saves a part of an argument's piece, and writes the file's name. */
@@ -54,22 +54,21 @@ static void put_data(const struct writing *writing, size_t index, struct placeme
     struct folder *folder = writing->folder;
     const char *file =
         folder_format(folder, "%s%s.npy", name_of(writing, index), before ? "" : "-after");
-    unsigned char *bytes =
-        folder->error ? NULL : snapshot_read(writing->snapshot, part.piece, before, &status);
+    const unsigned char *bytes =
+        folder->error ? NULL : snapshot_read(writing->snapshot, &part, before, &status);
     if (bytes)
         folder_put_data(folder, file, element_of(writing, index),
-                        (struct bytes){bytes + (part.start - part.piece->start), part.size});
+                        (struct bytes){(unsigned char *)bytes, part.size});
     else
         folder_fail(folder, classert_error_name(status));
-    free(bytes);
     fprintf(writing->out, "@%s", file);
 }
 
 static void put_access(const struct writing *writing, size_t index)
 {
     cl_mem_flags flags = 0;
-    next.clGetMemObjectInfo(*(cl_mem *)writing->snapshot->values[index].at, CL_MEM_FLAGS,
-                            sizeof flags, &flags, NULL);
+    next.clGetMemObjectInfo(*(cl_mem *)writing->snapshot->replay.arguments[index].bytes,
+                            CL_MEM_FLAGS, sizeof flags, &flags, NULL);
     fputs(flags & CL_MEM_READ_ONLY ? ":ro" : flags & CL_MEM_WRITE_ONLY ? ":wo" : "", writing->out);
 }
 
@@ -77,7 +76,7 @@ static void put_access(const struct writing *writing, size_t index)
 static void put_written(const struct writing *writing, size_t index, struct placement part)
 {
     const struct snapshot *snapshot = writing->snapshot;
-    unsigned char *all = snapshot->written[part.piece - snapshot->memory.pieces];
+    unsigned char *all = snapshot->written[part.piece - snapshot->replay.memory.pieces];
     struct bytes mask = {all ? all + (part.start - part.piece->start) : NULL, part.size};
     if (!writing->is_for_fault || !all || !memchr(mask.at, 0, mask.size))
         return;
@@ -116,7 +115,7 @@ static bool overlaps(const struct launch_memory *memory, const struct placement 
  */
 static void put_buffer(const struct writing *writing, size_t index)
 {
-    const struct launch_memory *memory = &writing->snapshot->memory;
+    const struct launch_memory *memory = &writing->snapshot->replay.memory;
     const struct placement *own = &memory->arguments[index];
     struct placement saved = *own;
     size_t first = index;
@@ -147,7 +146,7 @@ static void put_sizes(FILE *out, const char *before, const size_t *sizes, unsign
 
 static void put_image(const struct writing *writing, size_t index)
 {
-    const struct placement *own = &writing->snapshot->memory.arguments[index];
+    const struct placement *own = &writing->snapshot->replay.memory.arguments[index];
     const struct piece *image = own->piece;
     const struct constant *type = constant_valued(image_types, image->shape.image_type);
     put_sizes(writing->out, "image(", image->region, type ? type->count : 3);
@@ -189,10 +188,11 @@ static void put_value(const struct writing *writing, size_t index, struct bytes 
 static void put_argument(const struct writing *writing, size_t index)
 {
     const struct snapshot *snapshot = writing->snapshot;
-    struct bytes value = snapshot->values[index];
-    enum takes takes = snapshot->entry->parameters.at[index].takes;
+    const struct argument *argument = &snapshot->replay.arguments[index];
+    struct bytes value = {argument->bytes, argument->size};
+    enum takes takes = snapshot->replay.plan->entry->parameters.at[index].takes;
     size_t unit = element_size(element_of(writing, index)),
-           first = first_alike(&snapshot->memory, index);
+           first = first_alike(&snapshot->replay.memory, index);
     fprintf(writing->out, " %s=", name_of(writing, index));
     if (takes == TAKES_VALUE)
         put_value(writing, index, value);
@@ -202,7 +202,7 @@ static void put_argument(const struct writing *writing, size_t index)
         fprintf(writing->out, "local[%zu]", value.size / unit);
     else if (takes == TAKES_SAMPLER && value.at)
         put_sampler(writing, *(cl_sampler *)value.at);
-    else if (!snapshot->memory.arguments[index].piece)
+    else if (!snapshot->replay.memory.arguments[index].piece)
         fputs("null", writing->out);
     else if (first < index)
         fputs(name_of(writing, first), writing->out);
@@ -212,10 +212,10 @@ static void put_argument(const struct writing *writing, size_t index)
 
 static void put_results(const struct writing *writing)
 {
-    const struct launch_memory *memory = &writing->snapshot->memory;
+    const struct launch_memory *memory = &writing->snapshot->replay.memory;
     for (size_t i = 0; i < memory->argument_count; i++) {
         const struct placement *own = &memory->arguments[i];
-        if (!own->piece || !own->piece->writable || first_alike(memory, i) < i)
+        if (!own->piece || own->piece->writability != MAY_BE_WRITTEN || first_alike(memory, i) < i)
             continue;
         fprintf(writing->out, "//@ expect: %s=", name_of(writing, i));
         put_data(writing, i, *own, false);
@@ -228,14 +228,14 @@ static void put_heading(FILE *out, const struct snapshot *snapshot, const struct
 {
     char *device = device_text(launch->command.ledger->device, CL_DEVICE_NAME);
     fprintf(out, "// Launch %" PRIu64 " of %s, captured by " PACKAGE_STRING " on ", launch->number,
-            snapshot->entry->name);
+            snapshot->replay.plan->entry->name);
     text_put(out, device ? device : "");
     free(device);
     if (occasion->report) {
         fputs(":\n// ", out);
         text_put(out, occasion->report);
     }
-    if (snapshot->twin->table->stateful)
+    if (snapshot->replay.twin->table->stateful)
         fputs("\n// What earlier launches left in the program's own variables is not saved.", out);
     fputs("\n// `classert test FOLDER` runs it again. With --live, it builds the files as they are "
           "now.\n",
@@ -259,8 +259,8 @@ static void put_settings(FILE *out)
                 number_text((struct number_type){'f', 8}, &options.timeout).text);
 }
 
-void test_file_write(struct folder *folder, const struct snapshot *snapshot,
-                     const struct launch *launch, const struct occasion *occasion)
+void test_file_write(struct folder *folder, struct snapshot *snapshot, const struct launch *launch,
+                     const struct occasion *occasion)
 {
     const struct writing writing = {folder, snapshot, folder_start(folder, CAPTURE_TEST),
                                     occasion->report};
@@ -269,13 +269,13 @@ void test_file_write(struct folder *folder, const struct snapshot *snapshot,
         return;
     put_heading(out, snapshot, launch, occasion);
     put_settings(out);
-    units_save(folder, out, launch->command.kernel->program, snapshot->twin->device,
+    units_save(folder, out, launch->command.kernel->program, snapshot->replay.twin->device,
                &occasion->failure);
-    fprintf(out, "\n//@ test %s: %s", occasion->title, snapshot->entry->name);
+    fprintf(out, "\n//@ test %s: %s", occasion->title, snapshot->replay.plan->entry->name);
     put_sizes(out, " ", launch->global, launch->dimensions);
     put_sizes(out, "/", launch->local, launch->dimensions);
     put_sizes(out, "+", launch->offset, launch->dimensions);
-    for (size_t i = 0; i < snapshot->memory.argument_count; i++)
+    for (size_t i = 0; i < snapshot->replay.memory.argument_count; i++)
         put_argument(&writing, i);
     fputc('\n', out);
     if (!occasion->report)

@@ -14,7 +14,7 @@ struct occasion {
     struct occasion *next;
 };
 
-void test_file_write(struct folder *folder, const struct snapshot *snapshot,
-                     const struct launch *launch, const struct occasion *occasion);
+void test_file_write(struct folder *folder, struct snapshot *snapshot, const struct launch *launch,
+                     const struct occasion *occasion);
 
 #endif

@@ -87,3 +87,10 @@ void checks_end_launch(struct launch *launch, bool enqueued, unsigned followed)
     EACH_WITH (end_launch)
         check->end_launch(launch, enqueued, followed & kind_bit(check->kind));
 }
+
+cl_int checks_read_written(const struct area *area, cl_command_queue queue, unsigned char **mask)
+{
+    EACH_WITH (read_written)
+        return check->read_written(area, queue, mask);
+    return CL_SUCCESS;
+}

@@ -53,6 +53,9 @@ struct host_check {
 
     /* A setting that serves the launches of both of these. Without it, each needs its own. */
     unsigned (*common_setting)(unsigned a, unsigned b);
+
+    /* For a launch that is saved: see checks_read_written. */
+    cl_int (*read_written)(const struct area *area, cl_command_queue queue, unsigned char **mask);
 };
 
 extern const struct host_check argument_check, dead_queue_check, hazard_check, barrier_check,
@@ -72,5 +75,9 @@ cl_int checks_pass_arguments(struct launch *launch, const struct passing *passin
 
 /* `followed` has the kinds that the launch ran with. */
 void checks_end_launch(struct launch *launch, bool enqueued, unsigned followed);
+
+/* Sets *mask to a byte for each of the area's, to free, which is 0 if nothing has written that one.
+ * It stays NULL if no check knows of such bytes. This waits for the queue, so hold no lock. */
+cl_int checks_read_written(const struct area *area, cl_command_queue queue, unsigned char **mask);
 
 #endif

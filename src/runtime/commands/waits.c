@@ -17,12 +17,12 @@ static cl_int finish(cl_command_queue queue, bool is_ours)
     return command_end(&command, &wait, next.clFinish(queue));
 }
 
-cl_int hook_host_finish(cl_command_queue queue)
+cl_int hook_finish(cl_command_queue queue)
 {
     return finish(queue, false);
 }
 
-cl_int hook_finish(cl_command_queue queue)
+cl_int finish_unasked(cl_command_queue queue)
 {
     return finish(queue, true);
 }

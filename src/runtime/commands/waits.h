@@ -6,9 +6,9 @@
 #include "runtime/driver.h"
 
 /* A clFinish of our own. It collects as the host's does, but orders none of the host's commands. */
-cl_int hook_finish(cl_command_queue queue);
+cl_int finish_unasked(cl_command_queue queue);
 
-cl_int hook_host_finish(cl_command_queue queue);
+cl_int hook_finish(cl_command_queue queue);
 cl_int hook_wait_for_events(cl_uint count, const cl_event *events);
 cl_int hook_get_event_info(cl_event event, cl_event_info name, size_t size, void *value,
                            size_t *size_ret);

@@ -11,8 +11,8 @@
 #include "runtime/commands/waits.h"
 #include "runtime/intercept/extensions.h"
 #include "runtime/intercept/handles.h"
+#include "runtime/intercept/launches.h"
 #include "runtime/launch/arguments.h"
-#include "runtime/launch/launch.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/objects/lives.h"
 #include "runtime/objects/user_events.h"
@@ -35,7 +35,7 @@ static const cl_icd_dispatch special = {
     .clReleaseCommandQueue = hook_release_command_queue,
     .clGetCommandQueueInfo = hook_get_command_queue_info,
     .clSetCommandQueueProperty = hook_set_command_queue_property,
-    .clFinish = hook_host_finish,
+    .clFinish = hook_finish,
     .clRetainMemObject = hook_retain_mem_object,
     .clReleaseMemObject = hook_release_mem_object,
     .clSVMAlloc = hook_svm_alloc,

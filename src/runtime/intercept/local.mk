@@ -12,6 +12,8 @@ libclassert_la_SOURCES += \
 	src/runtime/intercept/hooks.h \
 	src/runtime/intercept/insight.c \
 	src/runtime/intercept/insight.h \
+	src/runtime/intercept/launches.c \
+	src/runtime/intercept/launches.h \
 	src/runtime/intercept/loading.c \
 	src/runtime/intercept/loading.h \
 	src/runtime/intercept/platforms.c \

@@ -188,6 +188,18 @@ void arguments_supply_assert_params(struct kernel *kernel)
             keep(kernel, i, NULL, sizeof(cl_mem), &(cl_mem){NULL});
 }
 
+struct argument *arguments_swap(struct kernel *kernel, struct argument *others)
+{
+    struct argument *before = kernel->arguments;
+    kernel->arguments = others;
+    kernel->version++;
+    kernel->facts_version++;
+    kernel->objects_version++;
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        others[i].version = kernel->version;
+    return before;
+}
+
 cl_int arguments_pass(const struct kernel *kernel, struct instance *instance)
 {
     cl_int status = CL_SUCCESS;

@@ -18,6 +18,10 @@ cl_int argument_set_pointer(pointer_setter *setter, cl_kernel handle, cl_uint in
 /* Sets the two arguments of ASSERT_PARAMS to NULL, if the host has left them to us. */
 void arguments_supply_assert_params(struct kernel *kernel);
 
+/* Gives the kernel another array of arguments, and returns the one that it had. The driver's own
+ * kernel is not told. */
+struct argument *arguments_swap(struct kernel *kernel, struct argument *others);
+
 /* Gives the instance whatever was set since it last ran. */
 cl_int arguments_pass(const struct kernel *kernel, struct instance *instance);
 

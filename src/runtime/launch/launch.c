@@ -1,7 +1,6 @@
 #include "runtime/launch/launch.h"
 
 #include "report/report.h"
-#include "runtime/capture/capture.h"
 #include "runtime/checks/checks.h"
 #include "runtime/checks/released.h"
 #include "runtime/collect/exit.h"
@@ -12,10 +11,8 @@
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/enqueue.h"
 #include "runtime/launch/in_use.h"
-#include "runtime/launch/twins.h"
 #include "runtime/launch/unchecked.h"
 #include "runtime/launch/uses.h"
-#include "runtime/launch/verify.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
 
@@ -114,7 +111,7 @@ static void report_gaps(const struct launch *launch, bool is_wanted)
     }
 }
 
-static cl_int launch(struct launch *launch)
+cl_int launch_enqueue(struct launch *launch, const struct tool *const *tools, size_t count)
 {
     struct command *command = &launch->command;
     struct kernel *kernel = kernel_find(launch->handle);
@@ -143,43 +140,16 @@ static cl_int launch(struct launch *launch)
     }
     struct outcome outcome;
     command->launch_number = launch->number = ++launches;
-    struct capture *capture = options.capture ? capture_begin(launch) : NULL;
-    struct verification *verification = options.verify ? verify_begin(launch) : NULL;
+    void *states[count + 1];
+    for (size_t i = 0; i < count; i++)
+        states[i] = tools[i]->begin(launch);
     cl_int status = command_end(command, &wait, run(launch, &outcome));
     if (!status)
         count_launch(launch, &outcome);
     report_gaps(launch, !status && outcome.checks);
-    if (options.verify)
-        verify_end(verification, launch, outcome.twin_ran);
-    if (capture)
-        capture_end(capture, launch, !status);
+    while (count--)
+        tools[count]->end(states[count], launch, status ? NULL : &outcome);
     if (!status && options.sync && !must_not_block && !user_events_may_block(UINT64_MAX))
-        hook_finish(command->queue);
+        finish_unasked(command->queue);
     return status;
-}
-
-cl_int hook_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                                    const size_t *offset, const size_t *global, const size_t *local,
-                                    cl_uint waits, const cl_event *wait_list, cl_event *event)
-{
-    return launch(&(struct launch){
-        .command = {"clEnqueueNDRangeKernel", queue, NO_WAIT, waits, wait_list, .event = event},
-        .handle = kernel,
-        .dimensions = dimensions,
-        .offset = offset,
-        .global = global,
-        .local = local});
-}
-
-cl_int hook_enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
-                         const cl_event *wait_list, cl_event *event)
-{
-    const size_t one = 1;
-    return launch(&(struct launch){
-        .command = {"clEnqueueTask", queue, NO_WAIT, waits, wait_list, .event = event},
-        .handle = kernel,
-        .is_task = true,
-        .dimensions = 1,
-        .global = &one,
-        .local = &one});
 }

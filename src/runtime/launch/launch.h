@@ -3,13 +3,19 @@
 #ifndef CLASSERT_RUNTIME_LAUNCH_LAUNCH_H
 #define CLASSERT_RUNTIME_LAUNCH_LAUNCH_H
 
-#include "runtime/driver.h"
+#include "runtime/launch/twins.h"
 
-cl_int hook_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                                    const size_t *offset, const size_t *global, const size_t *local,
-                                    cl_uint waits, const cl_event *wait_list, cl_event *event);
-cl_int hook_enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
-                         const cl_event *wait_list, cl_event *event);
+/* Something that works on whole launches, as --capture and --verify do. It is called with no lock
+ * held, and `end` gets what `begin` has returned. `outcome` is NULL if the driver refused the
+ * launch.
+ */
+struct tool {
+    void *(*begin)(struct launch *launch);
+    void (*end)(void *state, struct launch *launch, const struct outcome *outcome);
+};
+
+/* The tools begin in their order, once the launch has its number, and end in the opposite one. */
+cl_int launch_enqueue(struct launch *launch, const struct tool *const *tools, size_t count);
 
 /* The number of the latest launch in this process. */
 uint64_t launch_count(void);

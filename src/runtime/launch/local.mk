@@ -3,8 +3,6 @@ libclassert_la_SOURCES += \
 	src/runtime/launch/arguments.h \
 	src/runtime/launch/choice.c \
 	src/runtime/launch/choice.h \
-	src/runtime/launch/copies.c \
-	src/runtime/launch/copies.h \
 	src/runtime/launch/enqueue.c \
 	src/runtime/launch/enqueue.h \
 	src/runtime/launch/hidden.c \
@@ -22,6 +20,4 @@ libclassert_la_SOURCES += \
 	src/runtime/launch/unchecked.c \
 	src/runtime/launch/unchecked.h \
 	src/runtime/launch/uses.c \
-	src/runtime/launch/uses.h \
-	src/runtime/launch/verify.c \
-	src/runtime/launch/verify.h
+	src/runtime/launch/uses.h

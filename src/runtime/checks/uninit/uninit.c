@@ -212,10 +212,28 @@ static void end_launch(struct launch *launch, bool enqueued, bool followed)
     free(shadows);
 }
 
+static cl_int read_written(const struct area *area, cl_command_queue queue, unsigned char **mask)
+{
+    cl_int status;
+    cl_mem shadow =
+        shadow_take(area->storage, (struct shadow_turn){.queue = queue}, false, &status);
+    if (!shadow)
+        return status;
+    unsigned char *bytes = *mask = malloc(area->width);
+    status = bytes ? next.clEnqueueReadBuffer(queue, shadow, CL_TRUE, area->start, area->width,
+                                              bytes, 0, NULL, NULL)
+                   : CL_OUT_OF_HOST_MEMORY;
+    next.clReleaseMemObject(shadow);
+    for (size_t i = 0; !status && i < area->width; i++)
+        bytes[i] = !bytes[i];
+    return status;
+}
+
 const struct host_check uninit_check = {.kind = KIND_UNINIT,
                                         .see_command = see_command,
                                         .begin_launch = begin_launch,
                                         .choose_setting = choose_setting,
                                         .pass_arguments = pass_arguments,
                                         .end_launch = end_launch,
-                                        .common_setting = common_setting};
+                                        .common_setting = common_setting,
+                                        .read_written = read_written};

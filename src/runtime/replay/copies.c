@@ -1,8 +1,6 @@
-#include "runtime/launch/copies.h"
+#include "runtime/replay/copies.h"
 
-#include "runtime/collect/ledger.h"
-#include "runtime/commands/waits.h"
-
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,15 +35,28 @@ static cl_int describe_image(struct piece *piece)
     return CL_SUCCESS;
 }
 
-static cl_int place(struct launch_memory *memory, struct placement *argument, cl_mem object,
-                    const struct parameter_entry *parameter)
+/* The host's flags do not count, since a write to a read-only buffer is made all the same. The
+ * footprints may lack a write, so they only add to what the type says. */
+static enum writability writability_of(const struct kernel_entry *entry, unsigned index)
 {
+    const char *type = entry->parameters.at[index].type;
+    EACH_IN (footprint, entry->footprints)
+        if (footprint->parameter == index && footprint->mode & WRITES)
+            return MAY_BE_WRITTEN;
+    return strstr(type, "__read_only ") || strstr(type, "__constant ") ? NEVER_WRITTEN
+           : fnmatch("const *[*]*", type, 0)                           ? MAY_BE_WRITTEN
+                                                                       : WRITTEN_ONLY_BY_A_CAST;
+}
+
+static cl_int place(struct launch_memory *memory, const struct kernel_entry *entry, unsigned index,
+                    cl_mem object)
+{
+    const struct parameter_entry *parameter = &entry->parameters.at[index];
+    struct placement *argument = &memory->arguments[index];
     struct piece found = {.whole = object, .is_image = parameter->takes == TAKES_IMAGE};
-    cl_mem_flags flags;
     cl_mem parent = NULL;
-    if (ASK(clGetMemObjectInfo, object, CL_MEM_FLAGS, flags) ||
-        (found.is_image ? describe_image(&found)
-                        : ASK(clGetMemObjectInfo, object, CL_MEM_SIZE, found.end)))
+    if (found.is_image ? describe_image(&found)
+                       : ASK(clGetMemObjectInfo, object, CL_MEM_SIZE, found.end))
         return CL_INVALID_MEM_OBJECT;
     if (!found.is_image)
         next.clGetMemObjectInfo(object, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
@@ -60,12 +71,13 @@ static cl_int place(struct launch_memory *memory, struct placement *argument, cl
         memory->pieces[memory->piece_count++] = found;
     piece->start = found.start < piece->start ? found.start : piece->start;
     piece->end = found.end > piece->end ? found.end : piece->end;
-    piece->writable |= !(flags & CL_MEM_READ_ONLY) && !strstr(parameter->type, "__read_only ") &&
-                       !strstr(parameter->type, "__constant ");
+    if (writability_of(entry, index) > piece->writability)
+        piece->writability = writability_of(entry, index);
     return CL_SUCCESS;
 }
 
-cl_int launch_memory_find(struct launch_memory *memory, const struct kernel *kernel)
+cl_int launch_memory_find(struct launch_memory *memory, const struct kernel *kernel,
+                          const struct kernel_entry *entry)
 {
     memory->argument_count = kernel->argument_count;
     memory->pieces = calloc(kernel->argument_count + 1, sizeof *memory->pieces);
@@ -77,39 +89,21 @@ cl_int launch_memory_find(struct launch_memory *memory, const struct kernel *ker
         bool is_object = (parameter->takes == TAKES_BUFFER || parameter->takes == TAKES_IMAGE) &&
                          argument->has_bytes && !argument->setter;
         if (is_object && *(cl_mem *)argument->bytes)
-            status = place(memory, &memory->arguments[i], *(cl_mem *)argument->bytes, parameter);
+            status = place(memory, entry, i, *(cl_mem *)argument->bytes);
     }
     return status;
 }
 
-cl_int launch_memory_save(struct launch_memory *memory, const struct command *command)
-{
-    cl_int status = hook_finish(command->queue);
-    if (!status && command->waits)
-        status = next.clWaitForEvents(command->waits, command->wait_list);
-    memory->context = command->ledger->context;
-    if (!status)
-        memory->queue =
-            next.clCreateCommandQueue(memory->context, command->ledger->device, 0, &status);
-    for (size_t i = 0; !status && i < memory->piece_count; i++)
-        if (memory->pieces[i].writable)
-            memory->pieces[i].saved = piece_copy(memory, &memory->pieces[i], NULL, &status);
-    return status ? status : next.clFinish(memory->queue);
-}
-
 void launch_memory_free(struct launch_memory *memory)
 {
-    for (size_t i = 0; i < memory->piece_count; i++)
-        if (memory->pieces[i].saved)
-            next.clReleaseMemObject(memory->pieces[i].saved);
     if (memory->queue)
         next.clReleaseCommandQueue(memory->queue);
     free(memory->pieces);
     free(memory->arguments);
 }
 
-cl_mem piece_copy(const struct launch_memory *memory, const struct piece *piece, cl_mem from,
-                  cl_int *status)
+static cl_mem piece_copy(const struct launch_memory *memory, const struct piece *piece, cl_mem from,
+                         cl_int *status)
 {
     size_t size = piece->end - piece->start;
     cl_mem copy = piece->is_image
@@ -129,17 +123,44 @@ cl_mem piece_copy(const struct launch_memory *memory, const struct piece *piece,
     return *status ? NULL : copy;
 }
 
-cl_mem piece_argument(const struct placement *argument, cl_mem copy, cl_int *status)
+cl_int copies_make(struct copies *copies, const struct launch_memory *memory,
+                   const struct copies *from, enum writability least)
+{
+    *copies = (struct copies){memory, calloc(memory->piece_count + 1, sizeof *copies->at)};
+    cl_int status = copies->at ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; !status && i < memory->piece_count; i++)
+        if (memory->pieces[i].writability >= least)
+            copies->at[i].object = piece_copy(
+                memory, &memory->pieces[i], from && from->at ? from->at[i].object : NULL, &status);
+    return status ? status : next.clFinish(memory->queue);
+}
+
+void copies_free(struct copies *copies)
+{
+    for (size_t i = 0; copies->at && i < copies->memory->piece_count; i++) {
+        if (copies->at[i].object)
+            next.clReleaseMemObject(copies->at[i].object);
+        free(copies->at[i].bytes);
+    }
+    free(copies->at);
+    copies->at = NULL;
+}
+
+cl_mem copies_argument(const struct copies *copies, const struct placement *argument,
+                       cl_int *status)
 {
     const struct piece *piece = argument->piece;
+    cl_mem copy = piece ? copies->at[piece - copies->memory->pieces].object : NULL;
+    if (!copy)
+        return NULL;
     if (argument->size == piece->end - piece->start)
         return (*status = next.clRetainMemObject(copy)) ? NULL : copy;
     cl_buffer_region region = {argument->start - piece->start, argument->size};
     return next.clCreateSubBuffer(copy, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
 }
 
-unsigned char *piece_read(const struct launch_memory *memory, const struct piece *piece,
-                          cl_mem copy, cl_int *status)
+static unsigned char *piece_read(const struct launch_memory *memory, const struct piece *piece,
+                                 cl_mem copy, cl_int *status)
 {
     size_t size = piece->end - piece->start;
     unsigned char *bytes = malloc(size);
@@ -152,4 +173,16 @@ unsigned char *piece_read(const struct launch_memory *memory, const struct piece
         return bytes;
     free(bytes);
     return NULL;
+}
+
+const unsigned char *copies_read(struct copies *copies, const struct placement *part,
+                                 cl_int *status)
+{
+    const struct launch_memory *memory = copies->memory;
+    struct copy *copy = &copies->at[part->piece - memory->pieces];
+    if (!copy->object)
+        copy->object = piece_copy(memory, part->piece, NULL, status);
+    if (copy->object && !copy->bytes)
+        copy->bytes = piece_read(memory, part->piece, copy->object, status);
+    return copy->bytes ? copy->bytes + (part->start - part->piece->start) : NULL;
 }
