@@ -191,6 +191,7 @@ static void try_with_fewer_checks(struct job *job)
     job->request.checks = fewer;
     schema_drop(job->macros);
     job->macros = NULL;
+    job->request.macros = (macro_array){0};
     begin(job);
 }
 
