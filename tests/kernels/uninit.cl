@@ -189,3 +189,17 @@ kernel void header(global int *out)
     for (uint counter; counter < 2; counter++) //@ here: uninit "value: counter$" "a branch"
         out[counter] = 1;
 }
+
+// A kernel whose only read is a part of an update, or of an atomic, still gets the code for reads.
+//@ test an update is a read: update 1 fresh=unset[1]
+kernel void update(global int *fresh)
+{
+    *fresh += 1; //@ here: uninit fresh[0]$
+}
+
+//@ test so is an atomic: take 1 fresh=unset[1] out=zero[1]
+kernel void take(global int *fresh, global int *out)
+{
+    if (atomic_inc(fresh)) //@ here: uninit fresh[0]$ "a branch"
+        *out = 1;
+}

@@ -161,7 +161,7 @@ static void see_lvalue(struct tracer *tracer, struct node *node)
     if (position->path.pointer && (is_obscure || node_is_target(node)))
         note_write(tracer, position->path.pointer);
     EACH (struct memory, memory, facts->memories[0]) {
-        memory->is_read |= !node_is_target(node);
+        memory->is_read |= !node_is_target(node) || user->form != NODE_ASSIGN;
         memory->takes_structs |= node_is_target(node) && type_is_record(node->type);
     }
 }
@@ -176,7 +176,7 @@ static void see_builtin(struct tracer *tracer, struct node *call)
         const struct touch *touch = &access->touches.at[i];
         facts_of(call)->memories[i] = memories_behind(touch->pointer);
         EACH (struct memory, memory, facts_of(call)->memories[i])
-            memory->is_read |= touch->mode == READS;
+            memory->is_read |= (touch->mode & READS) != 0;
         if (touch->mode & WRITES)
             note_write(tracer, touch->pointer);
     }
