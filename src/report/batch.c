@@ -77,10 +77,10 @@ void batch_merge(struct batch *batch, struct fault fault, const struct site *sit
                   count, count == 1 ? "" : "s");
 }
 
-bool batch_has(const struct batch *batch, enum kind kind)
+bool batch_has_record(const struct batch *batch, enum kind kind)
 {
     const struct batch_entry *entry;
-    LL_SEARCH_SCALAR(batch->entries, entry, fault.kind, kind);
+    LL_SEARCH_SCALAR2(batch->by_site, entry, fault.kind, kind, hh.next);
     return entry;
 }
 

@@ -17,7 +17,8 @@ void batch_add(struct batch *batch, struct fault fault);
 void batch_merge(struct batch *batch, struct fault fault, const struct site *site,
                  const struct kernel_entry *kernel);
 
-bool batch_has(const struct batch *batch, enum kind kind);
+/* Whether batch_merge has added a fault of this kind. */
+bool batch_has_record(const struct batch *batch, enum kind kind);
 
 /* Calls `visit` for each fault, and empties the batch. The order is by launch, and within one
  * launch the lines of PRINT come first, by work-item. */

@@ -27,15 +27,10 @@ struct classert_faults {
     struct classert_faults *next;
 };
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+PROCESS_LOCK(lock);
 static classert_handler handler;
 static void *handler_data;
 static struct classert_faults *lists; /* the latest first */
-
-void handlers_reset_lock(void)
-{
-    lock_init_recursive(&lock);
-}
 
 void classert_set_handler(classert_handler function, void *data)
 {

@@ -15,7 +15,4 @@ void handlers_close(struct classert_faults *list);
 /* Returns whether the host expected the fault. */
 bool handlers_tell(const struct fault *fault);
 
-/* For a child after fork, in which another thread's lock would never be released. */
-void handlers_reset_lock(void);
-
 #endif

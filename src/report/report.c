@@ -17,13 +17,12 @@
 #include "sources/sources.h"
 #include "stacks/frames.h"
 
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
 #define LOSS "a report was lost for lack of memory"
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+PROCESS_LOCK(lock);
 static const struct options *options;
 static struct tally *tally;
 static report_taker *_Atomic taker;
@@ -64,14 +63,11 @@ void report_start(const struct options *chosen, struct tally *counts)
     host_set_folder(tally->folder);
 }
 
-void report_reset_lock(void)
+static void forget_faults(void)
 {
-    lock_init_recursive(&lock);
-    frames_reset_lock();
-    handlers_reset_lock();
-    sources_reset_lock();
     any_reported = false;
 }
+AFTER_FORK(forget_faults);
 
 void report_set_taker(report_taker *function)
 {

@@ -46,7 +46,4 @@ void report_flights(void);
 /* `signal` is the one that killed the program, or 0. */
 void report_summary(int signal);
 
-/* For a child after fork, in which another thread's lock would never be released. */
-void report_reset_lock(void);
-
 #endif

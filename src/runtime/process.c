@@ -1,5 +1,6 @@
 #include "runtime/process.h"
 
+#include "base/lock.h"
 #include "report/nest.h"
 #include "report/output.h"
 #include "report/overwrite.h"
@@ -15,9 +16,17 @@
 struct options options;
 struct tally *tally;
 _Thread_local int must_not_block;
+atomic_bool threads_must_stop;
+atomic_int unfinished_jobs;
 
 static struct tally own_tally;
 static pid_t owner;
+
+static void forget_jobs(void)
+{
+    unfinished_jobs = 0;
+}
+AFTER_FORK(forget_jobs);
 
 void process_checks_on(cl_device_id device)
 {
@@ -93,7 +102,6 @@ static void start(void)
     on_exit(finish, NULL);
     options_start(&options, tally->folder);
     report_start(&options, tally);
-    pthread_atfork(NULL, NULL, report_reset_lock);
     char *error = options_parse_text(&options, text ? text : "");
     if (error) {
         options_free(&options);

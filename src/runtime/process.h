@@ -22,8 +22,12 @@ void process_checks_on(cl_device_id device);
  * one, it acts on --fail-process. */
 void process_finish(int status, void *unused);
 
-/* Whether this thread is inside a host's callback or our own collection, where nothing may block.
- */
+/* Not 0 while this thread is in a host's callback or our collection, where nothing may block. */
 extern _Thread_local int must_not_block;
+
+/* A thread of ours must not be in the driver when exit takes that apart. So the final collection
+ * sets the flag, and then waits a moment for the jobs in which such threads make OpenCL calls. */
+extern atomic_bool threads_must_stop;
+extern atomic_int unfinished_jobs;
 
 #endif

@@ -1,11 +1,11 @@
 #include "sources/sources.h"
 
+#include "base/lock.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "sources/folders.h"
 #include "stacks/frames.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,15 +24,10 @@ struct source {
     char text[];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct source *sources; /* by name, the oldest first */
 static size_t bytes;
 static struct set *folders;
-
-void sources_reset_lock(void)
-{
-    pthread_mutex_init(&lock, NULL);
-}
 
 void sources_add_folder(const char *path)
 {

@@ -30,7 +30,4 @@ struct origin {
 struct origin sources_locate(const char *name, unsigned line, const char *quote, const char *words,
                              struct pool *pool);
 
-/* For a child after fork, in which another thread's lock would never be released. */
-void sources_reset_lock(void);
-
 #endif

@@ -1,11 +1,11 @@
 #include "stacks/frames.h"
 
+#include "base/lock.h"
 #include "stacks/debug_info.h"
 #include "stacks/python.h"
 
 #include <fnmatch.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,13 +34,8 @@ static const char *const installed[] = {
     "<*>",
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for libdw */
+PROCESS_LOCK(lock); /* for libdw */
 static const char *_Atomic excuse;
-
-void frames_reset_lock(void)
-{
-    pthread_mutex_init(&lock, NULL);
-}
 
 static bool is_installed(const char *path)
 {

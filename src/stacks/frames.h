@@ -33,7 +33,4 @@ const struct frame *stack_line(const struct stack *stack);
  * once; otherwise this returns NULL. */
 const char *frames_take_excuse(void);
 
-/* For a child after fork, in which another thread's lock would never be released. */
-void frames_reset_lock(void);
-
 #endif

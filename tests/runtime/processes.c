@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,26 +17,60 @@ static void leave_at_once(void)
     _exit(0);
 }
 
-void scene_fork(struct rig *rig, const char *word)
+/* Returns the child's status. */
+static int fork_and_exit(void)
 {
-    (void)word;
     int status = -1;
-    launch(rig, rig->host.queue, GOOD, NULL, NULL);
-    CHECK(clFinish(rig->host.queue));
-    cl_event gate = MAKE(clCreateUserEvent, rig->host.context);
-    launch(rig, rig->host.queue, BAD, gate, NULL);
     pid_t child = fork();
     if (!child) {
+        alarm(10);
         atexit(leave_at_once);
         exit(0);
     }
     waitpid(child, &status, 0);
-    expect("a forked child exits", status, 0);
+    return status;
+}
+
+static atomic_bool has_forked;
+
+static void *keep_failing(void *data)
+{
+    const struct rig *rig = data;
+    while (!has_forked) {
+        launch(rig, rig->host.queue, BAD, NULL, NULL);
+        CHECK(clFinish(rig->host.queue));
+    }
+    return NULL;
+}
+
+static void fork_beside_thread(struct rig *rig)
+{
+    const char *description = "children exit while another thread launches and reports";
+    pthread_t thread;
+    int status = 0;
+    if (!needs_threads(&rig->host, description) || pthread_create(&thread, NULL, keep_failing, rig))
+        return;
+    for (int i = 0; i < 40 && !status; i++)
+        status = fork_and_exit();
+    has_forked = true;
+    pthread_join(thread, NULL);
+    expect(description, status, 0);
+}
+
+void scene_fork(struct rig *rig, const char *word)
+{
+    (void)word;
+    launch(rig, rig->host.queue, GOOD, NULL, NULL);
+    CHECK(clFinish(rig->host.queue));
+    cl_event gate = MAKE(clCreateUserEvent, rig->host.context);
+    launch(rig, rig->host.queue, BAD, gate, NULL);
+    expect("a forked child exits", fork_and_exit(), 0);
     expect("and says nothing of its parent's launches", news("assert") + news("unchecked"), 0);
     CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
     CHECK(clFinish(rig->host.queue));
     expect("which the parent reports", news("assert"), 1);
     CHECK(clReleaseEvent(gate));
+    fork_beside_thread(rig);
 }
 
 static void *launch_bad(void *data)

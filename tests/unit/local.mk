@@ -16,3 +16,8 @@ TESTS += tests/unit/handler
 tests_unit_handler_SOURCES = tests/unit/handler.c $(unit_tap)
 tests_unit_handler_LDFLAGS = $(AM_LDFLAGS) -no-install -pthread
 tests_unit_handler_LDADD = libclassert.la $(OPENCL_LIBS)
+
+check_PROGRAMS += tests/unit/forks
+TESTS += tests/unit/forks
+tests_unit_forks_SOURCES = tests/unit/forks.c $(unit_tap)
+tests_unit_forks_LDADD = src/libcommon.la

@@ -1,5 +1,6 @@
 #include "runtime/capture/capture.h"
 
+#include "base/lock.h"
 #include "base/set.h"
 #include "base/text.h"
 #include "classert.h"
@@ -24,7 +25,7 @@ struct capture {
 };
 
 /* The lock guards the list, and the occasions of each capture that is in it. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct capture *running;
 
 static bool is_saved(const char *name)

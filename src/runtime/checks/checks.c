@@ -5,7 +5,7 @@
 /* Those that need local memory most come first. */
 static const struct host_check *const checks[] = {
     &argument_check, &dead_queue_check, &hazard_check, &barrier_check,
-    &race_check,     &uninit_check,     NULL};
+    &race_check,     &uninit_check,     &hang_check,   NULL};
 
 /* Points `check` at each one that is on and has this member. */
 #define EACH_WITH(member)                                                             \
@@ -30,6 +30,19 @@ bool checks_see_argument(const struct argument_call *call, cl_int status)
     EACH_WITH (see_argument)
         reported |= check->see_argument(call, status);
     return reported;
+}
+
+void checks_expect_unseen_writes(const char *call)
+{
+    EACH_WITH (expect_unseen_writes)
+        check->expect_unseen_writes(call);
+}
+
+const struct timer *checks_timer(void)
+{
+    EACH_WITH (timer)
+        return check->timer;
+    return NULL;
 }
 
 void checks_begin_launch(struct launch *launch)

@@ -37,6 +37,7 @@ struct host_check {
     void (*expect_command)(struct command *command); /* this alone comes before the driver */
     void (*see_command)(const struct command *command, cl_int status);
     bool (*see_argument)(const struct argument_call *call, cl_int status); /* true: reported */
+    void (*expect_unseen_writes)(const char *call); /* an extension may write any buffer or SVM */
 
     /* These are called in this order, with the kernel's lock. The first and the last are for every
      * launch. `followed` says whether the launch ran with this check, or was proved not to need it.
@@ -51,6 +52,9 @@ struct host_check {
     cl_int (*pass_arguments)(struct launch *launch, const struct passing *passing);
     void (*end_launch)(struct launch *launch, bool enqueued, bool followed);
 
+    /* Acts as each launch's clock runs (collect/watch.h). Only one check can have this. */
+    const struct timer *timer;
+
     /* A setting that serves the launches of both of these. Without it, each needs its own. */
     unsigned (*common_setting)(unsigned a, unsigned b);
 
@@ -59,13 +63,17 @@ struct host_check {
 };
 
 extern const struct host_check argument_check, dead_queue_check, hazard_check, barrier_check,
-    race_check, uninit_check;
+    race_check, uninit_check, hang_check;
 
 void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);
+void checks_expect_unseen_writes(const char *call);
 
 /* Returns whether a check has reported the call. */
 bool checks_see_argument(const struct argument_call *call, cl_int status);
+
+/* NULL if no check that is on has one. */
+const struct timer *checks_timer(void);
 
 void checks_begin_launch(struct launch *launch);
 uint32_t checks_argument_flags(const struct launch *launch, cl_uint index);

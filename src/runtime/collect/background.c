@@ -1,5 +1,6 @@
 #include "runtime/collect/background.h"
 
+#include "base/lock.h"
 #include "base/thread.h"
 #include "runtime/collect/collect.h"
 #include "runtime/collect/ledger.h"
@@ -44,7 +45,8 @@ void background_stop(void)
         usleep(PAUSE_MICROSECONDS);
 }
 
-void background_reset(void)
+static void forget_thread(void)
 {
     allowed = running = collecting = false;
 }
+AFTER_FORK(forget_thread);

@@ -13,7 +13,4 @@ void background_start_if_needed(void);
 /* For exit. Once this returns, the thread makes no more OpenCL calls. */
 void background_stop(void);
 
-/* For a child after fork, which does not have the thread. */
-void background_reset(void);
-
 #endif

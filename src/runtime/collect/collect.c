@@ -3,9 +3,9 @@
  * and reads and reports them. It holds no lock while it waits, reads or reports. */
 #include "runtime/collect/collect.h"
 
+#include "base/lock.h"
 #include "classert.h"
 #include "report/report.h"
-#include "runtime/collect/exit.h"
 #include "runtime/collect/sharing.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
@@ -22,11 +22,19 @@ struct reader {
     struct reader *prev, *next;
 };
 
-static pthread_mutex_t readers_lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(readers_lock);
 static pthread_cond_t reader_done = PTHREAD_COND_INITIALIZER;
 static struct reader *readers; /* by rising ticket */
 static uint64_t tickets;
 static atomic_bool due;
+static void (*_Atomic at_first_end)(void);
+
+static void forget_readers(void)
+{
+    pthread_cond_init(&reader_done, NULL);
+    readers = NULL;
+}
+AFTER_FORK(forget_readers);
 
 static void add_unread(struct batch *batch, const struct log *log, const char *why,
                        const char *detail)
@@ -146,8 +154,9 @@ static void read_ended(struct ledger *ledger, struct batch *batch)
     cl_command_queue reader = !in_place ? ledger_reader(ledger, &no_reader) : NULL;
     uint64_t ended = ledger->flight->ended;
     pthread_mutex_unlock(&ledger->lock);
-    if (ended)
-        collect_earlier_at_exit();
+    void (*function)(void) = ended && at_first_end ? atomic_exchange(&at_first_end, NULL) : NULL;
+    if (function)
+        function();
     watch_forget(&ledger->watch, ended, NULL, batch);
     DL_FOREACH_SAFE (taken, log, following) {
         cl_int status = no_reader ? no_reader : log_read(log, reader, batch);
@@ -254,10 +263,7 @@ bool collect_any_running(bool give_up)
     return any;
 }
 
-void collect_reset(void)
+void collect_call_at_first_end(void (*function)(void))
 {
-    pthread_mutex_init(&readers_lock, NULL);
-    pthread_cond_init(&reader_done, NULL);
-    readers = NULL;
-    ledgers_disown();
+    at_first_end = function;
 }

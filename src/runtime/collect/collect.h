@@ -17,7 +17,7 @@ void collect_close_logs(void);
  */
 bool collect_any_running(bool give_up);
 
-/* For a child after fork. */
-void collect_reset(void);
+/* The function is called once, by the next collection that finds that a launch has ended. */
+void collect_call_at_first_end(void (*function)(void));
 
 #endif

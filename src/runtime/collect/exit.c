@@ -2,24 +2,22 @@
 
 #include "runtime/collect/background.h"
 #include "runtime/collect/collect.h"
+#include "runtime/collect/interrupts.h"
 #include "runtime/collect/ledger.h"
-#include "runtime/objects/registry.h"
 #include "runtime/process.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXIT_PATIENCE_MS = 5000 };
-
-static atomic_bool done;
+enum { EXIT_PATIENCE_MS = 5000, JOB_PATIENCE_MS = 1000 };
 
 /* Without us the host would not wait at all. So an endless kernel must not keep it from exiting,
  * and nor must a thread that goes on launching. */
 static void collect_in_flight(void)
 {
     background_stop();
-    if (must_not_block || done)
+    if (must_not_block || threads_must_stop)
         return;
     collect_close_logs();
     for (int waited = 0; collect_any_running(false) && waited < EXIT_PATIENCE_MS; waited++)
@@ -31,9 +29,11 @@ static void collect_in_flight(void)
 void collect_finally(void)
 {
     collect_in_flight();
-    if (atomic_exchange(&done, true))
+    if (atomic_exchange(&threads_must_stop, true))
         return;
-    watch_stop();
+    interrupts_listen(false);
+    for (int waited = 0; unfinished_jobs && waited < JOB_PATIENCE_MS; waited++)
+        usleep(1000);
     must_not_block++;
     for (struct ledger *ledger = NULL; (ledger = ledger_next(ledger));)
         ledger_leave_tally(ledger);
@@ -46,18 +46,17 @@ static void at_main_thread_exit(void *unused)
     collect_in_flight();
 }
 
-static void after_fork(void)
+/* When a launch has ended, the driver has set up all of its compiler. Exit handlers run last to
+ * first, so one that is added then runs before that is taken apart. */
+static void register_again(void)
 {
-    registry_reset_lock();
-    collect_reset();
-    background_reset();
-    watch_reset();
+    atexit(collect_in_flight);
 }
 
 static void register_handlers(void)
 {
     atexit(collect_finally);
-    pthread_atfork(NULL, NULL, after_fork);
+    collect_call_at_first_end(register_again);
 }
 
 /* glibc's hook for C++ thread_local objects. */
@@ -76,15 +75,4 @@ void collect_at_exit(void)
     pthread_once(&once, register_handlers);
     if (gettid() == getpid())
         register_thread_destructor(at_main_thread_exit, NULL, &once);
-}
-
-static void register_again(void)
-{
-    atexit(collect_in_flight);
-}
-
-void collect_earlier_at_exit(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_again);
 }

@@ -5,10 +5,6 @@
 /* Arranges for the final collection. Call it at each launch. */
 void collect_at_exit(void);
 
-/* Call this when a launch has ended. The driver has then set up all of its compiler, and exit
- * handlers run last to first, so one that is added now runs before that is taken apart. */
-void collect_earlier_at_exit(void);
-
 /* The final collection, which runs once: from atexit, or from clDeinitLayer if that comes first.
  * The Khronos loader fails the calls of the host's other threads from the moment that it starts to
  * deinitialise layers, so as little as possible may be left to do by then. */

@@ -1,13 +1,19 @@
 #include "runtime/collect/interrupts.h"
 
+#include "base/lock.h"
 #include "base/text.h"
+#include "report/report.h"
+#include "runtime/collect/peek.h"
+#include "runtime/collect/watch.h"
 #include "runtime/process.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
-#include <string.h>
+#include <stdlib.h>
+
+enum { MOST_NAMED = 8 };
 
 static atomic_bool has_listener;
 static atomic_int caught; /* the signal that the handler is holding back, or 0 */
@@ -15,6 +21,13 @@ static atomic_uint seen;  /* how many of the launcher's interrupts have been tak
 
 /* One signal may come both ways, so a second within this many seconds gets no words of its own. */
 static const double same_signal = 1;
+
+static void forget_listener(void)
+{
+    has_listener = false;
+    caught = 0;
+}
+AFTER_FORK(forget_listener);
 
 static void hold_back(int signal)
 {
@@ -50,30 +63,13 @@ void interrupts_listen(bool listening)
     tally->listeners += listening - atomic_exchange(&has_listener, listening);
 }
 
-struct interrupt interrupts_take(double time)
-{
-    static double quiet_until;
-    unsigned count = tally->interrupts;
-    struct interrupt interrupt = {caught, false, atomic_exchange(&seen, count) != count};
-    interrupt.from_handler = interrupt.signal;
-    if (interrupt.from_launcher)
-        interrupt.signal = tally->interrupt;
-    if (time < quiet_until)
-        interrupt.signal = 0;
-    else if (interrupt.signal)
-        quiet_until = time + same_signal;
-    return interrupt;
-}
+struct speech {
+    int signal;
+    char *lines[MOST_NAMED];
+    size_t count;
+};
 
-void interrupts_answered(struct interrupt interrupt)
-{
-    if (interrupt.from_launcher)
-        tally->answers++;
-    if (interrupt.from_handler)
-        caught = 0;
-}
-
-char *interrupts_describe(int signal, const struct watched *watched)
+static char *describe(int signal, const struct watched *watched)
 {
     const struct watched_launch *launch = &watched->launch;
     const char *name = signal == SIGINT ? "SIGINT" : "SIGTERM";
@@ -87,8 +83,36 @@ char *interrupts_describe(int signal, const struct watched *watched)
                        watched->started ? "" : ", or waiting to start,", watched->seconds);
 }
 
-void interrupts_reset(void)
+static void add_line(const struct watched *watched, void *data)
 {
-    has_listener = false;
-    caught = 0;
+    struct speech *speech = data;
+    if (speech->count < MOST_NAMED)
+        speech->lines[speech->count++] = describe(speech->signal, watched);
+}
+
+static void speak(int signal)
+{
+    struct speech speech = {.signal = signal};
+    watch_each_running(add_line, &speech);
+    for (size_t i = 0; i < speech.count; i++) {
+        report_remark("%s", speech.lines[i] ? speech.lines[i] : "a kernel was running");
+        free(speech.lines[i]);
+    }
+    peek_at_logs();
+}
+
+void interrupts_answer(double time)
+{
+    static double quiet_until;
+    const unsigned count = tally->interrupts;
+    const bool from_launcher = atomic_exchange(&seen, count) != count;
+    const int held = caught;
+    if ((held || from_launcher) && time >= quiet_until && !threads_must_stop) {
+        quiet_until = time + same_signal;
+        speak(from_launcher ? tally->interrupt : held);
+    }
+    if (from_launcher)
+        tally->answers++;
+    if (held)
+        caught = 0;
 }

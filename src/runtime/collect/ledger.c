@@ -10,7 +10,7 @@
 #include <string.h>
 #include <utlist.h>
 
-static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(list_lock);
 static struct ledger *ledgers;
 
 struct ledger *ledger_new(cl_command_queue queue)
@@ -195,10 +195,10 @@ bool ledgers_any_released(void)
     return released;
 }
 
-void ledgers_disown(void)
+/* In a child, the launches and the OpenCL objects are the parent's. */
+static void disown_ledgers(void)
 {
     struct ledger *ledger;
-    pthread_mutex_init(&list_lock, NULL);
     DL_FOREACH (ledgers, ledger) {
         lock_init_recursive(&ledger->lock);
         ledger->pending = ledger->spare = NULL;
@@ -216,6 +216,7 @@ void ledgers_disown(void)
         ledger->headers.words = NULL;
     }
 }
+AFTER_FORK(disown_ledgers);
 
 void ledger_note_waited(struct ledger *ledger, cl_event event)
 {

@@ -84,9 +84,6 @@ void ledger_poll_last_command(struct ledger *ledger);
 /* Whether the ledger of a queue that the host has released is still there. */
 bool ledgers_any_released(void);
 
-/* In a child after fork, the launches and the OpenCL objects are the parent's. */
-void ledgers_disown(void);
-
 /* The host has learnt that this event is complete, which may be that of a recent launch. */
 void ledger_note_waited(struct ledger *ledger, cl_event event);
 

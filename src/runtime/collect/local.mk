@@ -5,10 +5,6 @@ libclassert_la_SOURCES += \
 	src/runtime/collect/bell.h \
 	src/runtime/collect/collect.c \
 	src/runtime/collect/collect.h \
-	src/runtime/collect/courier.c \
-	src/runtime/collect/courier.h \
-	src/runtime/collect/deadline.c \
-	src/runtime/collect/deadline.h \
 	src/runtime/collect/exit.c \
 	src/runtime/collect/exit.h \
 	src/runtime/collect/fixed.c \
@@ -27,8 +23,8 @@ libclassert_la_SOURCES += \
 	src/runtime/collect/shared.h \
 	src/runtime/collect/sharing.c \
 	src/runtime/collect/sharing.h \
-	src/runtime/collect/timeout.c \
-	src/runtime/collect/timeout.h \
+	src/runtime/collect/ticker.c \
+	src/runtime/collect/ticker.h \
 	src/runtime/collect/waiting.c \
 	src/runtime/collect/waiting.h \
 	src/runtime/collect/watch.c \

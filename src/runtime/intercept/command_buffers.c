@@ -1,5 +1,6 @@
 #include "runtime/intercept/command_buffers.h"
 
+#include "base/lock.h"
 #include "runtime/intercept/unseen.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/unchecked.h"
@@ -14,7 +15,7 @@ struct command_buffer {
     UT_hash_handle hh;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct command_buffer *buffers;
 
 static void *note_made(void *handle, cl_command_queue queue)

@@ -1,10 +1,10 @@
 #include "runtime/intercept/extension_commands.h"
 
+#include "runtime/checks/checks.h"
 #include "runtime/collect/collect.h"
 #include "runtime/commands/path.h"
 #include "runtime/intercept/command_buffers.h"
 #include "runtime/intercept/handles.h"
-#include "runtime/intercept/unseen.h"
 
 #define QUEUE cl_command_queue queue
 #define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
@@ -55,7 +55,7 @@ COMMAND(replay, (cl_uint count, cl_command_queue *queues, void *buffer, EVENTS),
 static cl_int replay_command_buffer(const struct extension *extension, cl_uint count,
                                     cl_command_queue *queues, void *buffer, EVENTS)
 {
-    unseen_writes(extension->name);
+    checks_expect_unseen_writes(extension->name);
     return replay(extension, count, queues, buffer, EVENTS_);
 }
 

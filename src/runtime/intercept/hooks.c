@@ -2,7 +2,6 @@
 
 #include "classert.h"
 #include "report/report.h"
-#include "runtime/checks/hazards/lock.h"
 #include "runtime/collect/collect.h"
 #include "runtime/collect/interrupts.h"
 #include "runtime/commands/callbacks.h"
@@ -76,18 +75,11 @@ static const cl_icd_dispatch special = {
     .clEnqueueWaitForEvents = hook_enqueue_wait_for_events,
 };
 
-static void reset_locks(void)
-{
-    lives_reset_lock();
-    hazards_reset_lock();
-}
-
 static atomic_bool has_started;
 
 static void start(void)
 {
     process_start();
-    pthread_atfork(NULL, NULL, reset_locks);
     interrupts_start();
     has_started = true;
 }

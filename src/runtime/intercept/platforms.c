@@ -1,10 +1,9 @@
 #include "runtime/intercept/platforms.h"
 
+#include "base/lock.h"
 #include "runtime/intercept/hooks.h"
 
-#include <pthread.h>
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static cl_icd_dispatch usual;       /* what `next` held before it was diverted */
 static cl_icd_dispatch below_other; /* the target of the latest further loader */
 

@@ -1,6 +1,6 @@
 #include "runtime/intercept/relays.h"
 
-#include <pthread.h>
+#include "base/lock.h"
 
 /* clang-format off */
 #define EIGHT(each, high) \
@@ -29,9 +29,10 @@ EACH_RELAY(DEFINE)
 #define LIST(number) (any_function *)relay_##number,
 static any_function *const relays[MOST_RELAYS] = {EACH_RELAY(LIST)};
 
+PROCESS_LOCK(lock);
+
 any_function *relay_for(const struct extension *extension)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     size_t at = 0;
     pthread_mutex_lock(&lock);
     while (at < MOST_RELAYS && extensions[at].real &&

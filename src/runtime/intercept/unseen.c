@@ -1,12 +1,9 @@
 #include "runtime/intercept/unseen.h"
 
-#include "report/host.h"
-#include "report/report.h"
+#include "runtime/checks/checks.h"
 #include "runtime/checks/hazards/events.h"
 #include "runtime/checks/hazards/lock.h"
 #include "runtime/objects/lives.h"
-#include "runtime/objects/shadow.h"
-#include "runtime/process.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -52,20 +49,6 @@ bool unseen_is_harmless(const char *name)
     return !effects->makes && !effects->writes && !effects->waits && !effects->enqueues;
 }
 
-void unseen_writes(const char *name)
-{
-    static atomic_bool has_told;
-    if (!(options.checks & kind_bit(KIND_UNINIT)) || atomic_exchange(&has_told, true))
-        return;
-    shadows_end(false);
-    report_gap(KIND_UNINIT);
-    struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, "");
-    fault.host = stack_take();
-    fault.at = fault_host_location(&fault, fault.host);
-    fault_say(&fault, "buffers and SVM count as written, since %s may write them", name);
-    report(&fault);
-}
-
 void unseen_call(const char *name)
 {
     const struct effects *effects = effects_of(name);
@@ -73,7 +56,7 @@ void unseen_call(const char *name)
     if (effects->makes)
         lives_doubt(effects->makes);
     if (effects->writes)
-        unseen_writes(name);
+        checks_expect_unseen_writes(name);
     if (effects->waits)
         hazards_learn(NULL, CL_COMPLETE, name);
     /* As with a semaphore, it may even put its queue behind a command that is yet to come. */

@@ -10,7 +10,4 @@ bool unseen_is_harmless(const char *name);
 /* The host is about to call it. Whatever is not listed as harmless is assumed to happen. */
 void unseen_call(const char *name);
 
-/* Only that it may write any buffer or SVM. */
-void unseen_writes(const char *name);
-
 #endif

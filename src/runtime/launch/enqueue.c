@@ -1,6 +1,9 @@
 #include "runtime/launch/enqueue.h"
 
+#include "report/report.h"
+#include "runtime/checks/checks.h"
 #include "runtime/collect/sharing.h"
+#include "runtime/collect/ticker.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/hidden.h"
 #include "runtime/launch/past.h"
@@ -48,7 +51,7 @@ static cl_event mark_ready(const struct launch *launch, cl_event earlier)
     const struct command *command = &launch->command;
     cl_event ready = NULL;
     /* Out of order, a marker with no wait list would wait for every command. */
-    if (options.timeout && command->ledger->watch.hides_start && !earlier &&
+    if (command->ledger->watch.hides_start && !earlier &&
         (command->waits || !command->ledger->out_of_order))
         next.clEnqueueMarkerWithWaitList(command->queue, command->waits, command->wait_list,
                                          &ready);
@@ -69,27 +72,29 @@ static void start_watching(const struct launch *launch, struct log *log, cl_even
                                      .host = command->stack,
                                      .number = launch->number,
                                      .index = ledger->launches,
-                                     .has_timeout = options.timeout && command->kernel->selected,
+                                     .timer = command->kernel->selected ? checks_timer() : NULL,
                                      .event = event,
                                      .ready = ready,
                                      .log = log};
     cl_int ignored;
-    if (watched.has_timeout && log && !ledger->runs_in_flush &&
-        !log_is_in_place(log, &ledger->trial))
+    if (watched.timer && log && !ledger->runs_in_flush && !log_is_in_place(log, &ledger->trial))
         watched.writer = ledger_reader(ledger, &ignored);
-    watch_add(&ledger->watch, &watched);
+    if (!(watch_add(&ledger->watch, &watched) && ticker_wake()) && watched.timer) {
+        report_gap(watched.timer->kind);
+        ledger->watch.has_lost_timer = true;
+    }
 }
 
 /* Enqueues a launch and enters it in the ledger, whose lock this needs. On an out-of-order queue it
- * waits for `earlier`. All but the first two
- * arguments may be NULL. */
+ * waits for `earlier`. All but the first two arguments may be NULL. */
 static cl_int enqueue_entered(const struct launch *launch, cl_kernel kernel, struct log *log,
                               cl_event earlier, cl_event *event)
 {
     struct ledger *ledger = launch->command.ledger;
-    bool is_watched = watch_wants_launch(&ledger->watch, ledger->flight->ended);
+    const bool is_timed = checks_timer();
+    bool is_watched = is_timed || watch_wants_launch(&ledger->watch, ledger->flight->ended);
 
-    cl_event ready = mark_ready(launch, earlier), own = NULL;
+    cl_event ready = is_timed ? mark_ready(launch, earlier) : NULL, own = NULL;
     cl_int status = enqueue_after(launch, kernel, earlier, !event && is_watched ? &own : event);
     if (!status)
         ledger_add_launch(ledger, log, event ? *event : NULL, launch->command.kernel->name,

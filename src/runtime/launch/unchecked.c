@@ -1,5 +1,6 @@
 #include "runtime/launch/unchecked.h"
 
+#include "base/lock.h"
 #include "base/set.h"
 #include "base/text.h"
 #include "report/report.h"
@@ -7,7 +8,7 @@
 
 #include <stdlib.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct set *told_launches, *told_gaps;
 
 /* Whether the user has not been told this yet. Something that belongs to no known program is told

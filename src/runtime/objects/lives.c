@@ -1,8 +1,8 @@
 #include "runtime/objects/lives.h"
 
+#include "base/lock.h"
 #include "runtime/process.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <utlist.h>
@@ -25,7 +25,7 @@ struct life {
     struct life *parents[];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct life *lives;
 static unsigned doubted;
 static struct {
@@ -368,9 +368,9 @@ struct life_facts *lives_held(size_t *count)
     return held;
 }
 
-void lives_reset_lock(void)
+static void inherit_lives(void)
 {
-    pthread_mutex_init(&lock, NULL);
     for (struct life *life = lives; life; life = life->hh.next)
         life->is_inherited = true;
 }
+AFTER_FORK(inherit_lives);

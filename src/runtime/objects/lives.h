@@ -87,7 +87,4 @@ struct attachment *life_attachment(void *handle, enum object_type type);
 /* The objects that this process made and still holds, to free; NULL for lack of memory. */
 struct life_facts *lives_held(size_t *count);
 
-/* For a child after fork, in which another thread's lock would never be released. */
-void lives_reset_lock(void);
-
 #endif

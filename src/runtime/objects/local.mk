@@ -9,8 +9,6 @@ libclassert_la_SOURCES += \
 	src/runtime/objects/memory.h \
 	src/runtime/objects/registry.c \
 	src/runtime/objects/registry.h \
-	src/runtime/objects/shadow.c \
-	src/runtime/objects/shadow.h \
 	src/runtime/objects/spans.c \
 	src/runtime/objects/spans.h \
 	src/runtime/objects/storage.c \

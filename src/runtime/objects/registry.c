@@ -1,9 +1,10 @@
 #include "runtime/objects/registry.h"
 
-#include <pthread.h>
+#include "base/lock.h"
+
 #include <stdatomic.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct object *objects;
 
 /* A record keeps its place here until it leaves the map, so the two words agree for any thread that
@@ -89,9 +90,4 @@ void *object_release(void *handle, enum object_type type)
 void *object_remove(void *handle, enum object_type type)
 {
     return release(handle, type, true);
-}
-
-void registry_reset_lock(void)
-{
-    pthread_mutex_init(&lock, NULL);
 }

@@ -63,7 +63,4 @@ void *object_release(void *handle, enum object_type type);
 /* The same, however many references are left. */
 void *object_remove(void *handle, enum object_type type);
 
-/* For a child after fork, in which another thread's lock would never be released. */
-void registry_reset_lock(void);
-
 #endif

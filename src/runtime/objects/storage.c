@@ -1,14 +1,14 @@
 #include "runtime/objects/storage.h"
 
+#include "base/lock.h"
 #include "runtime/objects/lives.h"
 #include "stacks/stack.h"
 
-#include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 
 /* SVM is found by any address in it, so its records are in a tree and not in the registry. */
-static pthread_mutex_t svm_lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(svm_lock);
 static void *svm_tree;
 static atomic_size_t svm_count; /* with those that have no record, for lack of memory */
 

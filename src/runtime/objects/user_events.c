@@ -1,9 +1,9 @@
 #include "runtime/objects/user_events.h"
 
+#include "base/lock.h"
 #include "runtime/objects/lives.h"
 #include "runtime/objects/registry.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <utlist.h>
@@ -15,7 +15,7 @@ struct user_event {
     struct user_event *prev, *next;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct user_event *awaited; /* the earliest first */
 static atomic_uint unset_count;
 static atomic_uint_least64_t now, blocked_since, failed_at;

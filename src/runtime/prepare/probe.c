@@ -1,12 +1,12 @@
 #include "runtime/prepare/probe.h"
 
+#include "base/lock.h"
 #include "base/set.h"
 #include "base/text.h"
 #include "generated/probe.h"
 #include "runtime/prepare/cache.h"
 #include "runtime/quirks.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,7 +17,7 @@ enum { TEXT_ROOM = 65536, MOST_REMEMBERED = 20000 };
 static const char category[] = "macros2";
 
 /* The macros that this process has probed, by identity, for when the cache cannot be written. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct set *remembered;
 
 char *probe_identity(cl_device_id device, const char *options)

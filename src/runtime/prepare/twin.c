@@ -61,7 +61,7 @@ void twin_free(struct twin *twin)
     struct twin *unit, *next_unit;
     LL_FOREACH_SAFE (twin->units, unit, next_unit)
         twin_free(unit);
-    for (size_t i = 0; i < twin->plan_count; i++) {
+    for (size_t i = 0; twin->plans && i < twin->plan_count; i++) {
         free_variants(twin, twin->plans[i].variants);
         plan_free(&twin->plans[i]);
     }
@@ -95,7 +95,7 @@ static void learn_device(struct device_facts *facts, cl_context context, cl_devi
     facts->lanes = (units ? units : 1) * (facts->is_cpu ? 1 : LANES_OF_GPU_UNIT);
     facts->suggests_local_size = device_has_quirk(device, QUIRK_SUGGESTS_LOCAL_SIZE);
     facts->holds_arguments = device_has_quirk(device, QUIRK_HOLDS_ARGUMENTS);
-    /* With a timeout, the courier may write to a log after its memory has gone to another. */
+    /* With a timeout, a late order may reach a log after its memory has gone to another. */
     facts->passes_addresses = !options.timeout && quirk_passes_addresses(context, device);
 }
 

@@ -1,13 +1,12 @@
 #include "runtime/checks/hazards/lock.h"
 
+#include "base/lock.h"
 #include "report/report.h"
 #include "runtime/checks/hazards/findings.h"
 #include "runtime/checks/hazards/repeats.h"
 #include "runtime/process.h"
 
-#include <pthread.h>
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static atomic_bool given_up;
 
 bool hazards_are_on(void)
@@ -45,9 +44,4 @@ void hazards_unlock(void)
     struct found *found = findings_take();
     pthread_mutex_unlock(&lock);
     findings_report(found);
-}
-
-void hazards_reset_lock(void)
-{
-    pthread_mutex_init(&lock, NULL);
 }

@@ -16,7 +16,4 @@ void hazards_unlock(void);
 /* Returns false, without the lock, if repeats.h has dealt with the command. */
 bool hazards_lock_unless_repeat(const struct command *command);
 
-/* For a child after fork, in which another thread's lock would never be released. */
-void hazards_reset_lock(void);
-
 #endif

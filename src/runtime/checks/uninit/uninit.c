@@ -1,10 +1,12 @@
-/* The host's side of the uninit check. It reports nothing: it notes what commands write, and gives
- * each launch the shadows of its buffers and cells for its local memory. */
+/* The host's side of the uninit check. It notes what commands write, and gives each launch the
+ * shadows of its buffers and cells for its local memory. */
 #include "OpenCL/uninit/layout.h"
 #include "classert.h"
+#include "report/host.h"
+#include "report/report.h"
 #include "runtime/checks/checks.h"
+#include "runtime/checks/uninit/shadow.h"
 #include "runtime/collect/ledger.h"
-#include "runtime/objects/shadow.h"
 
 #include <stdlib.h>
 
@@ -32,6 +34,20 @@ static void see_command(const struct command *command, cl_int status)
         shadow_drop(storage_find(command->objects[i]));
     if (svm_in_use())
         shadows_end(true);
+}
+
+static void expect_unseen_writes(const char *call)
+{
+    static atomic_bool has_told;
+    if (atomic_exchange(&has_told, true))
+        return;
+    shadows_end(false);
+    report_gap(KIND_UNINIT);
+    struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, "");
+    fault.host = stack_take();
+    fault.at = fault_host_location(&fault, fault.host);
+    fault_say(&fault, "buffers and SVM count as written, since %s may write them", call);
+    report(&fault);
 }
 
 static struct storage *storage_of(const struct argument *argument)
@@ -231,6 +247,7 @@ static cl_int read_written(const struct area *area, cl_command_queue queue, unsi
 
 const struct host_check uninit_check = {.kind = KIND_UNINIT,
                                         .see_command = see_command,
+                                        .expect_unseen_writes = expect_unseen_writes,
                                         .begin_launch = begin_launch,
                                         .choose_setting = choose_setting,
                                         .pass_arguments = pass_arguments,

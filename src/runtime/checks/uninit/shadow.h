@@ -6,8 +6,8 @@
  *
  * Whenever we cannot know, or a call of ours fails, the bytes count as written. All these functions
  * take any storage or NULL, and go to its root. */
-#ifndef CLASSERT_RUNTIME_OBJECTS_SHADOW_H
-#define CLASSERT_RUNTIME_OBJECTS_SHADOW_H
+#ifndef CLASSERT_RUNTIME_CHECKS_UNINIT_SHADOW_H
+#define CLASSERT_RUNTIME_CHECKS_UNINIT_SHADOW_H
 
 #include "runtime/objects/area.h"
 

@@ -1,10 +1,10 @@
-#include "runtime/objects/shadow.h"
+#include "runtime/checks/uninit/shadow.h"
 
+#include "base/lock.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/objects/spans.h"
 #include "runtime/objects/user_events.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,8 +32,7 @@ struct shadow {
     struct review *review;
 };
 
-/* It is recursive, because some drivers run the host's callbacks inside an enqueue. */
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+PROCESS_LOCK(lock);
 static atomic_bool svm_ended, all_ended;
 
 static void review_drop(struct review *review)

@@ -1,10 +1,10 @@
-#include "runtime/collect/courier.h"
+#include "runtime/checks/hang/courier.h"
 
 #include "OpenCL/hang/layout.h"
+#include "base/lock.h"
 #include "base/thread.h"
 #include "runtime/process.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -15,9 +15,16 @@ struct letter {
     struct letter *next;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+PROCESS_LOCK(lock);
 static struct letter *letters;
-static atomic_bool has_thread;
+static bool has_thread;
+
+static void forget_letters(void)
+{
+    letters = NULL;
+    has_thread = false;
+}
+AFTER_FORK(forget_letters);
 
 /* The specification does not say that a running kernel sees this write, but drivers do let it. */
 static void deliver(struct letter *letter)
@@ -49,6 +56,7 @@ static void *deliver_all(void *unused)
         if (!letter)
             return unused;
         deliver(letter);
+        unfinished_jobs--;
     }
 }
 
@@ -64,21 +72,10 @@ void courier_send(cl_command_queue writer, cl_mem log, uint32_t order)
     if (has_thread) {
         next.clRetainCommandQueue(writer);
         next.clRetainMemObject(log);
+        unfinished_jobs++;
         LL_APPEND(letters, letter);
     } else {
         free(letter);
     }
     pthread_mutex_unlock(&lock);
-}
-
-bool courier_is_busy(void)
-{
-    return has_thread;
-}
-
-void courier_reset(void)
-{
-    pthread_mutex_init(&lock, NULL);
-    letters = NULL;
-    has_thread = false;
 }

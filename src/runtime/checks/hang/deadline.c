@@ -1,9 +1,9 @@
-#include "runtime/collect/deadline.h"
+#include "runtime/checks/hang/deadline.h"
 
+#include "base/lock.h"
 #include "base/thread.h"
 #include "report/report.h"
 #include "runtime/collect/peek.h"
-#include "runtime/collect/timeout.h"
 #include "runtime/process.h"
 
 #include <stdlib.h>
@@ -17,21 +17,27 @@ enum { TICK_MICROSECONDS = 50000 };
  * can. The second also gets the timeout again, since its remaining work-items still have to run. */
 static const double grace_if_deaf = 1, grace_if_told = 5;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct watched *overdue;
+PROCESS_LOCK(lock);
+static struct deadline *deadlines;
 static bool has_thread;
-static atomic_bool stopped;
+
+static void forget_deadlines(void)
+{
+    deadlines = NULL;
+    has_thread = false;
+}
+AFTER_FORK(forget_deadlines);
 
 /* exit() would run the driver's handlers, which may wait for the kernel. */
 static void end_process(const struct watched *watched)
 {
     /* One with no log was reported at its timeout. */
     if (watched->launch.log) {
-        struct fault fault = timeout_fault(watched);
+        struct fault fault = watched->launch.timer->fault(&watched->launch);
         report(&fault);
     }
     peek_at_logs();
-    report_remark("kernel %s cannot be stopped, so the process ends here", watched->name);
+    report_remark("kernel %s cannot be stopped, so the process ends here", watched->launch.kernel);
     if (!ftrylockfile(stdout))
         fflush(stdout);
     _exit(options.error_exitcode > 0 ? options.error_exitcode : EXIT_FAILURE);
@@ -43,47 +49,35 @@ static void *count_down(void *unused)
     for (bool goes_on = true; goes_on;) {
         usleep(TICK_MICROSECONDS);
         pthread_mutex_lock(&lock);
-        for (struct watched *watched = overdue; watched; watched = watched->deadline.next)
-            if ((watched->deadline.seconds_left -= TICK_MICROSECONDS * 1e-6) < 0 && !stopped)
-                end_process(watched);
-        goes_on = has_thread = overdue && !stopped;
+        for (struct deadline *deadline = deadlines; deadline; deadline = deadline->next)
+            if ((deadline->seconds_left -= TICK_MICROSECONDS * 1e-6) < 0 && !threads_must_stop)
+                end_process(deadline->watched);
+        goes_on = has_thread = deadlines && !threads_must_stop;
         pthread_mutex_unlock(&lock);
     }
     return unused;
 }
 
-void deadline_set(struct watched *watched)
+void deadline_set(struct deadline *deadline, const struct watched *watched)
 {
-    if (watched->deadline.is_set)
+    if (deadline->watched)
         return;
     pthread_mutex_lock(&lock);
     if (has_thread || (has_thread = thread_start(NULL, count_down, NULL))) {
-        watched->deadline.is_set = true;
-        watched->deadline.seconds_left =
+        deadline->watched = watched;
+        deadline->seconds_left =
             watched->launch.log ? grace_if_told + options.timeout : grace_if_deaf;
-        LL_PREPEND2(overdue, watched, deadline.next);
+        LL_PREPEND(deadlines, deadline);
     }
     pthread_mutex_unlock(&lock);
 }
 
-void deadline_lift(struct watched *watched)
+void deadline_lift(struct deadline *deadline)
 {
-    if (!watched->deadline.is_set)
+    if (!deadline->watched)
         return;
     pthread_mutex_lock(&lock);
-    watched->deadline.is_set = false;
-    LL_DELETE2(overdue, watched, deadline.next);
+    deadline->watched = NULL;
+    LL_DELETE(deadlines, deadline);
     pthread_mutex_unlock(&lock);
-}
-
-void deadlines_stop(void)
-{
-    stopped = true;
-}
-
-void deadlines_reset(void)
-{
-    pthread_mutex_init(&lock, NULL);
-    overdue = NULL;
-    has_thread = false;
 }
