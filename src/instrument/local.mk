@@ -136,6 +136,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/output/table.h \
 	src/instrument/writer/companions.c \
 	src/instrument/writer/companions.h \
+	src/instrument/writer/follow.c \
+	src/instrument/writer/follow.h \
 	src/instrument/writer/frames.c \
 	src/instrument/writer/frames.h \
 	src/instrument/writer/kept.c \

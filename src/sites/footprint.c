@@ -8,7 +8,7 @@ const struct schema footprint_schema = ROW_SCHEMA(THIS, F(parameter), F(mode), F
 #undef THIS
 
 #define THIS struct term
-static const struct schema term =
+const struct schema term_schema =
     ROW_SCHEMA(THIS, F(op), F(n), F(operand[0]), F(operand[1]), F(operand[2]));
 #undef THIS
 
@@ -22,5 +22,6 @@ static const struct schema formula = ROW_SCHEMA(THIS, F(parameter), F(mode), F(i
 #undef THIS
 
 #define THIS struct reach_entry
-const struct schema reach_schema = STRUCT_SCHEMA(THIS, N(formulas, formula), N(fields, field),
-                                                 N(terms, term), F(has_atomics), F(order_matters));
+const struct schema reach_schema =
+    STRUCT_SCHEMA(THIS, N(formulas, formula), N(fields, field), N(terms, term_schema),
+                  F(has_atomics), F(order_matters));

@@ -65,6 +65,6 @@ struct reach_entry {
     bool order_matters; /* its results may depend on the order in which its atomics run */
 };
 
-extern const struct schema footprint_schema, reach_schema;
+extern const struct schema term_schema, footprint_schema, reach_schema;
 
 #endif

@@ -55,11 +55,6 @@ static const struct schema parameter =
 static const struct schema guard = ROW_SCHEMA(THIS, F(proof), F(term), F(weight), F(role));
 #undef THIS
 
-#define THIS struct term
-static const struct schema term =
-    ROW_SCHEMA(THIS, F(op), F(n), F(operand[0]), F(operand[1]), F(operand[2]));
-#undef THIS
-
 #define THIS struct object_use
 static const struct schema use = ROW_SCHEMA(THIS, F(parameter), F(bytes), F(shift), F(flags));
 #undef THIS
@@ -71,12 +66,12 @@ static const struct schema check =
 #undef THIS
 
 #define THIS struct kernel_entry
-static const struct schema kernel =
-    STRUCT_SCHEMA(THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)),
-                  F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin),
-                  F(lacks_room), F(has_barrier), F(local_bytes), F(shows_width), F(size),
-                  N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)),
-                  N(terms, ARRAY_OF(term)), N(reach, reach_schema), N(checks, ARRAY_OF(check)));
+static const struct schema kernel = STRUCT_SCHEMA(
+    THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
+    F(has_assert_params), F(calls_printf), F(needs_twin), F(lacks_room), F(has_barrier),
+    F(local_bytes), F(shows_width), F(size), N(guards, ARRAY_OF(guard)),
+    N(footprints, ARRAY_OF(footprint_schema)), N(terms, ARRAY_OF(term_schema)),
+    N(reach, reach_schema), N(checks, ARRAY_OF(check)));
 #undef THIS
 
 #define THIS struct problem_entry

@@ -2,8 +2,8 @@
 #ifndef CLASSERT_STACKS_DEBUG_INFO_H
 #define CLASSERT_STACKS_DEBUG_INFO_H
 
-#include "stacks/frames.h"
 #include "stacks/modules.h"
+#include "stacks/stack.h"
 
 /* The frame's strings may be NULL, and last only for the call. */
 typedef void frame_visitor(const struct frame *frame, void *data);

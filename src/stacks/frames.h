@@ -5,16 +5,6 @@
 #include "stacks/stack.h"
 
 #include <stddef.h>
-#include <stdint.h>
-
-/* What is not known is "" or 0. The strings are interned, so equal ones are the same pointer. */
-struct frame {
-    const char *function;
-    const char *file; /* absolute, unless it is no real file, as with Python's "<string>" */
-    unsigned line;
-    const char *module; /* the executable or library; "" for Python's frames */
-    uintptr_t offset;
-};
 
 struct frames {
     const struct frame *users; /* see stack_line */

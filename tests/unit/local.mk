@@ -21,3 +21,6 @@ check_PROGRAMS += tests/unit/forks
 TESTS += tests/unit/forks
 tests_unit_forks_SOURCES = tests/unit/forks.c $(unit_tap)
 tests_unit_forks_LDADD = src/libcommon.la
+
+TESTS += tests/unit/structure.test
+EXTRA_DIST += tests/unit/structure.test tests/unit/structure.py

@@ -7,7 +7,6 @@
  * The operands of the condition are copied as they are evaluated, so && and || keep their meaning.
  * What follows the condition is evaluated only on failure, as with the header alone. */
 #include "instrument/analysis/prover/terms.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/format.h"
 
 #include <string.h>
@@ -124,8 +123,7 @@ static const struct method method = {.role = ROLE_REPORTS,
 
 static void find_assertion(struct program *program, struct function *function, struct node *node)
 {
-    if (!node->builtin ||
-        strncmp(node->callee, "__classert_assert", strlen("__classert_assert")) != 0)
+    if (!builtin_has(node, ASSERTS))
         return;
     struct guard *guard = guard_add(function, node, &method, arena_new(sizeof(struct list)));
     guard->condition = operand(node, CONDITION);

@@ -2,7 +2,6 @@
  * pointer came from, and that the object's flags allow it. OpenCL/bounds.cl has the device's side.
  */
 #include "instrument/analysis/origin.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/checks/memory/operands.h"
 #include "instrument/writer/companions.h"

@@ -3,18 +3,22 @@
 #include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/hang/hang.h"
 #include "instrument/checks/memory/access.h"
+#include "instrument/checks/memory/ahead.h"
 #include "instrument/checks/race/race.h"
 #include "instrument/checks/uninit/uninit.h"
 
-const struct check footprint_check = {
-    .kinds = 1U << KIND_HAZARD, .find = find_image_footprint, .find_access = check_footprint};
+extern const struct check assertion_check, print_check, footprint_check, bounds_check, image_check,
+    division_check, nan_check, overflow_check, conversion_check, loop_check, event_check;
 
 /* A kernel's hidden parameters are in this order, and so is the code around a node at each stage,
  * from the outside in. */
 static const struct check *const checks[] = {
-    &assertion_check,  &print_check,  &event_check, &race_check,     &uninit_check, &access_check,
-    &footprint_check,  &bounds_check, &image_check, &division_check, &nan_check,    &overflow_check,
-    &conversion_check, &loop_check,   &hang_check,  &barrier_check,  NULL,
+    &assertion_check, &print_check,      &event_check,
+    &race_check,      &uninit_check,     &access_check,
+    &ahead_check,     &footprint_check,  &bounds_check,
+    &image_check,     &division_check,   &nan_check,
+    &overflow_check,  &conversion_check, &loop_check,
+    &hang_check,      &barrier_check,    NULL,
 };
 
 void checks_choose(struct program *program)

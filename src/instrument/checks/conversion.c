@@ -4,7 +4,6 @@
  * The test compares the value's bits with those of the largest magnitude that fits. So it catches
  * NaN, rounds nothing, and means the same under -cl-fast-relaxed-math. */
 #include "instrument/analysis/lvalue.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/overflow.h"
 #include "instrument/checks/shown.h"
 

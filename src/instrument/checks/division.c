@@ -2,7 +2,6 @@
 #include "instrument/analysis/lanes.h"
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/prover/terms.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
 #include "instrument/writer/outline.h"
 

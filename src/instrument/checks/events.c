@@ -1,7 +1,7 @@
 #include "instrument/checks/events.h"
 
 #include "generated/device.h"
-#include "instrument/checks/checks.h"
+#include "instrument/writer/writer.h"
 
 #define UNKNOWN "CLASSERT_ANY_TICKET"
 

@@ -1,12 +1,8 @@
 /* The instrumenter's share of the hazard check, which adds no guard. It shows the prover each
  * access that may be to a buffer or an image. */
-#include "instrument/analysis/prover/atomics.h"
-#include "instrument/analysis/prover/formulas.h"
+#include "instrument/analysis/prover/footprints.h"
 #include "instrument/analysis/prover/parts.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/memory/access.h"
-
-#include <fnmatch.h>
 
 static bool may_be_in_buffer(const struct touch *touch)
 {
@@ -34,7 +30,7 @@ static void leave_out_gaps(const struct access *access, const struct touch *touc
 
 static bool is_signal(const struct access *access, const struct touch *touch)
 {
-    if (node_is_atomic(access->node))
+    if (builtin_has(access->node, ATOMIC))
         return !node_is_statement(access->node);
     return touch->mode == READS && (touch->pointer->type->element->is_volatile ||
                                     (access->lvalue && access->lvalue->type->is_volatile));
@@ -46,12 +42,12 @@ static void locate_touches(const struct prover *prover, const struct node *node,
     EACH_IN (touch, access->touches) {
         if (!may_be_in_buffer(touch))
             continue;
-        struct contact contact = {.place = touch_place(access, touch),
-                                  .bytes = touch_extent(touch),
-                                  .mode = touch->mode,
-                                  .is_atomic = node_is_atomic(node) && touch == access->touches.at,
-                                  .is_global =
-                                      touch->pointer->type->element->space == SPACE_GLOBAL};
+        struct contact contact = {
+            .place = touch_place(access, touch),
+            .bytes = touch_extent(touch),
+            .mode = touch->mode,
+            .is_atomic = builtin_has(node, ATOMIC) && touch == access->touches.at,
+            .is_global = touch->pointer->type->element->space == SPACE_GLOBAL};
         if (prover->is_exact)
             leave_out_gaps(access, touch, &contact);
         footprint_note(prover, &contact);
@@ -60,10 +56,10 @@ static void locate_touches(const struct prover *prover, const struct node *node,
     }
 }
 
-void check_footprint(struct program *program, struct function *function, struct access *access)
+static void find_touches(struct program *program, struct function *function, struct access *access)
 {
     EACH_IN (touch, access->touches)
-        if (may_be_in_buffer(touch) && checks_have(program, KIND_HAZARD))
+        if (may_be_in_buffer(touch))
             footprint_watch(program, function, access->node, locate_touches, access);
 }
 
@@ -99,16 +95,17 @@ static void locate_image(const struct prover *prover, const struct node *call, c
     (void)data;
     struct contact contact = {.place.parameter = value_of(operand(call, 0))->parameter,
                               .bytes = term_constant(1),
-                              .mode = *call->callee == 'r' ? READS : WRITES};
+                              .mode = call->builtin->mode};
     if (prover->is_exact)
         locate_pixel(prover, call, &contact);
     footprint_note(prover, &contact);
 }
 
-void find_image_footprint(struct program *program, struct function *function, struct node *node)
+static void find_image(struct program *program, struct function *function, struct node *node)
 {
-    if (node->form == NODE_CALL && !node->function && node->operands.count > 1 &&
-        checks_have(program, KIND_HAZARD) &&
-        !fnmatch("@(read|write)_image*", node->callee, FNM_EXTMATCH))
+    if (builtin_touches(node, TOUCHES_IMAGE) && node->operands.count > 1)
         footprint_watch(program, function, node, locate_image, NULL);
 }
+
+const struct check footprint_check = {
+    .kinds = 1U << KIND_HAZARD, .find = find_image, .find_access = find_touches};

@@ -1,7 +1,6 @@
 /* Writes to an image, and reads for which no sampler defines what lies outside it: those with no
  * sampler, and those whose sampler has CLK_ADDRESS_NONE. */
 #include "instrument/analysis/prover/terms.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
 #include "instrument/writer/frames.h"
 #include "sites/layout.h"

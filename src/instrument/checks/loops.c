@@ -6,7 +6,6 @@
 #include "generated/device.h"
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/analysis/repeats.h"
-#include "instrument/checks/checks.h"
 
 static uint32_t claim(const struct guard *guard)
 {

@@ -1,7 +1,6 @@
 /* Operations that make NaN or infinity out of finite operands. A product that may be fused into a
  * sum is judged with that sum, as one operation, so that the result keeps its bits. */
 #include "instrument/analysis/lvalue.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
 
 #include <string.h>

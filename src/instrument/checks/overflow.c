@@ -10,7 +10,6 @@
 #include "instrument/analysis/lanes.h"
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/prover/terms.h"
-#include "instrument/checks/checks.h"
 #include "instrument/checks/shown.h"
 
 enum { FACTOR_BITS = 24 };

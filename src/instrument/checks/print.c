@@ -1,5 +1,4 @@
 /* PRINT, which assert.cl leaves as __classert_print(format, ...). */
-#include "instrument/checks/checks.h"
 #include "instrument/checks/format.h"
 
 static void describe(struct program *program, struct guard *guard)

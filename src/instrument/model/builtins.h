@@ -37,6 +37,11 @@ enum builtin_trait {
     REPEATABLE = 1 << 22,    /* it is cheap and has no effect, so it may be evaluated again */
     SPARES_MEMORY = 1 << 23, /* it takes a pointer, but touches none of the program's data */
     UNEVALUATED = 1 << 24,   /* it looks only at the form or the type of its arguments */
+    ASSERTS = 1 << 25,       /* it is one of the markers that assert.cl's macros become */
+
+    TOTALS = 1 << 26,  /* an atomic that leaves the same integer in any order */
+    HALVES = 1 << 27,  /* a load or a store of halves, as floats or doubles */
+    ALIGNED = 1 << 28, /* a load or a store that needs its whole vector's alignment */
 };
 
 /* Which of its arguments say where a built-in touches memory. */

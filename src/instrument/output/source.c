@@ -5,7 +5,7 @@
 #include "instrument/model/guard.h"
 #include "instrument/model/scan.h"
 #include "instrument/output/joins.h"
-#include "instrument/writer/companions.h"
+#include "instrument/writer/follow.h"
 #include "instrument/writer/frames.h"
 #include "instrument/writer/outline.h"
 #include "sites/layout.h"
@@ -116,7 +116,7 @@ static void put_node(struct writer *writer, struct node *node)
     if (rewriting_of(writer, node)->alias)
         put(writer, "%s", rewriting_of(writer, node)->alias);
     else if (wrap(writer, node, AROUND_VALUE) ||
-             (in_context && writer->program->tracks_pointers && companions_follow(writer, node)) ||
+             (in_context && writer->program->tracks_pointers && follow_pointers(writer, node)) ||
              wrap(writer, node, AROUND_OPERATION))
         return;
     else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))

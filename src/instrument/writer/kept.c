@@ -2,7 +2,6 @@
 
 #include "instrument/analysis/initialisers.h"
 #include "instrument/analysis/origin.h"
-#include "instrument/writer/companions.h"
 
 static long long bytes_followed(const struct type *type)
 {
@@ -29,11 +28,6 @@ bool kept_is_changed_by(const struct function *function)
         if (kept_target(node))
             return true;
     return returns_entries(function);
-}
-
-const char *kept_name(const struct variable *variable)
-{
-    return arena_format("classert_in%zu_%s", variable->slot, variable->name);
 }
 
 void kept_declare(FILE *out, const char *name, const struct type *type)

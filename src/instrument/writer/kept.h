@@ -10,15 +10,12 @@
 #ifndef CLASSERT_INSTRUMENT_WRITER_KEPT_H
 #define CLASSERT_INSTRUMENT_WRITER_KEPT_H
 
-#include "instrument/writer/writer.h"
+#include "instrument/writer/companions.h"
 
 #define RESULT_ENTRIES "classert_result_entries"
 
 /* Whether a function stores a pointer in private memory, or returns a struct with one. */
 bool kept_is_changed_by(const struct function *function);
-
-/* What the twin calls a variable's entries. */
-const char *kept_name(const struct variable *variable);
 
 /* Writes the declaration of empty entries for a value of this type. */
 void kept_declare(FILE *out, const char *name, const struct type *type);

@@ -2,14 +2,12 @@
 
 #include "runtime/intercept/command_buffers.h"
 #include "runtime/intercept/extension_commands.h"
-#include "runtime/intercept/hooks.h"
 #include "runtime/intercept/unified_memory.h"
 #include "runtime/intercept/unseen.h"
 #include "runtime/launch/arguments.h"
 #include "stacks/chain.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 static cl_int set_pointer(const struct extension *extension, cl_kernel kernel, cl_uint index,
                           const void *pointer)
@@ -41,21 +39,9 @@ static any_function *wrapper_of(const char *name)
     return unseen_is_harmless(name) ? NULL : (any_function *)call_unseen;
 }
 
-/* Some extensions' functions are in the dispatch table too. */
-static any_function *hook_named(const char *wanted)
+void *extension_wrap(const char *name, void *real)
 {
-#define NAME(name)                           \
-    if (next.name && !strcmp(wanted, #name)) \
-        return (any_function *)hooked.name;
-#include "runtime/function_names.h"
-    return NULL;
-}
-
-static void *wrapped(const char *name, void *real)
-{
-    if (!real)
-        return NULL;
-    any_function *ours = hook_named(name), *wrapper = ours ? NULL : wrapper_of(name);
+    any_function *ours = NULL, *wrapper = wrapper_of(name);
     const char *lasting_name = wrapper ? chain_text(name) : NULL;
     if (lasting_name)
         ours = relay_for(&(struct extension){lasting_name, *(any_function **)&real, wrapper});
@@ -63,14 +49,4 @@ static void *wrapped(const char *name, void *real)
     if (wrapper && !ours)
         unseen_call(lasting_name ? lasting_name : "an extension's function");
     return ours ? *(void **)&ours : real;
-}
-
-void *hook_get_extension_function_address(const char *name)
-{
-    return wrapped(name, next.clGetExtensionFunctionAddress(name));
-}
-
-void *hook_get_extension_function_address_for_platform(cl_platform_id platform, const char *name)
-{
-    return wrapped(name, next.clGetExtensionFunctionAddressForPlatform(platform, name));
 }

@@ -3,9 +3,7 @@
 #ifndef CLASSERT_RUNTIME_INTERCEPT_EXTENSIONS_H
 #define CLASSERT_RUNTIME_INTERCEPT_EXTENSIONS_H
 
-#include "runtime/driver.h"
-
-void *hook_get_extension_function_address(const char *name);
-void *hook_get_extension_function_address_for_platform(cl_platform_id platform, const char *name);
+/* What the host gets in place of the driver's function. */
+void *extension_wrap(const char *name, void *real);
 
 #endif

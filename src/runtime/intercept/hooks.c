@@ -20,6 +20,31 @@
 #include "runtime/prepare/host_caches.h"
 #include "runtime/process.h"
 
+#include <string.h>
+
+/* Some extensions' functions are in the dispatch table too. */
+static void *wrapped(const char *wanted, void *real)
+{
+    if (!real)
+        return NULL;
+#define NAME(name)                           \
+    if (next.name && !strcmp(wanted, #name)) \
+        return *(void *const *)&hooked.name;
+#include "runtime/function_names.h"
+    return extension_wrap(wanted, real);
+}
+
+static void *hook_get_extension_function_address(const char *name)
+{
+    return wrapped(name, next.clGetExtensionFunctionAddress(name));
+}
+
+static void *hook_get_extension_function_address_for_platform(cl_platform_id platform,
+                                                              const char *name)
+{
+    return wrapped(name, next.clGetExtensionFunctionAddressForPlatform(platform, name));
+}
+
 /* The functions that need more than what every call gets below. */
 static const cl_icd_dispatch special = {
     .clGetDeviceInfo = hook_get_device_info,

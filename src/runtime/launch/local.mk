@@ -9,6 +9,8 @@ libclassert_la_SOURCES += \
 	src/runtime/launch/hidden.h \
 	src/runtime/launch/in_use.c \
 	src/runtime/launch/in_use.h \
+	src/runtime/launch/inputs.c \
+	src/runtime/launch/inputs.h \
 	src/runtime/launch/launch.c \
 	src/runtime/launch/launch.h \
 	src/runtime/launch/past.c \

@@ -2,8 +2,8 @@
 
 #include "report/report.h"
 #include "runtime/checks/hazards/lock.h"
+#include "runtime/launch/inputs.h"
 #include "runtime/objects/lives.h"
-#include "runtime/prepare/launch_inputs.h"
 #include "stacks/chain.h"
 
 /* The handle or SVM pointer that an argument holds, or NULL. */

@@ -6,6 +6,7 @@
 #include "runtime/command.h"
 #include "runtime/objects/memory.h"
 #include "runtime/prepare/footprints.h"
+#include "runtime/prepare/launch_inputs.h"
 #include "runtime/prepare/programs.h"
 #include "runtime/prepare/variant.h"
 
@@ -57,22 +58,6 @@ struct instance {
     size_t word_count;
     cl_ulong words[]; /* its launch argument */
 };
-
-struct launch_range {
-    size_t dimensions;
-    size_t offset[3], global[3], local[3]; /* a local size that the driver picks is 0 */
-};
-
-/* Where the driver picks the size, a group may be a single work-item. */
-static inline uint64_t range_most_groups(const struct launch_range *range)
-{
-    uint64_t groups = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        size_t local = range->local[axis] ? range->local[axis] : 1;
-        groups *= (range->global[axis] + local - 1) / local;
-    }
-    return groups;
-}
 
 /* What runs launches of one shape. launch/choice.h says how it is chosen. */
 struct choice {

@@ -3,7 +3,23 @@
 #ifndef CLASSERT_RUNTIME_PREPARE_LAUNCH_INPUTS_H
 #define CLASSERT_RUNTIME_PREPARE_LAUNCH_INPUTS_H
 
-#include "runtime/prepare/kernels.h"
+#include "runtime/prepare/instrumented.h"
+
+struct launch_range {
+    size_t dimensions;
+    size_t offset[3], global[3], local[3]; /* a local size that the driver picks is 0 */
+};
+
+/* Where the driver picks the size, a group may be a single work-item. */
+static inline uint64_t range_most_groups(const struct launch_range *range)
+{
+    uint64_t groups = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        size_t local = range->local[axis] ? range->local[axis] : 1;
+        groups *= (range->global[axis] + local - 1) / local;
+    }
+    return groups;
+}
 
 struct launch_inputs {
     atomic_uint references;
@@ -14,12 +30,6 @@ struct launch_inputs {
     size_t largest_group; /* that the driver may pick, or 0 if that is not known */
     uint64_t fields[];    /* the bits of each of the reach's */
 };
-
-/* These need the kernel's lock, and a binding whose range is the launch's. The first returns NULL
- * for lack of memory. */
-struct launch_inputs *launch_inputs_new(const struct kernel *kernel, const struct binding *binding);
-bool launch_inputs_match(const struct launch_inputs *inputs, const struct kernel *kernel,
-                         const struct binding *binding);
 
 /* These accept NULL. */
 struct launch_inputs *launch_inputs_hold(struct launch_inputs *inputs);

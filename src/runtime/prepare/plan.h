@@ -5,7 +5,22 @@
 
 #include "sites/table.h"
 
+#include <CL/cl.h>
 #include <stdatomic.h>
+
+struct form {
+    bool inlined;                 /* the guards are inlined, and are not calls */
+    unsigned registers;           /* from quirk_register_limit, or 0 */
+    uint8_t settings[KIND_COUNT]; /* what each check has chosen */
+};
+
+struct variant {
+    struct form form;
+    cl_program program; /* NULL if the driver refused the variant */
+    char *refusal;      /* why the driver refused the variant, or NULL for lack of memory */
+    struct variant *next;
+    uint32_t proofs[]; /* a bit for each guard that the variant lacks */
+};
 
 struct plan {
     const struct kernel_entry *entry;

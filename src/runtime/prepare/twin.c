@@ -1,7 +1,6 @@
 #include "runtime/prepare/twin.h"
 
 #include "runtime/objects/contexts.h"
-#include "runtime/prepare/variant.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
 

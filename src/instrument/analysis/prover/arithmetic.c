@@ -2,7 +2,6 @@
 
 #include "instrument/analysis/prover/formulas.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 uint32_t arithmetic(const char *op, uint32_t a, uint32_t b, int type)
@@ -52,7 +51,7 @@ static bool geometry_value(const struct node *call, uint32_t *term)
     if (!range_is_point(dimension) || dimension.low > 2)
         return false;
     for (enum geometry geometry = 0; geometry < GEOMETRIES; geometry++) {
-        if (strcmp(call->callee, names[geometry]) != 0)
+        if (!builtin_is(call, names[geometry]))
             continue;
         *term = term_input(input_of_geometry(geometry, (int)dimension.low),
                            range_of_type(type_code(call->type)));
@@ -71,9 +70,9 @@ static uint32_t product24(const uint32_t *terms, int type)
 
 struct value builtin_value(const struct node *call, bool is_exact)
 {
-    if (is_exact && !strcmp(call->callee, "get_image_width"))
+    if (is_exact && builtin_is(call, "get_image_width"))
         return (struct value){.term = IMAGE_FIELD(*value_of(operand(call, 0)), width)};
-    if (is_exact && !strcmp(call->callee, "get_image_height"))
+    if (is_exact && builtin_is(call, "get_image_height"))
         return (struct value){.term = IMAGE_FIELD(*value_of(operand(call, 0)), height)};
     uint32_t terms[3] = {0}, term;
     size_t count = call->operands.count;
@@ -84,19 +83,18 @@ struct value builtin_value(const struct node *call, bool is_exact)
     }
     if (!integers)
         return value_unknown(call->type);
-    const char *name = call->callee;
     int type = type_code(call->type);
-    if (!strcmp(name, "min") || !strcmp(name, "max"))
-        term = term_of(name[1] == 'i' ? TERM_MIN : TERM_MAX, terms[0], terms[1], 0);
-    else if (!strcmp(name, "clamp")) /* where the limits cross, either may win */
+    if (builtin_is(call, "min") || builtin_is(call, "max"))
+        term = term_of(builtin_is(call, "min") ? TERM_MIN : TERM_MAX, terms[0], terms[1], 0);
+    else if (builtin_is(call, "clamp")) /* where the limits cross, either may win */
         term = term_of(TERM_JOIN,
                        term_of(TERM_MIN, term_of(TERM_MAX, terms[0], terms[1], 0), terms[2], 0),
                        term_of(TERM_MAX, term_of(TERM_MIN, terms[0], terms[2], 0), terms[1], 0), 0);
-    else if (!strcmp(name, "mul24"))
+    else if (builtin_is(call, "mul24"))
         term = product24(terms, type);
-    else if (!strcmp(name, "mad24"))
+    else if (builtin_is(call, "mad24"))
         term = arithmetic("+", product24(terms, type), terms[2], type);
-    else if (!fnmatch("convert_+([a-z])", name, FNM_EXTMATCH))
+    else if (builtin_has(call, CONVERTS))
         term = converted(terms[0], call->type);
     else if (!geometry_value(call, &term))
         term = term_any(call->type);

@@ -4,9 +4,6 @@
 
 #include "instrument/model/tree.h"
 
-/* Whether the node calls a built-in that touches memory atomically. */
-bool node_is_atomic(const struct node *node);
-
 /* Whether correct runs of these functions can leave different bytes, as an append to a list does.
  * Integer totals, whose earlier values nobody looks at, come out the same in any order. */
 bool atomics_order_matters(const struct list *functions);

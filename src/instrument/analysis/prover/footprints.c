@@ -1,7 +1,5 @@
 #include "instrument/analysis/prover/footprints.h"
 
-#include "instrument/analysis/prover/formulas.h"
-
 /* Each access lengthens a term that launches evaluate. Past this many, all bytes are assumed. */
 enum { MOST_ACCESSES = 256 };
 

@@ -3,17 +3,7 @@
 #ifndef CLASSERT_INSTRUMENT_ANALYSIS_PROVER_FOOTPRINTS_H
 #define CLASSERT_INSTRUMENT_ANALYSIS_PROVER_FOOTPRINTS_H
 
-#include "instrument/analysis/prover/state.h"
-
-/* Some bytes that a node touches. For a footprint they must be all of them, and in the exact pass
- * of formulas.h none that it leaves alone. */
-struct contact {
-    struct value place;
-    uint32_t bytes; /* a term */
-    enum access_mode mode;
-    bool is_atomic;
-    bool is_global; /* it is in some buffer, even if the place does not say which */
-};
+#include "instrument/analysis/prover/formulas.h"
 
 /* Calls footprint_note for each thing that the node touches, from the values that are now on it. */
 typedef void footprint_locator(const struct prover *prover, const struct node *node,

@@ -7,7 +7,17 @@
 #ifndef CLASSERT_INSTRUMENT_ANALYSIS_PROVER_FORMULAS_H
 #define CLASSERT_INSTRUMENT_ANALYSIS_PROVER_FORMULAS_H
 
-#include "instrument/analysis/prover/footprints.h"
+#include "instrument/analysis/prover/state.h"
+
+/* Some bytes that a node touches. For a footprint they must be all of them, and in the exact pass
+ * none that it leaves alone. */
+struct contact {
+    struct value place;
+    uint32_t bytes; /* a term */
+    enum access_mode mode;
+    bool is_atomic;
+    bool is_global; /* it is in some buffer, even if the place does not say which */
+};
 
 void formulas_begin(struct function *kernel);
 

@@ -147,8 +147,7 @@ static uint32_t find_in_operation(struct wanted wanted, const struct node *node)
     if (node->form == NODE_BINARY && node_op_is(node, "+ - * / % << >>"))
         return arithmetic(node->op, find_lane(wanted, operand(node, 0)),
                           find_lane(wanted, operand(node, 1)), type_code(wanted.type));
-    if (node->form == NODE_CALL && !node->function && !strcmp(node->callee, "get_image_dim") &&
-        wanted.offset < 8)
+    if (builtin_is(node, "get_image_dim") && wanted.offset < 8)
         return wanted.offset ? IMAGE_FIELD(*value_of(operand(node, 0)), height)
                              : IMAGE_FIELD(*value_of(operand(node, 0)), width);
     if (node->form == NODE_IMPLICIT || node->form == NODE_CAST)

@@ -8,7 +8,7 @@
 #include "instrument/analysis/calls.h"
 #include "instrument/analysis/prover/atomics.h"
 #include "instrument/analysis/prover/follow.h"
-#include "instrument/analysis/prover/formulas.h"
+#include "instrument/analysis/prover/footprints.h"
 #include "instrument/analysis/prover/parts.h"
 #include "instrument/model/guard.h"
 

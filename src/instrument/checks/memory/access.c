@@ -1,7 +1,6 @@
 #include "instrument/checks/memory/access.h"
 
 #include "instrument/analysis/origin.h"
-#include "instrument/checks/memory/ahead.h"
 #include "instrument/writer/companions.h"
 #include <ctype.h>
 
@@ -191,7 +190,5 @@ void put_access_operation(struct writer *writer, const struct access *access)
     put_inner(writer, access->node, innermost_guard(access));
 }
 
-const struct check access_check = {
-    .find = find_memory_access,
-    .describe = ahead_find,
-    .wrap = {[AROUND_STATEMENT] = put_reads_ahead, [AROUND_OPERATION] = write_large_copy}};
+const struct check access_check = {.find = find_memory_access,
+                                   .wrap = {[AROUND_OPERATION] = write_large_copy}};

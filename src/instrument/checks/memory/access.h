@@ -4,8 +4,7 @@
  * it with its operands lifted and under a condition. A check such as bounds.c knows no form. It
  * adds a guard to the access, and writes a test of its touches. The tests are joined with && in the
  * order of the guards' layers, so a later one runs only if the access is going to be made. They
- * stand in a function of their own (writer/outline.h), with the access too where its type allows.
- */
+ * stand in a function of their own (writer/outline.h), with the access if its type allows. */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_MEMORY_ACCESS_H
 #define CLASSERT_INSTRUMENT_CHECKS_MEMORY_ACCESS_H
 
@@ -45,8 +44,6 @@ struct access {
 
 /* Finds the accesses, and shows each to the checks' find_access. */
 extern const struct check access_check;
-
-void check_footprint(struct program *program, struct function *function, struct access *access);
 
 /* For the checks. */
 

@@ -49,7 +49,7 @@ static struct access *member_read(const struct node *node)
 static bool is_arithmetic_call(const struct program *program, const struct node *call)
 {
     if (call->function || program->separate || !type_is_number(call->type) ||
-        calls_synchronise(call) || !strncmp(call->callee, "__", 2))
+        calls_synchronise(call) || (builtin_has(call, FOREIGN) && !builtin_has(call, REPEATABLE)))
         return false;
     EACH (struct node, argument, call->operands)
         if (!type_is_number(argument->type))
@@ -157,7 +157,8 @@ static void find_in_block(const struct program *program, const struct node *bloc
     }
 }
 
-void ahead_find(struct program *program)
+/* This comes after the prover, since only reads that keep their guards are worth it. */
+static void find_reads(struct program *program)
 {
     groups_before = arena_new(program->node_count * sizeof *groups_before);
     group_of = arena_new(program->node_count * sizeof(struct group *));
@@ -202,7 +203,7 @@ static void put_group(struct writer *writer, const struct group *group)
     put(writer, "} ");
 }
 
-bool put_reads_ahead(struct writer *writer, struct node *statement)
+static bool put_reads_ahead(struct writer *writer, struct node *statement)
 {
     bool any = false;
     EACH (struct group, group, groups_before[statement->number])
@@ -223,3 +224,6 @@ struct ahead ahead_of(const struct writer *writer, const struct node *read)
     return (struct ahead){arena_format("classert_ahead%u", read->number),
                           arena_format("!(CLASSERT_INLINED && %s) && ", whole_name(group))};
 }
+
+const struct check ahead_check = {.describe = find_reads,
+                                  .wrap[AROUND_STATEMENT] = put_reads_ahead};

@@ -12,11 +12,7 @@
 
 #include "instrument/writer/writer.h"
 
-/* Comes after the prover, since only reads that keep their guards are worth it. */
-void ahead_find(struct program *program);
-
-/* Writes a statement, if anything is read ahead of it. */
-wrapper put_reads_ahead;
+extern const struct check ahead_check;
 
 /* For a guarded read: the value that it starts with, and the text to put before its tests. Those
  * are "0" and "" unless it may have been read ahead. */

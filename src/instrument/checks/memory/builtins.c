@@ -90,7 +90,7 @@ static void size_vector(struct touch *touch, const struct node *node)
 {
     long long lanes = strtol(node->callee + strcspn(node->callee, "0123456789"), NULL, 10);
     lanes += !lanes;
-    bool aligned = strstr(node->callee, "a_half");
+    bool aligned = builtin_has(node, ALIGNED);
     long long element = touch->bytes;
     touch->index = operand(node, node->operands.count - 2);
     touch->bytes = lanes * element;

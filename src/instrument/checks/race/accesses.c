@@ -100,7 +100,7 @@ static const char *put_stored_by_call(struct writer *writer, struct node *call)
     struct node *data = stored_operand(call);
     if (!data || !can_pass(data->type))
         return "classert_scalar(0)";
-    if (!strstr(call->callee, "_half"))
+    if (!builtin_has(call, HALVES))
         return stored(writer, written(writer, "%N", data), data->type);
     put(writer, "ushort16 classert_halves = 0; %s(%s, 0, (__private half *)&classert_halves); ",
         call->callee, pass(writer, data->type->name, written(writer, "%N", data)));
