@@ -7,6 +7,7 @@
 #include "cli/refuse.h"
 #include "report/nest.h"
 #include "report/output.h"
+#include "runtime/prepare/host_caches.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -160,6 +161,7 @@ struct tally *environment_prepare(char **words, int count)
     add_once("OPENCL_LAYERS", library, true);
     /* A program built with AddressSanitizer would refuse the preload. */
     extend("ASAN_OPTIONS", ":", "verify_asan_link_order=0", true);
+    spare_cache_of_opencv();
     if (loader_without_layers())
         add_once("LD_PRELOAD", path_to_preload(INSTALLED_LOOKUP, LOOKUP), false);
     return tally;

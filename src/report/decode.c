@@ -43,6 +43,7 @@ static struct fault start_fault(struct slot slot)
     struct fault fault = fault_new(slot.site->kind, "", NULL, slot.region->kernel->name);
     fault.at = locate(&fault, slot);
     fault.access = slot.site->access;
+    fault.gap_in = slot.site->gap_in;
     if (fault.kind != KIND_PRINT)
         fault.expression = fault_text(&fault, "%s", slot.site->message);
     return fault;

@@ -77,6 +77,7 @@ struct fault {
     struct named_value *values;
     struct note *notes;
     bool no_checks;    /* this `unchecked` record is of a launch that had no checks at all */
+    unsigned gap_in;   /* the checks that this `unchecked` record is about, as a mask; or 0 */
     const char *error; /* the name of an OpenCL error, or NULL */
     bool lost_lines;   /* this stands for `count` lines of PRINT that found no room */
 

@@ -89,6 +89,14 @@ bool report_any_fault(void)
     return any_reported;
 }
 
+static void add_kinds(unsigned on, unsigned missed)
+{
+    for (size_t level = 0; nest_tally(level); level++) {
+        nest_tally(level)->kinds_on |= on;
+        nest_tally(level)->kinds_missed |= missed;
+    }
+}
+
 /* One call of report or report_batch. */
 struct reporting {
     struct draft text, json;
@@ -110,6 +118,8 @@ static void add(const struct fault *fault, void *data)
         kinds[fault->kind].status != NO_FAULT || (fault->kind == KIND_UNCHECKED && options->strict);
     bool is_fault = stops || fault->no_checks;
     reporting->lost |= fault->pool.failed;
+    if (fault->gap_in)
+        add_kinds(0, fault->gap_in & options->checks);
     if (!reporting->json.out)
         return;
     if (rules_match(options->suppressions, fault)) {
@@ -199,14 +209,6 @@ void report_batch(struct batch *batch)
     batch_drain(batch, add, &reporting);
     reporting.lost |= batch->lost;
     end(&reporting);
-}
-
-static void add_kinds(unsigned on, unsigned missed)
-{
-    for (size_t level = 0; nest_tally(level); level++) {
-        nest_tally(level)->kinds_on |= on;
-        nest_tally(level)->kinds_missed |= missed;
-    }
 }
 
 void report_gap(enum kind kind)

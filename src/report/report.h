@@ -27,8 +27,8 @@ typedef void report_watcher(const struct fault *fault);
 void report_set_watcher(report_watcher *function);
 
 /* Has the summary say that the check of this kind gave up, or ran only partly. It does nothing if
- * the kind is off. It takes no lock and prints nothing, so call it anywhere, as often as you like.
- */
+ * the kind is off. It takes no lock and prints nothing, so call it anywhere and often. A fault's
+ * `gap_in` does the same. */
 void report_gap(enum kind kind);
 
 /* Has the summary know which kinds this process looks for, once its options are read. */

@@ -18,9 +18,10 @@ static const struct schema piece = STRUCT_SCHEMA(THIS, F(text), F(format), F(val
 #undef THIS
 
 #define THIS struct site
-static const struct schema site = STRUCT_SCHEMA(
-    THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access), F(is_atomic),
-    F(words), N(values, ARRAY_OF(value)), N(pieces, ARRAY_OF(piece)), N(operands, ARRAY_OF(value)));
+static const struct schema site =
+    STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access),
+                  F(is_atomic), F(gap_in), F(words), N(values, ARRAY_OF(value)),
+                  N(pieces, ARRAY_OF(piece)), N(operands, ARRAY_OF(value)));
 #undef THIS
 
 #define THIS struct object_entry
@@ -75,7 +76,7 @@ static const struct schema kernel = STRUCT_SCHEMA(
 #undef THIS
 
 #define THIS struct problem_entry
-static const struct schema problem = STRUCT_SCHEMA(THIS, N(place, place), F(message));
+static const struct schema problem = STRUCT_SCHEMA(THIS, N(place, place), F(message), F(gap_in));
 #undef THIS
 
 #define THIS struct access_counts

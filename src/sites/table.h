@@ -43,7 +43,8 @@ struct site {
     const char *note;    /* advice to add to its reports, or NULL */
     enum access_mode access;
     bool is_atomic;
-    unsigned words;                      /* how many 64-bit values its records have */
+    unsigned gap_in; /* for KIND_UNCHECKED: the checks that give up here, as a mask */
+    unsigned words;  /* how many 64-bit values its records have */
     ARRAY(struct recorded_value) values; /* none for memory, whose values layout.h names */
     ARRAY(struct message_piece) pieces;
     ARRAY(struct recorded_value) operands; /* of a memory access's index */
@@ -172,6 +173,7 @@ struct kernel_entry {
 struct problem_entry {
     struct place place;
     const char *message;
+    unsigned gap_in; /* the checks that the problem leaves a gap in, as a mask of kinds */
 };
 
 struct access_counts {

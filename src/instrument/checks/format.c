@@ -124,7 +124,7 @@ void format_read(struct program *program, struct site *site, const struct node *
         return;
 
     *APPEND(program->table->problems) = (struct problem_entry){
-        unit_place(program->unit, call->start), arena_format("wrong format: %s", problem)};
+        unit_place(program->unit, call->start), arena_format("wrong format: %s", problem), 0};
     values->count = values_before;
     site->pieces.count = 0;
     format = format ? format : "";

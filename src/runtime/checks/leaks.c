@@ -71,6 +71,7 @@ static void report_leaks(void)
     struct life_facts *held = lives_held(&count);
     if (!held) {
         struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, "");
+        fault.gap_in = kind_bit(KIND_LEAK);
         fault_say(&fault, "leaks were not looked for: " NO_MEMORY);
         report(&fault);
         return;

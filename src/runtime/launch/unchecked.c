@@ -60,9 +60,3 @@ void unchecked_kernel(const struct kernel *kernel, uint64_t launch, const char *
     if (is_news(&told_gaps, kernel->program, kernel->name, reason))
         tell(kernel, launch, reason, false);
 }
-
-void unchecked_unknown(const char *reason)
-{
-    if (is_news(&told_gaps, NULL, "", reason))
-        tell(NULL, 0, reason, false);
-}

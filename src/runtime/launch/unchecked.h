@@ -12,9 +12,7 @@ void unchecked_launch(const struct kernel *kernel, uint64_t launch, const char *
  * reported again, so that what one test was told does not let the next one pass. */
 void unchecked_forget_launches(void);
 
-/* These are for a gap in one check, which also calls report_gap. Each reason is given once for each
- * kernel's name. */
+/* For a gap in some checks (launch_add_gap). Each reason is given once for each kernel's name. */
 void unchecked_kernel(const struct kernel *kernel, uint64_t launch, const char *reason);
-void unchecked_unknown(const char *reason);
 
 #endif

@@ -10,11 +10,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* OpenCV takes the suffix for a new driver, and would delete its cache for the ordinary one, with
- * warnings. It reads this when it is loaded. */
-__attribute__((constructor)) static void spare_cache_of_opencv(void)
+/* Without the launcher, this is the best that can be done. */
+__attribute__((constructor)) static void set_environment(void)
 {
-    setenv("OPENCV_OPENCL_CACHE_CLEANUP", "0", 0);
+    spare_cache_of_opencv();
 }
 
 /* It stays the same within a process, as a driver's version does. */

@@ -8,6 +8,15 @@
 
 #include "runtime/driver.h"
 
+#include <stdlib.h>
+
+/* OpenCV takes the suffix for a new driver, and would delete its cache for the ordinary one, with
+ * warnings. It reads this variable as it is loaded, which may be before our constructors run. */
+static inline void spare_cache_of_opencv(void)
+{
+    setenv("OPENCV_OPENCL_CACHE_CLEANUP", "0", 0);
+}
+
 cl_int hook_get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
                             size_t *size_ret);
 

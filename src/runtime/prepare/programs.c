@@ -74,6 +74,7 @@ void program_add_twin(struct program *program, cl_device_id device,
 void program_report_problem(const char *name, const struct problem_entry *problem)
 {
     struct fault fault = fault_new(KIND_UNCHECKED, name, &problem->place, "");
+    fault.gap_in = problem->gap_in;
     fault_say(&fault, "%s", problem->message);
     report(&fault);
 }

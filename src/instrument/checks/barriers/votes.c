@@ -357,7 +357,8 @@ static bool plan(struct program *program)
                 unit_place(program->unit, splits->obstacle_at->start),
                 arena_format("divergent barriers are not looked for in %s or what it calls, "
                              "because of %s",
-                             function->name, splits->obstacle)};
+                             function->name, splits->obstacle),
+                kind_bit(KIND_BARRIER)};
         if (splits->obstacle || unsure[function->number]) {
             *splits = (struct splits){0};
             EACH (struct node, call, function->calls)

@@ -189,9 +189,11 @@ bool order_find_handovers(const struct program *program, const struct list *reac
 
 static void describe_barrier(struct program *program, struct guard *guard)
 {
-    site_add(program, guard, KIND_UNCHECKED,
-             "races within a work-group are no longer looked for from this barrier on, since the "
-             "launch has too many barriers to count for its size");
+    struct site *site = site_add(
+        program, guard, KIND_UNCHECKED,
+        "races within a work-group are no longer looked for from this barrier on, since the "
+        "launch has too many barriers to count for its size");
+    site->gap_in = kind_bit(KIND_RACE);
 }
 
 /* Every driver implements the work-group functions with barriers, and programs rely on it. */

@@ -249,7 +249,8 @@ static void note_program_scope(struct program *program, const struct guard *guar
         *APPEND(program->table->problems) = (struct problem_entry){
             unit_place(program->unit, guard->node->start),
             arena_format("races on the program-scope variable %s are not looked for",
-                         variable->name)};
+                         variable->name),
+            kind_bit(KIND_RACE)};
 }
 
 /* Drops the guards that no kernel needs, and returns whether any is left. */

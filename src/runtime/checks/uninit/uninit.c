@@ -42,8 +42,8 @@ static void expect_unseen_writes(const char *call)
     if (atomic_exchange(&has_told, true))
         return;
     shadows_end(false);
-    report_gap(KIND_UNINIT);
     struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, "");
+    fault.gap_in = kind_bit(KIND_UNINIT);
     fault.host = stack_take();
     fault.at = fault_host_location(&fault, fault.host);
     fault_say(&fault, "buffers and SVM count as written, since %s may write them", call);
