@@ -1,7 +1,11 @@
 /* The system's unwinder takes longer than a whole launch on a GPU. So a stack is unwound once, and
  * later only recognised, by the words that the unwinder's answer depended on.
  *
- * Those words are the return addresses. The code at one says how large its frame is, and so where
+ * libunwind's cache is no substitute. A launch may cost a tenth more than its 2 us, and libunwind
+ * alone would take half or all of that (docs/reports.md has the figures). It also exports the
+ * _Unwind functions, which in a preloaded library can take over the host's exceptions.
+ *
+ * The words are the return addresses. The code at one says how large its frame is, and so where
  * the next one lies. The exception is a frame that has a frame pointer, and so may vary in size:
  * there the saved frame pointer is one more such word. They form a tree of steps. Each step says
  * which word to read next, and that word's value leads to the following step, or to none if the

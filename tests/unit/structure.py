@@ -16,12 +16,18 @@ def find_circles(sources):
     folders = defaultdict(lambda: defaultdict(dict))
     for path, text in sources.items():
         for included in re.findall(r'^#include "(.*)"', text, re.MULTILINE):
-            ours, theirs = (Path(name).with_suffix(".h").parts for name in (path, included))
+            ours, theirs = (
+                Path(name).with_suffix(".h").parts for name in (path, included)
+            )
             # The include is an edge in the folder at which the two paths part.
-            parting = [depth for depth, (a, b) in enumerate(zip(ours, theirs)) if a != b]
+            parting = [
+                depth for depth, (a, b) in enumerate(zip(ours, theirs)) if a != b
+            ]
             if parting and included in sources:
                 depth = parting[0]
-                folders[ours[:depth]][ours[depth]][theirs[depth]] = f"{path} includes {included}"
+                folders[ours[:depth]][ours[depth]][theirs[depth]] = (
+                    f"{path} includes {included}"
+                )
     circles = []
     for graph in folders.values():
         try:
@@ -45,14 +51,29 @@ def find_own_locks(sources):
 
 def main(root):
     sources = {
-        str(path.relative_to(root)): path.read_text() for path in sorted(root.rglob("*.[ch]"))
+        str(path.relative_to(root)): path.read_text()
+        for path in sorted(root.rglob("*.[ch]"))
     }
-    modules = {"a/x.c": '#include "a/y.h"', "a/y.c": '#include "a/x.h"', "a/x.h": "", "a/y.h": ""}
-    folders = {"a/x.c": '#include "b/y.h"', "b/z.c": '#include "a/w.h"', "a/w.h": "", "b/y.h": ""}
+    modules = {
+        "a/x.c": '#include "a/y.h"',
+        "a/y.c": '#include "a/x.h"',
+        "a/x.h": "",
+        "a/y.h": "",
+    }
+    folders = {
+        "a/x.c": '#include "b/y.h"',
+        "b/z.c": '#include "a/w.h"',
+        "a/w.h": "",
+        "b/y.h": "",
+    }
     lock = {"x.c": "{\n    static pthread_mutex_t lock;\n}"}
     results = {
-        "the sources are found": [] if "base/lock.h" in sources else [f"none in {root}"],
-        "a circle of modules would be found": [] if find_circles(modules) else ["it is not"],
+        "the sources are found": []
+        if "base/lock.h" in sources
+        else [f"none in {root}"],
+        "a circle of modules would be found": []
+        if find_circles(modules)
+        else ["it is not"],
         "so would a circle of folders": [] if find_circles(folders) else ["it is not"],
         "and a static mutex": [] if find_own_locks(lock) else ["it is not"],
         "includes point one way": find_circles(sources),
