@@ -68,8 +68,7 @@ typedef enum classert_verdict (*classert_handler)(const struct classert_fault *f
 /* Passes each fault that is not suppressed to `handler`; NULL removes it. The handler runs inside
  * the OpenCL call that found the fault, one fault at a time, and must make no OpenCL call. It
  * receives the kind "unchecked" for a kernel that ran with no checks, and with --strict for any
- * gap.
- */
+ * gap. */
 void classert_set_handler(classert_handler handler, void *data);
 
 /* How many faults this process has had so far: one for each site and host line, each time that

@@ -42,7 +42,7 @@ struct number_type element_number_type(struct element element);
 struct part {
     struct element element;
     size_t offset;
-    const char *name; /* NULL unless it is a member */
+    const char *name; /* the member's name; NULL for a lane or an item */
 };
 
 /* A union counts as its first member, as in C's initialisers. The others can still be asked for. */

@@ -10,7 +10,7 @@ enum { NPY_MOST_AXES = 32 };
 
 struct npy_shape {
     size_t axes, lengths[NPY_MOST_AXES];
-    size_t count; /* their product */
+    size_t count; /* the product of the lengths */
 };
 
 /* One number in an item of the array. */

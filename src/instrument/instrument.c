@@ -41,9 +41,8 @@ static void describe_guards(struct program *program)
         }
 }
 
-/* A function takes the context if it records, hands back a pointer's object, or calls one that
- * does.
- */
+/* A function takes the context if it records, hands back a pointer's object, or calls a function
+ * that takes the context. */
 static void spread_context(const struct program *program)
 {
     EACH (struct function, function, program->reached) {

@@ -5,8 +5,8 @@
 #ifndef CLASSERT_LOOKUP_LOOKUP_H
 #define CLASSERT_LOOKUP_LOOKUP_H
 
-/* libclassert defines this. dlsym has `found` an OpenCL function for the code at
- * `caller`, and this returns what that code gets. */
+/* libclassert defines this. dlsym has `found` an OpenCL function for the code at `caller`, and this
+ * returns what that code gets. */
 __attribute__((visibility("default"))) void *classert_private_lookup(const char *name, void *found,
                                                                      const void *caller);
 

@@ -84,7 +84,7 @@ enum geometry {
 enum trait {
     TRAIT_VALUE, /* an integer's value, or a pointer's offset in its object */
     TRAIT_SIZE,
-    TRAIT_ADDRESS, /* only the count of its low zero bits is known */
+    TRAIT_ADDRESS, /* only the count of the address's low zero bits is known */
     TRAIT_FLAGS,   /* an object's flags, or a sampler's mode */
     TRAITS
 };

@@ -7,7 +7,7 @@
 /* Starts zeroed. */
 struct batch {
     struct batch_entry *entries;
-    struct batch_entry *by_site; /* a map of those that batch_merge has added */
+    struct batch_entry *by_site; /* a map of the entries that batch_merge has added */
     bool lost;                   /* a fault was dropped for lack of memory */
 };
 

@@ -15,7 +15,7 @@ struct region {
     void *owner; /* the runtime's: what keeps the rest alive */
     const struct stack *stack;
     struct history history;
-    uint64_t shape; /* the runtime's: which launches have the history's latest setting */
+    uint64_t shape; /* the runtime's: which launches have the history's latest setup */
 };
 
 /* How much of a log was reported before its launches had ended. */

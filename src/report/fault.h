@@ -21,8 +21,8 @@ struct location {
     const char *path;   /* the file in its own bytes, by which this process can open it; or NULL */
 
     /* For a program that has no #line, and whose text was found in a file or else saved in one:
-     * the place as "<program 3>" and its line there, and as that file's. Otherwise both are NULL.
-     */
+     * the place as "<program 3>" and its line there, and as that file's. Otherwise both files are
+     * NULL. */
     struct {
         const char *file;
         unsigned line;
@@ -36,7 +36,7 @@ struct work_item {
     uint64_t global[3], group[3], local[3];
 };
 
-/* A launch's. A local size that the driver picks is 0. */
+/* A launch's range. A local size that the driver picks is 0. */
 struct nd_range {
     uint64_t dimensions; /* 0 if the range is not known */
     uint64_t offset[3], global[3], local[3];
@@ -65,13 +65,13 @@ struct fault {
     enum access_mode access;
     const char *kernel;
     uint64_t launch, count;
-    uint64_t launches, last_launch; /* how many launches the count spans, and the last of them */
-    struct nd_range range;          /* of the first, and its scalar arguments */
+    uint64_t launches, last_launch; /* how many launches the count spans, and the last's number */
+    struct nd_range range;          /* the range of the first launch; `arguments` has the scalars */
     struct named_value *arguments;
     struct work_item item;
     struct caller *callers;   /* innermost first */
     const struct stack *host; /* at the enqueue, or at the call that was wrong; or NULL */
-    int process;              /* if it is about another process than this one; else 0 */
+    int process; /* the id of the process that the fault is about; 0 for this process */
 
     bool has_values; /* the site records operands, though maybe none is worth listing */
     struct named_value *values;
@@ -83,7 +83,7 @@ struct fault {
 
     struct {
         const char *name; /* NULL if the fault is in no known object */
-        bool is_argument; /* it is the buffer of the kernel's parameter of that name */
+        bool is_argument; /* the object is the buffer of the kernel's parameter `name` */
         uint64_t bytes;
         bool has_index, has_offset;
         long long index, offset;
@@ -93,7 +93,7 @@ struct fault {
     struct {
         const char *message; /* NULL if there is none */
         struct location at;
-        const char *expression; /* as for the first place */
+        const char *expression; /* the text of the operation at the second place, or NULL */
         enum access_mode access;
         struct work_item item;
     } other;

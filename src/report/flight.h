@@ -11,15 +11,15 @@ enum { FLIGHT_LAUNCHES = 64 };
 
 struct flight_launch {
     char kernel[63];
-    bool ended;      /* by itself, as on an out-of-order queue */
-    uint64_t number; /* in its process, as reports give it */
+    bool ended;      /* this launch alone is known to have ended, as on an out-of-order queue */
+    uint64_t number; /* the launch's number in reports */
 };
 
 /* Its owner serialises the changes. Launches are counted from 1 in each flight. */
 struct flight {
     atomic_int process; /* 0 if this place in the tally is free */
     uint64_t launches;  /* how many there have been */
-    uint64_t ended;     /* all up to this one have ended */
+    uint64_t ended;     /* all launches up to this count have ended */
     uint64_t unended;   /* how many of the later ones have not */
     struct flight_launch latest[FLIGHT_LAUNCHES];
 };

@@ -1,5 +1,5 @@
 /* Shows a fault to the host before it is reported: first to its expectations, the latest first;
- * then to its handler; and if none of them expected it, to those that only watch. */
+ * then to its handler; and if none of them expected it, to the lists of classert_watch. */
 #ifndef CLASSERT_REPORT_HANDLERS_H
 #define CLASSERT_REPORT_HANDLERS_H
 

@@ -10,7 +10,7 @@
 /* A host need never wait for its launches, so there is a limit. */
 enum { MOST_BYTES = 16 << 20, MOST_LANES = 16 };
 
-struct setting {
+struct setup {
     const struct stack *stack;
     struct nd_range range;
     const struct stack *made[]; /* for each parameter that takes a buffer */
@@ -19,8 +19,8 @@ struct setting {
 /* Launches in a row that differ only in their numbers. */
 struct entry {
     uint64_t first, last;
-    uint32_t setting; /* its offset among the settings */
-    char values[];    /* for each parameter that is shown: whether it is known, and its bytes */
+    uint32_t setup; /* its offset among the setups */
+    char values[];  /* for each parameter that is shown: whether it is known, and its bytes */
 };
 
 struct scalar {
@@ -43,12 +43,12 @@ static size_t aligned(size_t size)
 
 static bool start(struct history *history, const struct kernel_entry *kernel)
 {
-    size_t setting = sizeof(struct setting), entry = offsetof(struct entry, values);
+    size_t setup = sizeof(struct setup), entry = offsetof(struct entry, values);
     EACH_IN (parameter, kernel->parameters) {
-        setting += parameter->takes == TAKES_BUFFER ? sizeof(void *) : 0;
+        setup += parameter->takes == TAKES_BUFFER ? sizeof(void *) : 0;
         entry += is_shown(parameter) ? 1 + (size_t)parameter->size : 0;
     }
-    history->settings.row_size = aligned(setting);
+    history->setups.row_size = aligned(setup);
     history->entries.row_size = aligned(entry);
     history->scalars = calloc(kernel->parameters.count + 1, sizeof *history->scalars);
     return history->scalars;
@@ -73,38 +73,38 @@ static void *next_row(struct history_rows *rows)
     return rows->bytes + rows->used;
 }
 
-/* Makes it the last of the settings. Fails only for lack of room. */
-static bool add_setting(struct history_rows *settings, const struct kernel_entry *kernel,
-                        const struct past_setting *given)
+/* Makes it the last of the setups. Fails only for lack of room. */
+static bool add_setup(struct history_rows *setups, const struct kernel_entry *kernel,
+                      const struct past_setup *given)
 {
-    struct setting *setting = next_row(settings);
-    if (!setting)
+    struct setup *setup = next_row(setups);
+    if (!setup)
         return false;
-    setting->stack = given->stack;
-    setting->range = given->range;
-    const struct stack **made = setting->made;
+    setup->stack = given->stack;
+    setup->range = given->range;
+    const struct stack **made = setup->made;
     for (size_t i = 0; i < kernel->parameters.count; i++)
         if (kernel->parameters.at[i].takes == TAKES_BUFFER)
             *made++ = given->arguments[i].made;
-    if (!settings->used || memcmp(last_row(settings), setting, settings->row_size) != 0)
-        settings->used += settings->row_size;
+    if (!setups->used || memcmp(last_row(setups), setup, setups->row_size) != 0)
+        setups->used += setups->row_size;
     return true;
 }
 
 bool history_set(struct history *history, const struct kernel_entry *kernel,
-                 const struct past_setting *setting)
+                 const struct past_setup *setup)
 {
-    history->has_other_stacks |= history->entries.row_size && setting->stack != history->stack;
-    history->stack = setting->stack;
-    history->lacks_setting = (!history->scalars && !start(history, kernel)) ||
-                             !add_setting(&history->settings, kernel, setting);
-    if (history->lacks_setting)
+    history->has_other_stacks |= history->entries.row_size && setup->stack != history->stack;
+    history->stack = setup->stack;
+    history->lacks_setup = (!history->scalars && !start(history, kernel)) ||
+                           !add_setup(&history->setups, kernel, setup);
+    if (history->lacks_setup)
         return false;
     history->scalar_count = 0;
     for (size_t i = 0; i < kernel->parameters.count; i++)
         if (is_shown(&kernel->parameters.at[i]))
             history->scalars[history->scalar_count++] =
-                (struct scalar){setting->arguments[i].value, (size_t)kernel->parameters.at[i].size};
+                (struct scalar){setup->arguments[i].value, (size_t)kernel->parameters.at[i].size};
     return true;
 }
 
@@ -126,7 +126,7 @@ static size_t put_values(const struct history *history, char *values)
 
 void history_add(struct history *history, uint64_t number)
 {
-    struct entry *entry = history->lacks_setting ? NULL : next_row(&history->entries);
+    struct entry *entry = history->lacks_setup ? NULL : next_row(&history->entries);
     if (!entry) {
         if (!history->first_lost || number < history->first_lost)
             history->first_lost = number;
@@ -134,12 +134,12 @@ void history_add(struct history *history, uint64_t number)
     }
     struct entry *last = last_row(&history->entries);
     entry->first = entry->last = number;
-    entry->setting = (uint32_t)(history->settings.used - history->settings.row_size);
+    entry->setup = (uint32_t)(history->setups.used - history->setups.row_size);
     size_t size = put_values(history, entry->values);
     /* Threads may enqueue out of the order of their numbers. An entry must not grow over a number
      * that an earlier entry has. */
     if (last && last->last == history->highest && number > last->last &&
-        last->setting == entry->setting && !memcmp(last->values, entry->values, size))
+        last->setup == entry->setup && !memcmp(last->values, entry->values, size))
         last->last = number;
     else
         history->entries.used += history->entries.row_size;
@@ -149,7 +149,7 @@ void history_add(struct history *history, uint64_t number)
 
 void history_free(struct history *history)
 {
-    free(history->settings.bytes);
+    free(history->setups.bytes);
     free(history->entries.bytes);
     free(history->scalars);
 }
@@ -199,14 +199,14 @@ void history_explain(const struct history *history, const struct kernel_entry *k
                      struct fault *fault)
 {
     const struct entry *entry = entry_of(history, fault->launch);
-    const struct setting *setting =
-        entry ? (const struct setting *)(history->settings.bytes + entry->setting) : NULL;
-    fault->host = setting ? setting->stack : history->has_other_stacks ? NULL : history->stack;
-    if (!setting || fault->kind == KIND_PRINT)
+    const struct setup *setup =
+        entry ? (const struct setup *)(history->setups.bytes + entry->setup) : NULL;
+    fault->host = setup ? setup->stack : history->has_other_stacks ? NULL : history->stack;
+    if (!setup || fault->kind == KIND_PRINT)
         return;
-    fault->range = setting->range;
+    fault->range = setup->range;
     const char *at = entry->values;
-    const struct stack *const *made = setting->made;
+    const struct stack *const *made = setup->made;
     EACH_IN (parameter, kernel->parameters) {
         if (is_shown(parameter) && *at++)
             add_argument(fault, parameter, at);

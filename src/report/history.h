@@ -7,19 +7,19 @@
 
 struct history_rows {
     char *bytes;
-    size_t used, room, row_size; /* in bytes; the last is 0 before the first launch */
+    size_t used, room, row_size; /* in bytes; row_size is 0 before the first launch */
 };
 
 /* The launches of one kernel into one log. Starts zeroed. What seldom changes between launches is
  * kept apart from the scalar arguments, because each new page costs as much as a small launch. */
 struct history {
-    struct history_rows settings, entries;
+    struct history_rows setups, entries;
     uint64_t highest;    /* of the launches' numbers */
     uint64_t first_lost; /* the lowest number for which there was no room, or 0 */
 
-    /* Of the latest setting. */
+    /* The members below are of the latest setup. */
     const struct stack *stack;
-    bool has_other_stacks, lacks_setting;
+    bool has_other_stacks, lacks_setup;
     struct scalar *scalars; /* where to find the arguments that are shown */
     size_t scalar_count;
 };
@@ -31,7 +31,7 @@ struct past_argument {
 };
 
 /* All but the values of the scalar arguments. */
-struct past_setting {
+struct past_setup {
     const struct stack *stack;
     struct nd_range range;
     const struct past_argument *arguments;
@@ -39,9 +39,9 @@ struct past_setting {
 
 /* Says what the next launches have in common. Returns false if there is no room for them. */
 bool history_set(struct history *history, const struct kernel_entry *kernel,
-                 const struct past_setting *setting);
+                 const struct past_setup *setup);
 
-/* Adds a launch, with the values that are now at the addresses in the latest setting. One that is
+/* Adds a launch, with the values that are now at the addresses in the latest setup. One that is
  * like the last takes no more room. */
 void history_add(struct history *history, uint64_t number);
 void history_free(struct history *history);

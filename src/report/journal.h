@@ -26,7 +26,7 @@ struct journal_entry {
 
     const char *kind;
     bool is_fault;
-    bool has_expression; /* so its title may differ in mere values when it repeats */
+    bool has_expression; /* the title may differ in mere values when the fault repeats */
     const char *title, *details, *rule;
     struct journal_place at, saved, other, host;
     journal_places calls, stack; /* the device's and the host's, innermost first */

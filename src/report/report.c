@@ -30,8 +30,8 @@ static report_watcher *_Atomic watcher;
 static atomic_uint_least64_t fault_count;
 static atomic_bool any_reported;
 
-/* Text that is gathered in memory and then written in one piece, since processes share the files.
- */
+/* Text that is gathered in memory and then written in one piece, since processes
+ * share the files. */
 struct draft {
     FILE *out;
     char *text;

@@ -21,7 +21,7 @@ struct tally {
     bool has_launcher;
     char outer[PATH_MAX];                      /* the tally of a launcher outside this one, or "" */
     char json[PATH_MAX], log[PATH_MAX];        /* the launcher's files, or "" */
-    char sarif[PATH_MAX], new_rules[PATH_MAX]; /* likewise, unless an outer launcher writes them */
+    char sarif[PATH_MAX], new_rules[PATH_MAX]; /* "" too where an outer launcher writes the file */
     char journal[PATH_MAX];                    /* see journal.h; "" without a launcher */
     atomic_bool journal_has_gaps;
     atomic_uint matched[TALLY_PATTERNS]; /* see patterns.h */
@@ -40,10 +40,10 @@ struct tally {
         char name[128];
     } devices[TALLY_DEVICES];
     atomic_ullong captured_bytes;
-    atomic_bool met_chosen_launch; /* some process has come to the one of --capture-launch */
+    atomic_bool met_chosen_launch; /* some process has come to the launch of --capture-launch */
     atomic_bool cut_short;         /* some process stopped with launches in flight */
     /* The launcher's latest SIGINT or SIGTERM, and how many it has had; then how many processes
-     * are watching launches, and how many of them have answered it. */
+     * have launches in flight, and how many of those have answered the signal. */
     atomic_int interrupt;
     atomic_uint interrupts;
     atomic_int listeners, answers;

@@ -19,15 +19,15 @@ enum action {
     ACTION_OTHER, /* a launch, a wait, or something that changes no bytes */
     ACTION_COPY,  /* also a read or a write, which has the host's memory on one side */
     ACTION_FILL,
-    ACTION_MAP, /* it has `from` if the host may read, and `to` if the host may write */
+    ACTION_MAP, /* has `from` if the host may read, and `to` if the host may write */
     ACTION_UNMAP,
-    ACTION_FREE,           /* of SVM */
-    ACTION_NATIVE,         /* a function of the host's, which may do anything to its buffers */
-    ACTION_UNKNOWN,        /* it may do anything to any memory, as a command buffer does */
-    ACTION_MARKER,         /* with no wait list, it waits for all that its queue has been given */
-    ACTION_BARRIER,        /* a marker that the queue's later commands wait for */
+    ACTION_FREE,    /* of SVM */
+    ACTION_NATIVE,  /* a function of the host's, which may do anything to its buffers */
+    ACTION_UNKNOWN, /* may do anything to any memory, as a command buffer does */
+    ACTION_MARKER,  /* with no wait list, a marker waits for all that the queue has been given */
+    ACTION_BARRIER, /* a marker that the queue's later commands wait for */
     ACTION_WAIT_FOR_EVENT, /* which is no command of the queue's */
-    ACTION_HANDOVER,       /* to OpenGL or EGL, by which the host may learn of its end */
+    ACTION_HANDOVER, /* to OpenGL or EGL, through which the host may learn of the command's end */
 };
 
 /* Some bytes that a command reads, or that it writes. A launch may touch only some of them. */
@@ -37,10 +37,10 @@ struct use {
 
     /* The rest is only for a launch. */
     uint16_t argument;
-    bool has_svm_atomics;  /* some argument of the launch is in SVM that has them */
+    bool has_svm_atomics;  /* some argument of the launch is in SVM with atomics */
     const char *parameter; /* the argument's name, as lasting text */
     int64_t origin;        /* where the argument points, as an offset in the area's storage */
-    struct span whole;     /* the argument's object, likewise */
+    struct span whole;     /* the argument's object, as offsets in the area's storage */
     struct launch_inputs *launch;
 };
 
@@ -53,27 +53,27 @@ struct command {
     cl_event *event;
 
     const struct stack *stack; /* where the host made the call, from command_begin on */
-    struct ledger *ledger;     /* the queue's, or NULL if nothing has been launched on it */
+    struct ledger *ledger;     /* the queue's ledger; NULL before the queue's first launch */
 
     bool is_ours;         /* a wait that the host has not asked for, and so knows nothing of */
     uint64_t time_before; /* the hazard check's time before the driver's call */
 
     enum action action;
-    struct area from, to; /* what it reads and writes, unless it is a launch */
-    bool is_svm_call;     /* its pointers are meant as SVM, and not as the host's memory */
+    struct area from, to; /* what a command other than a launch reads and writes */
+    bool is_svm_call;     /* the pointers are meant as SVM, and not as the host's memory */
     void *mapped;         /* what a map has returned, or an unmap is given */
     cl_uint object_count;
-    const cl_mem *objects; /* those that it is given, unless `from` and `to` have them */
-    void *const *pointers; /* those that are freed */
+    const cl_mem *objects; /* the objects that are given, unless `from` and `to` have them */
+    void *const *pointers; /* the SVM pointers that are freed */
 
     /* For a launch. */
     struct kernel *kernel;
     uint64_t launch_number;
-    uint64_t shape; /* launches with the same one have the same uses; 0 if those are not known */
-    struct launch_inputs *inputs; /* a reference for its uses, which command_end drops */
+    uint64_t shape; /* launches of one shape have the same uses; 0 if the uses are not known */
+    struct launch_inputs *inputs; /* the reference that `uses` need, which command_end drops */
     struct use *uses;
     size_t use_count;
-    struct span host_writes; /* the host's own memory that it may write */
+    struct span host_writes; /* the host's own memory that the launch may write */
     bool ran_unchecked;      /* the original ran because no twin could */
 };
 

@@ -128,8 +128,8 @@ bool driver_adopt(const void *function)
         adopted = handle_of(holder, RTLD_NODELETE);
         known = holder.base;
     }
-    /* If our symbols lead to a wrapper that opens the loader itself, it would come to call itself.
-     */
+    /* If our symbols lead to a wrapper that opens the loader itself, it would come
+     * to call itself. */
     return loader_holds(driver_loader(NULL)->clGetPlatformIDs);
 }
 

@@ -12,8 +12,8 @@
 extern cl_icd_dispatch next;
 
 /* The functions that the loader exports, or the driver that the host is linked with. One that it
- * lacks is NULL. They are looked up once, for the first `caller`: an address in the host, or NULL.
- */
+ * lacks is NULL. They are looked up once, for the first `caller`: an address in the
+ * host, or NULL. */
 const cl_icd_dispatch *driver_loader(const void *caller);
 
 /* True once driver_loader has found a loader that has no layers, such as CUDA's. Its hosts reach us

@@ -64,8 +64,8 @@ enum quirk {
     QUIRK_ANY_ARGUMENT_SIZE,
     /* On NVIDIA the log and the bell make a small launch an eighth slower, just by being buffers
      * among its arguments. So a twin gets their addresses as numbers. There a kernel can reach SVM
-     * that it was not told of, and a host buffer has the same address on the host and the device.
-     */
+     * that it was not told of, and a host buffer has the same address on the host
+     * and the device. */
     QUIRK_DEAR_BUFFERS,
     /* NVIDIA compiles a program in an eighth of the time that it takes to build one, and the binary
      * has the names of its symbols as plain text. So the probe's answer is put into such a name. */

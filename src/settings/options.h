@@ -27,8 +27,8 @@ struct options {
     const char *folder;      /* what relative paths start from */
     unsigned checks;         /* a mask of kinds */
     char *json, *log;        /* absolute, or NULL */
-    char *sarif, *new_rules; /* likewise; the second is from --gen-suppressions */
-    int error_exitcode;      /* -1 if it was not given */
+    char *sarif, *new_rules; /* absolute, or NULL; new_rules is from --gen-suppressions */
+    int error_exitcode;      /* -1 if the option was not given */
     bool strict, fail_process, sync, halt, breaks, verify, verbose, help;
     enum prove prove;
     size_t print_buffer;
@@ -42,7 +42,7 @@ struct options {
     unsigned long long capture_limit;  /* in bytes */
     struct pattern *patterns;
     struct suppression *suppressions;
-    struct set *rule_files; /* the files that those came from */
+    struct set *rule_files; /* the files that `suppressions` came from */
 };
 
 void options_start(struct options *options, const char *folder);

@@ -1,8 +1,8 @@
 /* The parts of the site table that say which bytes a kernel touches, for the hazard check.
  *
  * A footprint bounds all that a launch may touch, and is evaluated for every launch. A formula
- * gives what one access does touch in one work-item, and is evaluated only if footprints overlap.
- */
+ * gives what one access does touch in one work-item, and is evaluated only
+ * if footprints overlap. */
 #ifndef CLASSERT_SITES_FOOTPRINT_H
 #define CLASSERT_SITES_FOOTPRINT_H
 
@@ -23,7 +23,7 @@ struct footprint_entry {
 enum {
     MOST_FORMULAS = 32, /* for one footprint */
     MOST_FORMULA_TERMS = 2048,
-    MOST_NESTED_LOOPS = 3, /* a loop inside more than these is followed only for its first turn */
+    MOST_NESTED_LOOPS = 3, /* a loop that is nested deeper is followed only for its first turn */
 };
 
 /* The inputs of formulas are the geometries of term.h, then the turn of the loop at each depth, and
@@ -33,7 +33,7 @@ enum { FIRST_TURN = 3 * GEOMETRIES, FIRST_FIELD = FIRST_TURN + MOST_NESTED_LOOPS
 /* An integer in an argument's value. */
 struct field_entry {
     unsigned parameter, offset;
-    int type; /* as proof/range.h numbers them */
+    int type; /* as proof/range.h numbers types */
 };
 
 /* What stands for an image's value. The pitches are those of runtime/objects/storage.h. */
@@ -61,8 +61,8 @@ struct reach_entry {
     ARRAY(struct formula_entry) formulas;
     ARRAY(struct field_entry) fields;
     ARRAY(struct term) terms;
-    bool has_atomics;   /* it may hand memory over to another launch, or take it from one */
-    bool order_matters; /* its results may depend on the order in which its atomics run */
+    bool has_atomics;   /* the kernel may hand memory over to another launch, or take some over */
+    bool order_matters; /* the results may depend on the order in which the atomics run */
 };
 
 extern const struct schema term_schema, footprint_schema, reach_schema;

@@ -27,10 +27,10 @@ enum kind {
 
 enum kind_status {
     NO_FAULT,
-    ON_BY_DEFAULT, /* --checks chooses among this and the next two */
-    IN_ALL,        /* it is on if it is named, or with `all` */
-    BY_NAME,       /* it is on only if it is named */
-    BY_OWN_OPTION, /* an option other than --checks turns it on */
+    ON_BY_DEFAULT, /* on unless --checks leaves the kind out */
+    IN_ALL,        /* on if --checks names the kind, or says `all` */
+    BY_NAME,       /* on only if --checks names the kind */
+    BY_OWN_OPTION, /* turned on by an option other than --checks */
 };
 
 /* What code outside a check has to know of it. */

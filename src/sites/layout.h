@@ -44,8 +44,8 @@ enum { CLASSERT_MOST_SAMPLERS = 16 };
 
 /* Then come these, for each parameter that is a pointer. */
 enum {
-    CLASSERT_POINTER_SIZE,  /* of the object that it points into, in bytes */
-    CLASSERT_POINTER_PLACE, /* its offset in the object and the object's flags, packed as below */
+    CLASSERT_POINTER_SIZE,  /* of the object that the pointer points into, in bytes */
+    CLASSERT_POINTER_PLACE, /* the offset in the object and the object's flags, packed as below */
     CLASSERT_POINTER_WORDS,
 };
 #define CLASSERT_PLACE(offset, flags) ((offset) << 8 | (flags) >> CLASSERT_FLAG_SHIFT)
@@ -69,8 +69,8 @@ enum {
  * These are positions and sizes in 32-bit words, unless they say otherwise. */
 enum {
     CLASSERT_OWN_BELL,       /* the word that is set where the log stands in for a bell */
-    CLASSERT_RECORDS_USED,   /* in 64-bit words; it passes the room if some did not fit */
-    CLASSERT_LINES_USED,     /* likewise */
+    CLASSERT_RECORDS_USED,   /* in 64-bit words; more than the room if some records did not fit */
+    CLASSERT_LINES_USED,     /* in 64-bit words; more than the room if some lines did not fit */
     CLASSERT_CUT_LOOP,       /* 1 + the slot of a loop that was cut short */
     CLASSERT_ANY_SUPPRESSED, /* some operation gave zero in place of its result */
     CLASSERT_HEADER_WORDS,
@@ -91,8 +91,9 @@ enum {
 
 /* The words of one slot in the counts. */
 enum {
-    CLASSERT_FAILURES,                              /* two words, the low one first */
-    CLASSERT_LATEST_LAUNCH = CLASSERT_FAILURES + 2, /* its number, shifted; the low bits are set */
+    CLASSERT_FAILURES, /* two words, the low one first */
+    /* The launch's number, shifted, with the low bits set. */
+    CLASSERT_LATEST_LAUNCH = CLASSERT_FAILURES + 2,
     CLASSERT_LAUNCHES,
     CLASSERT_COUNT_WORDS,
     CLASSERT_LAUNCH_SHIFT = 10,
@@ -133,23 +134,23 @@ enum {
 enum {
     CLASSERT_SPLIT_HOW,
     CLASSERT_SPLIT_GROUP_SIZE,
-    CLASSERT_SPLIT_WHICH, /* the argument, for that form */
+    CLASSERT_SPLIT_WHICH, /* the argument's position, for CLASSERT_SPLIT_ARGUMENT */
     CLASSERT_SPLIT_VALUES,
     CLASSERT_SPLIT_SHIFT = 3,
 };
 enum {
-    CLASSERT_SPLIT_TRUTH, /* they found a condition true */
+    CLASSERT_SPLIT_TRUTH, /* the work-items found a condition true */
     CLASSERT_SPLIT_BREAK,
     CLASSERT_SPLIT_CONTINUE,
     CLASSERT_SPLIT_RETURN,
-    CLASSERT_SPLIT_WAYS,     /* they went another way than the group's first work-item */
-    CLASSERT_SPLIT_ARGUMENT, /* they gave another argument than it did */
+    CLASSERT_SPLIT_WAYS,     /* the work-items went another way than the group's first */
+    CLASSERT_SPLIT_ARGUMENT, /* the work-items gave another argument than the group's first */
 };
 
 /* An object's id is a number and some flags. */
 enum {
     CLASSERT_UNKNOWN,      /* the pointer's object is not known, so every access passes */
-    CLASSERT_STRAY,        /* it is not known, but has to be one of the kernel's buffers */
+    CLASSERT_STRAY,        /* the object is not known, but has to be one of the kernel's buffers */
     CLASSERT_NULL,         /* the pointer is NULL */
     CLASSERT_FIRST_OBJECT, /* from here on, the numbers stand for the site table's objects */
     CLASSERT_FLAG_SHIFT = 24,
@@ -157,7 +158,7 @@ enum {
     CLASSERT_IN_GLOBAL = 1 << 24,
     CLASSERT_NO_WRITE = 1 << 25,      /* CL_MEM_READ_ONLY */
     CLASSERT_NO_READ = 1 << 26,       /* CL_MEM_WRITE_ONLY */
-    CLASSERT_NULL_ARGUMENT = 1 << 27, /* the host passed NULL for it */
+    CLASSERT_NULL_ARGUMENT = 1 << 27, /* the host passed NULL for the argument */
     CLASSERT_MISALIGNED = 1 << 28,    /* only in a record */
     CLASSERT_BY_INDEX = 1 << 29,      /* only in a record */
     /* The checks' own layouts have bits 23 and 30, which only proofs see. */

@@ -54,7 +54,7 @@ struct preprocessor_option {
 /* One of the device's predefined macros. */
 struct device_macro {
     const char *name;
-    const char *value; /* NULL if the device does not define it */
+    const char *value; /* NULL if the device does not define the macro */
 };
 typedef ARRAY(struct device_macro) macro_array;
 
@@ -69,8 +69,8 @@ struct request {
     ARRAY(struct linked_unit) linked;
 
     const char *source;
-    ARRAY(struct source_file)
-    headers;                   /* those of clCompileProgram; of two alike, the last counts */
+    /* The headers of clCompileProgram; of two with one name, the last counts. */
+    ARRAY(struct source_file) headers;
     const char *assert_header; /* the path of assert.cl */
     ARRAY(struct preprocessor_option) preprocessor;
     bool single_precision; /* -cl-single-precision-constant */
@@ -84,7 +84,7 @@ struct answer {
     const char *error;         /* why the program cannot be checked */
     text_array missing_macros; /* ask again, with the device's values for these too */
 
-    const struct preprocessed *unit; /* NULL if the request had it */
+    const struct preprocessed *unit; /* NULL if the request had the unit */
     const char *twin;                /* the instrumented source */
     const struct site_table *table;
 

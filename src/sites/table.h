@@ -10,16 +10,16 @@
 
 /* A line of the user's source. */
 struct place {
-    const char *file; /* "" in a program's own text, where no #line has named it */
+    const char *file; /* "" in a program's own text, before any #line names a file */
     unsigned line;
-    const char *source; /* the line's text, or "" if it is not known */
+    const char *source; /* the line's text, or "" if not known */
 };
 
 enum value_type { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT, VALUE_DOUBLE, VALUE_POINTER };
 
 /* One value that a site records, in one 64-bit word for each lane. */
 struct recorded_value {
-    const char *name; /* "" if the report does not list it */
+    const char *name; /* "" if the report does not list the value */
     enum value_type type;
     int lanes;
     /* An operand behind && or || may not have been evaluated. This bit of the site's first value
@@ -40,11 +40,11 @@ struct site {
     struct place place;
     unsigned function;   /* an index in the table's functions */
     const char *message; /* the text of the operation, or of the condition */
-    const char *note;    /* advice to add to its reports, or NULL */
+    const char *note;    /* advice to add to the site's reports, or NULL */
     enum access_mode access;
     bool is_atomic;
     unsigned gap_in; /* for KIND_UNCHECKED: the checks that give up here, as a mask */
-    unsigned words;  /* how many 64-bit values its records have */
+    unsigned words;  /* how many 64-bit values the site's records have */
     ARRAY(struct recorded_value) values; /* none for memory, whose values layout.h names */
     ARRAY(struct message_piece) pieces;
     ARRAY(struct recorded_value) operands; /* of a memory access's index */
@@ -54,7 +54,7 @@ struct site {
 struct object_entry {
     const char *name;
     const char *role;    /* such as "argument 0" or "a local array" */
-    const char *element; /* the name of its elements' type */
+    const char *element; /* the name of the elements' type */
     long long element_size;
     unsigned cell_size; /* the bytes that a record counts a place in; 0 if the object is no array */
 };
@@ -105,34 +105,34 @@ enum takes { TAKES_VALUE, TAKES_BUFFER, TAKES_LOCAL, TAKES_IMAGE, TAKES_SAMPLER,
 struct parameter_entry {
     const char *name, *type;
     enum takes takes;
-    unsigned layout; /* of what it points to, or else of itself */
+    unsigned layout; /* of what a pointer points to, or else of the parameter */
     long long size;
-    int integer; /* its type as proof/range.h numbers them, or 0 if it is no scalar integer */
+    int integer; /* a scalar integer's type, as proof/range.h numbers types; else 0 */
 
-    /* Of the number that it is or points to. They are 0 for any other type. */
+    /* Of the number that the parameter is or points to. All three are 0 for any other type. */
     enum value_type lane_type;
     int lane_bits, lanes;
 };
 
 /* What a guard does when it fails. */
 enum role {
-    ROLE_SUPPRESSES, /* it reports, and gives zero or drops a write */
-    ROLE_REPORTS,    /* it only reports */
+    ROLE_SUPPRESSES, /* reports, and gives zero or drops a write */
+    ROLE_REPORTS,    /* only reports */
     ROLE_PRINTS,
-    ROLE_ENDS_LOOP, /* it cuts a loop short, which is needed only beside a guard that suppresses */
+    ROLE_ENDS_LOOP, /* cuts a loop short, which is needed only beside ROLE_SUPPRESSES */
 };
 
 /* A guard that a kernel reaches, and that is not proved for every launch. */
 struct guard_entry {
-    int proof;       /* the bit that takes it out of a variant, or -1 if it always stays */
-    int term;        /* the kernel's term that holds if it cannot fail, or -1 if there is none */
-    unsigned weight; /* about how often one work-item runs it */
+    int proof;       /* the bit that takes the guard out of a variant, or -1 if none can */
+    int term;        /* the kernel's term that holds if the guard cannot fail, or -1 */
+    unsigned weight; /* about how often one work-item runs the guard */
     enum role role;
 };
 
 /* How a kernel uses a buffer or a piece of local memory. The check's layout.h names the flags. */
 struct object_use {
-    int parameter;   /* or -1 for a local variable */
+    int parameter;   /* the parameter's position, or -1 for a local variable */
     long long bytes; /* of a variable */
     unsigned shift;  /* the logarithm of the size of the pieces that the check tells apart */
     unsigned flags;
@@ -142,9 +142,9 @@ struct object_use {
 struct check_entry {
     enum kind kind;
     unsigned flags;
-    bool crowds_registers; /* it takes far more of them than the kernel does */
-    unsigned arguments,
-        argument_bytes; /* the hidden ones that it adds, after the earlier entries' */
+    bool crowds_registers; /* the check takes far more registers than the kernel does */
+    /* The hidden arguments that the check adds, after the earlier entries'. */
+    unsigned arguments, argument_bytes;
     ARRAY(struct object_use) objects;
 };
 
@@ -152,16 +152,17 @@ struct kernel_entry {
     const char *name;
     struct place place;
     ARRAY(struct parameter_entry) parameters;
-    const char *why_unchecked; /* NULL if it can be checked */
-    bool has_assert_params;    /* its last two parameters are those of ASSERT_PARAMS */
-    bool calls_printf;         /* itself, or through a function that it calls */
-    bool needs_twin;           /* the original cannot run in its place, even with all proved */
-    bool lacks_room;           /* its arguments leave none for those that the checks add */
+    const char *why_unchecked; /* NULL if the kernel can be checked */
+    bool has_assert_params;    /* the last two parameters are those of ASSERT_PARAMS */
+    bool calls_printf;         /* directly, or through another function */
+    bool needs_twin; /* the original cannot run in the twin's place, even with all proved */
+    bool lacks_room; /* the arguments leave no room for those that the checks add */
     bool has_barrier;
-    long long local_bytes; /* of its variables in local memory */
-    bool shows_width; /* its results may depend on how many work-items a compiler runs as one vector
-                       */
-    unsigned size; /* how many guards it has, once calls are inlined and loops unrolled as asked */
+    long long local_bytes; /* of the kernel's variables in local memory */
+    /* The results may depend on how many work-items a compiler runs as one vector. */
+    bool shows_width;
+    /* How many guards there are, once calls are inlined and loops unrolled as asked. */
+    unsigned size;
     ARRAY(struct guard_entry) guards;
     ARRAY(struct footprint_entry) footprints;
     struct reach_entry reach;

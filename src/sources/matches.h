@@ -29,8 +29,8 @@ struct candidate {
 
 struct candidates {
     const struct candidate *all;
-    const struct candidate
-        *certain; /* the one that the line came from, or NULL if that is not sure */
+    /* The candidate that the line came from, or NULL if that is not sure. */
+    const struct candidate *certain;
 };
 
 /* The result lasts as long as the matches. One line of a program may be many lines of a C file;

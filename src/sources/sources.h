@@ -21,7 +21,7 @@ void sources_add(const char *name, const char *text, const struct stack *made, s
 struct origin {
     const char *path; /* absolute; NULL if nothing is known */
     unsigned line;
-    bool is_saved;                      /* no file was found, and this is our copy */
+    bool is_saved;                      /* no file was found, and `path` is our copy */
     const struct candidate *candidates; /* every file that has the line, named or not */
 };
 

@@ -9,7 +9,7 @@
 enum link_type {
     LINK_NATIVE,       /* a frame: `what` is its struct module, and `where` its offset there */
     LINK_PYTHON,       /* a frame: `what` is its code object, and `where` its position there */
-    LINK_PYTHON_PLACE, /* the same as the interpreter holds it, to recognise a stack by */
+    LINK_PYTHON_PLACE, /* a frame as the interpreter holds it, to recognise a stack by */
     LINK_LABEL,        /* `what` is the label's text */
     LINK_STEP,         /* native.c's own */
     LINK_MODULE,       /* modules.c's own */
@@ -18,11 +18,11 @@ enum link_type {
 };
 
 struct link {
-    struct link *before; /* NULL for the first */
+    struct link *before; /* NULL for the first link */
     enum link_type type;
     const void *what;
     uintptr_t where;
-    void *_Atomic data; /* what the type's module has found out about it; NULL at first */
+    void *_Atomic data; /* what the type's module has found out about the link; NULL at first */
     struct link *next_in_bucket;
 };
 

@@ -10,11 +10,11 @@ struct module {
     const char *path; /* absolute, unless the file could not be found */
     bool is_opencl;   /* classert itself, the loader, or a layer */
     bool is_python;   /* the interpreter */
-    bool is_binding;  /* it passes Python's calls straight on: PyOpenCL, ctypes or CFFI */
-    bool lasts;       /* it is known that it will never be unloaded */
+    bool is_binding;  /* the module passes Python's calls straight on: PyOpenCL, ctypes or CFFI */
+    bool lasts;       /* the module is known never to be unloaded */
     struct build_id {
         unsigned char bytes[32];
-        unsigned size; /* 0 if it has none */
+        unsigned size; /* 0 if the module has no build id */
     } build_id;        /* of what was loaded, since a file that has been rebuilt has other lines */
 };
 

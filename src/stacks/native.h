@@ -7,7 +7,7 @@
 
 struct native_stack {
     struct link *frames;         /* the outermost, which leads to the others; or NULL */
-    const struct module *caller; /* the one that called OpenCL, or NULL */
+    const struct module *caller; /* the module that called OpenCL, or NULL */
 };
 
 /* Frames in classert, the loader and the layers are left out. */

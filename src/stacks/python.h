@@ -11,7 +11,7 @@ struct python_frame {
     unsigned line;
 };
 
-/* Adds them to the native frames, innermost first, and returns the last link. */
+/* Adds the Python frames to the native frames, innermost first, and returns the last link. */
 struct link *python_add_frames(struct native_stack native);
 
 #endif

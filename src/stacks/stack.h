@@ -11,7 +11,7 @@ struct stack;
 /* What is not known is "" or 0. The strings are interned, so equal ones are the same pointer. */
 struct frame {
     const char *function;
-    const char *file; /* absolute, unless it is no real file, as with Python's "<string>" */
+    const char *file; /* absolute, unless no real file is meant, as with Python's "<string>" */
     unsigned line;
     const char *module; /* the executable or library; "" for Python's frames */
     uintptr_t offset;

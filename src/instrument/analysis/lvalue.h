@@ -7,12 +7,12 @@
 
 struct path {
     struct node *pointer, *index; /* the root is pointer[index]; either may be NULL */
-    struct variable *variable;    /* or it is a variable */
-    struct node *temporary;       /* or a value that has no address */
+    struct variable *variable;    /* the root, if the root is a variable */
+    struct node *temporary;       /* the root, if the root is a value that has no address */
     struct list steps;            /* subscripts of arrays and vectors, outermost first */
-    struct node *whole;           /* what is loaded or stored; NULL if it is the root */
-    long long bytes, alignment;   /* of that; a lane is accessed as its whole vector */
-    long long pointer_alignment;  /* of what the pointer leads to */
+    struct node *whole;           /* what is loaded or stored; NULL for the root itself */
+    long long bytes, alignment; /* of what is loaded or stored; a lane counts as its whole vector */
+    long long pointer_alignment; /* of what the pointer leads to */
 };
 
 bool is_lvalue(const struct node *node);
@@ -33,9 +33,9 @@ enum { MOST_LANES = 16 };
 struct lanes {
     int count;           /* 0 if the lvalue is no part of a vector */
     int at[MOST_LANES];  /* past the vector's end for the fourth place of three lanes */
-    struct node *index;  /* to add to the one lane, or NULL */
+    struct node *index;  /* an index to add to the single lane in `at`, or NULL */
     long long bytes;     /* of each */
-    struct node *vector; /* the whole, which may be a pointer to it */
+    struct node *vector; /* the whole vector, or a pointer to the vector */
 };
 
 struct lanes lanes_of(const struct program *program, struct node *lvalue);

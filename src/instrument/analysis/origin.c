@@ -78,8 +78,8 @@ static int find_sources(struct node *integer, struct node **source)
         return find_sources(first, source);
     if (integer->form != NODE_BINARY || !node_op_is(integer, "+ - & | / * << >>"))
         return 0;
-    /* (address + 15) / 16 * 16 is still an address, but a difference or a quotient by one is not.
-     */
+    /* (address + 15) / 16 * 16 is still an address. Subtracting one, or dividing by one, gives
+     * none. */
     int right = find_sources(operand(integer, 1), source);
     return find_sources(first, source) + (node_op_is(integer, "+ & |") ? right : 2 * right);
 }

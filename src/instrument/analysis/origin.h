@@ -12,7 +12,7 @@ struct origin {
         FROM_TEMPORARY,
         FROM_NULL,
         FROM_COMPANION,
-        FROM_VARIABLE, /* its address */
+        FROM_VARIABLE, /* the address of `variable` */
         /* The rest are known only once `node` has been evaluated. */
         FROM_PART, /* `array`, inside a larger object */
         FROM_CHOICE,

@@ -329,8 +329,8 @@ static bool names_from(const struct node *node, const struct node *statement)
     return false;
 }
 
-/* Whether a declaration of local or constant variables means the same before an earlier statement.
- */
+/* Whether a declaration of local or constant variables means the same before
+ * an earlier statement. */
 static bool can_move(const struct node *declaration, const struct node *before)
 {
     /* A declaration of types alone has no operands. */

@@ -19,7 +19,7 @@
 
 struct split {
     struct node *node;
-    struct node *test;   /* the vote is on this; if it is NULL, the split is at the node's end */
+    struct node *test;   /* the condition to vote on; NULL if the split is at the node's end */
     struct list choices; /* the statements and operators whose varying tests can split the group */
     struct node *blamed; /* the condition that a report names */
 

@@ -1,7 +1,7 @@
 /* A global pointer whose object is not known must still lie in one of its kernel's buffers, unless
  * the program may have got it from outside the launch. With shared virtual memory, a host can hand
- * over any address of its own as data, and with fine-grained system SVM it makes no call to say so.
- */
+ * over any address of its own as data, and with fine-grained system SVM it makes no call
+ * to say so. */
 #ifndef CLASSERT_INSTRUMENT_ANALYSIS_WORLD_H
 #define CLASSERT_INSTRUMENT_ANALYSIS_WORLD_H
 

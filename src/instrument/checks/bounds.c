@@ -1,6 +1,6 @@
 /* The bounds and access checks, which share one test: that each touch lies in the object that its
- * pointer came from, and that the object's flags allow it. OpenCL/bounds.cl has the device's side.
- */
+ * pointer came from, and that the object's flags allow it. OpenCL/bounds.cl has
+ * the device's side. */
 #include "instrument/analysis/origin.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/checks/memory/operands.h"

@@ -1,6 +1,6 @@
 /* Tickets for the events of async copies, which the checks on waits share. Events cannot be
  * compared, so beside each event variable lies a number that says which copy it came from.
- * OpenCL/events.cl has the numbers. */
+ * OpenCL/events/events.cl has the numbers. */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_EVENTS_H
 #define CLASSERT_INSTRUMENT_CHECKS_EVENTS_H
 

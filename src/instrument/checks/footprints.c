@@ -60,7 +60,7 @@ static void find_touches(struct program *program, struct function *function, str
 {
     EACH_IN (touch, access->touches)
         if (may_be_in_buffer(touch))
-            footprint_watch(program, function, access->node, locate_touches, access);
+            footprint_locate_at(program, function, access->node, locate_touches, access);
 }
 
 /* Only integer coordinates that lie inside the image name one pixel for every sampler. */
@@ -104,7 +104,7 @@ static void locate_image(const struct prover *prover, const struct node *call, c
 static void find_image(struct program *program, struct function *function, struct node *node)
 {
     if (builtin_touches(node, TOUCHES_IMAGE) && node->operands.count > 1)
-        footprint_watch(program, function, node, locate_image, NULL);
+        footprint_locate_at(program, function, node, locate_image, NULL);
 }
 
 const struct check footprint_check = {

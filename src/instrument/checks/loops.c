@@ -1,6 +1,5 @@
 /* Guards loops that could run for ever once a failed operation has given zero in place of its
- * result. OpenCL/loops.cl decides when one is cut short.
- */
+ * result. OpenCL/loops.cl decides when one is cut short. */
 #include "instrument/checks/loops.h"
 
 #include "generated/device.h"

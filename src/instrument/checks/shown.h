@@ -7,8 +7,8 @@
 struct shown {
     const char *name;
     const struct type *type;
-    struct node *node; /* where it comes from, if it is an operand */
-    const char *text;  /* what the twin calls it; by default the node, which must be lifted */
+    struct node *node; /* the operand that has the value, or NULL */
+    const char *text;  /* the value in the twin; by default the node, which must be lifted */
     int evaluated_bit; /* as in struct recorded_value */
 };
 

@@ -12,7 +12,7 @@
  * did. */
 CXTranslationUnit dialect_parse(const struct unit *unit, text_array language, bool *generic);
 
-/* Its offset in the unit's text. */
+/* The location's offset in the unit's text. */
 unsigned offset_of(CXSourceLocation location);
 
 #endif

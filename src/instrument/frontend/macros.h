@@ -11,12 +11,12 @@
 #include <stdbool.h>
 
 struct macros {
-    struct name *known;  /* probed so far; the value is the expansion, or NULL if it is undefined */
-    struct name *tested; /* those whose values on the device matter */
-    struct name
-        *mentions;      /* for each of the source's macros, the set of names in its definitions */
-    struct name *kept;  /* those that only the driver may expand */
-    struct name *given; /* those that the build options define or undefine */
+    struct name *known;  /* the macros probed so far, each with its expansion or else NULL */
+    struct name *tested; /* the macros whose values on the device matter */
+    /* For each of the source's macros, the set of names in its definitions. */
+    struct name *mentions;
+    struct name *kept;  /* the macros that only the driver may expand */
+    struct name *given; /* the macros that the build options define or undefine */
     bool changeable;    /* the same files may give another result next time */
 };
 

@@ -14,8 +14,8 @@ static unsigned mode_of_constant(const struct unit *unit, CXCursor cursor)
     CXSourceRange extent = clang_getCursorExtent(cursor);
     unsigned start = offset_of(clang_getRangeStart(extent)),
              end = offset_of(clang_getRangeEnd(extent));
-    /* A bare number means what the driver's own header says, which need not be what Clang's does.
-     */
+    /* A bare number means what the driver's own header says, which need not be
+     * what Clang's does. */
     if (start >= end || end > unit->size || !memmem(unit->text + start, end - start, "CLK_", 4))
         return CLASSERT_SAMPLER_SAFE;
     CXEvalResult result = clang_Cursor_Evaluate(cursor);

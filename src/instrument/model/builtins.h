@@ -5,39 +5,39 @@
 #include "sites/table.h"
 
 enum builtin_trait {
-    /* What it needs of other work-items. */
-    WAITS = 1 << 0,      /* it may wait for others of its work-group or sub-group */
-    COLLECTIVE = 1 << 1, /* the whole work-group must call it together */
-    SUB_GROUP = 1 << 2,  /* what it does depends on how the work-group is cut into sub-groups */
+    /* What the function needs of other work-items. */
+    WAITS = 1 << 0,      /* may wait for other work-items of the work-group or sub-group */
+    COLLECTIVE = 1 << 1, /* the whole work-group must make the call together */
+    SUB_GROUP = 1 << 2,  /* depends on how the work-group is cut into sub-groups */
 
-    /* What it orders. */
-    BARRIER = 1 << 3,         /* its first argument names the memory that it orders */
-    IMPLIES_BARRIER = 1 << 4, /* every driver makes it out of barriers, and programs rely on that */
+    /* What the function orders. */
+    BARRIER = 1 << 3,         /* the first argument names the memory that is ordered */
+    IMPLIES_BARRIER = 1 << 4, /* drivers build the function from barriers, as programs expect */
     SUB_GROUP_BARRIER = 1 << 5,
     FENCE = 1 << 6,
     AWAITS_COPIES = 1 << 7,
 
     ATOMIC = 1 << 8,
     ORDERED = 1 << 9,    /* an atomic that orders memory, unless an argument says otherwise */
-    EXCHANGES = 1 << 10, /* an atomic that stores a value as it is given, so it can take a lock */
-    COMPARES = 1 << 11,  /* an atomic that stores only if it finds the value that it expects */
+    EXCHANGES = 1 << 10, /* an atomic that stores the given value, as when taking a lock */
+    COMPARES = 1 << 11,  /* an atomic that stores only where the expected value is found */
 
-    /* What its result is made of. */
+    /* What the result is made of. */
     VARIES = 1 << 12,       /* work-items that give the same arguments may get different results */
     SAME_FOR_ALL = 1 << 13, /* the whole work-group gets one result, whatever each member gave */
     FOREIGN = 1 << 14,      /* the result comes from elsewhere, or from only some argument bits */
-    MOVES = 1 << 15,        /* it only loads, chooses or rounds values, and so makes no NaN */
+    MOVES = 1 << 15,        /* only loads, chooses or rounds values, and so makes no NaN */
     MIXES = 1 << 16,        /* one lane of an argument reaches other lanes of the result */
-    SELECTS = 1 << 17,      /* its last argument chooses between the others, lane by lane */
+    SELECTS = 1 << 17,      /* the last argument chooses between the others, lane by lane */
     TESTS = 1 << 18,        /* the result is a truth value */
     CONVERTS = 1 << 19,     /* like a cast, and with no saturation */
-    NARROW_FACTORS = 1 << 20, /* its factors must fit in 24 bits */
-    SAME_POINTER = 1 << 21,   /* it returns its argument, in another address space */
+    NARROW_FACTORS = 1 << 20, /* the factors must fit in 24 bits */
+    SAME_POINTER = 1 << 21,   /* returns the argument, in another address space */
 
-    REPEATABLE = 1 << 22,    /* it is cheap and has no effect, so it may be evaluated again */
-    SPARES_MEMORY = 1 << 23, /* it takes a pointer, but touches none of the program's data */
-    UNEVALUATED = 1 << 24,   /* it looks only at the form or the type of its arguments */
-    ASSERTS = 1 << 25,       /* it is one of the markers that assert.cl's macros become */
+    REPEATABLE = 1 << 22,    /* is cheap and has no effect, and so may be evaluated again */
+    SPARES_MEMORY = 1 << 23, /* takes a pointer, but touches none of the program's data */
+    UNEVALUATED = 1 << 24,   /* looks only at the form or the type of the arguments */
+    ASSERTS = 1 << 25,       /* one of the markers that assert.cl's macros become */
 
     TOTALS = 1 << 26,  /* an atomic that leaves the same integer in any order */
     HALVES = 1 << 27,  /* a load or a store of halves, as floats or doubles */
@@ -47,12 +47,12 @@ enum builtin_trait {
 /* Which of its arguments say where a built-in touches memory. */
 enum touch_shape {
     TOUCHES_NOTHING,
-    TOUCHES_VECTOR, /* the last two are an index and a pointer */
-    TOUCHES_FIRST,  /* the first points to one element */
-    TOUCHES_TWO,    /* and so does the second */
-    TOUCHES_LAST,   /* the last does, and the function has a result of its own too */
-    TOUCHES_RUNS,   /* an async copy, to the first from the second */
-    TOUCHES_IMAGE,  /* the first is an image */
+    TOUCHES_VECTOR, /* the last two arguments are an index and a pointer */
+    TOUCHES_FIRST,  /* the first argument points to one element */
+    TOUCHES_TWO,    /* the first two arguments each point to one element */
+    TOUCHES_LAST,   /* the last argument points to one element, and there is a result too */
+    TOUCHES_RUNS,   /* an async copy, to the first argument from the second */
+    TOUCHES_IMAGE,  /* the first argument is an image */
 };
 
 struct builtin {
@@ -60,7 +60,7 @@ struct builtin {
     unsigned traits;
     enum touch_shape shape;
     enum access_mode mode;
-    int stored; /* 1 + the position of the argument that it stores, or 0 */
+    int stored; /* 1 + the position of the argument that is stored, or 0 */
 };
 
 /* Never NULL. A function that the table lacks has no traits. */

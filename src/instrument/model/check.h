@@ -1,6 +1,5 @@
 /* All that the instrumenter knows of a check. Each is one of these, listed in checks/checks.c. Its
- * state is its own, and every hook is optional. They are called in the order in which they stand.
- */
+ * state is its own, and every hook is optional. The hooks are called in their order here. */
 #ifndef CLASSERT_INSTRUMENT_MODEL_CHECK_H
 #define CLASSERT_INSTRUMENT_MODEL_CHECK_H
 
@@ -11,9 +10,9 @@ struct writer;
 
 /* Where a check's code can go around a node, from the outside in. A node's guards come last. */
 enum stage {
-    AROUND_STATEMENT, /* outside all else, so that it can declare things */
+    AROUND_STATEMENT, /* outside all else, where a wrapper can declare things */
     AROUND_VALUE,     /* outside the code that follows pointers */
-    AROUND_OPERATION, /* inside that code, so that it can lift what that has seen */
+    AROUND_OPERATION, /* inside the code that follows pointers, where operands can be lifted */
     STAGES
 };
 
@@ -22,11 +21,11 @@ enum stage {
 typedef bool wrapper(struct writer *writer, struct node *node);
 
 struct check {
-    unsigned kinds; /* it runs if any of these is on, and always if this is 0 */
+    unsigned kinds; /* the check runs if any of these kinds is on, and always for 0 */
 
-    /* Its device code: `state` comes before record.cl and `code` after it. The state defines
-     * CLASSERT_name_CONTEXT, its members of a work-item's context, and CLASSERT_name_LEAVE, which
-     * runs as the work-item ends. */
+    /* The check's device code: `state` comes before record.cl and `code` after it. The state
+     * defines CLASSERT_name_CONTEXT, its members of a work-item's context, and CLASSERT_name_LEAVE,
+     * which runs as the work-item ends. */
     const char *name, *state, *code;
 
     /* These add guards: to each node, to each access to memory, and with the whole program in view.
@@ -38,7 +37,7 @@ struct check {
     /* After the prover and the guards' own `describe`: adds the rest to the site table. */
     void (*describe)(struct program *program);
 
-    /* Macros for its device code. */
+    /* Macros for the check's device code. */
     void (*put_settings)(struct writer *writer);
 
     /* For a kernel, or a function that takes the context. Each hidden parameter or argument starts
@@ -50,8 +49,7 @@ struct check {
 
     wrapper *wrap[STAGES];
 
-    /* Given an expression for a variable's classert_object, returns one with the check's members.
-     */
+    /* Given an expression for a variable's classert_object, adds the check's members. */
     const char *(*dress_object)(const struct variable *variable, const char *object);
 };
 

@@ -11,16 +11,16 @@ struct guard;
 /* How the guards of one operation nest, outermost first. */
 enum layer {
     LAYER_BOUNDS,    /* decides whether memory is touched at all */
-    LAYER_MEMORY,    /* watches an access that is made */
-    LAYER_RESULT,    /* watches operands and result, and leaves the operation to put_inner */
+    LAYER_MEMORY,    /* looks at an access that is made */
+    LAYER_RESULT,    /* tests operands and result, and leaves the operation to put_inner */
     LAYER_OPERATION, /* writes the operation itself, so a node has at most one */
 };
 
 struct method {
     enum role role;
     enum layer layer;
-    bool waits;     /* its code has barriers of its own */
-    bool is_marker; /* the node is a call that assert.cl left, and must go even if it is proved */
+    bool waits;     /* the guard's code has barriers of its own */
+    bool is_marker; /* the node is a call that assert.cl left, which must go even if proved */
 
     /* Optional. A term that holds if the guard cannot fail, made from the values that the prover
      * has just found for the node and its operands. */
@@ -41,16 +41,17 @@ struct guard {
     struct access *access; /* shared by all guards on one access through a pointer; else NULL */
     void *data;            /* the method's own */
 
-    struct node *condition; /* of an assertion; the later operands run only if it fails */
-    bool uses_origin;       /* it needs to know the object that a pointer came from */
-    bool maybe_unknown;     /* and that object may not be known */
+    /* An assertion's condition; the later operands run only if that fails. */
+    struct node *condition;
+    bool uses_origin;   /* the guard needs to know the object that a pointer came from */
+    bool maybe_unknown; /* the pointer's object may not be known */
 
     bool proved; /* for every launch */
-    int proof;   /* the bit by which a launch proves it, or -1 */
-    int site;    /* the first of its sites */
+    int proof;   /* the bit by which a launch proves the guard, or -1 */
+    int site;    /* the guard's first site */
 
     /* What the prover has found. */
-    bool visited;  /* in the kernel that is being followed */
+    bool visited;  /* the prover has reached the guard in the present kernel */
     bool unproved; /* in some kernel */
     uint32_t claim;
     double weight;

@@ -6,11 +6,11 @@
 
 struct name {
     const char *text;
-    const void *value; /* NULL until the caller sets it */
+    const void *value; /* NULL until the caller sets a value */
     UT_hash_handle hh;
 };
 
-/* NULL if it is not there. */
+/* NULL if the name is not there. */
 struct name *names_find(struct name *names, const char *text);
 
 /* Finds the name, or adds a copy of it. */

@@ -1,6 +1,5 @@
 /* The program as the checks see it: a syntax tree that is built from libclang's, without that
- * one's oddities. Every node knows its start and end in the unit's text, which the twin is made of.
- */
+ * one's oddities. Every node knows its start and end in the unit's text, which makes the twin. */
 #ifndef CLASSERT_INSTRUMENT_MODEL_TREE_H
 #define CLASSERT_INSTRUMENT_MODEL_TREE_H
 
@@ -33,7 +32,7 @@ enum form {
     NODE_SUBSCRIPT, /* the base is operand 0, even in i[a] */
     NODE_MEMBER,
     NODE_SWIZZLE,
-    NODE_CALL, /* the operands are its arguments */
+    NODE_CALL, /* the operands are the call's arguments */
     NODE_LIST, /* an initialiser list, or a compound or vector literal */
 
     NODE_BLOCK,
@@ -58,38 +57,39 @@ struct node {
     enum form form;
     char op[4];
     unsigned start, end;
-    unsigned
-        number; /* unique in the program; a pass keeps its own notes on nodes in an array by this */
+    /* Unique in the program; the index of the node in a pass's own array of notes. */
+    unsigned number;
     const struct type *type;
     struct node *parent;
     struct list operands; /* the children that are evaluated */
     struct list pieces;   /* all children, in the order of the text */
     struct list guards;   /* outermost first */
 
-    bool constant; /* the compiler folds it, and it has no side effect */
+    bool constant; /* the compiler folds the node, which has no side effect */
     bool has_integer;
-    long long integer;             /* the value of an integer constant, if it is known */
-    struct variable *variable;     /* that it names or declares, or NULL */
-    struct function *function;     /* the user's function that it calls or declares, or NULL */
+    long long integer;             /* the value of an integer constant, with `has_integer` */
+    struct variable *variable;     /* the variable that the node names or declares, or NULL */
+    struct function *function;     /* the user's function that is called or declared, or NULL */
     const struct builtin *builtin; /* for a call of any other function; else NULL */
 
     union {
-        const char *bytes; /* NODE_STRING; NULL if they are not known */
-        bool postfix;      /* NODE_STEP */
-        int chosen_arm;    /* NODE_CONDITIONAL: 1 or 2 if its condition is a constant, else 0 */
-        bool tests_last;   /* NODE_LOOP: it is a do loop */
-        unsigned label_at; /* NODE_GOTO: the offset of its label in the text */
-        struct {           /* NODE_MEMBER */
-            long long member_offset; /* in bytes, or -1 if it is not known */
+        const char *bytes;           /* NODE_STRING; NULL if the bytes are not known */
+        bool postfix;                /* NODE_STEP */
+        int chosen_arm;              /* NODE_CONDITIONAL: 1 or 2 for a constant condition, else 0 */
+        bool tests_last;             /* NODE_LOOP: true for a do loop */
+        unsigned label_at;           /* NODE_GOTO: the offset of the label in the text */
+        struct {                     /* NODE_MEMBER */
+            long long member_offset; /* in bytes, or -1 if not known */
             bool open_array;         /* an array that code may run past on purpose */
         };
-        struct {                              /* an expression of type sampler_t */
-            const struct variable *parameter; /* that it is a copy of, or NULL */
-            unsigned mode;                    /* otherwise one of layout.h's CLASSERT_SAMPLER_* */
+        struct { /* an expression of type sampler_t */
+            /* The parameter that the sampler is a copy of, or NULL. */
+            const struct variable *parameter;
+            unsigned mode; /* otherwise one of layout.h's CLASSERT_SAMPLER_* */
         } sampler;
         struct {                 /* NODE_CALL */
             const char *callee;  /* the function's name */
-            unsigned first_path; /* what it adds to the number of a chain of calls; see calls.h */
+            unsigned first_path; /* added to the number of a chain of calls; see calls.h */
         };
     };
 };
@@ -108,16 +108,16 @@ struct pointees {
 struct variable {
     const char *name;
     const struct type *type;
-    struct function *function; /* NULL if it outlives a call, as local and constant ones do */
-    int parameter;             /* its position among the parameters, or -1 */
-    size_t slot;               /* its position in the function's variables */
-    bool escapes;              /* it can change without being named, as when its address is taken */
-    bool assigned;             /* somewhere after its declaration */
-    bool constant;             /* it is const, and so is its initialiser */
-    bool holds_address;        /* an integer that may have been made from a pointer */
-    bool starts_zero;          /* the twin sets it where the user's declaration does not */
+    struct function *function; /* NULL for a variable that outlives a call, such as a local one */
+    int parameter;             /* the position among the function's parameters, or -1 */
+    size_t slot;               /* the position among the function's variables */
+    bool escapes;       /* the variable can change without being named, as through a pointer */
+    bool assigned;      /* somewhere after the declaration */
+    bool constant;      /* the variable is const, with a constant initialiser */
+    bool holds_address; /* an integer that may have been made from a pointer */
+    bool starts_zero;   /* the twin zeroes the variable, which has no initialiser */
     struct pointees pointees;  /* of a pointer: see analysis/flows.h */
-    struct pointee *own;       /* its own memory, once a pointer to that is seen */
+    struct pointee *own;       /* the variable's own memory, once its address is taken */
     struct node *address_from; /* the one pointer that an integer is ever made from, or NULL */
 };
 
@@ -129,28 +129,28 @@ struct signature {
 struct function {
     const char *name;
     size_t number;
-    unsigned at;       /* the offset of its name */
-    struct node *body; /* NULL until a kernel is seen to reach it */
+    unsigned at;       /* the offset of the function's name */
+    struct node *body; /* NULL until a kernel is seen to reach the function */
     unsigned body_start, body_end;
     CXCursor cursor;
     struct list parameters, variables;
     struct variable result; /* stands for a returned pointer */
-    struct list calls;      /* the nodes at which it calls the user's functions */
-    struct list callers;    /* a struct caller for each call of it */
+    struct list calls;      /* the nodes that call the user's functions */
+    struct list callers;    /* a struct caller for each call of this function */
     struct list guards;
     size_t node_count;
 
-    uint64_t paths; /* how many chains of calls lead to it */
+    uint64_t paths; /* how many chains of calls lead to this function */
 
     bool is_kernel;
-    bool has_labels; /* or cases that are not directly in their switch */
+    bool has_labels; /* the body has a label, or a case that is not directly in its switch */
     bool has_barrier;
     bool must_be_inlined;
-    bool has_footprint; /* it may itself touch a buffer or an image, and hazards are looked for */
-    bool called_for_all_lanes;  /* from where a vector condition may discard its result */
+    bool has_footprint; /* hazards are looked for, and the body may touch a buffer or an image */
+    bool called_for_all_lanes;  /* a vector condition may discard the result of some call */
     bool reached;               /* by a kernel that is checked */
-    bool needs_context;         /* it takes hidden parameters */
-    const char *why_unchecked;  /* why a kernel that reaches it cannot be checked */
+    bool needs_context;         /* the function takes hidden parameters */
+    const char *why_unchecked;  /* why no kernel that reaches the function can be checked */
     struct kernel_entry *entry; /* a kernel's, in the site table */
 };
 
@@ -166,21 +166,21 @@ struct declaration {
 struct program {
     const struct unit *unit;
     unsigned checks;    /* a mask of kinds */
-    struct list active; /* the struct check of each of those that has work to do */
-    bool separate;      /* it is compiled to be linked with others */
+    struct list active; /* a struct check for each check that has work to do */
+    bool separate;      /* the program is compiled to be linked with others */
     struct list declarations, functions, kernels;
     struct list reached;    /* callees before their callers */
     struct list prototyped; /* names that the user declares and does not define */
     unsigned node_count;
-    bool stateful;        /* it has variables that outlive a launch */
-    bool open_world;      /* its pointers may rightly lead outside a kernel's arguments */
-    bool generic;         /* it was parsed with the generic address space */
+    bool stateful;        /* the program has variables that outlive a launch */
+    bool open_world;      /* pointers may rightly lead outside a kernel's arguments */
+    bool generic;         /* the program was parsed with the generic address space */
     bool tracks_pointers; /* some guard needs a pointer's object, so pointers get companions */
-    bool keeps_pointers;  /* it also follows pointers through private memory */
+    bool keeps_pointers;  /* pointers are also followed through private memory */
     bool loses_pointers;  /* the object of some pointer is unknown, maybe of a kept one too */
     bool resolves_strays; /* some pointer's object has to be looked up among the kernel's buffers */
     int proofs;           /* how many guards a launch may take out */
-    long long unseen_accesses; /* those that no guard could be put on */
+    long long unseen_accesses; /* how many accesses no guard could be put on */
     bool reads_stay;           /* some check has to see each read where it stands */
     struct site_table *table;
 };
@@ -236,15 +236,15 @@ bool node_is_target(const struct node *node);
 /* The variable that an assignment, update, step or declaration sets as a whole, or NULL. */
 struct variable *node_sets(const struct node *node);
 
-/* Whether it is the left side of a comma. */
+/* Whether the node is the left side of a comma. */
 bool node_is_discarded(const struct node *node);
 
-/* Whether its value is surely unused, because it is a whole statement. */
+/* Whether the node's value is surely unused, because the node is a whole statement. */
 bool node_is_statement(const struct node *node);
 
 bool node_is_null(const struct node *node);
 
-/* Its text, on one line and cut to a length that a report can show. */
+/* The node's text, on one line and cut to a length that a report can show. */
 const char *node_text(const struct program *program, const struct node *node);
 
 /* The evaluated nodes of a subtree, parents first. */

@@ -10,7 +10,7 @@
 enum category {
     TYPE_OTHER,
     TYPE_VOID,
-    TYPE_INTEGER, /* this and the next include vectors */
+    TYPE_INTEGER, /* TYPE_INTEGER and TYPE_FLOAT include vectors */
     TYPE_FLOAT,
     TYPE_POINTER,
     TYPE_ARRAY,
@@ -44,13 +44,13 @@ struct member {
     long long offset; /* in bytes */
 };
 
-/* Those of a struct or a union, each a struct member. */
+/* The members of a struct or a union, each a struct member. */
 struct list type_members(const struct type *type);
 
 /* The offset at which the last pointer in a value of this type ends, or 0 if it has none. */
 long long type_pointers_end(const struct type *type);
 
-/* As the user wrote it. Without qualifiers, or with those that a parameter shows. */
+/* A type's name as the user wrote it. Without qualifiers, or with those that a parameter shows. */
 const char *type_bare_name(const struct type *type);
 const char *type_full_name(const struct type *type);
 

@@ -130,8 +130,8 @@ static void put_node(struct writer *writer, struct node *node)
 
 static void rewrite(struct writer *writer, struct node *node)
 {
-    /* Code that wraps a node writes it again inside, where the text around a statement cannot be.
-     */
+    /* Code that wraps a node writes it again inside, where the text around a
+     * statement cannot be. */
 
     if (rewriting_of(writer, node)->is_begun) {
         put_node(writer, node);
@@ -202,8 +202,8 @@ static void put_body(struct writer *writer, const struct function *function, boo
     put(writer, as_kernel && function->needs_context ? "CLASSERT_LEAVE }" : "}");
 }
 
-/* The bodies that a variant's kernel does not reach are left out, or the driver would build them.
- */
+/* The bodies that a variant's kernel does not reach are left out, or the driver
+ * would build them. */
 static void put_body_if_reached(struct writer *writer, const struct function *function,
                                 bool as_kernel)
 {

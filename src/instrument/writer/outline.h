@@ -28,13 +28,12 @@ void outline_end(struct writer *writer);
 const char *pass(struct writer *writer, const char *type, const char *expression);
 const char *pass_site(struct writer *writer, const struct guard *guard);
 
-/* These give it a parameter of its own even if it happens to equal another argument, so that the
- * function fits other guards too. */
+/* These give the expression a parameter of its own even if it happens to equal another argument, so
+ * that the function fits other guards too. */
 const char *pass_apart(struct writer *writer, const char *type, const char *expression);
 const char *pass_number(struct writer *writer, int number);
 
-/* The same for a pointer, which is cast to point to `element` in that space; and for its address.
- */
+/* The same for a pointer, cast to point to `element` in that space; and for its address. */
 const char *pass_pointer(struct writer *writer, enum space space, const char *element,
                          const char *pointer);
 const char *pass_address(struct writer *writer, enum space space, const char *pointer);

@@ -9,14 +9,14 @@
 
 /* How one node is to be written. */
 struct rewriting {
-    const char *alias;     /* is written in its place */
+    const char *alias;     /* text to write in the node's place */
     const char *companion; /* is set to this pointer's object, as the pointer is evaluated */
     const char *object;    /* what companion_for last gave for this pointer */
-    const char *entries;   /* where the objects of the pointers in its value are to be kept */
-    bool entries_done;     /* the code that brings its target's entries up to date is around it */
+    const char *entries; /* where the objects of the pointers in the node's value are to be kept */
+    bool entries_done;   /* the code that updates the target's entries is around the node */
     uint32_t wrappers[STAGES]; /* a bit for each check that is writing the node now */
-    bool is_realigned;         /* its alias is a pointer with the alignment of a packed struct */
-    bool is_begun;             /* the text around it as a statement has been written */
+    bool is_realigned;         /* the alias is a pointer with the alignment of a packed struct */
+    bool is_begun;             /* the text around the node as a statement has been written */
 };
 
 struct writer {
@@ -24,7 +24,7 @@ struct writer {
     FILE *top; /* declarations for the top of the function, where any block can see them */
     struct program *program;
     const struct function *function;
-    bool as_kernel; /* and not as the copy that other kernels call */
+    bool as_kernel; /* false for the copy of a kernel that other kernels call */
     int names;      /* how many temporaries the function has so far */
     int bodies;     /* how many functions have been begun; a called kernel is written twice */
     struct rewriting *rewritings; /* by the nodes' numbers */
@@ -57,8 +57,7 @@ void lift_operands(struct writer *writer, struct node *node);
 /* Lifts all that the path evaluates, after which the lvalue can be written again and again. */
 void path_lift(struct writer *writer, const struct path *path);
 
-/* Writes a node with those of its guards that lie inside `outer`; with all of them if that is NULL.
- */
+/* Writes a node with those of its guards that lie inside `outer`; with all of them for NULL. */
 void put_inner(struct writer *writer, struct node *node, const struct guard *outer);
 
 /* "" or "PROOF || ", to stand before the guard's test. */

@@ -2,8 +2,7 @@
  * none, one of those lends them. */
 #include "runtime/checks/checks.h"
 
-/* The ballot, and what aligning it may cost where it lies in an argument and where it has its own.
- */
+/* The ballot, and what its alignment may cost in an argument and in memory of its own. */
 enum { BALLOT_BYTES = 16, LENT_PADDING = 4, OWN_PADDING = 128 };
 
 static unsigned choose_setting(const struct launch *launch, const struct check_entry *entry,

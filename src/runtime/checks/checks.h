@@ -18,11 +18,11 @@ struct passing {
     const struct check_entry *entry;
     unsigned setting; /* the variant's */
     cl_kernel kernel;
-    cl_uint index; /* of the first of those arguments */
+    cl_uint index; /* of the check's first hidden argument */
 
-    cl_mem stand_in; /* for a buffer that nothing reads (quirks.h: NULL BUFFER); NULL if all is
-                        proved */
-    struct scratch *scratch; /* the check's own, which no other running launch has; NULL likewise */
+    cl_mem stand_in; /* for an unread buffer (quirks.h: NULL BUFFER); NULL if all is proved */
+    /* The check's own, which no other running launch has; NULL if all is proved. */
+    struct scratch *scratch;
 
     /* On an out-of-order queue, a command that prepares the scratch must wait for *prepared unless
      * that is NULL, and must replace it with its own event. On any other, this is NULL. */
@@ -31,7 +31,7 @@ struct passing {
 
 /* A member is NULL if the check does not care. */
 struct host_check {
-    enum kind kind; /* it runs only if --checks has this */
+    enum kind kind; /* the hooks are called only if this kind is on */
 
     /* These are called with no lock held. `status` is what the driver returned. */
     void (*expect_command)(struct command *command); /* this alone comes before the driver */
@@ -40,13 +40,12 @@ struct host_check {
     void (*expect_unseen_writes)(const char *call); /* an extension may write any buffer or SVM */
 
     /* These are called in this order, with the kernel's lock. The first and the last are for every
-     * launch. `followed` says whether the launch ran with this check, or was proved not to need it.
-     */
+     * launch. `followed` says whether the launch ran with this check, or was proved not to need the
+     * check. */
     void (*begin_launch)(struct launch *launch);
     uint32_t (*argument_flags)(const struct launch *launch, const struct check_entry *entry,
                                cl_uint index); /* for proofs */
-    /* Gives CLASSERT_SETTING_<kind>, and takes what that needs of the spare bytes of local memory.
-     */
+    /* Gives CLASSERT_SETTING_<kind>, and takes the local memory that it needs from *spare. */
     unsigned (*choose_setting)(const struct launch *launch, const struct check_entry *entry,
                                cl_ulong *spare);
     cl_int (*pass_arguments)(struct launch *launch, const struct passing *passing);
@@ -55,7 +54,8 @@ struct host_check {
     /* Acts as each launch's clock runs (collect/watch.h). Only one check can have this. */
     const struct timer *timer;
 
-    /* A setting that serves the launches of both of these. Without it, each needs its own. */
+    /* A setting that serves the launches of both settings. Without this hook, each launch needs its
+     * own. */
     unsigned (*common_setting)(unsigned a, unsigned b);
 
     /* For a launch that is saved: see checks_read_written. */

@@ -17,7 +17,7 @@ struct bell {
 void bell_make(struct bell *bell, cl_context context, cl_device_id device, cl_command_queue mapper);
 void bell_free(struct bell *bell);
 
-/* Whether it has rung since this was last asked. */
+/* Whether the bell has rung since this was last asked. */
 bool bell_answer(struct bell *bell);
 
 #endif

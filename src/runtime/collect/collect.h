@@ -13,8 +13,7 @@ void collect_if_due(void);
 void collect_close_logs(void);
 
 /* Returns whether a launch of a closed log is still running, and is not blocked by a user event.
- * With `give_up`, every such launch that has not ended is reported as unchecked, and is never read.
- */
+ * With `give_up`, every such launch that has not ended is reported as unchecked, and never read. */
 bool collect_any_running(bool give_up);
 
 /* The function is called once, by the next collection that finds that a launch has ended. */

@@ -10,8 +10,8 @@
 
 struct fixed_memory {
     struct svm_block *block; /* NULL if there is none */
-    cl_command_queue queue;  /* ours: no other's commands on it may outlast the buffer */
-    void *zeros;             /* the source of the write that zeroes it */
+    cl_command_queue queue;  /* our queue, on which no other command may outlast the buffer */
+    void *zeros;             /* the source of the write that zeroes the buffer */
 };
 
 /* Returns the buffer, or NULL. Commands that are put on `user` from now on find it zeroed. Until

@@ -2,8 +2,8 @@
  * ended, and which logs they write to. Launches are counted from 1 in each ledger.
  *
  * Each ledger has a lock of its own. It is held while a launch is enqueued, so that the count
- * follows the queue's order, but never while we wait. It is recursive, because some drivers run the
- * host's callbacks inside an enqueue or a flush. */
+ * follows the queue's order, and only peek.c waits under it. It is recursive, because some drivers
+ * run the host's callbacks inside an enqueue or a flush. */
 #ifndef CLASSERT_RUNTIME_COLLECT_LEDGER_H
 #define CLASSERT_RUNTIME_COLLECT_LEDGER_H
 
@@ -23,18 +23,19 @@ struct ledger {
     struct watch watch;
 
     pthread_mutex_t lock;
-    cl_command_queue queue; /* the host's; NULL once it has released it */
+    cl_command_queue queue; /* the host's queue; NULL once released */
     uint64_t launches;      /* how many there have been */
-    uint64_t ended;         /* all up to this one are known to have ended */
-    uint64_t awaited; /* a thread is waiting for all up to this one, so their logs take no more */
-    uint64_t time;    /* of the latest command, by the clock in user_events.h */
-    uint64_t commands, dirty_logs; /* how many commands it has seen, and logs that were not empty */
+    uint64_t ended;         /* all launches up to this count are known to have ended */
+    /* A thread is waiting for the launches up to this count, so their logs take no more. */
+    uint64_t awaited;
+    uint64_t time;                 /* of the latest command, by the clock in user_events.h */
+    uint64_t commands, dirty_logs; /* how many commands, and how many logs that were not empty */
 
     /* The launches that the host does not know to have ended: in the tally, or else own_flight. */
     struct flight *flight, own_flight;
     cl_event flight_events[FLIGHT_LAUNCHES]; /* only compared, so they are not retained */
 
-    struct log *pending; /* those that launches have taken, in the order in which they did */
+    struct log *pending; /* the logs that launches have taken, in that order */
     struct log *spare;
     unsigned log_count;
     uint64_t turns; /* how often a log has joined `pending` */
@@ -45,12 +46,12 @@ struct ledger {
     atomic_bool wants_bell;
     struct scratch scratches[KIND_COUNT]; /* one for each check, on an in-order queue */
     bool may_share_memory;                /* quirks.h: QUIRK_WORKS_IN_PLACE */
-    struct shared_buffer trial;           /* of whether it really does */
+    struct shared_buffer trial;           /* shows whether the device really works in place */
     struct {
         bool tried;
         cl_mem buffer; /* in pinned memory, to fetch the logs' headers into */
         uint32_t *words;
-        unsigned given; /* how many logs have a part of it */
+        unsigned given; /* how many logs have a part of `buffer` */
     } headers;
 
     /* A marker behind the launches that a released queue has left running, or NULL. It keeps the
@@ -74,11 +75,10 @@ void ledger_close(struct ledger *ledger, bool alive);
 struct ledger *ledger_find_and_hold(cl_command_queue queue);
 void ledger_drop(struct ledger *ledger);
 
-/* Walks over all ledgers, from NULL to NULL. It holds the one that it returns, and drops `current`.
- */
+/* Walks over all ledgers, from NULL to NULL. It holds the result, and drops `current`. */
 struct ledger *ledger_next(struct ledger *current);
 
-/* Forgets its last command if that has ended. Hold no lock. */
+/* Forgets the ledger's `last_command` if that has ended. Hold no lock. */
 void ledger_poll_last_command(struct ledger *ledger);
 
 /* Whether the ledger of a queue that the host has released is still there. */
@@ -90,8 +90,7 @@ void ledger_note_waited(struct ledger *ledger, cl_event event);
 /* Copies the launches in flight, and from then on counts them as ended. */
 void ledger_take_flight(struct ledger *ledger, struct flight *copy);
 
-/* For a process that is exiting in good order: its launches are no longer the launcher's to name.
- */
+/* For a process that exits in good order: the launcher is no longer to name its launches. */
 void ledger_leave_tally(struct ledger *ledger);
 
 /* The rest need the ledger's lock. */

@@ -17,44 +17,46 @@ struct log_request {
     cl_uint waits;     /* the launch's own wait list */
     const cl_event *wait_list;
     const struct stack *stack;
-    bool by_address; /* it gets the log's address, and not its buffer */
+    bool by_address; /* the launch gets the log's address, and not its buffer */
 };
 
 enum { REMEMBERED_WAITS = 8 };
 
 enum log_state {
     LOG_OPEN,
-    LOG_CLOSED,    /* a thread is waiting for its launches, so no more may join */
-    LOG_ENDED,     /* they have all ended, and it is ready to be read */
-    LOG_ABANDONED, /* it cannot be read or zeroed, so it is not used again */
+    LOG_CLOSED,    /* a thread is waiting for the log's launches, so no more may join */
+    LOG_ENDED,     /* the launches have all ended, and the log is ready to be read */
+    LOG_ABANDONED, /* the log cannot be read or zeroed, and so is not used again */
 };
 
 struct log {
     cl_context context;
     cl_mem buffer;
     uint32_t *words; /* the host's memory that the buffer was made on, or NULL */
-    uint64_t serial; /* unlike its address, this is never reused */
+    uint64_t serial; /* unlike the log's address, a serial is never reused */
     struct bell bell;
-    struct fixed_memory fixed; /* what the buffer was made on, if it can be passed by address */
+    /* What the buffer was made on, for a log that is passed by address. */
+    struct fixed_memory fixed;
     struct scratch scratches[KIND_COUNT]; /* one for each check, on an out-of-order queue */
     size_t slot_room, slots_used;
     size_t lines_start, line_room; /* in 64-bit words */
-    struct region *regions;        /* at least one for each kernel that has been launched with it */
+    struct region *regions;        /* at least one for each kernel that has recorded into the log */
     size_t region_count;
-    struct log_progress *progress; /* NULL unless it has been read early */
+    struct log_progress *progress; /* NULL unless the log has been read early */
 
-    /* The rest belongs to its ledger. */
+    /* The members below belong to the log's ledger. */
     enum log_state state;
-    bool waited_in_vain; /* for its later launches, which did not end in time */
-    bool was_dirty;      /* when it was read */
-    uint64_t turn;       /* its place in the order in which logs became pending */
-    uint64_t last;       /* its latest launch, as the ledger counts them */
-    uint32_t *header;    /* pinned memory to fetch its header into, or NULL */
+    bool waited_in_vain; /* the log's later launches did not end in time */
+    bool was_dirty;      /* the log was not empty when it was read */
+    uint64_t turn;       /* the log's place in the order in which logs became pending */
+    uint64_t last;       /* the log's latest launch, as the ledger counts launches */
+    uint32_t *header;    /* pinned memory to fetch the log's header into, or NULL */
     uint64_t fetched;    /* what `last` was when the header was asked for, or 0 */
-    cl_event first; /* the earliest event by which the host can learn that a launch of it ended */
-    cl_event end;   /* an event that follows all of its launches; either may be NULL */
-    uint64_t time;  /* when `end` or the latest launch was enqueued, by user_events.h's clock */
-    cl_uint waits;  /* the latest launch's wait list, whose events are only compared */
+    /* The earliest event by which the host can learn that a launch ended, or NULL. */
+    cl_event first;
+    cl_event end;  /* an event that follows all of the log's launches, or NULL */
+    uint64_t time; /* when `end` or the latest launch was enqueued, by user_events.h's clock */
+    cl_uint waits; /* the latest launch's wait list, whose events are only compared */
     cl_event wait_list[REMEMBERED_WAITS];
     struct log *prev, *next;
 };
@@ -71,8 +73,7 @@ void log_free(struct log *log);
 
 bool log_fits(const struct log *log, const struct log_request *request);
 
-/* Gives the kernel its slots. The result is good until the next call, and NULL for lack of memory.
- */
+/* Gives the kernel its slots. The result lasts until the next call; NULL for lack of memory. */
 struct region *log_admit(struct log *log, const struct log_request *request);
 
 void log_remember_waits(struct log *log, const struct log_request *request);

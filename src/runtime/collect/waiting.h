@@ -9,7 +9,7 @@
 /* What the first of the two calls below hands to the second. */
 struct ledger_wait {
     uint64_t launches; /* how many the command follows */
-    bool ends_them;    /* they will have ended if the command succeeds */
+    bool ends_them;    /* those launches will have ended if the command succeeds */
     cl_event marker;   /* ours to wait for, where the driver's own waiting is not enough */
 };
 

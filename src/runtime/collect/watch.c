@@ -182,8 +182,8 @@ void watch_each_running(void (*visit)(const struct watched *watched, void *data)
 
 bool watch_wants_launch(struct watch *watch, uint64_t ended)
 {
-    /* Even the clock is too dear for each launch. After a wait, or a tick, the
-     * stream may have paused. Both counts only rise, so their sum shows either. */
+    /* Even the clock is too dear for each launch. After a wait, or a tick, the stream may have
+     * paused. Both counts only rise, so their sum shows either. */
     const uint64_t period = ended + ticks;
     if (watch->skips && watch->period == period) {
         watch->skips--;

@@ -16,7 +16,7 @@ struct watched_launch {
     const struct kernel_entry *entry;
     atomic_uint_least64_t *nanoseconds; /* in `program`; gets the launch's running time; or NULL */
     const struct stack *host;
-    uint64_t number;           /* as reports give it */
+    uint64_t number;           /* the launch's number in reports */
     uint64_t index;            /* as the ledger counts */
     const struct timer *timer; /* or NULL */
     cl_event event;
@@ -47,7 +47,7 @@ struct timer {
     enum kind kind;
     size_t size; /* of the check's struct */
 
-    bool (*sees_running)(const struct watched_launch *launch); /* though its event may not say so */
+    bool (*sees_running)(const struct watched_launch *launch); /* even if no event says so */
     bool (*tick)(struct watched *watched); /* true: report the fault now, and then call again */
     void (*stop)(struct watched *watched); /* the launch has ended or is forgotten; maybe both */
     struct fault (*fault)(const struct watched_launch *launch);
@@ -80,8 +80,8 @@ bool watch_wants_launch(struct watch *watch, uint64_t ended);
 bool watch_add(struct watch *watch, const struct watched_launch *launch);
 
 /* Forgets the launches up to an index, and those of a log that has just been read into the batch;
- * `log` may be NULL. Adds the faults of those that await the log. With no batch, it only forgets.
- */
+ * `log` may be NULL. Adds the faults of those that await the log. With no batch, it forgets the
+ * launches and adds nothing. */
 void watch_forget(struct watch *watch, uint64_t ended, const struct log *log, struct batch *batch);
 
 /* Looks at the launches that may be running, this many seconds after the last tick. */

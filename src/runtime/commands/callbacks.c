@@ -133,8 +133,8 @@ static struct mark *mark_before(cl_command_queue queue, cl_uint waits, const cl_
         &(struct command){.queue = queue, .waits = waits, .wait_list = wait_list});
 }
 
-/* The records go first, since the driver may give an address out again as soon as it has the call.
- */
+/* The records go first, since the driver may give an address out again as soon as it
+ * has the call. */
 static cl_int free_svm(cl_command_queue queue, cl_uint count, void *pointers[], void *data,
                        cl_uint waits, const cl_event *wait_list, cl_event *event)
 {

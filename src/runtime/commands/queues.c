@@ -44,8 +44,8 @@ struct ledger *queue_open_ledger(cl_command_queue handle)
     return added ? added->ledger : NULL;
 }
 
-/* A record can outlast its queue if the host took a reference from an event after its last release.
- */
+/* A record can outlast its queue if the host took a reference from an event after
+ * its last release. */
 static cl_command_queue created(cl_command_queue handle)
 {
     close_queue(object_remove(handle, OBJECT_QUEUE), false);

@@ -8,7 +8,7 @@
 
 /* A parameter's role is its object_type if it is one handle. Otherwise it is one of these. */
 enum {
-    ROLE_LIST = OBJECT_TYPES, /* plus an object_type; the parameter before it is always the count */
+    ROLE_LIST = OBJECT_TYPES, /* plus an object_type; the previous parameter is always the count */
     ROLE_CALLBACK = 2 * OBJECT_TYPES,
     ROLE_IMAGE_SHAPE,
     ROLE_NONE,
@@ -24,10 +24,10 @@ struct parameter {
 
 struct call {
     const char *name;
-    enum { CALL_USES, CALL_RETAINS, CALL_RELEASES } verb; /* its first parameter */
+    enum { CALL_USES, CALL_RETAINS, CALL_RELEASES } verb; /* done to the first parameter */
     const struct parameter *parameters;
     size_t count;
-    unsigned unknown_types; /* of the handles in it that we did not see being made */
+    unsigned unknown_types; /* a bit for the type of each handle that we did not see being made */
 };
 
 /* clang-format off */
@@ -86,11 +86,10 @@ __attribute__((always_inline)) static inline bool call_is_plain(const struct cal
     return is_plain;
 }
 
-/* Before the driver's call. An error means that the call has been reported, and must not be made.
- */
+/* Before the driver's call. After an error the call has been reported, and must not be made. */
 cl_int call_begin(struct call *call);
 
-/* After it. */
+/* After the driver's call. */
 void call_end(const struct call *call, cl_int status);
 
 /* The call has given the host an object. `role` is that of the handle's type. */

@@ -4,10 +4,12 @@
 
 #include <stdbool.h>
 
-/* Whether it makes no object, writes no buffer and no SVM, and neither enqueues nor waits. */
+/* Whether the function makes no object, writes no buffer and no SVM, and neither enqueues nor
+ * waits. */
 bool unseen_is_harmless(const char *name);
 
-/* The host is about to call it. Whatever is not listed as harmless is assumed to happen. */
+/* The host is about to call the function. Whatever is not listed as harmless is
+ * assumed to happen. */
 void unseen_call(const char *name);
 
 #endif

@@ -146,17 +146,17 @@ cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, siz
     struct kernel *kernel = status ? NULL : kernel_find(handle);
     if (!kernel)
         return status;
-    struct setting *setting = malloc(sizeof *setting + size), *earlier;
-    if (!setting)
+    struct exec_info *info = malloc(sizeof *info + size), *earlier;
+    if (!info)
         return CL_OUT_OF_HOST_MEMORY;
     pthread_mutex_lock(&kernel->lock);
-    LL_SEARCH_SCALAR(kernel->settings, earlier, name, name);
+    LL_SEARCH_SCALAR(kernel->exec_infos, earlier, name, name);
     if (earlier)
-        LL_DELETE(kernel->settings, earlier);
-    *setting = (struct setting){.name = name, .size = size, .version = ++kernel->version};
+        LL_DELETE(kernel->exec_infos, earlier);
+    *info = (struct exec_info){.name = name, .size = size, .version = ++kernel->version};
     if (value)
-        memcpy(setting->bytes, value, size);
-    LL_APPEND(kernel->settings, setting);
+        memcpy(info->bytes, value, size);
+    LL_APPEND(kernel->exec_infos, info);
     kernel->may_write_host = true;
     pthread_mutex_unlock(&kernel->lock);
     free(earlier);
@@ -212,11 +212,11 @@ cl_int arguments_pass(const struct kernel *kernel, struct instance *instance)
                      : next.clSetKernelArg(instance->handle, i, argument->size,
                                            argument->has_bytes ? argument->bytes : NULL);
     }
-    const struct setting *setting;
-    LL_FOREACH (kernel->settings, setting)
-        if (!status && setting->version > instance->version)
-            status = next.clSetKernelExecInfo(instance->handle, setting->name, setting->size,
-                                              setting->bytes);
+    const struct exec_info *info;
+    LL_FOREACH (kernel->exec_infos, info)
+        if (!status && info->version > instance->version)
+            status =
+                next.clSetKernelExecInfo(instance->handle, info->name, info->size, info->bytes);
     if (!status)
         instance->version = kernel->version;
     return status;

@@ -31,8 +31,7 @@ static double size_of(const struct twin *twin, const struct plan *plan, const ui
     return kept ? plan->entry->size * kept / (double)plan->entry->guards.count : 0;
 }
 
-/* The build of an inlined variant, as measured on PoCL, Intel and NVIDIA, to a factor of about 3.
- */
+/* The build of an inlined variant, as measured on PoCL, Intel and NVIDIA, to a factor of 3. */
 static double seconds_to_build(double size)
 {
     return 0.3 + size * 0.01 + size * size * 0.00005;

@@ -79,7 +79,7 @@ cl_int hidden_set(const struct launch *launch, struct instance *instance, const 
     words[CLASSERT_LINES_ROOM] = log ? log->line_room : 0;
     /* The samplers' modes share this word. */
     words[CLASSERT_OPEN_WORLD] = (words[CLASSERT_OPEN_WORLD] & ~(cl_ulong)1) |
-                                 (kernel->settings || kernel->unbounded_count || svm_in_use());
+                                 (kernel->exec_infos || kernel->unbounded_count || svm_in_use());
     cl_int status = set(kernel, instance, CLASSERT_LAUNCH_ARGUMENT,
                         instance->word_count * sizeof *words, words);
     return status ? status : set_log(launch, instance, log);

@@ -6,9 +6,7 @@
 #include "runtime/launch/twins.h"
 
 /* Something that works on whole launches, as --capture and --verify do. It is called with no lock
- * held, and `end` gets what `begin` has returned. `outcome` is NULL if the driver refused the
- * launch.
- */
+ * held, and `end` gets what `begin` has returned. `outcome` is NULL for a refused launch. */
 struct tool {
     void *(*begin)(struct launch *launch);
     void (*end)(void *state, struct launch *launch, const struct outcome *outcome);

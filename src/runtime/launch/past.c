@@ -1,6 +1,6 @@
 #include "runtime/launch/past.h"
 
-static void remember_setting(const struct launch *launch, struct region *region)
+static void remember_setup(const struct launch *launch, struct region *region)
 {
     const struct kernel *kernel = launch->command.kernel;
     struct past_argument arguments[kernel->argument_count + 1];
@@ -10,14 +10,14 @@ static void remember_setting(const struct launch *launch, struct region *region)
             argument->has_bytes && argument->size == (size_t)region->kernel->parameters.at[i].size;
         arguments[i] = (struct past_argument){is_whole ? argument->bytes : NULL, argument->made};
     }
-    struct past_setting setting = {
+    struct past_setup setup = {
         launch->command.stack, {.dimensions = launch->dimensions}, arguments};
     for (cl_uint axis = 0; axis < launch->dimensions; axis++) {
-        setting.range.offset[axis] = launch->offset ? launch->offset[axis] : 0;
-        setting.range.global[axis] = launch->global[axis];
-        setting.range.local[axis] = launch->local ? launch->local[axis] : 0;
+        setup.range.offset[axis] = launch->offset ? launch->offset[axis] : 0;
+        setup.range.global[axis] = launch->global[axis];
+        setup.range.local[axis] = launch->local ? launch->local[axis] : 0;
     }
-    bool is_set = history_set(&region->history, region->kernel, &setting);
+    bool is_set = history_set(&region->history, region->kernel, &setup);
     region->shape = is_set ? launch->binding->shape : 0;
 }
 
@@ -25,6 +25,6 @@ static void remember_setting(const struct launch *launch, struct region *region)
 void past_remember(const struct launch *launch, struct region *region)
 {
     if (region->shape != launch->binding->shape || region->history.stack != launch->command.stack)
-        remember_setting(launch, region);
+        remember_setup(launch, region);
     history_add(&region->history, launch->number);
 }

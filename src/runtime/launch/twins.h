@@ -7,8 +7,8 @@
 /* How a launch was run. */
 struct outcome {
     bool twin_ran;
-    unsigned checks;         /* the kinds that it had, or was proved not to need */
-    char why_unchecked[512]; /* empty if it was checked, or proved safe */
+    unsigned checks;         /* the kinds that the launch had, or was proved not to need */
+    char why_unchecked[512]; /* empty if the launch was checked, or proved safe */
 };
 
 /* This needs the kernel's lock. It leaves the binding that it has used in the launch. */

@@ -35,11 +35,11 @@ void uses_note_argument(struct argument *argument, const struct parameter_entry 
 {
     void *handle = handle_in(argument, parameter);
     const struct storage *storage = find_storage(argument, handle);
-    life_unwatch(argument->life);
+    life_drop(argument->life);
     argument->life = !handle            ? NULL
-                     : argument->setter ? life_watch(storage ? storage->host : NULL, OBJECT_SVM)
-                     : parameter->takes == TAKES_SAMPLER ? life_watch(handle, OBJECT_SAMPLER)
-                                                         : life_watch(handle, OBJECT_MEMORY);
+                     : argument->setter ? life_hold(storage ? storage->host : NULL, OBJECT_SVM)
+                     : parameter->takes == TAKES_SAMPLER ? life_hold(handle, OBJECT_SAMPLER)
+                                                         : life_hold(handle, OBJECT_MEMORY);
     bool is_unknown = !parameter || (handle && !storage && parameter->takes != TAKES_SAMPLER);
     argument->host_bytes = is_unknown ? span_everywhere : storage_host_bytes(storage);
 }
@@ -53,7 +53,7 @@ void uses_find_host_writes(struct command *command)
     if (!kernel || !kernel->may_write_host || !hazards_are_on())
         return;
     pthread_mutex_lock(&kernel->lock);
-    if (kernel->settings)
+    if (kernel->exec_infos)
         *all = span_everywhere;
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         const struct span one = kernel->arguments[i].host_bytes;

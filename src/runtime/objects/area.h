@@ -34,7 +34,7 @@ struct area area_in(struct storage *storage, uint64_t offset, uint64_t size);
 /* Where a row starts, when the rows of all slices are numbered in one run. */
 uint64_t area_row(const struct area *area, uint64_t row);
 
-/* Just past its last byte. */
+/* Just past the area's last byte. */
 uint64_t area_end(const struct area *area);
 
 /* The first stretch of bytes that is in both, or an empty area. */

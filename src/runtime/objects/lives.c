@@ -15,7 +15,7 @@ struct life {
     struct life_facts facts;
     unsigned references; /* the host's */
     unsigned children;   /* the objects that keep it alive */
-    unsigned watchers;   /* that keep only this record */
+    unsigned holds;      /* that keep only this record */
     bool is_lent, is_inherited;
     atomic_bool has_ended; /* it has let go of its parents, and is in its type's `ended` */
     struct attachment *attachment;
@@ -71,7 +71,7 @@ static struct life *find(void *handle, enum object_type type)
 
 static void free_if_unused(struct life *life)
 {
-    if (!life->handle && !life->children && !life->watchers)
+    if (!life->handle && !life->children && !life->holds)
         free(life);
 }
 
@@ -290,33 +290,33 @@ void life_lend(void *handle)
     pthread_mutex_unlock(&lock);
 }
 
-struct life *life_watch(void *handle, enum object_type type)
+struct life *life_hold(void *handle, enum object_type type)
 {
     pthread_mutex_lock(&lock);
     struct life *life = find(handle, type);
     if (life && life->has_ended)
         life = NULL;
     if (life)
-        life->watchers++;
+        life->holds++;
     pthread_mutex_unlock(&lock);
     return life;
 }
 
-void life_watch_too(struct life *life)
+void life_hold_again(struct life *life)
 {
     if (!life)
         return;
     pthread_mutex_lock(&lock);
-    life->watchers++;
+    life->holds++;
     pthread_mutex_unlock(&lock);
 }
 
-void life_unwatch(struct life *life)
+void life_drop(struct life *life)
 {
     if (!life)
         return;
     pthread_mutex_lock(&lock);
-    life->watchers--;
+    life->holds--;
     free_if_unused(life);
     pthread_mutex_unlock(&lock);
 }

@@ -1,7 +1,6 @@
 /* The life of each of the host's objects, as the specification counts it: from the call that made
  * it until the host has released it and nothing that keeps it alive is left. What a driver holds on
- * to beyond that does not count. An ended life is remembered until its handle is given out again.
- */
+ * to beyond that does not count. An ended life is remembered until its handle is used again. */
 #ifndef CLASSERT_RUNTIME_OBJECTS_LIVES_H
 #define CLASSERT_RUNTIME_OBJECTS_LIVES_H
 
@@ -16,21 +15,22 @@ struct life_facts {
     const char *noun;             /* such as "buffer" or "event" */
     const char *made_by;          /* the OpenCL function */
     const struct stack *made;     /* known only if leaks are looked for */
-    const struct stack *released; /* by the host for the last time */
-    uint64_t bytes;               /* that it owns; 0 if it is no memory, or part of another's */
+    const struct stack *released; /* where the host released the object for the last time */
+    /* 0 unless the object owns memory, as a buffer does and a sub-buffer does not. */
+    uint64_t bytes;
 };
 
-/* Whether some check needs them. If not, no life is begun. */
+/* Whether some check needs lives. If not, no life is begun. */
 bool lives_are_kept(void);
 
-/* Those of an object that this thread has just been given. */
+/* The facts to record for an object that the driver has just returned to this thread. */
 struct life_facts life_facts_now(enum object_type type, const char *made_by);
 
 /* A new reference for the host. The object keeps each of its parents alive. */
 void life_begin(void *handle, const struct life_facts *facts, size_t parent_count,
                 void *const *parents);
 
-/* Both of those, if lives are kept, for an object with one parent. */
+/* life_facts_now and life_begin together, if lives are kept, for an object with one parent. */
 void life_begin_now(void *handle, enum object_type type, const char *made_by, void *parent,
                     uint64_t bytes);
 
@@ -69,11 +69,11 @@ static inline unsigned type_bit(enum object_type type)
     return 1U << type;
 }
 
-/* One life, which can still be asked about after its handle has gone to another object. Watching
- * does not keep the object alive. NULL stands for an object that we do not know. */
-struct life *life_watch(void *handle, enum object_type type);
-void life_watch_too(struct life *life);
-void life_unwatch(struct life *life);
+/* One life, which can still be asked about after its handle has gone to another object. A hold does
+ * not keep the object alive. NULL stands for an object that we do not know. */
+struct life *life_hold(void *handle, enum object_type type);
+void life_hold_again(struct life *life);
+void life_drop(struct life *life);
 bool life_is_over(const struct life *life, struct life_facts *facts);
 
 /* How many lives have ended, of the types that a kernel's argument can have. */

@@ -10,7 +10,7 @@ struct extent {
     uint64_t size, offset; /* the pointer is `offset` bytes into the object */
     uint32_t flags;        /* as in sites/layout.h */
     int16_t zeros;         /* low bits of the pointer that are known to be zero */
-    int16_t is_on_svm;     /* a buffer's, whose object is then the SVM allocation under it */
+    int16_t is_on_svm;     /* the buffer was made on SVM, so the object is that allocation */
 
     /* The buffer or allocation that the object is a part of, and where it starts there. Both are 0
      * unless a check has the trait NEEDS_ALIASES. */

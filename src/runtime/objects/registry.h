@@ -26,8 +26,8 @@ struct object {
         void *handle;
         uintptr_t type; /* as wide as the handle, so that the key has no padding */
     } key;
-    unsigned references;   /* the host's, and one for each record whose parent this is */
-    struct object *parent; /* what it keeps alive, such as a kernel's program; or NULL */
+    unsigned references;   /* the host's references, and one for each child record */
+    struct object *parent; /* what the object keeps alive, such as a kernel's program; or NULL */
     UT_hash_handle hh;
 };
 

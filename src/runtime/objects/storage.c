@@ -29,9 +29,9 @@ void storage_drop(struct storage *storage)
 {
     if (!storage || storage->holds--)
         return;
-    for (int slot = 0; slot < ATTACHMENT_SLOTS; slot++)
-        if (storage->attached[slot])
-            storage->attached[slot]->end(storage->attached[slot]);
+    for (int at = 0; at < ATTACHMENTS; at++)
+        if (storage->attached[at])
+            storage->attached[at]->end(storage->attached[at]);
     free(storage);
 }
 

@@ -9,14 +9,14 @@
 
 #include <stdatomic.h>
 
-/* They end in this order. */
-enum attachment_slot { ATTACHED_DESTRUCTOR, ATTACHED_USES, ATTACHED_SHADOW, ATTACHMENT_SLOTS };
+/* A storage's attachments end in this order. */
+enum attachment_place { ATTACHED_DESTRUCTOR, ATTACHED_USES, ATTACHED_SHADOW, ATTACHMENTS };
 
 struct storage {
-    struct object object; /* its handle is the cl_mem, or the SVM pointer */
+    struct object object; /* the handle is the cl_mem, or the SVM pointer */
     bool is_svm, is_image;
-    bool is_foreign; /* its bytes are OpenGL's or EGL's too, or those of an object with no record */
-    atomic_bool has_unseen_uses; /* a command has been given it, and has no use of it */
+    bool is_foreign; /* the bytes also belong to OpenGL, to EGL, or to an object with no record */
+    atomic_bool has_unseen_uses; /* a command was given the storage, but lists no use of it */
     cl_mem_flags flags;
     uint64_t size;
     const struct stack *made;
@@ -29,15 +29,15 @@ struct storage {
      * alive. Any other storage is its own root. */
     struct storage *root;
     uint64_t offset;
-    void *host; /* the host's own memory under it, for SVM and CL_MEM_USE_HOST_PTR; or NULL */
+    void *host; /* the host's memory under SVM or CL_MEM_USE_HOST_PTR; or NULL */
 
     /* An image's pixels are numbered as if it had these pitches. The layers of a one-dimensional
      * array are its rows. All are 0 for a mipmapped image, and for what is no image. */
     struct image_fields image;
 
     struct storage *next_aside; /* for svm_set_aside */
-    struct attachment *attached[ATTACHMENT_SLOTS];
-    atomic_uint holds; /* on this record, besides that of the object itself */
+    struct attachment *attached[ATTACHMENTS];
+    atomic_uint holds; /* on this record, besides the object's own hold */
 };
 
 /* The record of a cl_mem, and that of the SVM allocation which holds an address; or NULL. The
@@ -45,7 +45,8 @@ struct storage {
 struct storage *storage_find(cl_mem handle);
 struct storage *storage_at(const void *address);
 
-/* How many storages have ended. What those two returned is good for as long as this is the same. */
+/* How many storages have ended. What storage_find and storage_at returned is good for as long as
+ * this is the same. */
 uint64_t storage_endings(void);
 
 /* Addresses from `start` up to `end`. */

@@ -16,8 +16,7 @@ void user_events_note_waits(cl_uint count, const cl_event *events);
 
 uint64_t user_events_time(void);
 
-/* Whether a command that was enqueued by that time may still be blocked, or may have been failed.
- */
+/* Whether a command that was enqueued by that time may still be blocked, or may have failed. */
 bool user_events_may_block(uint64_t time);
 bool user_events_may_have_failed(uint64_t time);
 
@@ -26,7 +25,7 @@ bool user_events_any_failed(void);
 
 cl_event hook_create_user_event(cl_context context, cl_int *status);
 
-/* Call this before the driver sets it, because a thread that the event wakes may ask us at once. */
+/* Call this before the driver sets the event, because a thread that wakes may ask us at once. */
 void user_events_note_set(cl_event event, cl_int state);
 
 #endif

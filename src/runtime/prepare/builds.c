@@ -90,8 +90,8 @@ static void supply_header(struct build *build, const struct request *request)
         build->flags = build->longer_flags;
 }
 
-/* A callback may launch a kernel before the driver returns, so then the twin has to be there first.
- */
+/* A callback may launch a kernel before the driver returns, so then the twin has to
+ * be there first. */
 static struct build build_begin(cl_program handle, cl_uint count, const cl_device_id *devices,
                                 const char *flags, struct request request, bool has_callback)
 {

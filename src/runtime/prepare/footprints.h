@@ -12,11 +12,12 @@ struct footprint {
 /* Both arrays have an element for each of the entry's footprints. */
 struct footprints {
     const struct kernel_entry *entry;
-    struct use *uses; /* the same bytes, as parts of the arguments' objects */
+    struct use *uses; /* the bytes of `at`, as parts of the arguments' objects */
     struct launch_inputs *inputs;
-    uint64_t number; /* for the `shape` of a command that has those uses and inputs */
+    uint64_t number; /* the `shape` of a command that has these `uses` and `inputs` */
 
-    /* The binding's shape, the kernel's version and storage_endings, when those were looked at. */
+    /* The binding's shape, the kernel's version and storage_endings, when `uses` and `inputs` were
+     * found. */
     uint64_t shape, version, storage_endings;
     struct footprint at[];
 };

@@ -1,5 +1,4 @@
-/* An operation whose fault a rule suppresses goes ahead, so that the program runs as it does alone.
- */
+/* An operation whose fault a rule suppresses goes ahead, so the program runs as it does alone. */
 #ifndef CLASSERT_RUNTIME_PREPARE_GOING_AHEAD_H
 #define CLASSERT_RUNTIME_PREPARE_GOING_AHEAD_H
 

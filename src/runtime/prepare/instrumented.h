@@ -10,12 +10,13 @@
 
 /* All that is needed to instrument a program again, without its files. */
 struct recipe {
-    const struct preprocessed *unit; /* NULL if it could not be preprocessed */
-    const char *options;             /* the host's, for captures; NULL if they are unknown */
+    const struct preprocessed *unit; /* NULL if the program could not be preprocessed */
+    const char *options;             /* the host's options, for captures; NULL if unknown */
     const char *twin_options;        /* for the driver */
-    bool separate;                   /* it is compiled by itself, and linked later */
-    const char *error;               /* why it cannot be checked, or NULL */
-    const char *link_options;        /* only in the cache of binaries; NULL unless it was linked */
+    bool separate;                   /* the unit is compiled by itself, and linked later */
+    const char *error;               /* why the program cannot be checked, or NULL */
+    /* Only in the cache of binaries; NULL unless the program was linked. */
+    const char *link_options;
 };
 
 struct instrumented {
@@ -23,11 +24,11 @@ struct instrumented {
     struct recipe recipe;
     const struct site_table *table; /* NULL if the recipe has an error */
     const char *twin_source;
-    unsigned checks;       /* the kinds that it has */
-    const char *why_fewer; /* why those are not all that were asked for, or NULL */
-    atomic_uint_least64_t
-        *nanoseconds_lost; /* for each kernel's plan; a running launch adds to it */
-    char name[32];         /* for reports, where the source has no #line */
+    unsigned checks;       /* the kinds that the twin has */
+    const char *why_fewer; /* why `checks` lacks some that were asked for, or NULL */
+    /* A counter for each kernel's plan, which a running launch adds to. */
+    atomic_uint_least64_t *nanoseconds_lost;
+    char name[32]; /* for reports, where the source has no #line */
 
     /* What the members above point into. */
     struct pool pool;

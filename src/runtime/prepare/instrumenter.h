@@ -17,10 +17,10 @@ struct job {
 
     struct pool pool;
     const char *options, *twin_options, *probe_options;
-    const char *identity; /* of the device and the options, as probe.h has it */
+    const char *identity; /* of the device and the options, from probe_identity */
     const char *key;      /* in the cache */
     const char *error;
-    const char *why_fewer; /* the error that made it try again with fewer checks, or NULL */
+    const char *why_fewer; /* the error that led to a try with fewer checks, or NULL */
     macro_array *macros;
     struct answer *answer;
     void *recipe_owner;

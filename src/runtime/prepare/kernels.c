@@ -30,18 +30,18 @@ static void kernel_free(struct kernel *kernel)
 {
     struct instance *instance, *next_instance;
     struct binding *binding, *next_binding;
-    struct setting *setting, *next_setting;
+    struct exec_info *info, *next_info;
     LL_FOREACH_SAFE (kernel->instances, instance, next_instance) {
         next.clReleaseKernel(instance->handle);
         free(instance);
     }
     LL_FOREACH_SAFE (kernel->bindings, binding, next_binding)
         binding_free(binding);
-    LL_FOREACH_SAFE (kernel->settings, setting, next_setting)
-        free(setting);
+    LL_FOREACH_SAFE (kernel->exec_infos, info, next_info)
+        free(info);
     for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++) {
         free(kernel->arguments[i].bytes);
-        life_unwatch(kernel->arguments[i].life);
+        life_drop(kernel->arguments[i].life);
     }
     if (kernel->program) {
         kernel->program->kernels--;
@@ -267,17 +267,17 @@ cl_kernel hook_clone_kernel(cl_kernel handle, cl_int *status)
         argument->bytes = argument->has_bytes ? copy_of(argument->bytes, argument->size) : NULL;
         if (argument->has_bytes && !argument->bytes)
             *argument = (struct argument){.state = ARGUMENT_FOREIGN, .host_bytes = span_everywhere};
-        life_watch_too(argument->life);
+        life_hold_again(argument->life);
         to->valued_count += argument->state == ARGUMENT_VALUE;
         to->unbounded_count += argument->unbounded;
         if (argument->host_bytes.end)
             to->may_write_host = true;
     }
-    struct setting *setting;
-    LL_FOREACH (from->settings, setting) {
-        struct setting *copy = copy_of(setting, sizeof *setting + setting->size);
+    struct exec_info *info;
+    LL_FOREACH (from->exec_infos, info) {
+        struct exec_info *copy = copy_of(info, sizeof *info + info->size);
         if (copy)
-            LL_APPEND(to->settings, copy);
+            LL_APPEND(to->exec_infos, copy);
         to->may_write_host = true;
     }
     pthread_mutex_unlock(&from->lock);

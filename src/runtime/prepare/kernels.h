@@ -17,33 +17,34 @@ struct argument {
         ARGUMENT_UNSET,
         ARGUMENT_REFUSED, /* still unset, and the user has been told why */
         ARGUMENT_VALUE,
-        ARGUMENT_FOREIGN, /* the twin cannot be given it */
+        ARGUMENT_FOREIGN, /* the twin cannot be given the value */
     } state;
     pointer_setter *setter; /* NULL for clSetKernelArg */
     bool unbounded;         /* a pointer into no object that we know of */
     bool has_bytes;
     size_t size;
     void *bytes;
-    const void *handle; /* its value, if that could be a cl_mem or an SVM pointer */
+    const void *handle; /* the argument's value, if that could be a cl_mem or an SVM pointer */
     struct extent extent;
-    struct life *life;       /* of the object that it was set to, which it watches; or NULL */
-    struct storage *storage; /* that object's, as of this many storage_endings: */
+    struct life *life;       /* the held life of the argument's object, or NULL */
+    struct storage *storage; /* of the argument's object, as of `storage_endings` */
     uint64_t storage_endings;
-    struct span host_bytes;   /* the host's own memory that the kernel may reach through it */
-    const char *lasting_name; /* its parameter's, once a report may need it */
+    /* The host's own memory that the kernel may reach through the argument. */
+    struct span host_bytes;
+    const char *lasting_name; /* the parameter's name, once a report may need one */
     const void *memory;       /* the cl_mem or the SVM pointer, or NULL */
-    const struct stack *made; /* where the host got that */
+    const struct stack *made; /* where the host got `memory` */
     uint64_t limit;           /* on the extent's size, from classert_limit_argument */
-    uint64_t version;         /* the kernel's, when this last changed */
+    uint64_t version;         /* the kernel's version when the argument last changed */
     uint64_t set_at_endings;  /* storage_endings at that time */
 };
 
 /* One call of clSetKernelExecInfo. */
-struct setting {
+struct exec_info {
     cl_kernel_exec_info name;
     size_t size;
     uint64_t version;
-    struct setting *next;
+    struct exec_info *next;
     char bytes[];
 };
 
@@ -52,22 +53,22 @@ struct instance {
     const struct variant *variant;
     cl_kernel handle;
     uint64_t version;
-    uint64_t log;   /* the serial of its log argument; UINT64_MAX for NULL, and 0 if unset */
+    uint64_t log;   /* the serial of the log that is set; UINT64_MAX for NULL, and 0 if unset */
     uint64_t shape; /* of the launch that `words` describes; see struct binding */
     struct instance *next;
     size_t word_count;
-    cl_ulong words[]; /* its launch argument */
+    cl_ulong words[]; /* the launch argument */
 };
 
 /* What runs launches of one shape. launch/choice.h says how it is chosen. */
 struct choice {
-    uint8_t settings[KIND_COUNT];  /* those that the checks would like */
+    uint8_t settings[KIND_COUNT];  /* the settings that the checks would like */
     unsigned registers;            /* a limit that the launch has turned out to need, or 0 */
-    const struct variant *variant; /* NULL until it is chosen */
-    cl_int failure;                /* with which it cannot be launched, or 0 */
+    const struct variant *variant; /* NULL until one is chosen */
+    cl_int failure;                /* the error with which the variant cannot be launched, or 0 */
 
-    /* In nanoseconds: what a launch loses in it, or 0 if it is to stay; and what a better one
-     * costs. */
+    /* In nanoseconds: what a launch loses in the variant, or 0 if the variant is to stay; and what
+     * the build of a better variant costs. */
     uint64_t launch_price, build_price;
 };
 
@@ -76,8 +77,8 @@ struct binding {
     cl_device_id device;
     struct twin *twin;
     struct plan *plan;
-    const char *why_unchecked; /* NULL if it can be checked */
-    struct device_facts facts; /* all zero if it has no twin */
+    const char *why_unchecked; /* NULL if the kernel can be checked */
+    struct device_facts facts; /* all zero if there is no twin */
     bool needs_log;            /* quirks.h: NULL BUFFER */
 
     struct launch_range range;
@@ -94,34 +95,35 @@ struct binding {
      * shape in the process gets a new number, so what follows from one is worked out only once. */
     uint64_t shape, objects_version;
 
-    struct binding *fewer; /* for its twin with fewer checks, once that has been needed */
+    /* The binding for the twin with fewer checks, once a launch has needed one. */
+    struct binding *fewer;
     struct binding *next;
     uint32_t proofs[];
 };
 
 struct kernel {
-    struct object object; /* its parent is the program */
+    struct object object; /* the parent is the program */
     cl_kernel handle;
-    struct program *program; /* NULL if it was made behind our back */
-    const struct plan *plan; /* on any device, for its parameters; or NULL */
+    struct program *program; /* NULL if we did not see the program being made */
+    const struct plan *plan; /* a plan on any device, for the kernel's parameters; or NULL */
     char *name;
-    const char *lasting_name; /* the same, for reports that outlive the kernel */
+    const char *lasting_name; /* `name`, for reports that outlive the kernel */
     bool selected;            /* by --kernel and --skip-kernel */
 
     pthread_mutex_t lock;     /* setting the hidden arguments and enqueueing is one step */
     uint64_t version;         /* counts the calls that set an argument or exec info */
-    uint64_t facts_version;   /* counts those that a proof could notice */
-    uint64_t objects_version; /* counts those that may have named another object */
+    uint64_t facts_version;   /* counts the changes that a proof could notice */
+    uint64_t objects_version; /* counts the changes that may have named another object */
     uint64_t in_use_changes;  /* how many in_use_refresh has seen */
     struct argument *arguments;
     cl_uint argument_count;
-    cl_uint valued_count, unbounded_count; /* of those with ARGUMENT_VALUE, and with `unbounded` */
-    struct setting *settings;
+    cl_uint valued_count, unbounded_count; /* how many have ARGUMENT_VALUE, and are `unbounded` */
+    struct exec_info *exec_infos;
     struct instance *instances;
     struct binding *bindings;
 
     /* These spare most launches a look at each argument, and are read without the lock. */
-    atomic_bool may_write_host; /* some argument has had `host_bytes`, or there are settings */
+    atomic_bool may_write_host; /* some argument has had `host_bytes`, or there is exec info */
     _Atomic uint64_t lives_looked_at; /* lives_ended_arguments, when no argument's life was over */
 };
 

@@ -24,11 +24,11 @@ static inline uint64_t range_most_groups(const struct launch_range *range)
 struct launch_inputs {
     atomic_uint references;
     struct instrumented *owner; /* of `reach` */
-    unsigned hash;              /* of the rest; 0 until the hazard check needs it */
+    unsigned hash;              /* of the members below; 0 until the hazard check needs a hash */
     const struct reach_entry *reach;
     struct launch_range range;
-    size_t largest_group; /* that the driver may pick, or 0 if that is not known */
-    uint64_t fields[];    /* the bits of each of the reach's */
+    size_t largest_group; /* the most that the driver may pick, or 0 if not known */
+    uint64_t fields[];    /* the bits of each of the reach's fields */
 };
 
 /* These accept NULL. */

@@ -60,8 +60,8 @@ static struct instrumented *instrument_together(const struct twin *twins, cl_dev
     return job_finish(&job);
 }
 
-/* A unit's own problems were reported when it was compiled, but only those that its kernels reach.
- */
+/* A unit's own problems were reported when it was compiled, but only those that
+ * its kernels reach. */
 static bool is_reported(const struct twin *whole, const struct problem_entry *problem)
 {
     for (const struct twin *unit = whole->units; unit; unit = unit->next)

@@ -25,19 +25,18 @@ struct variant {
 struct plan {
     const struct kernel_entry *entry;
     bool prints;
-    bool *value_matters; /* for each parameter: it is an integer that some proof reads */
+    bool *value_matters; /* for each parameter: whether some proof reads its integer value */
 
-    /* The time that its launches have lost for want of a better variant. It is in the twin's
-     * `instrumented`. */
+    /* The time that the kernel's launches have lost for want of a better variant. The counter is in
+     * the twin's `instrumented`. */
     atomic_uint_least64_t *nanoseconds_lost;
 
     /* These belong to the twin's lock. A stateful program's first plan has the variants of all. */
     struct variant *variants;
     int variant_count;
-    const struct variant
-        *refused; /* one that the driver would not build even with calls, or NULL */
+    const struct variant *refused; /* a variant that did not build even with calls, or NULL */
     bool inlining_failed;
-    bool is_busy; /* it has earned an inlined variant, in this run or an earlier one */
+    bool is_busy; /* the kernel has earned an inlined variant, in this run or an earlier one */
     bool knows_width;
     unsigned width; /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */
 };

@@ -14,8 +14,8 @@ struct program {
     bool holds_context;
     atomic_uint kernels;
     char name[32];             /* for source that has no #line */
-    char *title;               /* the file that its first #line names, or NULL */
-    char *source;              /* NULL if it was not made from source */
+    char *title;               /* the file that the source's first #line names, or NULL */
+    char *source;              /* NULL if the program was not made from source */
     char *options;             /* the host's, where the driver got others */
     const char *why_unchecked; /* why a kernel with no twin is not checked */
     struct twin *twins;        /* one for each unit and device; fixed while there are kernels */

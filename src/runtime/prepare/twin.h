@@ -13,7 +13,7 @@
 struct device_facts {
     cl_ulong local_memory;
     size_t largest_group;
-    unsigned lanes; /* about how many work-items it runs at once */
+    unsigned lanes; /* about how many work-items the device runs at once */
     bool is_cpu;
     bool suggests_local_size, holds_arguments, passes_addresses; /* quirks.h has these */
 };
@@ -23,16 +23,16 @@ struct twin {
     cl_device_id device;
     struct instrumented *instrumented;
     const struct site_table *table; /* NULL if the unit could not be instrumented */
-    char *link_options;             /* NULL unless the host has linked it */
+    char *link_options;             /* NULL unless the host has linked the program */
     struct plan *plans;             /* one for each kernel */
     size_t plan_count, proof_words;
     pthread_mutex_t lock;
     bool knows_device;
     struct device_facts facts;
-    struct twin
-        *fewer; /* the same with fewer checks, once a kernel has needed that; it shares `units` */
+    /* The twin with fewer checks, once a kernel has needed one; both share `units`. */
+    struct twin *fewer;
 
-    struct twin *units; /* if it is of several linked units: their own twins, which are not built */
+    struct twin *units; /* for several linked units: their own twins, which are not built */
     struct twin *next;
 };
 

@@ -29,7 +29,7 @@ static const char *why_not_copyable(const struct kernel *kernel, const struct bi
         if (kernel->arguments[i].state != ARGUMENT_VALUE || kernel->arguments[i].setter ||
             kernel_parameter(kernel, i)->takes == TAKES_OTHER)
             return "an argument is SVM, a pipe or a queue";
-    return kernel->settings ? "it may reach SVM" : NULL;
+    return kernel->exec_infos ? "it may reach SVM" : NULL;
 }
 
 static cl_int keep_arguments(struct replay *replay, const struct kernel *kernel)

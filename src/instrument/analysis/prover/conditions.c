@@ -8,8 +8,8 @@ static void learn(struct state *state, uint32_t term, enum term_op limit, uint32
     state->live = term_of(TERM_REACHED, state->live, bound, 0);
 }
 
-/* Learns that a + gap <= b. The difference is remembered too, for code like `if (i >= k) x[i - k]`.
- */
+/* Learns that a + gap <= b. The difference is remembered too, for code like
+ * `if (i >= k) x[i - k]`. */
 static void learn_order(struct state *state, uint32_t a, uint32_t b, int gap)
 {
     uint32_t step = term_constant(gap);

@@ -201,8 +201,8 @@ static struct value follow_call(struct prover *prover, struct node *node)
                                           : value_unknown(node->type);
 }
 
-/* Nothing is assumed of an unfamiliar form: each operand may run or not, before or after another.
- */
+/* Nothing is assumed of an unfamiliar form: each operand may run or not, before
+ * or after another. */
 static struct value follow_other(struct prover *prover, struct node *node)
 {
     struct list setters = find_setters(prover, node);

@@ -3,10 +3,10 @@
 /* Each access lengthens a term that launches evaluate. Past this many, all bytes are assumed. */
 enum { MOST_ACCESSES = 256 };
 
-static struct watch {
+static struct locator {
     footprint_locator *locate;
     const void *data;
-} * watches; /* by the nodes' numbers */
+} * locators; /* by the nodes' numbers */
 
 static const struct function *followed; /* the kernel */
 
@@ -16,12 +16,12 @@ static struct footprint {
     uint32_t bytes, given;
 } * footprints;
 
-void footprint_watch(const struct program *program, struct function *function,
-                     const struct node *node, footprint_locator *locate, const void *data)
+void footprint_locate_at(const struct program *program, struct function *function,
+                         const struct node *node, footprint_locator *locate, const void *data)
 {
-    if (!watches)
-        watches = arena_new(program->node_count * sizeof *watches);
-    watches[node->number] = (struct watch){locate, data};
+    if (!locators)
+        locators = arena_new(program->node_count * sizeof *locators);
+    locators[node->number] = (struct locator){locate, data};
     function->has_footprint = true;
 }
 
@@ -33,9 +33,10 @@ void footprints_begin(const struct function *kernel)
 
 void footprints_see(const struct prover *prover, const struct node *node)
 {
-    const struct watch *watch = watches && !prover->skips_calls ? &watches[node->number] : NULL;
-    if (watch && watch->locate && !prover->skips_footprints && !state_is_dead(&prover->state))
-        watch->locate(prover, node, watch->data);
+    const struct locator *locator =
+        locators && !prover->skips_calls ? &locators[node->number] : NULL;
+    if (locator && locator->locate && !prover->skips_footprints && !state_is_dead(&prover->state))
+        locator->locate(prover, node, locator->data);
 }
 
 /* What may be written need not be listed as read too. */

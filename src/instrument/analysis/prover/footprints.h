@@ -10,8 +10,8 @@ typedef void footprint_locator(const struct prover *prover, const struct node *n
                                const void *data);
 
 /* Has the prover call `locate` whenever it has followed the node. */
-void footprint_watch(const struct program *program, struct function *function,
-                     const struct node *node, footprint_locator *locate, const void *data);
+void footprint_locate_at(const struct program *program, struct function *function,
+                         const struct node *node, footprint_locator *locate, const void *data);
 
 void footprint_note(const struct prover *prover, const struct contact *contact);
 

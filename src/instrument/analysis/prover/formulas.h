@@ -16,7 +16,7 @@ struct contact {
     uint32_t bytes; /* a term */
     enum access_mode mode;
     bool is_atomic;
-    bool is_global; /* it is in some buffer, even if the place does not say which */
+    bool is_global; /* the bytes are in some buffer, even if `place` does not say which */
 };
 
 void formulas_begin(struct function *kernel);

@@ -6,7 +6,7 @@
 
 struct state {
     struct value *values; /* by the variables' slots */
-    bool shared;          /* another state has the same array, so a write must copy it */
+    bool shared;          /* another state has the same `values`, so a write must copy the array */
     const struct facts *facts;
     uint32_t live; /* a term that is empty if this point is never reached */
     uint32_t sure; /* in the exact pass, the claim that this point is reached */
@@ -22,11 +22,10 @@ struct jumps {
 struct prover {
     struct function *function;
     struct state state;
-    bool ignores_variables; /* no local variable is followed, and nothing is learnt from a condition
-                             */
-    bool skips_guards, skips_footprints; /* another pass over the same nodes sees to them */
+    bool ignores_variables; /* no variable is followed, and no condition teaches anything */
+    bool skips_guards, skips_footprints; /* another pass over the same nodes does that work */
     bool skips_calls;
-    bool is_exact; /* this is the pass of formulas.h, which alone needs the next three */
+    bool is_exact; /* the pass of formulas.h, which alone needs the next three members */
     struct jumps jumps;
     int loop_depth;         /* with the callers' loops */
     struct source *sources; /* see parts.h */
@@ -34,7 +33,8 @@ struct prover {
     struct value result;
     bool has_result;
     size_t *effort, most_effort;
-    const bool *has_unproved; /* for each function: it reaches a guard that is not proved yet */
+    /* For each function: whether a guard that is not proved yet is reached. */
+    const bool *has_unproved;
 };
 
 struct state state_fork(struct state *state);

@@ -40,8 +40,7 @@ uint32_t term_input(int input, struct range range);
 uint32_t term_both(uint32_t a, uint32_t b);
 uint32_t term_fits(uint32_t offset, uint32_t bytes, uint32_t size);
 
-/* An unknown value of a type, unrelated to every other. With NULL, it is a claim that may not hold.
- */
+/* An unknown value of a type, unrelated to every other. NULL gives a claim that may not hold. */
 uint32_t term_any(const struct type *type);
 
 struct value value_unknown(const struct type *type);

@@ -1,5 +1,5 @@
 /* The barrier check. analysis/splits.h says where a work-group votes, and why. votes.c has the
- * guards, apart.c writes the code for a group that has split, and OpenCL/votes.cl counts the votes.
+ * guards, apart.c writes the code for a group that has split, and OpenCL/votes/ counts the votes.
  *
  * In a twin, `classert_apart` says which vote has split the group, and is 0 while it is together.
  * It is a constant in each copy, and a parameter of the functions that copies call. So once those
@@ -17,8 +17,9 @@ extern const struct check barrier_check;
 
 /* Where the writer is. */
 extern struct split_writing {
-    const struct split *copying; /* whose code for a group that has split is being written */
-    const struct split *holding; /* whose statement is being written, with its jumps held up */
+    const struct split *copying; /* the split whose copy of the code is being written */
+    /* The split whose statement is being written, with its jumps held up. */
+    const struct split *holding;
 } splitting;
 
 /* Writes a jump that has to be held up. */

@@ -24,7 +24,7 @@ struct touch {
 
     /* Expressions in the twin, which the form sets before any test is written. */
     struct {
-        const char *object;  /* if it is needed */
+        const char *object;  /* only with `needs_object` */
         const char *address; /* only if the pointer has been passed already */
         const char *stride, *bytes;
         const char *inner; /* how far into the element the bytes start */
@@ -37,7 +37,7 @@ struct touch {
 struct access {
     struct node *node;   /* the operation */
     struct node *lvalue; /* what an operator reads or writes; NULL for a built-in */
-    struct path path;    /* of that lvalue */
+    struct path path;    /* of `lvalue` */
     ARRAY(struct touch) touches;
     void (*write)(struct writer *writer, struct access *access);
 };

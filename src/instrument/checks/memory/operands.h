@@ -5,7 +5,7 @@
 
 #include "instrument/checks/memory/access.h"
 
-/* Adds them to the touch's site of the kind bounds. */
+/* Adds the variables to the touch's site of the kind bounds. */
 void operands_describe(const struct program *program, const struct access *access,
                        const struct touch *touch, struct site *site);
 

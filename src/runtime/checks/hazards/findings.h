@@ -10,9 +10,9 @@ struct deed {
     struct stamp stamp;
     const char *call;
     const struct stack *stack;
-    uint64_t queue;      /* its number */
-    cl_device_id device; /* the queue's, or the one that it is a part of */
-    uint64_t launch;     /* 0 if it is no launch */
+    uint64_t queue;      /* the queue's number */
+    cl_device_id device; /* the queue's device, or the whole device of a sub-device */
+    uint64_t launch;     /* the launch's number; 0 for any other command */
     const char *kernel, *parameter;
     enum access_mode mode;
 };
@@ -21,7 +21,7 @@ struct deed {
 enum evidence {
     NO_EVIDENCE, /* so the overlap is only counted */
     SAME_BYTES,  /* both touch all of some bytes */
-    SOME_BYTES,  /* one touches all of some bytes, and the other some unknown ones of those */
+    SOME_BYTES,  /* one command touches all of some bytes, and the other an unknown part of them */
     TWO_DEVICES, /* both use one memory object, on devices that may each have a copy */
 };
 
@@ -32,7 +32,7 @@ struct finding {
     struct deed other; /* the earlier command; for a source, the call at which we looked */
     uint64_t start, width;
 
-    /* Of the storage. The size is 0 for the host's own memory. */
+    /* The storage that has the bytes. The size is 0 for the host's own memory. */
     uint64_t size;
     const char *noun;
     const struct stack *made;
@@ -41,10 +41,10 @@ struct finding {
 /* Keeps a copy, or counts one that has no evidence. */
 void finding_add(const struct finding *finding);
 
-/* Takes the ones that have been added, or NULL. */
+/* Takes the findings that have been added, or NULL. */
 struct found *findings_take(void);
 
-/* Reports and frees them. Hold no lock. */
+/* Reports and frees the findings. Hold no lock. */
 void findings_report(struct found *found);
 
 #endif

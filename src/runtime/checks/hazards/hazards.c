@@ -109,7 +109,7 @@ static void follow_host_memory(const struct command *command, const struct deed 
     if (written.end)
         sources_avoid(written, deed->stamp);
     if (command->action == ACTION_COPY && command->from.width && !command->from.storage)
-        sources_watch(deed, &command->from);
+        sources_remember(deed, &command->from);
 }
 
 /* Other threads may have added to the queue during the wait, and their commands may be running. */

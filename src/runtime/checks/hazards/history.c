@@ -9,8 +9,8 @@
 
 enum {
     MOST_ENTRIES = 1024, /* past this the oldest are forgotten */
-    /* How far back a use looks for ones that it makes needless, if it has nothing else to look for.
-     */
+    /* How far back a use looks for ones that it makes needless, if it has nothing else
+     * to look for. */
     NEWEST_SEARCHED = 12,
     /* How many launches from one line are kept, of those whose areas lie in the latest's. */
     KEPT_PER_LINE = 4,

@@ -9,8 +9,8 @@
 struct placed {
     const struct command *command;
     struct deed deed;
-    const struct clock *before; /* what the host has ordered before it */
-    struct moment *gates;       /* that clock, if it has a closed gate; else NULL */
+    const struct clock *before; /* what the host has ordered before the command */
+    struct moment *gates;       /* `before`, if that clock has a closed gate; else NULL */
     const struct use *uses;
     size_t use_count;
 };
@@ -19,7 +19,7 @@ struct entry {
     struct deed deed;
     struct use use;
     struct moment *gates;
-    const void *mapped;        /* for a mapping: the pointer that its unmap will be given */
+    const void *mapped;        /* for a mapping: the pointer that the unmap will be given */
     struct entry *prev, *next; /* the oldest entry's `prev` is the newest */
 };
 
@@ -31,8 +31,8 @@ struct entries {
 struct history {
     struct attachment attachment;
     struct entries uses, mappings;
-    size_t additions;  /* of uses, since all of them were last looked through for needless ones */
-    bool has_one_lane; /* all the uses are in the lane of the newest */
+    size_t additions;       /* how many uses were added since the last search for needless ones */
+    bool has_one_lane;      /* all the uses are in the lane of the newest */
     struct stamp forgotten; /* the latest use for which there was no more room */
 };
 

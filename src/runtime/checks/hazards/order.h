@@ -11,19 +11,19 @@ struct queue_order {
     bool is_out_of_order;
     uint64_t number;
     cl_context context;
-    cl_device_id device; /* a sub-device shares its memory, so this is the whole */
+    cl_device_id device; /* the whole device, since a sub-device shares the device's memory */
     struct queue_order *prev, *next;
-    unsigned lane;        /* of its last command */
-    struct clock all;     /* its commands, and what they wait for */
-    struct clock barrier; /* what every new command waits for, if it is out of order */
+    unsigned lane;        /* of the queue's last command */
+    struct clock all;     /* the queue's commands, and what they wait for */
+    struct clock barrier; /* what every new command of an out-of-order queue waits for */
 };
 
 /* The attachment of an event's life. */
 struct mark {
     struct attachment attachment;
     unsigned references;
-    struct moment *moment; /* its command and all before it; NULL if that is not known */
-    struct stamp own;      /* that command's, if it has one; or a user event's gate */
+    struct moment *moment; /* the event's command and all before it; NULL if not known */
+    struct stamp own;      /* the stamp of the event's command, if any; or a user event's gate */
     bool may_have_more; /* the moment may have too much, as when other threads enqueued meanwhile */
     bool is_unset;      /* a user event that the host has yet to set */
 };

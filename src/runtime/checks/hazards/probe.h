@@ -14,11 +14,11 @@ struct box {
 
 /* What the access does in a box. */
 struct sight {
-    struct area area; /* has all its bytes; empty if it is never reached, or touches none */
-    bool is_only;     /* it is through this use's parameter, if it is reached */
-    bool is_sure;     /* it is through that parameter, and is reached in the whole box */
-    bool is_exact;    /* wherever it is reached, it touches all of the area */
-    bool is_linear;   /* its offset is a sum of multiples of the ids and turns */
+    struct area area; /* has all the access's bytes; empty if none is touched */
+    bool is_only;     /* wherever the access is reached, it is through this use's parameter */
+    bool is_sure;   /* the access is through the use's parameter, and is reached in the whole box */
+    bool is_exact;  /* wherever the access is reached, it touches all of the area */
+    bool is_linear; /* the offset is a sum of multiples of the ids and turns */
 };
 
 struct probe {
@@ -30,7 +30,7 @@ struct probe {
     uint64_t local[3]; /* the work-group's size that is assumed */
     unsigned grouped;  /* a bit for each axis on which the formula depends on that size */
     unsigned term_count;
-    uint16_t terms[MOST_FORMULA_TERMS]; /* those that the formula needs, in their order */
+    uint16_t terms[MOST_FORMULA_TERMS]; /* the terms that the formula needs, in order */
 };
 
 void probe_start(struct probe *probe, const struct use *use, const struct formula_entry *formula,

@@ -10,7 +10,7 @@
 
 /* A source of up to MOST_BYTES is compared whole. Of a larger one, or one with more rows than
  * MOST_PIECES, pieces are taken evenly from its first byte to its last. */
-enum { MOST_PIECES = 64, MOST_BYTES = 64 * 1024, MOST_WATCHED = 256, MOST_AVOIDED = 64 };
+enum { MOST_PIECES = 64, MOST_BYTES = 64 * 1024, MOST_SOURCES = 256, MOST_AVOIDED = 64 };
 
 struct source {
     struct deed write;
@@ -133,7 +133,7 @@ void sources_avoid(struct span span, struct stamp until)
     }
 }
 
-void sources_watch(const struct deed *write, const struct area *area)
+void sources_remember(const struct deed *write, const struct area *area)
 {
     struct sample sample;
     /* A loop that writes the same bytes again needs no new copy: they must just last longer. */
@@ -143,7 +143,7 @@ void sources_watch(const struct deed *write, const struct area *area)
         last->write = *write;
         return;
     }
-    if (source_count == MOST_WATCHED || is_avoided(area))
+    if (source_count == MOST_SOURCES || is_avoided(area))
         return;
     choose_pieces(&sample, area);
     struct source *source = malloc(sizeof *source + sample.size);

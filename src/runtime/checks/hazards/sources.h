@@ -5,17 +5,18 @@
 
 #include "runtime/checks/hazards/findings.h"
 
-void sources_watch(const struct deed *write, const struct area *source);
+void sources_remember(const struct deed *write, const struct area *source);
 
-/* Whether any is being watched. This alone needs no lock. */
+/* Whether any source is remembered. This alone needs no lock. */
 bool sources_any(void);
 
-/* Compares, and stops watching, those whose write the host may now know to have ended. `call` names
+/* Compares, and forgets, the sources whose write the host may now know to have ended. `call` names
  * how it learnt that, and `stack` where. */
 void sources_settle_ended(const char *call, const struct stack *stack);
 
 /* A command can write the host's memory too, which is no change by the host. Before it is enqueued,
- * the sources there are settled. After that, none is watched there until it has ended. */
+ * the sources there are settled. After that, none is remembered there until the
+ * command has ended. */
 void sources_settle_in(struct span span, const char *call, const struct stack *stack);
 void sources_avoid(struct span span, struct stamp until);
 
