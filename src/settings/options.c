@@ -78,7 +78,9 @@ const struct argp_option options_table[] = {
     {"print-buffer", PRINT_BUFFER, "SIZE", 0,
      "room for PRINT between two synchronisations, such as 64K (default 2M)", 0},
     {"prove", PROVE, "WHEN", 0,
-     "drop the checks that a launch proves needless: auto (where it pays), always or never", 0},
+     "auto drops the checks that a launch proves needless, and inlines the rest where that pays; "
+     "always inlines them at once; never drops none",
+     0},
     {"verify", VERIFY, NULL, 0,
      "also run each checked launch unchecked, on copies, and compare the results", 0},
     {"timeout", TIMEOUT, "SECONDS", 0,
@@ -88,7 +90,8 @@ const struct argp_option options_table[] = {
     {"capture-launch", CAPTURE_LAUNCH, "N", 0,
      "save launch N with its results, in that folder or else in ./captures", 0},
     {"capture-limit", CAPTURE_LIMIT, "SIZE", 0, "the most data that a run saves (default 1G)", 0},
-    {"verbose", VERBOSE, NULL, 0, "also name each checked program and each failing host call", 0},
+    {"verbose", VERBOSE, NULL, 0,
+     "also name each checked program, each failing host call, and the time of each build", 0},
     {"help", HELP, NULL, 0, "show this help", 0},
     {0},
 };
