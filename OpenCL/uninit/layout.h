@@ -23,7 +23,7 @@ enum {
     CLASSERT_SHADOW_PASSED =
         1, /* without this, the twin may write in a way that it cannot follow */
     CLASSERT_SHADOW_READ = 2,
-    CLASSERT_SHADOW_TAKES_COPIES = 4, /* the twin may copy unwritten bytes there from a buffer */
+    CLASSERT_SHADOW_TAKES_COPIES = 4,  /* the twin may copy unwritten bytes there from a buffer */
     CLASSERT_SHADOW_TAKES_STRUCTS = 8, /* the twin may store a partly unwritten struct there */
 };
 

@@ -60,11 +60,8 @@ static void put_devices(const struct tally *tally, FILE *out)
 
 static void put_kinds(const char *before, unsigned mask, FILE *out)
 {
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (mask & kind_bit(kind)) {
-            fprintf(out, "%s%s", before, kinds[kind].name);
-            before = ", ";
-        }
+    if (mask)
+        fprintf(out, "%s%s", before, kinds_text(mask).text);
 }
 
 static const char *words_before_launches(const struct tally *tally, int signal)

@@ -344,7 +344,7 @@ static char *complete_help(int key, const char *text, void *unused)
     (void)unused;
     if (key != CHECKS)
         return (char *)text;
-    return text_format("%s, which is %s. all adds %s, and leaves out %s", text,
+    return text_format("%s. The default is %s. all adds %s. Only by name: %s", text,
                        kinds_text(kinds_with(ON_BY_DEFAULT)).text,
                        kinds_text(kinds_with(IN_ALL)).text, kinds_text(kinds_with(BY_NAME)).text);
 }

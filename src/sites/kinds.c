@@ -101,9 +101,9 @@ struct kinds_text kinds_text(unsigned mask)
     struct kinds_text list = {""};
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
         size_t used = strlen(list.text);
-        const char *joint = !used ? "" : mask >> kind == 1 ? " and " : ", ";
         if (mask & kind_bit(kind))
-            snprintf(list.text + used, sizeof list.text - used, "%s%s", joint, kinds[kind].name);
+            snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "",
+                     kinds[kind].name);
     }
     return list;
 }

@@ -76,7 +76,7 @@ struct kinds_text {
     char text[256];
 };
 
-/* Such as "bounds, nan and leak". */
+/* Such as "bounds, nan, leak". */
 struct kinds_text kinds_text(unsigned mask);
 
 /* Sets of kinds are bit masks. */

@@ -16,6 +16,8 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from scenes import print_results
+
 WORDS = 256
 # Each handle's memory, its first word there, and its size. graph_calls.py makes them so.
 VIEWS = {"a": ("a", 0, WORDS), "b": ("b", 0, WORDS), "part": ("a", 64, 128)}
@@ -258,11 +260,7 @@ def main():
             or record.get("other", {}).get("line") not in expected.get(record["line"], ())
         ],
     }
-    for number, (title, problems) in enumerate(results.items(), 1):
-        print(f"{'not ok' if problems else 'ok'} {number} - {title}")
-        print("".join(f"# {problem}\n" for problem in problems[:10]), end="")
-    print(f"1..{len(results)}")
-    return any(results.values())
+    return print_results(results.items())
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from scenes import print_results
+
 WORDS = 512
 HEAD = """
 typedef struct { char tag; int first, more[2]; } job;
@@ -181,11 +183,7 @@ def main():
             [] if len(pairs) / 8 < faulty < 5 * len(records) else ["that is too few"]
         ),
     }
-    for number, (title, problems) in enumerate(results.items(), 1):
-        print(f"{'not ok' if problems else 'ok'} {number} - {title}")
-        print("".join(f"# {problem}\n" for problem in problems[:10]), end="")
-    print(f"1..{len(results)}")
-    return any(results.values())
+    return print_results(results.items())
 
 
 if __name__ == "__main__":

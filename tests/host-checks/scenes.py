@@ -81,13 +81,19 @@ def results(source, command):
         )
 
 
+def print_results(results):
+    """Prints TAP for pairs of a title and its problems. Returns whether there was a problem."""
+    results = list(results)
+    for number, (title, problems) in enumerate(results, 1):
+        print(f"{'not ok' if problems else 'ok'} {number} - {title}")
+        print("".join(f"# {problem}\n" for problem in problems[:10]), end="")
+    print(f"1..{len(results)}")
+    return any(problems for _, problems in results)
+
+
 def main():
     source, *command = sys.argv[1:]
-    number = 0
-    for number, (title, problems) in enumerate(results(Path(source), command), 1):
-        print(f"{'not ok' if problems else 'ok'} {number} - {title}")
-        print("".join(f"# {problem}\n" for problem in problems), end="")
-    print(f"1..{number}")
+    print_results(results(Path(source), command))
 
 
 if __name__ == "__main__":

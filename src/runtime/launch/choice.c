@@ -198,7 +198,9 @@ const struct variant *choose_variant(const struct launch *launch)
     struct plan *owner = twin->table->stateful ? twin->plans : binding->plan;
     if (choice->variant && !choice->launch_price)
         return choice->variant;
-    if (choice->variant && (*owner->nanoseconds_lost += choice->launch_price) < choice->build_price)
+    if (choice->variant &&
+        atomic_fetch_add(owner->nanoseconds_lost, choice->launch_price) + choice->launch_price <
+            choice->build_price)
         return choice->variant;
     choice->launch_price = 0;
     pthread_mutex_lock(&twin->lock);

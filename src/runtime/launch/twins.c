@@ -9,8 +9,6 @@
 #include "runtime/process.h"
 #include "runtime/quirks.h"
 
-#include <string.h>
-
 /* What came of trying one twin. */
 enum attempt { ATTEMPT_DONE, ATTEMPT_TOO_DEMANDING, ATTEMPT_FAILED };
 
@@ -84,16 +82,6 @@ static enum attempt run_twin(struct launch *launch, struct outcome *outcome)
     return run_twin(launch, outcome);
 }
 
-static void name_lost_checks(struct launch *launch, unsigned lost, const char *reason)
-{
-    char names[128] = "";
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (lost & kind_bit(kind))
-            snprintf(strchr(names, 0), sizeof names - strlen(names), "%s%s", *names ? ", " : "",
-                     kinds[kind].name);
-    launch_add_gap(launch, lost, "it runs without these checks: %s; with them, %s", names, reason);
-}
-
 static void run_with_most_checks(struct launch *launch, struct outcome *outcome)
 {
     struct binding *first = launch->binding;
@@ -108,9 +96,10 @@ static void run_with_most_checks(struct launch *launch, struct outcome *outcome)
     }
     outcome->checks = launch->binding->twin->instrumented->checks;
     const char *reason = first->twin->instrumented->why_fewer;
-    if (options.checks & ~outcome->checks)
-        name_lost_checks(launch, options.checks & ~outcome->checks,
-                         reason ? reason : outcome->why_unchecked);
+    const unsigned lost = options.checks & ~outcome->checks;
+    if (lost)
+        launch_add_gap(launch, lost, "it runs without these checks: %s; with them, %s",
+                       kinds_text(lost).text, reason ? reason : outcome->why_unchecked);
     *outcome->why_unchecked = 0;
 }
 

@@ -212,14 +212,14 @@ static cl_int pass_arguments(struct launch *launch, const struct passing *passin
             launch, kind_bit(KIND_RACE),
             "races are not looked for: the launch has too many work-items to tell apart");
         memset(words, 0, sizeof words);
-    } else if (words[CLASSERT_CELLS] &&
+    } else if (passing->scratch && words[CLASSERT_CELLS] &&
                zero_shadow(launch->command.ledger, passing, words[CLASSERT_CELLS])) {
         launch_add_gap(launch, kind_bit(KIND_RACE),
                        "races are not looked for: the device has no room for a shadow of %" PRIu64
                        " bytes",
                        (uint64_t)words[CLASSERT_CELLS] * CELL_BYTES);
         memset(words, 0, sizeof words);
-    } else if (words[CLASSERT_CELLS]) {
+    } else if (passing->scratch && words[CLASSERT_CELLS]) {
         shadow = passing->scratch->buffer;
     }
     cl_int status = next.clSetKernelArg(passing->kernel, passing->index + CLASSERT_SHADOW_ARGUMENT,
