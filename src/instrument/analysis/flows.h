@@ -20,10 +20,4 @@ void flows_trace(struct program *program);
 
 struct pointees pointees_of(struct node *pointer);
 
-/* What a kernel's pointer parameter is given by the host. */
-static inline const struct pointee *argument_of(const struct variable *parameter)
-{
-    return parameter->pointees.known.items[0];
-}
-
 #endif
