@@ -54,7 +54,16 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/memory/lvalues.c \
 	src/instrument/checks/memory/operands.c \
 	src/instrument/checks/memory/operands.h \
-	src/instrument/checks/nan.c \
+	src/instrument/checks/nan/holders.c \
+	src/instrument/checks/nan/holders.h \
+	src/instrument/checks/nan/nan.c \
+	src/instrument/checks/nan/nan.h \
+	src/instrument/checks/nan/routes.c \
+	src/instrument/checks/nan/routes.h \
+	src/instrument/checks/nan/steps.c \
+	src/instrument/checks/nan/steps.h \
+	src/instrument/checks/nan/uses.c \
+	src/instrument/checks/nan/uses.h \
 	src/instrument/checks/overflow.c \
 	src/instrument/checks/overflow.h \
 	src/instrument/checks/print.c \
@@ -152,7 +161,7 @@ libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -
 
 # Each becomes the string device_NAME.
 device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
-	uninit_state uninit
+	uninit_state uninit nan_state nan
 device_first = src/sites/layout.h OpenCL/quirks.cl
 device_core = OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
 device_loops = OpenCL/loops.cl
@@ -166,6 +175,8 @@ device_race_state = OpenCL/race/layout.h OpenCL/race/state.cl
 device_race = OpenCL/race/race.cl OpenCL/race/order.cl OpenCL/race/copies.cl
 device_uninit_state = OpenCL/uninit/layout.h OpenCL/uninit/state.cl
 device_uninit = OpenCL/uninit/uninit.cl
+device_nan_state = OpenCL/nan/layout.h OpenCL/nan/state.cl
+device_nan = OpenCL/nan/nan.cl
 device_files = $(foreach part,$(device_parts),$(device_$(part)))
 
 generated/device.h: $(device_files) Makefile

@@ -38,9 +38,15 @@ static void explain_division(struct fault *fault, const struct record *record)
 
 static void explain_nan(struct fault *fault, const struct record *record)
 {
-    fault_say(fault, "%s from finite operands: %s",
-              values_last_has_nan(record->site, record->values) ? "NaN" : "infinity",
+    const char *made = values_last_has_nan(record->site, record->values)        ? "NaN"
+                       : values_last_has_infinity(record->site, record->values) ? "infinity"
+                                                                                : NULL;
+    fault_say(fault, "%s from finite operands: %s", made ? made : "NaN or infinity",
               record->site->message);
+    if (made)
+        return;
+    fault->values = NULL;
+    fault_note(fault, "the work-item had made too many others to keep this one's operands");
 }
 
 /* The site's pieces say which kind of overflow it is. */

@@ -136,21 +136,28 @@ char *values_message(const struct site *site, const uint64_t *words)
     return text;
 }
 
-static bool last_has(const struct site *site, const uint64_t *words, bool nan)
+/* `class` is one of those of fpclassify. An integer can only be FP_ZERO. */
+static bool last_has(const struct site *site, const uint64_t *words, int class)
 {
     struct value value = value_at(site, site->values.count - 1, words);
     for (int lane = 0; lane < value.lanes; lane++)
-        if (nan ? isnan(real_of(value.type, value.words[lane])) : !value.words[lane])
+        if (class == FP_ZERO ? !value.words[lane]
+                             : fpclassify(real_of(value.type, value.words[lane])) == class)
             return true;
     return false;
 }
 
 bool values_last_has_zero(const struct site *site, const uint64_t *words)
 {
-    return last_has(site, words, false);
+    return last_has(site, words, FP_ZERO);
 }
 
 bool values_last_has_nan(const struct site *site, const uint64_t *words)
 {
-    return last_has(site, words, true);
+    return last_has(site, words, FP_NAN);
+}
+
+bool values_last_has_infinity(const struct site *site, const uint64_t *words)
+{
+    return last_has(site, words, FP_INFINITE);
 }

@@ -13,8 +13,9 @@ char *values_text(enum value_type type, int lanes, const uint64_t *words);
 /* The site's pieces, filled in and without a final line end; to free. */
 char *values_message(const struct site *site, const uint64_t *words);
 
-/* Whether a lane of the site's last value is zero, or is NaN. */
+/* Whether a lane of the site's last value is zero, NaN, or infinite. */
 bool values_last_has_zero(const struct site *site, const uint64_t *words);
 bool values_last_has_nan(const struct site *site, const uint64_t *words);
+bool values_last_has_infinity(const struct site *site, const uint64_t *words);
 
 #endif

@@ -22,7 +22,8 @@ const struct kind_row kinds[KIND_COUNT] = {
                       "of it must call together with the same arguments.",
                       CHANGES_COURSE | KNOWN_BY_PAIR, .fallback_step = 4},
     [KIND_NAN] = {"nan", IN_ALL, "", "NaN or infinity",
-                  "An operation made NaN or infinity out of finite operands.", .fallback_step = 3},
+                  "An operation made NaN or infinity out of finite operands, and that was used.",
+                  .fallback_step = 3},
     [KIND_UNINIT] = {"uninit", IN_ALL, "", "Use of an unwritten value",
                      "A value that nothing wrote decided a branch or an address, or was stored in "
                      "a buffer or an image.",

@@ -27,6 +27,7 @@ EXTRA_DIST += \
 	tests/differential/idioms/steps.py \
 	tests/differential/idioms/tree.py \
 	tests/differential/main.py \
+	tests/differential/nonfinite.py \
 	tests/differential/overflows.py \
 	tests/differential/parts.py \
 	tests/differential/proofs/__init__.py \

@@ -10,6 +10,7 @@ import groups.check
 import groups.kernels
 import hangs
 import harmless
+import nonfinite
 import overflows
 import proofs.check
 import proofs.kernels
@@ -100,6 +101,7 @@ FAULTY_PARTS = {
     "barriers": check_barriers,
     "overflows": seeded(overflows.check),
     "unwritten": seeded(unwritten.check),
+    "nonfinite": seeded(nonfinite.check),
     "hangs": seeded(hangs.check),
     "races": seeded(races.check.check),
     "race-forms": lambda host, job: races.catalogue.check(host, job.name, job.prove),
@@ -139,4 +141,4 @@ HARMLESS_PARTS = {
 }
 PARTS = FAULTY_PARTS | HARMLESS_PARTS
 # These take minutes to build, there or anywhere, so they run only when they are named.
-SLOW_PARTS = {"": {"uninit-forms"}, "llvmpipe": {"race-forms", "unwritten"}}
+SLOW_PARTS = {"": {"uninit-forms"}, "llvmpipe": {"race-forms", "nonfinite", "unwritten"}}

@@ -15,7 +15,7 @@ kernel void old(global int *a, int n)
     assert_msg(n < 2, "n is %d", n); //@ here: assert "n is 2$"
     PRINT("%d", n); //@ here: print message=2
     a[0] = share(a, n);
-    a[1] = isnan(sqrt((float)-n)); //@ here: nan NaN
+    a[1] = sqrt((float)-n) > 0; //@ here: nan NaN
 }
 
 //@ test float_test: float_test 1 a=iota[2, 1] left=3

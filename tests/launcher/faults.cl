@@ -11,7 +11,7 @@ kernel void faulty(global int *a, int n)
     assert(n < 4);
     a[n] = 1;
     a[0] = share(8, n - 4);
-    a[1] = isinf(1.0f / (n - 4));
+    a[1] = 1.0f / (n - 4) > 1;
 }
 
 kernel void other(global int *a, int n)

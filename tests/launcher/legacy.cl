@@ -13,7 +13,7 @@ kernel void alone(global int *a, global int *fixed, global int *fresh, int n)
     a[n * 1] = 1; // @bounds
     fixed[0] = 1;
     a[0] = share(8, n - 4); // @call
-    a[1] = isinf(1.0f / (n - 4));
+    a[1] = 1.0f / (n - 4) > 1;
     a[2] = n * INT_MAX;
     a[3] = fresh[0] ? 1 : 2;
 #ifdef NEWER

@@ -4,11 +4,12 @@
 #include "instrument/checks/hang/hang.h"
 #include "instrument/checks/memory/access.h"
 #include "instrument/checks/memory/ahead.h"
+#include "instrument/checks/nan/nan.h"
 #include "instrument/checks/race/race.h"
 #include "instrument/checks/uninit/uninit.h"
 
 extern const struct check assertion_check, print_check, footprint_check, bounds_check, image_check,
-    division_check, nan_check, overflow_check, conversion_check, loop_check, event_check;
+    division_check, overflow_check, conversion_check, loop_check, event_check;
 
 /* A kernel's hidden parameters are in this order, and so is the code around a node at each stage,
  * from the outside in. */

@@ -1,0 +1,102 @@
+/* The nan check, which src/instrument/checks/nan/nan.h explains. Its functions run only for a value
+ * that is not finite. No loop has constant limits, since rusticl would unroll it at every step. */
+
+/* These test the bits of a float or a double. A compiler that is told that there are no NaNs
+ * folds even that, so there the mask has a part that it cannot know to be zero. A volatile copy of
+ * the bits would be slower, and PoCL 7 drops the branches that have one. */
+#if defined(__FAST_RELAXED_MATH__) || __FINITE_MATH_ONLY__
+#define CLASSERT_HIDDEN_ZERO (classert_cx->launch >> 48)
+#else
+#define CLASSERT_HIDDEN_ZERO 0UL
+#endif
+#define CLASSERT_IS_SPECIAL32(bits) !(~(bits) & (0x7f800000u ^ (uint)CLASSERT_HIDDEN_ZERO << 16))
+#define CLASSERT_IS_SPECIAL64(bits) !(~(bits) & (0x7ff0000000000000UL ^ CLASSERT_HIDDEN_ZERO << 48))
+
+/* A site, how many words its values take, and the chain of calls that led to it. It is never 0. */
+#define CLASSERT_MAKER(site, words, path) ((ulong)(path) << 32 | (words) << 18 | (site))
+
+#define CLASSERT_SOURCE_IF(condition, sources, nth) \
+    (-(uint)(condition) & (sources) & (uint)CLASSERT_LAST_HOLDER << CLASSERT_HOLDER_BITS * (nth))
+
+/* A maker that runs again keeps its number as a suspect. Where none is free, it takes over the
+ * last, so the values that came from that one are still reported. */
+CLASSERT_INLINE uint classert_find_suspect(__private const classert_nans *nans, uint taken,
+                                        ulong maker)
+{
+    uint found = 31 - clz(~taken & (taken + 1));
+    for (uint suspect = 0; taken >> suspect; suspect++)
+        found = taken >> suspect & (nans->makers[suspect] == maker) ? suspect : found;
+    return found < CLASSERT_SUSPECTS ? found : CLASSERT_SUSPECTS - 1;
+}
+
+CLASSERT_OUT_OF_LINE uint classert_join_marks(__private classert_nans *nans, bool is_started,
+                                              uint sources, uint goal, ulong maker)
+{
+    uint holder = goal & CLASSERT_LAST_HOLDER, suspect = CLASSERT_SUSPECTS;
+    uint taken = is_started ? nans->taken : 0;
+    for (uint i = is_started ? 0 : CLASSERT_HOLDERS; i--;)
+        nans->marks[i] = 0;
+    uint mark = goal & CLASSERT_REPLACES ? 0 : nans->marks[holder];
+    for (; sources; sources >>= CLASSERT_HOLDER_BITS)
+        mark |= nans->marks[sources & CLASSERT_LAST_HOLDER];
+    if (maker) {
+        suspect = classert_find_suspect(nans, taken, maker);
+        nans->taken = taken | 1u << suspect;
+        nans->makers[suspect] = maker;
+        mark |= 1u << suspect;
+    }
+    nans->marks[holder] = (ushort)mark;
+    return suspect;
+}
+
+/* Gives the goal the marks of the sources, and the maker as a suspect unless that is 0. Returns
+ * that suspect's number, for the caller to put the values in, or else CLASSERT_SUSPECTS. */
+CLASSERT_INLINE uint classert_set_mark(classert_context *cx, uint sources, uint goal, ulong maker)
+{
+    bool is_started = cx->has_nans;
+    cx->has_nans = is_started | (maker != 0);
+    return cx->has_nans ? classert_join_marks(cx->nans, is_started, sources, goal, maker)
+                        : CLASSERT_SUSPECTS;
+}
+
+/* Records a fault at each maker of the value that is used, and frees those suspects. The site
+ * `use` is their other place. A suspect that has no values gives zeros. Returns the work-item's new
+ * state. */
+CLASSERT_OUT_OF_LINE uint classert_record_makers(__private classert_nans *nans, __global uint *log,
+                                                 uint first_slot, uint spread, uint state, uint use)
+{
+    uint mark = nans->marks[CLASSERT_USED_HOLDER];
+    nans->taken &= ~mark;
+    for (uint i = mark ? CLASSERT_HOLDERS : 0; i--;)
+        nans->marks[i] &= ~mark;
+    for (uint suspect = 0; mark >> suspect; suspect++) {
+        if (!(mark >> suspect & 1))
+            continue;
+        ulong maker = nans->makers[suspect];
+        uint before = state, words = (uint)maker >> 18, path = (uint)(maker >> 32);
+        state = classert_record(log, first_slot, spread, state, (uint)maker & CLASSERT_MOST_SITES,
+                                path, words, 0, 0, 0);
+        if (!((before ^ state) & CLASSERT_CLAIMED))
+            continue;
+        __global ulong *record = classert_claimed(log, state);
+        record[CLASSERT_PATH] = (ulong)use << 32 | path;
+        for (uint i = 0; i < words; i++)
+            record[CLASSERT_VALUES + i] =
+                suspect < CLASSERT_SUSPECTS_WITH_VALUES ? nans->values[suspect][i] : 0;
+    }
+    return state;
+}
+
+CLASSERT_INLINE void classert_end_step(classert_context *cx, uint goal)
+{
+    if (goal >> CLASSERT_USE_SHIFT && cx->has_nans)
+        cx->state = classert_record_makers(cx->nans, cx->log, cx->first_slot, CLASSERT_SPREAD,
+                                           cx->state, goal >> CLASSERT_USE_SHIFT);
+}
+
+/* For a step that makes nothing, in a work-item that has suspects. */
+CLASSERT_INLINE void classert_move_mark(classert_context *cx, uint sources, uint goal)
+{
+    classert_join_marks(cx->nans, 1, sources, goal, 0);
+    classert_end_step(cx, goal);
+}

@@ -1,0 +1,28 @@
+/* What a work-item keeps for the nan check. It comes before record.cl; nan.cl has the rest. */
+
+/* A CPU device has all this on its stack for every work-item of a group, so where operations are
+ * wide, only the first suspects have room for their values. */
+enum {
+    CLASSERT_SUSPECTS = 16,
+    CLASSERT_SUSPECTS_WITH_VALUES =
+        CLASSERT_SUSPECT_WORDS > 3 ? 1 + 47 / CLASSERT_SUSPECT_WORDS : CLASSERT_SUSPECTS,
+};
+
+typedef struct {
+    ulong makers[CLASSERT_SUSPECTS]; /* each is made by CLASSERT_MAKER */
+    ulong values[CLASSERT_SUSPECTS_WITH_VALUES][CLASSERT_SUSPECT_WORDS];
+    uint taken; /* a bit for each number that a suspect has */
+    ushort marks[CLASSERT_HOLDERS]; /* a bit for each suspect */
+} classert_nans;
+
+/* The suspects are no part of the context, so that a GPU can keep that in registers. They are not
+ * initialised until `has_nans` is set. */
+#define CLASSERT_NAN_CONTEXT       \
+    __private classert_nans *nans; \
+    bool has_nans;
+#define CLASSERT_NAN_LEAVE
+
+#define CLASSERT_START_NANS                    \
+    classert_nans classert_own_nans;           \
+    classert_cx->nans = &classert_own_nans;    \
+    classert_cx->has_nans = 0
