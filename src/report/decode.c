@@ -42,6 +42,8 @@ static struct fault start_fault(struct slot slot)
 {
     struct fault fault = fault_new(slot.site->kind, "", NULL, slot.region->kernel->name);
     fault.at = locate(&fault, slot);
+    fault.program = fault_text(&fault, "%s", slot.region->program);
+    fault.declaration = fault_text(&fault, "%s", slot.region->kernel->place.source);
     fault.access = slot.site->access;
     fault.gap_in = slot.site->gap_in;
     if (fault.kind != KIND_PRINT)
@@ -142,13 +144,16 @@ static uint64_t count_at(const uint32_t *words)
 
 static void find_counts(const struct log_copy *log, struct finding *findings, size_t slots)
 {
+    bool any_repeats = false;
     for (size_t slot = 0; slot < slots; slot++) {
         const uint32_t *words = log->words + CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slot;
         findings[slot].count = count_at(words + CLASSERT_FAILURES);
         findings[slot].launches = words[CLASSERT_LAUNCHES];
         findings[slot].latest_launch = words[CLASSERT_LATEST_LAUNCH];
+        any_repeats |= findings[slot].count > 1;
     }
-    for (size_t i = 0; i < CLASSERT_FLOOD_COUNT; i++) {
+    /* Only a slot that has failed often takes spare counters. */
+    for (size_t i = 0; any_repeats && i < CLASSERT_FLOOD_COUNT; i++) {
         const uint32_t *flood = log->words + CLASSERT_FLOODS + i * CLASSERT_FLOOD_WORDS;
         if (flood[0] - 1 < slots)
             findings[flood[0] - 1].count += count_at(flood + 1);

@@ -9,15 +9,58 @@
 #include <string.h>
 #include <utlist.h>
 
+static bool is_ascii(const char *text)
+{
+    while (*text && !(*text & 0x80))
+        text++;
+    return !*text;
+}
+
 const char *fault_text(struct fault *fault, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *bytes = text_vformat(format, arguments);
+    /* A fault that repeats is made anew each time, and most of its texts are plain copies. */
+    bool is_copy = !strcmp(format, "%s");
+    char *made = is_copy ? NULL : text_vformat(format, arguments);
+    const char *bytes = is_copy ? va_arg(arguments, const char *) : made;
     va_end(arguments);
-    const char *text = pool_adopt(&fault->pool, bytes ? text_as_utf8(bytes) : NULL);
-    free(bytes);
+    const char *text = bytes && is_ascii(bytes)
+                           ? pool_copy(&fault->pool, bytes)
+                           : pool_adopt(&fault->pool, bytes ? text_as_utf8(bytes) : NULL);
+    free(made);
     return text ? text : "";
+}
+
+const char *fault_place(struct fault *fault, const struct location *at)
+{
+    return at->line ? fault_text(fault, "%s:%u", at->file, at->line) : at->file;
+}
+
+bool is_same_line(const struct location *a, const struct location *b)
+{
+    return a->line == b->line && !strcmp(a->file, b->file);
+}
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static const char *key_of_access(struct fault *own, const struct location *at,
+                                 const char *expression, enum access_mode access)
+{
+    return fault_text(own, "%s\n%u\n%s\n%u\n%s\n%s\n%s\n%d", or_empty(at->file), at->line,
+                      or_empty(at->in_program.file), at->in_program.line, or_empty(at->function),
+                      or_empty(at->source), or_empty(expression), access);
+}
+
+const char *fault_key(struct fault *own, const struct fault *fault)
+{
+    return fault_text(
+        own, "%d\n%s\n%s\n%s\n%s", fault->kind, fault->kernel, or_empty(fault->object.name),
+        key_of_access(own, &fault->at, fault->expression, fault->access),
+        key_of_access(own, &fault->other.at, fault->other.expression, fault->other.access));
 }
 
 static void find_file(struct fault *fault, struct location *at, const struct place *place,

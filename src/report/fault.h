@@ -64,6 +64,10 @@ struct fault {
     const char *expression; /* the text of the operation that failed, or NULL */
     enum access_mode access;
     const char *kernel;
+    /* For a fault that the device recorded, and otherwise NULL: the name of the kernel's program,
+     * and the text of the line that declares the kernel. */
+    const char *program, *declaration;
+    const struct location *cause; /* the place of the report that it is folded into, or NULL */
     uint64_t launch, count;
     uint64_t launches, last_launch; /* how many launches the count spans, and the last's number */
     struct nd_range range;          /* the range of the first launch; `arguments` has the scalars */
@@ -96,6 +100,8 @@ struct fault {
         const char *expression; /* the text of the operation at the second place, or NULL */
         enum access_mode access;
         struct work_item item;
+        /* For a race within one work-group: the memory that a barrier would have to order. */
+        enum { NO_FENCE_HELPS, LOCAL_FENCE, GLOBAL_FENCE } missing_fence;
     } other;
 
     struct pool pool;
@@ -116,6 +122,15 @@ struct location fault_location(struct fault *fault, const char *program, const s
 struct location fault_location_of(struct fault *fault, const char *program,
                                   const struct place *place, const char *function,
                                   const char *words);
+
+/* Such as "blur.cl:7", or only the file where there is no line. */
+const char *fault_place(struct fault *fault, const struct location *at);
+
+bool is_same_line(const struct location *a, const struct location *b);
+
+/* A text that is the same for two faults just if all that a rule can name is, but for the message.
+ * It belongs to `own`. */
+const char *fault_key(struct fault *own, const struct fault *fault);
 
 /* A view of the fault that has none of the host's places. It owns nothing. */
 struct fault fault_without_host(const struct fault *fault);

@@ -16,4 +16,7 @@ struct location host_place(struct fault *fault, const struct stack *stack);
 /* The same for one frame, which may be NULL. */
 struct location host_frame_place(struct fault *fault, const struct frame *frame);
 
+/* And with the line's text. */
+struct location host_frame_location(struct fault *fault, const struct frame *frame);
+
 #endif

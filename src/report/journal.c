@@ -166,13 +166,12 @@ void journal_add_fault(const struct fault *fault, bool is_fault)
         return;
     struct fault own = {0};
     struct journal_entry entry = {.is_fault = is_fault,
-                                  .has_expression = unless_empty(fault->expression),
-                                  .rule = pool_adopt(&own.pool, new_rule_for(fault))};
+                                  .has_expression = unless_empty(fault->expression)};
     struct location host = host_place(&own, fault->host);
-    const char *key = fault_text(&own, "%s %s:%u %s:%u %u %s", entry.rule ? entry.rule : "",
-                                 fault->at.file, fault->at.line, host.file, host.line,
-                                 fault->other.at.line, entry.has_expression ? "" : fault->message);
+    const char *key = fault_text(&own, "%s\n%s:%u %s", fault_key(&own, fault), host.file, host.line,
+                                 entry.has_expression ? "" : fault->message);
     if (!own.pool.failed && !set_find(written, key)) {
+        entry.rule = pool_adopt(&own.pool, new_rule_for(fault));
         describe(&entry, &own, fault, &host);
         if (!own.pool.failed && set_add(&written, key))
             append(&entry);

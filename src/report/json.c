@@ -175,6 +175,10 @@ char *fault_as_json(const struct fault *fault)
         json = with_object(json, fault);
     if (fault->other.message)
         json = with(json, "other", other_of(fault));
+    if (fault->cause)
+        json = with(json, "cause",
+                    json_pack("{ss sI}", "file", fault->cause->file, "line",
+                              (json_int_t)fault->cause->line));
     if (fault->error)
         json = with(json, "error", json_string(fault->error));
     if (fault->lost_lines)

@@ -5,6 +5,7 @@
 #include "report/nest.h"
 #include "report/report.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 /* Processes may have other options than the launcher, so a pattern is known by its text. */
@@ -57,15 +58,13 @@ void patterns_report_unmatched(const struct options *options, const struct patte
 }
 
 /* A rule for a check that was off has had no chance, and may well be needed in another run. */
-static void report_rule(const struct suppression *rule, unsigned checks)
+static bool had_chance(const struct suppression *rule, unsigned checks)
 {
-    enum kind kind = rule->globs[RULE_KIND] ? kind_named(rule->globs[RULE_KIND]) : KIND_NONE;
-    const char *place = host_short_path(rule->place);
-    if (kind != KIND_NONE && kinds[kind].status != NO_FAULT && !(checks & kind_bit(kind)))
-        report_remark("%s: this rule matched nothing, but %s was not looked for", place,
-                      kinds[kind].name);
-    else
-        report_remark("%s: this rule matched nothing", place);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if ((kinds[kind].status == NO_FAULT || checks & kind_bit(kind)) &&
+            (!rule->globs[RULE_KIND] || !fnmatch(rule->globs[RULE_KIND], kinds[kind].name, 0)))
+            return true;
+    return false;
 }
 
 void patterns_report_unmatched_rules(const struct suppression *rules,
@@ -75,7 +74,7 @@ void patterns_report_unmatched_rules(const struct suppression *rules,
     for (const struct suppression *done = inherited, *rule; done != rules; done = rule) {
         for (rule = rules; rule->next != done;)
             rule = rule->next;
-        if (!rule->has_matched)
-            report_rule(rule, checks);
+        if (!rule->has_matched && had_chance(rule, checks))
+            report_remark("%s: this rule matched nothing", host_short_path(rule->place));
     }
 }

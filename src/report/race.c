@@ -59,8 +59,9 @@ static void explain_object(struct fault *fault, const struct record *record, con
 }
 
 static void explain_other(struct fault *fault, const struct record *record, uint32_t why,
-                          const char *fence)
+                          bool is_global)
 {
+    const char *fence = is_global ? "CLK_GLOBAL_MEM_FENCE" : "CLK_LOCAL_MEM_FENCE";
     struct work_item other = other_item(&fault->item, record->values);
     unsigned dimensions = other.dimensions;
     const char *who;
@@ -78,6 +79,8 @@ static void explain_other(struct fault *fault, const struct record *record, uint
                           ? "which has not been waited for"
                           : fault_text(fault, "with no barrier(%s) between", fence);
     fault->other.message = fault_text(fault, "%s by %s, %s", verb_of(record->other), who, gap);
+    if (why == CLASSERT_NO_BARRIER || why == CLASSERT_NO_FENCE)
+        fault->other.missing_fence = is_global ? GLOBAL_FENCE : LOCAL_FENCE;
     if (why == CLASSERT_NO_FENCE)
         fault_note(fault, "the last barrier before this lacks %s", fence);
 }
@@ -98,8 +101,7 @@ void explain_race(struct fault *fault, const struct record *record)
     explain_object(fault, record, is_global ? "global" : "local");
     fault_note(fault, "%s here, as %s", verb_of(record->site), record->site->message);
     if (record->other && record->other->kind == KIND_RACE)
-        explain_other(fault, record, why,
-                      is_global ? "CLK_GLOBAL_MEM_FENCE" : "CLK_LOCAL_MEM_FENCE");
+        explain_other(fault, record, why, is_global);
     else
         fault->other.message = NULL;
 }

@@ -139,11 +139,6 @@ static void put_launch(const struct printer *printer)
     fputc('\n', printer->out);
 }
 
-static bool is_same_line(const struct location *a, const struct location *b)
-{
-    return a->line == b->line && !strcmp(a->file, b->file);
-}
-
 /* Such as 640 x 480. */
 static const char *sizes_text(struct fault *own, const uint64_t *sizes, uint64_t dimensions)
 {
@@ -185,6 +180,11 @@ static void put_host(const struct printer *printer)
         at.source = "";
     if (!is_named || fault->range.dimensions)
         put_heading(printer, &at, plain, "note: ", render_launch(&own, fault));
+    const struct frames *frames = stack_frames(fault->host);
+    if (frames && frames->packages && frames->packages != frames->users) {
+        at = host_frame_location(&own, frames->packages);
+        put_heading(printer, &at, plain, "note: ", "by way of this line of an installed package");
+    }
     fault_free(&own);
     if (stack_label(fault->host)) {
         put_text(printer, "  during ", stack_label(fault->host));
@@ -221,8 +221,11 @@ void render(FILE *out, const struct fault *fault, bool colour)
     put_heading(&printer, &fault->at, kind->status == NO_FAULT ? yellow : red, kind->heading,
                 fault->message);
     render_details(out, fault);
+    struct location other = fault->other.at;
+    if (fault->other.message && is_same_line(&other, &fault->at))
+        other.source = "";
     if (fault->other.message)
-        put_heading(&printer, &fault->other.at, plain, "note: ", fault->other.message);
+        put_heading(&printer, &other, plain, "note: ", fault->other.message);
     put_host(&printer);
     put_saved(&printer);
 }

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "base/lock.h"
+#include "base/set.h"
 #include "base/text.h"
 #include "classert.h"
 #include "report/debugger.h"
@@ -17,6 +18,7 @@
 #include "sources/sources.h"
 #include "stacks/frames.h"
 
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -111,6 +113,12 @@ static void begin(struct reporting *reporting)
     reporting->lost = !draft_open(&reporting->text) || !draft_open(&reporting->json);
 }
 
+/* `classert test` prints the reports in its own way. */
+static bool has_text(void)
+{
+    return !taker || options->log;
+}
+
 static void add(const struct fault *fault, void *data)
 {
     struct reporting *reporting = data;
@@ -130,15 +138,19 @@ static void add(const struct fault *fault, void *data)
     if (taker ? taker(fault) : is_fault && handlers_tell(fault))
         return;
     tally->gaps += fault->kind == KIND_UNCHECKED && !fault->no_checks;
-    if ((!is_fault || repeats_count(fault) || options->breaks) && (!taker || options->log))
+    struct sighting seen = is_fault ? repeats_count(fault) : (struct sighting){.is_new = true};
+    if (((seen.is_new && (!seen.folded_into || options->verbose)) || options->breaks) && has_text())
         render(reporting->text.out, fault, output_has_colour(options));
+    struct fault view = *fault;
+    view.cause = seen.folded_into ? &seen.folded_into->first.at : NULL;
     if (options->json || nest_tally(1)) {
-        char *line = fault_as_json(fault);
+        char *line = fault_as_json(&view);
         reporting->lost |= !line || fprintf(reporting->json.out, "%s\n", line) < 0;
         free(line);
     }
     /* Under `classert test`, the host's lines are ours. */
-    struct fault view = taker ? fault_without_host(fault) : *fault;
+    if (taker)
+        view = fault_without_host(&view);
     journal_add_fault(&view, is_fault);
     if (is_fault && watcher)
         watcher(fault);
@@ -170,6 +182,7 @@ static void report_loss(void)
 
 static void end(struct reporting *reporting)
 {
+    causes_put_notes(has_text() && !options->verbose ? reporting->text.out : NULL);
     bool whole = draft_send(&reporting->text, output_text);
     whole &= draft_send(&reporting->json, send_json);
     if (!whole || reporting->lost)
@@ -228,6 +241,23 @@ void report_device(const char *name)
         tally_add_device(nest_tally(level), name);
 }
 
+PROCESS_LOCK(remarks_lock);
+
+/* Why a launch is passed over is news only once for each kernel. */
+static bool is_news(const char *remark)
+{
+    enum { MOST_KEPT = 4096 };
+    static struct set *said;
+    if (!fnmatch("launch +([0-9]) of * is not *", remark, FNM_EXTMATCH))
+        remark = strstr(remark, " of ");
+    pthread_mutex_lock(&remarks_lock);
+    bool is_new = !set_find(said, remark);
+    if (is_new && HASH_COUNT(said) < MOST_KEPT)
+        set_add(&said, remark);
+    pthread_mutex_unlock(&remarks_lock);
+    return is_new;
+}
+
 void report_remark(const char *format, ...)
 {
     struct draft draft;
@@ -235,8 +265,10 @@ void report_remark(const char *format, ...)
     va_start(arguments, format);
     char *remark = text_vformat(format, arguments);
     va_end(arguments);
-    if (!remark)
+    if (!remark || !is_news(remark)) {
+        free(remark);
         return;
+    }
     if (draft_open(&draft)) {
         fputs("classert: ", draft.out);
         text_put(draft.out, remark);
@@ -259,6 +291,11 @@ void report_flights(void)
 void report_summary(int signal)
 {
     struct draft draft;
+    /* In a host that is ending, its own last lines would otherwise come after these. */
+    if (!ftrylockfile(stdout)) {
+        fflush(stdout);
+        funlockfile(stdout);
+    }
     if (draft_open(&draft))
         summary_put(tally, signal, draft.out);
     draft_send(&draft, output_text);

@@ -37,7 +37,7 @@ void report_checks(void);
 /* Has the summary name a device on which a launch was checked. */
 void report_device(const char *name);
 
-/* A line of text that is no fault. */
+/* A line of text that is no fault. A process says each only once. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* For the launcher: names the launches that processes have left in flight. */

@@ -1,10 +1,12 @@
 #include "report/rules.h"
 
+#include "base/set.h"
 #include "report/host.h"
 #include "report/journal.h"
 #include "sources/matches.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <utlist.h>
 
 static bool matches_line(const struct suppression *rule, struct suppressible *seen,
@@ -52,17 +54,59 @@ static bool matches(const struct suppression *rule, const struct fault *fault)
     return matches_at(rule, &seen, &fault->other.at);
 }
 
+/* The rules that match a fault in all but its message, which alone changes as it repeats. */
+struct shortlist {
+    size_t count;
+    struct suppression *at[];
+};
+
+static struct shortlist *new_shortlist(struct suppression *rules, const struct fault *fault)
+{
+    struct suppression *rule;
+    size_t count;
+    LL_COUNT(rules, rule, count);
+    struct shortlist *list = calloc(1, sizeof *list + count * sizeof(struct suppression *));
+    for (rule = rules; rule && list; rule = rule->next) {
+        struct suppression wider = *rule;
+        wider.globs[RULE_MESSAGE] = NULL;
+        if (matches(&wider, fault))
+            list->at[list->count++] = rule;
+    }
+    struct shortlist *shorter =
+        list ? realloc(list, sizeof *list + list->count * sizeof(struct suppression *)) : NULL;
+    return shorter ? shorter : list;
+}
+
+/* NULL for lack of memory. */
+static const struct shortlist *shortlist_for(struct suppression *rules, const struct fault *fault)
+{
+    static struct set *known;
+    struct fault own = {0};
+    const char *key = fault_key(&own, fault);
+    struct set *member = own.pool.failed || fault->pool.failed ? NULL : set_add(&known, key);
+    fault_free(&own);
+    if (member && !member->pointer)
+        member->pointer = new_shortlist(rules, fault);
+    return member ? member->pointer : NULL;
+}
+
+static bool mark(struct suppression *rule)
+{
+    if (!rule->has_matched)
+        journal_add_match(rule);
+    return rule->has_matched = true;
+}
+
 bool rules_match(struct suppression *rules, const struct fault *fault)
 {
+    const struct shortlist *list = rules ? shortlist_for(rules, fault) : NULL;
     bool any = false;
-    struct suppression *rule;
-    LL_FOREACH (rules, rule) {
-        if ((any && rule->has_matched) || !matches(rule, fault))
-            continue;
-        if (!rule->has_matched)
-            journal_add_match(rule);
-        any = rule->has_matched = true;
-    }
+    for (size_t i = 0; list && i < list->count; i++)
+        if (!list->at[i]->globs[RULE_MESSAGE] || matches(list->at[i], fault))
+            any = mark(list->at[i]);
+    for (struct suppression *rule = rules; !list && rule; rule = rule->next)
+        if (matches(rule, fault))
+            any = mark(rule);
     return any;
 }
 

@@ -6,7 +6,7 @@
 #include "settings/suppressions.h"
 
 /* Whether any rule matches. Each that does is marked, here and in the launchers' journals. It needs
- * the report's lock. */
+ * the report's lock, and the same rules at every call. */
 bool rules_match(struct suppression *rules, const struct fault *fault);
 
 /* The same, but it marks nothing, and needs no lock. */

@@ -31,23 +31,64 @@ static void put_bounded(FILE *out, const char *text, size_t room)
     free(copy);
 }
 
-/* A test runner may have swallowed the reports themselves. */
-static void put_rows(const struct tally *tally, FILE *out)
+/* One line of the list. It has one row of the tally, or all that tell of the same fault. */
+struct listed {
+    const struct tally_row *row;
+    unsigned long long failures, reports, folded, other_rows;
+};
+
+static size_t list_rows(const struct tally *tally, bool merges, struct listed *list)
 {
+    size_t count = 0;
     for (const struct tally_row *row = tally->rows; row < tally->rows + TALLY_ROWS; row++) {
         if (row->reports < (tally->has_launcher ? 1 : 2))
             continue;
-        fputs("classert: ", out);
-        put_bounded(out, row->what, sizeof row->what);
-        if (row->failures == 1)
-            fputs(" failed once", out);
-        else if (row->failures)
-            fprintf(out, " failed %llu times%s", row->failures, row->reports > 1 ? " in all" : "");
-        put_bounded(out, row->where, sizeof row->where);
-        fputc('\n', out);
+        struct listed *line = merges ? list : list + count;
+        while (line < list + count && strncmp(line->row->what, row->what, sizeof row->what) != 0)
+            line++;
+        if (line == list + count)
+            list[count++] = (struct listed){.row = row};
+        line->other_rows += line->row != row;
+        line->failures += row->failures;
+        line->reports += row->reports;
+        line->folded = row->folded > line->folded ? row->folded : line->folded;
     }
+    return count;
+}
+
+static void put_row(const struct listed *line, FILE *out)
+{
+    fputs("classert: ", out);
+    put_bounded(out, line->row->what, sizeof line->row->what);
+    if (line->folded)
+        fprintf(out, ", and %llu more with its cause,", line->folded);
+    if (line->failures == 1)
+        fputs(" failed once", out);
+    else if (line->failures)
+        fprintf(out, " failed %llu times%s", line->failures, line->reports > 1 ? " in all" : "");
+    put_bounded(out, line->row->where, sizeof line->row->where);
+    if (line->other_rows)
+        put_count(out, ", and from ", line->other_rows, "more line, test or process",
+                  "more lines, tests or processes");
+    fputc('\n', out);
+}
+
+/* A test runner may have swallowed the reports themselves. A line is often wider than a terminal,
+ * so few fit on one screen. */
+static void put_rows(const struct tally *tally, FILE *out)
+{
+    enum { MOST_LINES = 10 };
+    struct listed list[TALLY_ROWS];
+    size_t count = list_rows(tally, false, list);
+    if (count > MOST_LINES)
+        count = list_rows(tally, true, list);
+    for (size_t i = 0; i < count && i < MOST_LINES; i++)
+        put_row(&list[i], out);
+    unsigned long long rest = count > MOST_LINES ? count - MOST_LINES : 0;
     if (tally->has_launcher && tally->row_count > TALLY_ROWS)
-        fprintf(out, "classert: and %llu more\n", tally->row_count - TALLY_ROWS);
+        rest += tally->row_count - TALLY_ROWS;
+    if (rest)
+        fprintf(out, "classert: and %llu more; --log and --json keep them all\n", rest);
 }
 
 static void put_devices(const struct tally *tally, FILE *out)
@@ -109,6 +150,7 @@ void summary_put_verdict(const struct tally *tally, int signal, FILE *out)
         return;
     }
     put_finding(tally, signal, out);
+    put_aside(out, tally->folded, "more with the same causes");
     if (tally->failures > tally->faults)
         put_aside(out, tally->failures, "failures in all");
     put_aside(out, tally->proved_launches, "proved safe at launch");

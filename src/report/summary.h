@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-/* A line for each fault, or without a launcher for each that repeated, and then the verdict.
- * `signal` is the one that killed the program, or 0. */
+/* A line for each of the first faults, or without a launcher for each that repeated, and then the
+ * verdict. `signal` is the one that killed the program, or 0. */
 void summary_put(const struct tally *tally, int signal, FILE *out);
 
 /* Only the words of the last line. */

@@ -28,6 +28,7 @@ struct tally {
     atomic_ullong programs, checked_programs, launches, proved_launches, skipped_launches;
     atomic_ullong verified_launches, unverified_launches;
     atomic_ullong faults, failures, suppressed;
+    atomic_ullong folded; /* distinct faults that are not among `faults`: see causes.h */
     atomic_ullong unchecked_launches; /* launches with no checks at all, even if suppressed */
     atomic_ullong unchecked_kernels;  /* distinct reports of such launches; each fails the run */
     atomic_ullong gaps;               /* the other `unchecked` records */
@@ -50,7 +51,7 @@ struct tally {
     /* The first faults, for the list that comes before the summary. */
     atomic_ullong row_count;
     struct tally_row {
-        atomic_ullong failures, reports;
+        atomic_ullong failures, reports, folded;
         char what[400], where[400];
     } rows[TALLY_ROWS];
     struct flight flights[TALLY_FLIGHTS];

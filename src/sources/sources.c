@@ -3,9 +3,11 @@
 #include "base/lock.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "sources/copies.h"
 #include "sources/folders.h"
 #include "stacks/frames.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +93,40 @@ static void see_file(const char *path, const char *text, unsigned doubt, void *m
     matches_add_file(matches, (struct searched_file){path, doubt, false}, text);
 }
 
+/* The user may have the package's own sources too, and those come first. */
+static void see_installed_file(const char *path, const char *text, unsigned doubt, void *matches)
+{
+    see_file(path, text, doubt + DOUBT_IN_BUILD, matches);
+}
+
+/* The folder of the Python package that has this file, or where the program PREFIX/bin/NAME keeps
+ * its data. */
+static void add_package(struct walk *walk, const struct frame *frame)
+{
+    const char *packages = strstr(frame->file, "-packages/");
+    const char *end = packages ? strchr(packages + strlen("-packages/"), '/') : NULL;
+    const char *name = strrchr(frame->module, '/');
+    char *folder = NULL;
+    if (end)
+        folder = strndup(frame->file, (size_t)(end - frame->file));
+    else if (!fnmatch("*/bin/+([!/])", frame->module, FNM_EXTMATCH))
+        folder = text_format("%.*s/../share%s", (int)(name - frame->module), frame->module, name);
+    if (folder)
+        walk_add_folder(walk, folder);
+    free(folder);
+}
+
+static void search_packages(struct source *source, const struct frames *frames)
+{
+    struct walk walk = {.visit = see_installed_file, .data = &source->matches};
+    if (frames->packages)
+        add_package(&walk, frames->packages);
+    for (size_t i = 0; i < frames->count; i++)
+        if (*frames->at[i].module)
+            add_package(&walk, &frames->at[i]);
+    walk_finish(&walk);
+}
+
 static void search(struct source *source)
 {
     source->was_searched = true;
@@ -104,6 +140,8 @@ static void search(struct source *source)
         walk_add_folder(&walk, folder->key);
     walk_add_folder(&walk, ".");
     walk_finish(&walk);
+    if (frames)
+        search_packages(source, frames);
 }
 
 /* A #line with no file name changes the numbers. Returns which line of the text has this number and

@@ -45,11 +45,23 @@ static bool is_installed(const char *path)
     return false;
 }
 
-/* How good a frame is as the one that the text names. */
-enum merit { INSTALLED, USERS_MODULE, USERS_LINE };
+/* How good a frame is as the one that the text names. A package's command is a script in a folder
+ * `bin`, which only calls the package. */
+enum merit { INSTALLED, COMMANDS_LINE, PACKAGES_LINE, USERS_MODULE, USERS_LINE };
+
+static bool is_in(const char *pattern, const struct frame *frame)
+{
+    return !fnmatch(pattern, frame->file, FNM_EXTMATCH);
+}
 
 static enum merit merit_of(const struct frame *frame)
 {
+    /* These packages only pass calls on, or run tests. */
+    if (is_in("*/@(site|dist)-packages/*", frame) &&
+        !is_in("*-packages/@(pyopencl|pytools|classert|?(_)pytest|pluggy|xdist|execnet)/*", frame))
+        return PACKAGES_LINE;
+    if (!*frame->module && is_in("*/bin/+([!/.])", frame) && !is_installed(frame->file))
+        return COMMANDS_LINE;
     if (is_installed(frame->file) || is_installed(frame->module))
         return INSTALLED;
     return frame->line ? USERS_LINE : USERS_MODULE;
@@ -123,6 +135,8 @@ static struct frames *describe(const struct link *outermost)
         frames->at[frames->count++] = listing->at[i];
         if (!frames->users || merit_of(&frames->at[i]) > merit_of(frames->users))
             frames->users = &frames->at[i];
+        if (!frames->packages && merit_of(frames->users) == PACKAGES_LINE)
+            frames->packages = frames->users;
     }
     static atomic_bool is_excused;
     if (frames && frames->users && !frames->users->line && debug_info_trouble() &&

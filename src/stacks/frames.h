@@ -8,6 +8,9 @@
 
 struct frames {
     const struct frame *users; /* see stack_line */
+    /* The innermost line of an installed Python package, if the user's code is not inside that
+     * call; else NULL. */
+    const struct frame *packages;
     size_t count;
     struct frame at[]; /* innermost first */
 };

@@ -19,6 +19,10 @@ rule_numbers() {
 # note_matches LOG: adds the rules that matched in that run to the file `matched`.
 note_matches() {
     sed -n 's/^classert: known\.supp:\([0-9]*\): this rule matched nothing.*/\1/p' "$1" >unmatched
+    # The launcher says nothing of a rule whose kind was off.
+    for kind in $(sed -n '$s/.*; not looked for: //p' "$1" | tr -d ,); do
+        grep -n "^kind=$kind " known.supp | cut -d : -f 1 >>unmatched
+    done
     if grep -qx "$last_rule" unmatched; then rule_numbers | grep -vxF -f unmatched >>matched; fi
 }
 

@@ -1,5 +1,6 @@
 launcher_tests = \
 	tests/launcher/adoption.test \
+	tests/launcher/causes.test \
 	tests/launcher/commands.test \
 	tests/launcher/completion.test \
 	tests/launcher/loader.test \
