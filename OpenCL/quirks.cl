@@ -212,10 +212,16 @@ CLASSERT_INLINE void classert_join(__private const char *scope)
         __attribute__((cleanup(classert_join)));                 \
     classert_mark();
 #define CLASSERT_JOIN classert_mark();
+#define CLASSERT_OPEN_EXIT __label__ classert_loop_exit;
+#define CLASSERT_BREAK goto classert_loop_exit
+#define CLASSERT_EXIT classert_loop_exit:;
 #else
 #define CLASSERT_ALLOW_CLEANUP
 #define CLASSERT_JOIN_SCOPE
 #define CLASSERT_JOIN
+#define CLASSERT_OPEN_EXIT
+#define CLASSERT_BREAK break
+#define CLASSERT_EXIT
 #endif
 
 /* PoCL 5 crashes where an if and an else both end in a branch, as a guard is, and all those paths

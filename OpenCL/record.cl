@@ -49,6 +49,7 @@ typedef struct classert_context {
     ulong launch;
     uint first_slot, lines_start, lines_room;
     uint state;
+    bool is_on_trial;
     bool passed; /* the tests of the update that is being made */
 #ifdef CLASSERT_KEEPS_GROUP
     uint group, zero; /* see quirks.cl */
@@ -364,4 +365,5 @@ CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, u
     classert_enter(                                                                              \
         classert_cx, (__global uint *)classert_log, (__global uint *)classert_bell,              \
         classert_launch.word[CLASSERT_LAUNCH_NUMBER], classert_launch.word[CLASSERT_FIRST_SLOT], \
-        classert_launch.word[CLASSERT_LINES_START], classert_launch.word[CLASSERT_LINES_ROOM])
+        classert_launch.word[CLASSERT_LINES_START], classert_launch.word[CLASSERT_LINES_ROOM]); \
+    classert_own.is_on_trial = classert_launch.word[CLASSERT_LAUNCH_FLAGS] & CLASSERT_ON_TRIAL

@@ -18,10 +18,18 @@ bench/observer.so: $(srcdir)/bench/host/observer.c $(srcdir)/bench/host/observer
 	$(AM_V_CCLD)$(MKDIR_P) bench && $(COMPILE) $(OPENCL_CFLAGS) -fPIC -fvisibility=default \
 	    -shared $(LDFLAGS) -o $@ $(filter %.c,$^)
 
+# The real programs. Debian's libclblast1 and hashcat are measured too, if they are installed.
+bench/venv/ready: $(srcdir)/bench/programs/requirements.txt
+	$(AM_V_GEN)python3 -m venv $(@D) && $(@D)/bin/pip install --quiet --requirement $< && touch $@
+
 PHONY_TARGETS += bench
-bench: all bench/bench-host$(EXEEXT) bench/observer.so
+bench: all bench/bench-host$(EXEEXT) bench/observer.so bench/venv/ready
 	$(AM_V_at)python3 -B $(srcdir)/bench/driver --classert $(builddir)/bin/classert \
-	    --host bench/bench-host$(EXEEXT) --include $(srcdir)/OpenCL $(BENCH_FLAGS)
+	    --host bench/bench-host$(EXEEXT) --include $(srcdir)/OpenCL \
+	    --python bench/venv/bin/python $(BENCH_FLAGS)
+
+distclean-local:
+	rm -rf bench/venv
 
 CLEANFILES += bench/bench-host$(EXEEXT) bench/observer.so
 EXTRA_DIST += \
@@ -33,6 +41,7 @@ EXTRA_DIST += \
 	bench/driver/measure.py \
 	bench/driver/peers.py \
 	bench/driver/process.py \
+	bench/driver/programs.py \
 	bench/driver/setting.py \
 	bench/driver/table.py \
 	bench/host/observer.c \
@@ -56,4 +65,7 @@ EXTRA_DIST += \
 	bench/kernels/tiny_checked.cl \
 	bench/kernels/tiny_proved.cl \
 	bench/kernels/votes.cl \
+	bench/programs/known.supp \
+	bench/programs/requirements.txt \
+	bench/programs/workloads.py \
 	bench/ruff.toml

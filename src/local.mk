@@ -71,6 +71,8 @@ src_libprepare_la_SOURCES = \
 	src/runtime/prepare/instrumenter.h \
 	src/runtime/prepare/probe.c \
 	src/runtime/prepare/probe.h \
+	src/runtime/prepare/shapes.c \
+	src/runtime/prepare/shapes.h \
 	src/runtime/quirks.c \
 	src/runtime/quirks.h
 

@@ -12,7 +12,10 @@ enum {
 };
 
 /* A step's goal is the number of a holder, this flag, and 1 + the site of a use or else 0. */
-enum { CLASSERT_REPLACES = 1 << CLASSERT_HOLDER_BITS, CLASSERT_USE_SHIFT = CLASSERT_HOLDER_BITS + 1 };
+enum {
+    CLASSERT_REPLACES = 1 << CLASSERT_HOLDER_BITS,
+    CLASSERT_USE_SHIFT = CLASSERT_HOLDER_BITS + 1
+};
 #define CLASSERT_GOAL_OF_USE(use) \
     ((use) << CLASSERT_USE_SHIFT | CLASSERT_REPLACES | CLASSERT_USED_HOLDER)
 

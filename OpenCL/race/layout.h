@@ -52,13 +52,18 @@ enum {
     CLASSERT_READ_PLAINLY = 4,
     CLASSERT_CHANGED_ATOMICALLY = 8,
     CLASSERT_WRITTEN_PLAINLY = 16,
-    CLASSERT_OWN_ELEMENTS = 32, /* every access is parameter[get_global_id(0)] */
+    CLASSERT_OWN_ELEMENTS =
+        32, /* in a launch of one dimension, no two work-items touch one element */
+    CLASSERT_DATA_FREE =
+        64, /* data decides no access to it, so a clean launch proves it free of races */
 };
 
-/* Flags that the twin passes with a site's number, in a kernel that hands data over. */
+/* Flags that the twin passes with a site's number. */
 enum {
     CLASSERT_RELEASED_SITE = 1 << 30, /* the work-item can go on to release the access */
     CLASSERT_SIGNAL_SITE = 1 << 29,   /* the object is one by which data is handed over */
+    CLASSERT_STORES_DATA =
+        1 << 28, /* two stores that are alike now may not be in the next launch */
 };
 
 /* The kinds of access. */

@@ -226,7 +226,7 @@ CLASSERT_INLINE void classert_take_notes(classert_context *cx, const classert_vi
 
 /* Enters one access in one cell. Returns whether it races, and then sets *other. */
 CLASSERT_INLINE int classert_enter_access(classert_context *cx, int is_local, ulong cell,
-                                          ulong mine, uint kind, ulong *other)
+                                          ulong mine, uint kind, ulong *other, int *has_peer)
 {
     enum { MOST_TRIES = 4096 };
     const classert_view *view = CLASSERT_VIEW(cx, is_local);
@@ -247,6 +247,7 @@ CLASSERT_INLINE int classert_enter_access(classert_context *cx, int is_local, ul
         settled = (CLASSERT_READS_WHOLE && step.next == old) ||
                   classert_swap(cx, is_local, cell, &old, step.next);
     } while (!settled & (++tries < MOST_TRIES)); /* one exit: see quirks.cl */
+    *has_peer = (step.next & (CLASSERT_PEER | CLASSERT_PEER_GROUP)) != 0;
     if (!CLASSERT_RARELY(settled && step.races_with))
         return 0;
     const classert_view *global_view = &cx->race.global_view;
@@ -312,6 +313,7 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
     const classert_view *global_view = &cx->race.global_view;
     uint granule = 1u << region->shift, at = 0;
     who |= CLASSERT_HANDS_OVER && site & CLASSERT_RELEASED_SITE ? CLASSERT_RELEASED : 0;
+    int has_peer = 0, doubts = kind == CLASSERT_WRITE && site & CLASSERT_STORES_DATA;
     site &= CLASSERT_MOST_SITES;
     who |= (ulong)kind << CLASSERT_KIND_SHIFT | (ulong)site << CLASSERT_SITE_SHIFT;
     do {
@@ -323,7 +325,7 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
         pending = classert_meets_copy(cx, is_local, cell, kind, &other);
 #endif
         if (CLASSERT_RARELY(pending ||
-                            classert_enter_access(cx, is_local, cell, mine, kind, &other)))
+                            classert_enter_access(cx, is_local, cell, mine, kind, &other, &has_peer)))
             classert_race_fail(cx, site, path, offset + at, region->size,
                                upsample(bytes, region->id),
                                pending ? CLASSERT_COPY_PENDING
@@ -332,6 +334,8 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
                                : view->unfenced ? CLASSERT_NO_FENCE
                                                 : CLASSERT_NO_BARRIER,
                                other);
+        if (CLASSERT_RARELY(doubts && has_peer && cx->is_on_trial))
+            classert_fail(cx, CLASSERT_RACE_DOUBT, path, 0, 0, 0, 0);
     } while ((at += granule) < bytes);
 }
 

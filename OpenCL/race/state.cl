@@ -3,6 +3,7 @@
  * The instrumenter defines:
  *   CLASSERT_GLOBALS, CLASSERT_LOCALS   the most objects of each space that a kernel has
  *   CLASSERT_SITE_BITS                  how many bits any site's number fits in
+ *   CLASSERT_RACE_DOUBT                 the site for two stores whose data happens to be the same
  *   CLASSERT_HANDS_OVER, CLASSERT_SUB_GROUPS, CLASSERT_COPIES
  *                                       whether the program has such synchronisation */
 typedef struct {

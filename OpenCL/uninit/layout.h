@@ -15,6 +15,7 @@ enum {
     CLASSERT_HAS_LOCAL_CELLS = 1,
     CLASSERT_HAS_UNWRITTEN_VARIABLES = 2, /* private ones */
     CLASSERT_WRITES_ANYWHERE = 4,         /* it may write to SVM that is no argument */
+    CLASSERT_OWN_MEMORY_DATA_FREE = 8,    /* data decides no access to those, nor to local memory */
 };
 
 /* The flags of its objects there, which are its pointer parameters. One more may come first, whose
@@ -24,6 +25,7 @@ enum {
         1, /* without this, the twin may write in a way that it cannot follow */
     CLASSERT_SHADOW_READ = 2,
     CLASSERT_SHADOW_TAKES_COPIES = 4,  /* the twin may copy unwritten bytes there from a buffer */
+    CLASSERT_READ_BY_DATA = 16,        /* data decides whether or where some read of it is made */
     CLASSERT_SHADOW_TAKES_STRUCTS = 8, /* the twin may store a partly unwritten struct there */
 };
 
@@ -31,6 +33,9 @@ enum {
 #define CLASSERT_NOTHING_UNWRITTEN 1 /* no read can find a mark, so only stores have code */
 #define CLASSERT_CELLS_FIT \
     2 /* local memory has room for its own cells, which are otherwise global */
+/* With NOTHING_UNWRITTEN: that is only what an earlier launch found. So reads of buffers are
+ * tested, and one that does find unwritten bytes is reported as a gap. */
+#define CLASSERT_TESTS_READS 4
 
 /* A flag of an argument, which only proofs see: some of its bytes may be unwritten. */
 enum { CLASSERT_HAS_SHADOW = 1 << 23 };

@@ -12,8 +12,12 @@
 #define CLASSERT_GROUP_SPACE __local
 #endif
 
-#define CLASSERT_UNINIT_CONTEXT
-#define CLASSERT_UNINIT_LEAVE
+/* Whether any read has found memory unwritten, and the site at which that is recorded. */
+#define CLASSERT_UNINIT_CONTEXT uint found_unwritten, unwritten_site;
+#define CLASSERT_UNINIT_LEAVE                                                 \
+    if (CLASSERT_RARELY(cx->found_unwritten &&                                \
+                        (CLASSERT_SETTING_UNINIT & CLASSERT_TESTS_READS || cx->is_on_trial))) \
+        classert_fail(cx, cx->unwritten_site, 0, 0, 0, 0, 0);
 
 /* These members of classert_object say which of its parts were written. They are no struct of their
  * own, because rusticl keeps a struct in memory once it is copied into another, and then takes

@@ -40,10 +40,24 @@ CLASSERT_INLINE uint classert_new_mark(uint read, uint object, ulong cell)
            (cell < CLASSERT_LAST_INDEX ? (uint)cell : CLASSERT_LAST_INDEX);
 }
 
-CLASSERT_INLINE uint classert_cell_mark(uint content, uint read, uint object, ulong cell)
+CLASSERT_INLINE uint classert_mark_of(uint content, uint read, uint object, ulong cell)
 {
     return content == CLASSERT_NEVER_WRITTEN ? classert_new_mark(read, object, cell) : content;
 }
+
+/* Every read that may make a mark passes it through this. */
+CLASSERT_INLINE uint classert_found(classert_context *cx, uint mark)
+{
+    cx->found_unwritten |= mark;
+    return CLASSERT_HAS_MARKS ? mark : 0;
+}
+
+#define classert_cell_mark(content, read, object, cell) \
+    classert_found(classert_cx, CLASSERT_HAS_MARKS ? classert_mark_of(content, read, object, cell) : 0)
+
+#define CLASSERT_UNINIT_ENTER(doubt, gap) \
+    classert_cx->found_unwritten = 0;     \
+    classert_cx->unwritten_site = CLASSERT_SETTING_UNINIT & CLASSERT_TESTS_READS ? gap : doubt
 
 CLASSERT_INLINE uint classert_unless_copied(uint mark)
 {
@@ -79,7 +93,7 @@ CLASSERT_INLINE classert_cells classert_cells_in_private(__private uint *first, 
 {
     classert_cells cells = classert_unknown();
     cells.id = CLASSERT_CELLS_IN_PRIVATE;
-    cells.cell_space = CLASSERT_CELLS_IN_PRIVATE;
+    cells.cell_space = CLASSERT_HAS_MARKS ? CLASSERT_CELLS_IN_PRIVATE : 0;
     cells.in_private = first;
     cells.cell_shift = shift;
     cells.cell_object = object;
@@ -92,7 +106,7 @@ CLASSERT_INLINE classert_cells classert_cells_in_local(CLASSERT_GROUP_SPACE uint
 {
     classert_cells cells = classert_unknown();
     cells.id = CLASSERT_CELLS_IN_LOCAL;
-    cells.cell_space = count ? CLASSERT_CELLS_IN_LOCAL : 0;
+    cells.cell_space = CLASSERT_HAS_MARKS && count ? CLASSERT_CELLS_IN_LOCAL : 0;
     cells.in_local = all + first;
     cells.cell_shift = shift;
     cells.cell_object = object;
@@ -149,11 +163,13 @@ CLASSERT_CALLED void classert_reset_local_cells(classert_cells cells, uint count
 }
 
 #define CLASSERT_RESET_LOCAL_CELLS(cells, count, period, mask) \
+    if (CLASSERT_HAS_MARKS)                                    \
     classert_reset_local_cells(cells, count, period, mask, classert_local_id(), classert_group_size())
 
 CLASSERT_INLINE void classert_share_cells(void)
 {
-    barrier(CLASSERT_SETTING_UNINIT & CLASSERT_CELLS_FIT ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
+    if (CLASSERT_HAS_MARKS)
+        barrier(CLASSERT_SETTING_UNINIT & CLASSERT_CELLS_FIT ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
 }
 
 /* A place in an object: `skipped` bytes from the start of its cells, with `size` bytes from there
@@ -179,62 +195,107 @@ CLASSERT_INLINE classert_spot classert_spot_at(classert_object object, ulong add
     return classert_spot_in(object, object.size, address - object.base);
 }
 
-/* For a spot that has cells. */
-#define CLASSERT_IS_IN(spot, space) \
-    ((spot).id & (space) && ((spot).id == (space) || (spot).cell_space == (space)))
+/* The functions below take no struct, which a call would have to copy. Each does nothing if `bytes`
+ * is 0. `first` is the mark of the object's first cell. */
 
-/* The mark of the scalar at `offset` from a spot. One that is partly written counts as written. */
-CLASSERT_READS_MARKS uint classert_load_mark(classert_spot spot, ulong offset, uint bytes, uint read)
+CLASSERT_INLINE uint classert_mark_at(uint first, ulong cell)
 {
-    ulong start = spot.skipped + offset, end = start + bytes - 1, cell = start >> spot.cell_shift;
-    uint first = 0, last = 0;
-    if (!CLASSERT_HAS_MARKS || !spot.cell_space || offset + bytes > spot.size)
+    return first | (cell < CLASSERT_LAST_INDEX ? (uint)cell : CLASSERT_LAST_INDEX);
+}
+
+CLASSERT_CALLED uint classert_load_from_shadow(__global uchar *shadow, ulong start, uint bytes,
+                                               uint shift, uint first)
+{
+    /* The second look goes past a cache that another group's write may not have reached. */
+    volatile __global uchar *latest = shadow + start;
+    if (!bytes || !CLASSERT_RARELY(shadow[start]) || !latest[0] || !latest[bytes - 1])
         return 0;
-    if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_BUFFER)) {
-        /* The second look goes past a cache that another group's write may not have reached. */
-        volatile __global uchar *latest = spot.in_buffer;
-        if (!CLASSERT_RARELY(spot.in_buffer[start]) || !latest[start] || !latest[end])
-            return 0;
-        return classert_new_mark(read, spot.cell_object, cell) | CLASSERT_COPIED;
-    }
-    if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_LOCAL)) {
-        if (!CLASSERT_RARELY(spot.in_local[cell]))
-            return 0;
-        first = ((volatile CLASSERT_GROUP_SPACE uint *)spot.in_local)[cell];
-        last = ((volatile CLASSERT_GROUP_SPACE uint *)spot.in_local)[end >> spot.cell_shift];
-    } else if (spot.id & CLASSERT_CELLS_IN_PRIVATE) {
-        first = spot.in_private[cell];
-        last = spot.in_private[end >> spot.cell_shift];
-    }
-    return last ? classert_cell_mark(first, read, spot.cell_object, cell) : 0;
+    return classert_mark_at(first, start >> shift) | CLASSERT_COPIED;
 }
 
 /* A buffer keeps only whether its bytes are unwritten. It takes that from a plain copy, since any
- * other unwritten value has just been reported. A cell that is partly stored to counts as written.
- */
-CLASSERT_CALLED void classert_store_mark(classert_spot spot, ulong offset, uint bytes, uint mark)
+ * other unwritten value has just been reported. */
+CLASSERT_CALLED void classert_store_in_shadow(__global uchar *shadow, ulong start, uint bytes,
+                                              uint mark)
+{
+    uint unwritten = mark & CLASSERT_COPIED ? UINT_MAX : 0;
+    if (bytes == sizeof(uint) && !((ulong)(shadow + start) % sizeof(uint)))
+        *(__global uint *)(shadow + start) = unwritten;
+    else
+        for (uint i = 0; i < bytes; i++)
+            shadow[start + i] = (uchar)unwritten;
+}
+
+/* A cell that is partly stored to counts as written. */
+#define CLASSERT_DEFINE_CELLS(name, space, fresh)                                                 \
+    CLASSERT_READS_MARKS uint classert_load_from_##name(space uint *cells, uint start, uint bytes, \
+                                                        uint shift, uint first)                   \
+    {                                                                                             \
+        fresh space uint *latest = cells;                                                         \
+        if (!CLASSERT_HAS_MARKS || !bytes || !CLASSERT_RARELY(cells[start >> shift]) ||           \
+            !latest[(start + bytes - 1) >> shift])                                                \
+            return 0;                                                                             \
+        uint content = latest[start >> shift];                                                    \
+        return content == CLASSERT_NEVER_WRITTEN ? classert_mark_at(first, start >> shift)        \
+                                                 : content;                                       \
+    }                                                                                             \
+                                                                                                  \
+    CLASSERT_READS_MARKS void classert_store_in_##name(space uint *cells, uint start, uint bytes, \
+                                                       uint shift, uint mark)                     \
+    {                                                                                             \
+        uint within = (1u << shift) - 1;                                                          \
+        uint count = CLASSERT_HAS_MARKS && bytes ? ((start & within) + bytes + within) >> shift : 0; \
+        for (uint i = 0; i < count; i++)                                                          \
+            cells[(start >> shift) + i] = (start | bytes) & within ? 0 : mark;                    \
+    }
+
+CLASSERT_DEFINE_CELLS(local, CLASSERT_GROUP_SPACE, volatile)
+CLASSERT_DEFINE_CELLS(private, __private, )
+
+/* `bytes` if they lie in the spot and its cells are in this space, and otherwise 0. */
+CLASSERT_INLINE uint classert_followed(classert_spot spot, uint space, ulong offset, uint bytes)
+{
+    return bytes & -(uint)((spot.cell_space == space) & (offset + bytes <= spot.size));
+}
+
+/* The mark of the scalar at `offset` from a spot. One that is partly written counts as written. */
+CLASSERT_INLINE uint classert_mark_in(classert_spot spot, ulong offset, uint bytes, uint read)
 {
     ulong start = spot.skipped + offset;
-    if (!spot.cell_space || offset + bytes > spot.size)
-        return;
-    if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_BUFFER)) {
-        __global uchar *shadow = spot.in_buffer + start;
-        uint unwritten = mark & CLASSERT_COPIED ? UINT_MAX : 0;
-        if (bytes == sizeof(uint) && !((ulong)shadow % sizeof(uint)))
-            *(__global uint *)shadow = unwritten;
-        else
-            for (uint i = 0; i < bytes; i++)
-                shadow[i] = (uchar)unwritten;
-        return;
-    }
-    uint within = (1u << spot.cell_shift) - 1;
-    uint count = (((uint)start & within) + bytes + within) >> spot.cell_shift;
-    mark = ((uint)start | bytes) & within ? 0 : mark;
-    for (uint i = 0; i < count; i++)
-        if (CLASSERT_IS_IN(spot, CLASSERT_CELLS_IN_LOCAL))
-            spot.in_local[(start >> spot.cell_shift) + i] = mark;
-        else if (spot.id & CLASSERT_CELLS_IN_PRIVATE)
-            spot.in_private[(start >> spot.cell_shift) + i] = mark;
+    uint first = classert_new_mark(read, spot.cell_object, 0), mark = 0;
+    if (spot.id & CLASSERT_CELLS_IN_BUFFER &&
+        (CLASSERT_HAS_MARKS || CLASSERT_SETTING_UNINIT & CLASSERT_TESTS_READS))
+        mark |= classert_load_from_shadow(
+            spot.in_buffer, start, classert_followed(spot, CLASSERT_CELLS_IN_BUFFER, offset, bytes),
+            spot.cell_shift, first);
+    if (spot.id & CLASSERT_CELLS_IN_LOCAL)
+        mark |= classert_load_from_local(
+            spot.in_local, (uint)start, classert_followed(spot, CLASSERT_CELLS_IN_LOCAL, offset, bytes),
+            spot.cell_shift, first);
+    if (spot.id & CLASSERT_CELLS_IN_PRIVATE)
+        mark |= classert_load_from_private(
+            spot.in_private, (uint)start,
+            classert_followed(spot, CLASSERT_CELLS_IN_PRIVATE, offset, bytes), spot.cell_shift, first);
+    return mark;
+}
+
+#define classert_load_mark(spot, offset, bytes, read) \
+    classert_found(classert_cx, classert_mark_in(spot, offset, bytes, read))
+
+CLASSERT_INLINE void classert_store_mark(classert_spot spot, ulong offset, uint bytes, uint mark)
+{
+    ulong start = spot.skipped + offset;
+    if (spot.id & CLASSERT_CELLS_IN_BUFFER)
+        classert_store_in_shadow(spot.in_buffer, start,
+                                 classert_followed(spot, CLASSERT_CELLS_IN_BUFFER, offset, bytes), mark);
+    if (spot.id & CLASSERT_CELLS_IN_LOCAL)
+        classert_store_in_local(spot.in_local, (uint)start,
+                                classert_followed(spot, CLASSERT_CELLS_IN_LOCAL, offset, bytes),
+                                spot.cell_shift, mark);
+    if (spot.id & CLASSERT_CELLS_IN_PRIVATE)
+        classert_store_in_private(spot.in_private, (uint)start,
+                                  classert_followed(spot, CLASSERT_CELLS_IN_PRIVATE, offset, bytes),
+                                  spot.cell_shift, mark);
 }
 
 /* The same for the lanes of a wide vector, whose marks are a row: see rows.h in the instrumenter.
@@ -243,22 +304,23 @@ CLASSERT_CALLED void classert_store_mark(classert_spot spot, ulong offset, uint 
 #define CLASSERT_DEFINE_ROWS(lanes)                                                              \
     typedef uint##lanes __attribute__((aligned(4))) classert_row##lanes;                         \
                                                                                                  \
-    CLASSERT_READS_MARKS uint##lanes classert_cell_marks##lanes(uint##lanes contents, uint read,    \
-                                                             uint object, ulong cell)            \
+    CLASSERT_READS_MARKS uint##lanes classert_marks_of##lanes(                                   \
+        classert_context *cx, uint##lanes contents, uint read, uint object, ulong cell)          \
     {                                                                                            \
         uint row[lanes];                                                                         \
         CLASSERT_ROW(lanes, row) = contents;                                                     \
         for (uint i = 0; i < lanes; i++)                                                         \
-            row[i] = classert_cell_mark(row[i], read, object, cell + i);                         \
+            row[i] = classert_found(                                                             \
+                cx, CLASSERT_HAS_MARKS ? classert_mark_of(row[i], read, object, cell + i) : 0);  \
         return CLASSERT_ROW(lanes, row);                                                         \
     }                                                                                            \
                                                                                                  \
-    CLASSERT_READS_MARKS uint##lanes classert_load_marks##lanes(classert_spot spot, ulong offset,   \
-                                                             uint bytes, uint read)              \
+    CLASSERT_READS_MARKS uint##lanes classert_marks_in##lanes(                                   \
+        classert_context *cx, classert_spot spot, ulong offset, uint bytes, uint read)           \
     {                                                                                            \
         uint row[lanes];                                                                         \
         for (uint i = 0; i < lanes; i++)                                                         \
-            row[i] = classert_load_mark(spot, offset + i * bytes, bytes, read);                  \
+            row[i] = classert_found(cx, classert_mark_in(spot, offset + i * bytes, bytes, read));\
         return CLASSERT_ROW(lanes, row);                                                         \
     }                                                                                            \
                                                                                                  \
@@ -273,6 +335,10 @@ CLASSERT_CALLED void classert_store_mark(classert_spot spot, ulong offset, uint 
 
 CLASSERT_DEFINE_ROWS(8)
 CLASSERT_DEFINE_ROWS(16)
+#define classert_cell_marks8(a, b, c, d) classert_marks_of8(classert_cx, a, b, c, d)
+#define classert_load_marks8(a, b, c, d) classert_marks_in8(classert_cx, a, b, c, d)
+#define classert_cell_marks16(a, b, c, d) classert_marks_of16(classert_cx, a, b, c, d)
+#define classert_load_marks16(a, b, c, d) classert_marks_in16(classert_cx, a, b, c, d)
 
 /* For an async copy of `count` elements of `size` bytes, which have `lanes` scalars. The whole
  * group makes such a call, so it can share the work and wait. `use` is -1 unless `to` is a buffer.
@@ -288,7 +354,7 @@ CLASSERT_INLINE void classert_copy_marks(classert_context *cx, classert_spot to,
     for (ulong i = classert_local_id(); i < count && i < fit; i += classert_group_size())
         for (uint at = 0; at < size; at += scalar) {
             uint mark = at < lanes * scalar
-                            ? classert_load_mark(from, i * from_step * size + at, scalar, read)
+                            ? classert_found(cx, classert_mark_in(from, i * from_step * size + at, scalar, read))
                             : 0;
             if (use >= 0)
                 classert_use(cx, classert_unless_copied(mark), use, path);

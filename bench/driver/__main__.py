@@ -12,6 +12,7 @@ import builds
 import kernel_time
 import launches
 import peers
+import programs
 from process import Process, RunError
 from setting import BENCH, Setting
 from table import Table, UnavailableError
@@ -20,10 +21,10 @@ KERNELS = [
     *("stream", "matmul", "stencil", "blur", "reduce", "scan"),
     *("histogram", "spmv", "chase", "search", "allpairs", "hash"),
 ]
-SECTIONS: dict[str, Callable[[Setting], Table]] = {
+SECTIONS: dict[str, Callable[[Setting], Table | list[Table]]] = {
+    "programs": programs.programs,
     "kernels": kernel_time.kernels,
     "floors": kernel_time.floors,
-    "clblast": kernel_time.clblast,
     "oclgrind": peers.oclgrind,
     "cuda": peers.cuda,
     "racecheck": peers.racecheck,
@@ -32,7 +33,6 @@ SECTIONS: dict[str, Callable[[Setting], Table]] = {
     "votes": kernel_time.votes,
     "flood": kernel_time.flood,
     "build": builds.build,
-    "hashcat": builds.hashcat,
     "memory": launches.memory,
     "host-checks": launches.host_checks,
     "four-queues": launches.four_queues,
@@ -60,7 +60,10 @@ def parse_options() -> argparse.Namespace:
     add_path("--host", Path("bench/bench-host"), "the OpenCL host, with observer.so beside it")
     add_path("--include", BENCH.parent / "OpenCL", "the directory of assert.cl")
     add_list("--only", SECTIONS)
+    add_path("--python", Path(sys.executable), "the one that has the real programs' packages")
     add_list("--kernels", KERNELS)
+    add_list("--programs", programs.MODULES)
+    add_list("--checks", programs.CHECKS)
     parser.add_argument("--repeats", type=int, default=5, metavar="N", help="default 5")
     options = parser.parse_args()
     if options.repeats < 1:
@@ -85,16 +88,17 @@ def run_section(setting: Setting, name: str) -> bool:
     """Returns whether all that could be measured was sound."""
     start = time.monotonic()
     try:
-        table = SECTIONS[name](setting)
+        made = SECTIONS[name](setting)
     except UnavailableError as reason:
         print(f"Skipped `{name}`: {reason}.\n", flush=True)
         return True
     except RunError as error:
         print(f"ERROR in `{name}`: {error}\n", flush=True)
         return False
-    print(table.markdown(), flush=True)
+    tables = made if isinstance(made, list) else [made]
+    print(*(table.markdown() for table in tables), sep="\n", flush=True)
     print(f"({name} took {time.monotonic() - start:.0f} s)\n", file=sys.stderr)
-    return not table.errors()
+    return not any(table.errors() for table in tables)
 
 
 def main() -> int:
@@ -105,7 +109,10 @@ def main() -> int:
             host=options.host.absolute(),
             observer=options.host.absolute().with_name("observer.so"),
             include=options.include.absolute(),
+            python=options.python.absolute(),
             kernels=options.kernels,
+            programs=options.programs,
+            checks=options.checks,
             repeats=options.repeats,
             scratch=Path(scratch),
         )

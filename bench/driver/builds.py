@@ -1,25 +1,17 @@
 """Sections on build time. Each sample is a new process, with caches in a known state."""
 
-import hashlib
 import shutil
 import statistics
-import time
 from dataclasses import replace
 from pathlib import Path
 
 from measure import Cell, Row, rotated, verify
 from process import Process, RunError
 from setting import BENCH, UNCHECKED, Column, Setting
-from table import Table, UnavailableError, time_or_ratio
+from table import Table, time_or_ratio
 
-FIRST, COLD, WARM = "first on the device", "cold", "warm"
-
-
-def _with_caches(column: Column, root: Path) -> Column:
-    names = ("XDG_CACHE_HOME", "XDG_DATA_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")
-    for name in names:
-        (root / name).mkdir(parents=True, exist_ok=True)
-    return replace(column, environment={name: str(root / name) for name in names})
+READS = (32, 320, 1000)
+KERNELS = 300
 
 
 def _sample_build(setting: Setting, column: Column, kernel: str, cell: Cell) -> None:
@@ -41,18 +33,42 @@ def _ratio_and_excess(column: Column, row: Row) -> str:
     return f"{time_or_ratio(column, row)} ({excess * 1e3:+.0f} ms)"
 
 
+def _reads(name: str, count: int) -> str:
+    """A kernel whose reads no proof can spare, since their indices come from memory."""
+    lines = (f"    sum += values[places[at + {n}]] * {n + 1};\n" for n in range(count))
+    return (
+        f"kernel void {name}(global const uint *values, global const uint *places, global uint *out)\n"
+        f"{{\n    uint at = get_global_id(0), sum = 0;\n{''.join(lines)}    out[at] = sum;\n}}\n"
+    )
+
+
+def _write_kernels(folder: Path) -> dict[str, str]:
+    """Returns each row's title, by its kernel's name."""
+    folder.mkdir()
+    shutil.copy(BENCH / "kernels/tiny_checked.cl", folder)
+    for count in READS:
+        (folder / f"reads{count}.cl").write_text(_reads(f"reads{count}", count))
+    others = "".join(_reads(f"idle{n}", 8 + n % 5) for n in range(1, KERNELS))
+    (folder / "reads_among.cl").write_text(others + _reads("reads_among", 8))
+    titles = {f"reads{count}": f"{count:,} indirect reads" for count in READS}
+    return {**titles, "reads_among": f"one kernel of {KERNELS}"}
+
+
 def build(setting: Setting) -> Table:
+    folder = setting.new_path("kernels")
+    titles = _write_kernels(folder)
+    command = setting.host_command(debug=False, kernels=folder)
     columns = [
-        setting.unchecked(),
-        setting.by_hand(),
-        setting.checked("default", debug=False),
-        setting.checked("default + assertions", debug=True),
+        Column(UNCHECKED, command),
+        Column("default", command, setting.launcher("--strict")),
+        Column("all", command, setting.launcher("--strict", "--checks=all")),
     ]
-    kernel = "matmul" if "matmul" in setting.kernels else setting.kernels[0]
-    steps = {FIRST: "tiny_checked", COLD: kernel, WARM: kernel}
+    steps = {"a small first program": "tiny_checked"}
+    for state in ("cold", "warm"):
+        steps |= {f"{title}, {state}": name for name, title in titles.items()}
     rows = {step: {column.name: Cell() for column in columns} for step in steps}
     for turn in range(min(setting.repeats, 3)):
-        cached = [_with_caches(column, setting.new_path("caches")) for column in columns]
+        cached = [replace(column, environment=setting.new_caches()) for column in columns]
         for step, name in steps.items():
             for column in rotated(cached, turn):
                 _sample_build(setting, column, name, rows[step][column.name])
@@ -60,46 +76,10 @@ def build(setting: Setting) -> Table:
         verify(columns, row)
     return Table(
         "Builds",
-        "Wall time from creating a program to the end of its first launch. The first build finds\n"
-        "every cache empty; a cold one is of another program; a warm one repeats that.\n"
-        "The floor is one more build of the same size, as any twin needs.\n"
-        "Targets: the first, plus 150 ms; cold, 2x plus 200 ms; warm, plus 50 ms.",
+        "Wall time from creating a program to the end of its first launch. The first program finds\n"
+        "every cache empty; a cold one has not been built before; a warm one has.\n"
+        "Targets: cold, 2.5x for `default` and 5x for `all`; warm, plus 50 ms.",
         columns,
-        {f"{step} ({steps[step]})": row for step, row in rows.items()},
+        rows,
         show=_ratio_and_excess,
-    )
-
-
-def hashcat(setting: Setting) -> Table:
-    program = shutil.which("hashcat")
-    if not program:
-        raise UnavailableError("hashcat is not installed")
-    digest = hashlib.md5(b"2718", usedforsecurity=False).hexdigest()
-    command = [
-        *(program, "--hash-type=0", "--attack-mode=3", "--quiet", "--force"),
-        *("--potfile-disable", "--restore-disable", "--logfile-disable"),
-        *("--backend-ignore-cuda", "--backend-ignore-hip"),
-        f"--opencl-device-types={1 if setting.is_cpu else 2}",
-        *(digest, "?d?d?d?d"),
-    ]
-    known_faults = BENCH.parent / "tests/apps/hashcat.supp"
-    launcher = setting.launcher("--strict", "--suppressions", str(known_faults))
-    columns = [Column(UNCHECKED, command), Column("default", command, launcher)]
-    row = {column.name: Cell() for column in columns}
-    for column in columns:
-        cell, start = row[column.name], time.monotonic()
-        process = Process(setting, _with_caches(column, setting.new_path("caches")))
-        try:
-            cracked = f"{digest}:2718" in process.finish()
-            cell.add({"seconds": time.monotonic() - start, "checksum": cracked})
-        except RunError as error:
-            cell.fail(str(error))
-        cell.records += process.records()
-    verify(columns, row)
-    return Table(
-        "hashcat",
-        "Wall time to find one MD5 with every cache empty, on the devices of this one's type.\n"
-        "One sample, since it is long. Target: 2.5x.",
-        columns,
-        {"cold start": row},
     )

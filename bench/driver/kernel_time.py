@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from measure import compare
 from setting import Setting
-from table import Table, UnavailableError, times
+from table import Table, times
 
 
 def kernels(setting: Setting) -> Table:
@@ -18,12 +18,12 @@ def kernels(setting: Setting) -> Table:
         setting.checked("+race", "--checks=+race", debug=False),
         setting.checked("timeout", "--timeout=600", debug=False),
         setting.checked("all", "--checks=all", debug=True),
-        setting.checked("default, no launch proofs", "--prove=never", debug=False),
     ]
     requests = {name: f"kernel {name}" for name in setting.kernels}
     return Table(
         "Kernel time",
-        "Device time. `unchecked` and the `default` columns without assertions have NDEBUG.\n"
+        "Device time, once each kernel has its fast variant. `unchecked` and the `default`\n"
+        "columns without assertions have NDEBUG.\n"
         "Targets for `default`: on a GPU 1.04x, and at worst 1.2x; on a CPU 1.1x and 1.5x.\n"
         "For the means on a GPU: `+uninit` 2x, `+overflow` 1.3x, `timeout` 1.15x, `all` 4x, and\n"
         "`+race` 3x with no kernel over 10x.",
@@ -43,19 +43,6 @@ def floors(setting: Setting) -> Table:
         columns,
         compare(setting, columns, requests, 2 * setting.repeats + 1),
     )
-
-
-def clblast(setting: Setting) -> Table:
-    if not setting.has_clblast:
-        raise UnavailableError("libclblast is not installed")
-    columns = [
-        setting.unchecked(),
-        setting.checked("default", debug=False),
-        setting.checked("all", "--checks=all", debug=False),
-        setting.checked("default, no launch proofs", "--prove=never", debug=False),
-    ]
-    rows = compare(setting, columns, {"SGEMM": "gemm"}, setting.repeats)
-    return Table("CLBlast", "Wall time of one call and `clFinish`.", columns, rows)
 
 
 def votes(setting: Setting) -> Table:

@@ -32,7 +32,10 @@ class Setting:
     host: Path
     observer: Path
     include: Path
+    python: Path
     kernels: list[str]
+    programs: list[str]
+    checks: list[str]
     repeats: int
     scratch: Path
     device: str = ""
@@ -42,13 +45,21 @@ class Setting:
     def new_path(self, stem: str) -> Path:
         return self.scratch / f"{stem}-{next(_serial)}"
 
-    def host_command(self, *, debug: bool) -> list[str]:
+    def new_caches(self) -> dict[str, str]:
+        """The environment in which a program finds its own caches, ours and the driver's empty."""
+        root = self.new_path("caches")
+        names = ("XDG_CACHE_HOME", "XDG_DATA_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "HOME")
+        for name in names:
+            (root / name).mkdir(parents=True)
+        return {name: str(root / name) for name in names}
+
+    def host_command(self, *, debug: bool, kernels: Path = BENCH / "kernels") -> list[str]:
         # Drivers split their options at spaces, and disagree on quotes.
         include = self.scratch / "include"
         if not include.exists():
             os.symlink(self.include, include)
         options = f"-I{include}" if debug else f"-I{include} -DNDEBUG"
-        return [str(self.host), str(BENCH / "kernels"), options]
+        return [str(self.host), str(kernels), options]
 
     def launcher(self, *options: str) -> list[str]:
         return [str(self.classert), "run", *options]
@@ -62,4 +73,6 @@ class Setting:
 
     def checked(self, name: str, *options: str, debug: bool) -> Column:
         # Without --strict, a host that classert never saw would score a perfect ratio.
-        return Column(name, self.host_command(debug=debug), self.launcher("--strict", *options))
+        # A sample is too short to earn a kernel its fast variant, so it gets that at once.
+        launcher = self.launcher("--strict", "--prove=always", *options)
+        return Column(name, self.host_command(debug=debug), launcher)

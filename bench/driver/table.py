@@ -54,7 +54,7 @@ class Table:
             return ""
         if any(row[column.name].error for row in rows):
             return "ERROR"
-        ratios = (row[column.name].ratio_to(row[column.against]) for row in rows)
+        ratios = (max(1, row[column.name].ratio_to(row[column.against])) for row in rows)
         return f"**{times(statistics.geometric_mean(ratios))}**"
 
 
@@ -65,6 +65,9 @@ def time_or_ratio(column: Column, row: Row) -> str:
 
 
 def times(ratio: float) -> str:
+    """Checks make nothing quicker, so less than 1 is noise, and in a mean it counts as 1."""
+    if ratio < 0.995:
+        return "<1x"
     return f"{ratio:.2f}x" if ratio < 100 else f"{ratio:,.0f}x"
 
 

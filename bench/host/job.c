@@ -180,14 +180,14 @@ static void read_source(const char *directory, const char *name, char *text, siz
     fclose(file);
 }
 
-static cl_program build_program(const Device *device, const char *name, const char *last_line)
+static cl_program build_program(const Device *device, const char *name)
 {
-    static char text[1 << 16];
+    static char text[1 << 20];
     read_source(device->kernel_directory, name, text, sizeof text);
 
     cl_int status;
-    const char *sources[] = {text, last_line};
-    cl_program program = clCreateProgramWithSource(device->context, 2, sources, NULL, &status);
+    const char *source = text;
+    cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
     check(status, "clCreateProgramWithSource");
     if (clBuildProgram(program, 1, &device->id, device->build_options, NULL, NULL)) {
         CHECK(clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, sizeof text, text,
@@ -197,15 +197,10 @@ static cl_program build_program(const Device *device, const char *name, const ch
     return program;
 }
 
-void job_build_aside(const Job *job, const char *name)
-{
-    CHECK(clReleaseProgram(build_program(job->device, name, "constant int aside = 1;\n")));
-}
-
 void job_build(Job *job, const char *name)
 {
     cl_int status;
-    job->program = build_program(job->device, name, "\n");
+    job->program = build_program(job->device, name);
     job->kernel = clCreateKernel(job->program, name, &status);
     check(status, "clCreateKernel");
 

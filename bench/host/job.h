@@ -65,8 +65,6 @@ void job_square(Job *job, size_t side);
 
 /* Builds the kernel `name` from `name`.cl and sets its arguments. */
 void job_build(Job *job, const char *name);
-/* Builds that program with one more line, so that caches keep it apart, and releases it. */
-void job_build_aside(const Job *job, const char *name);
 void job_set_integer(Job *job, cl_uint index, cl_uint value);
 void job_launch(Job *job, cl_event *event);
 

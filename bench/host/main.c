@@ -101,15 +101,12 @@ static void flood(Job *job, const Request *request)
     printf(",\"items\":%zu", job->global[0]);
 }
 
-/* Drivers and layers both put off work until the first launch, so that is part of a build. The
- * least that a checker can do is to build the host's program, and then to build and launch another.
- */
+/* Drivers and layers both put off work until the first launch, so that is part of a build. */
 static void build(Job *job, const Request *request)
 {
     workload_prepare(job, kernel_of(request), true);
     double start = now();
-    if (is(request->variant, "by-hand"))
-        job_build_aside(job, request->kernel);
+
     job_build(job, kernel_of(request));
     job_launch(job, NULL);
     CHECK(clFinish(job->queue));
@@ -215,38 +212,6 @@ static void identity(Job *job, const Request *request)
         printf(",\"original\":%d", observed->last_launched == job->kernel);
 }
 
-/* CLBlast is loaded by name, so that the host builds and runs without it. */
-static int (*sgemm)(int layout, int a_transpose, int b_transpose, size_t m, size_t n, size_t k,
-                    float alpha, cl_mem a, size_t a_offset, size_t a_stride, cl_mem b,
-                    size_t b_offset, size_t b_stride, float beta, cl_mem c, size_t c_offset,
-                    size_t c_stride, cl_command_queue *queue, cl_event *event);
-
-/* Wall time, since one call is several launches and its event covers only the last. */
-static double time_gemm(void *subject)
-{
-    enum { ROW_MAJOR = 101, NO_TRANSPOSE = 111 };
-    Job *job = subject;
-    size_t n = job->global[0];
-    cl_mem a = job->arguments[0].value.buffer, b = job->arguments[1].value.buffer;
-    double start = now();
-    CHECK(sgemm(ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, 1.0f, a, 0, n, b, 0, n, 0.0f,
-                job->output, 0, n, &job->queue, NULL));
-    CHECK(clFinish(job->queue));
-    return now() - start;
-}
-
-static void gemm(Job *job, const Request *request)
-{
-    (void)request;
-    if (!job->output) {
-        void *library = dlopen("libclblast.so.1", RTLD_NOW);
-        if (!library || !(*(void **)&sgemm = dlsym(library, "CLBlastSgemm")))
-            die("%s", dlerror());
-        workload_prepare(job, "matmul", false);
-    }
-    answer(job, typical_seconds(time_gemm, job));
-}
-
 static void describe(Job *job, const Request *request)
 {
     (void)request;
@@ -266,7 +231,7 @@ static const struct {
     {"device", describe, 0},
     {"kernel", kernel_time, CL_QUEUE_PROFILING_ENABLE},
     {"flood", flood, CL_QUEUE_PROFILING_ENABLE},
-    {"gemm", gemm, 0},
+
     {"burst", burst, 0},
     {"round-trips", round_trips, 0},
     {"build", build, 0},

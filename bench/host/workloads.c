@@ -218,6 +218,15 @@ static void flood(Job *job, size_t n)
     job_line(job, n, GROUP);
 }
 
+/* For the kernels that bench/driver/builds.py writes. */
+static void reads(Job *job, size_t n)
+{
+    job_input(job, random_words(n, 256), n);
+    job_input(job, random_words(n + 1024, n), n + 1024);
+    job_output(job, n);
+    job_line(job, n, 64);
+}
+
 static const struct {
     const char *name;
     void (*prepare)(Job *job, size_t size);
@@ -241,6 +250,10 @@ static const struct {
     {"tiny_proved", tiny, 64, 64, 64},
     {"tiny_checked", tiny, 64, 64, 64},
     {"tiny_by_hand", tiny_by_hand, 64, 64, 64},
+    {"reads32", reads, 64, 64, 64},
+    {"reads320", reads, 64, 64, 64},
+    {"reads1000", reads, 64, 64, 64},
+    {"reads_among", reads, 64, 64, 64},
     {"votes", votes, 1 << 12, 1 << 18, 1 << 24},
     {"flood", flood, 1 << 12, 4000000, 100000000},
 };

@@ -1,6 +1,7 @@
 #include "instrument/instrument.h"
 
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/flows.h"
 #include "instrument/analysis/lanes.h"
 #include "instrument/analysis/prover/prove.h"
@@ -69,9 +70,11 @@ void instrument(const struct request *request, const struct preprocessed *unit,
     flows_trace(&program);
     program.open_world = world_is_open(&program);
     lanes_trace(&program);
+    data_free_trace(&program);
     checks_choose(&program);
     find_guards(&program);
     prove(&program);
+    data_free_describe(&program);
     describe_guards(&program);
     EACH_CHECK(&program, describe, &program);
     program.keeps_pointers &= program.tracks_pointers;

@@ -4,6 +4,10 @@ pkglibexec_PROGRAMS = libexec/classert/classert-instrument
 libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/analysis/calls.c \
 	src/instrument/analysis/calls.h \
+	src/instrument/analysis/data_free.c \
+	src/instrument/analysis/data_free.h \
+	src/instrument/analysis/dependence.c \
+	src/instrument/analysis/dependence.h \
 	src/instrument/analysis/flows.c \
 	src/instrument/analysis/flows.h \
 	src/instrument/analysis/initialisers.c \
@@ -73,8 +77,12 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/race/copies.c \
 	src/instrument/checks/race/frame.c \
 	src/instrument/checks/race/order.c \
+	src/instrument/checks/race/own_index.c \
+	src/instrument/checks/race/own_index.h \
 	src/instrument/checks/race/plan.c \
 	src/instrument/checks/race/race.h \
+	src/instrument/checks/race/unused.c \
+	src/instrument/checks/race/unused.h \
 	src/instrument/checks/shown.c \
 	src/instrument/checks/shown.h \
 	src/instrument/checks/uninit/accesses.c \

@@ -16,6 +16,9 @@ struct region {
     const struct stack *stack;
     struct history history;
     uint64_t shape; /* the runtime's: which launches have the history's latest setup */
+    /* The runtime's: the shapes whose trials are among the region's launches. */
+    uint64_t on_trial[8];
+    size_t trial_count;
 };
 
 /* How much of a log was reported before its launches had ended. */

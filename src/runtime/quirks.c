@@ -169,3 +169,8 @@ bool quirk_means_dead_queue(cl_int status)
     return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||
            status == NVIDIA_ILLEGAL_ACCESS;
 }
+
+bool quirk_runs_groups_on_stack(const char *library)
+{
+    return !strncmp(basename(library), "libpocl", strlen("libpocl"));
+}

@@ -16,6 +16,8 @@
  *                      bell, and a variant that needs no log gets one if NULL is refused.
  *   LOCKED EVENT       A driver may keep an event locked during its callback, which may launch.
  *                      So we never ask for an event's state while we hold a lock.
+ *   GROUP ON STACK     PoCL keeps the variables of a whole work-group on one thread's stack, and a
+ *                      twin has many more than its original. So those threads get larger stacks.
  *   BUSY CONTEXT       On NVIDIA a launch that is the first to use a buffer may wait for the kernel
  *                      before it, and meanwhile no thread can enqueue anything. So --timeout never
  *                      waits for an enqueue, and gives its orders through the bell too.
@@ -111,5 +113,8 @@ bool quirk_adds_build_options(const char *variable);
 
 /* Whether a driver says with this status that a kernel has killed its queue. */
 bool quirk_means_dead_queue(cl_int status);
+
+/* For GROUP ON STACK: whether the threads that this library starts run work-groups. */
+bool quirk_runs_groups_on_stack(const char *library);
 
 #endif

@@ -25,10 +25,16 @@ enum {
     CLASSERT_FIRST_SLOT,  /* the slot of the program's site 0 */
     CLASSERT_LINES_START, /* where the log's lines are, in 64-bit words */
     CLASSERT_LINES_ROOM,
-    CLASSERT_OPEN_WORLD, /* pointers may rightly lead outside the kernel's buffers, as with SVM */
+    CLASSERT_LAUNCH_FLAGS,
     CLASSERT_LAUNCH_WORDS,
     CLASSERT_SAMPLERS =
-        CLASSERT_OPEN_WORLD, /* the high half has the mode of each sampler argument */
+        CLASSERT_LAUNCH_FLAGS, /* the high half has the mode of each sampler argument */
+};
+
+enum {
+    CLASSERT_OPEN_WORLD =
+        1,                 /* pointers may rightly lead outside the kernel's buffers, as with SVM */
+    CLASSERT_ON_TRIAL = 2, /* a clean run will be taken as a proof, so checks record their doubts */
 };
 
 /* A sampler's mode says what a read outside the image does. With CLK_ADDRESS_NONE that is

@@ -20,7 +20,7 @@ static const struct schema piece = STRUCT_SCHEMA(THIS, F(text), F(format), F(val
 #define THIS struct site
 static const struct schema site =
     STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access),
-                  F(is_atomic), F(gap_in), F(words), N(values, ARRAY_OF(value)),
+                  F(is_atomic), F(gap_in), F(doubts), F(words), N(values, ARRAY_OF(value)),
                   N(pieces, ARRAY_OF(piece)), N(operands, ARRAY_OF(value)));
 #undef THIS
 
@@ -48,12 +48,13 @@ static const struct schema layout = STRUCT_SCHEMA(THIS, F(name), F(form), F(size
 
 #define THIS struct parameter_entry
 static const struct schema parameter =
-    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(layout), F(size), F(integer), F(lane_type),
-                  F(lane_bits), F(lanes));
+    STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(layout), F(size), F(integer), F(steers),
+                  F(lane_type), F(lane_bits), F(lanes));
 #undef THIS
 
 #define THIS struct guard_entry
-static const struct schema guard = ROW_SCHEMA(THIS, F(proof), F(term), F(weight), F(role));
+static const struct schema guard =
+    ROW_SCHEMA(THIS, F(proof), F(term), F(weight), F(role), F(proved_by));
 #undef THIS
 
 #define THIS struct object_use
@@ -70,7 +71,7 @@ static const struct schema check =
 static const struct schema kernel = STRUCT_SCHEMA(
     THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
     F(has_assert_params), F(calls_printf), F(needs_twin), F(lacks_room), F(has_barrier),
-    F(local_bytes), F(shows_width), F(size), N(guards, ARRAY_OF(guard)),
+    F(sees_groups), F(local_bytes), F(shows_width), F(size), N(guards, ARRAY_OF(guard)),
     N(footprints, ARRAY_OF(footprint_schema)), N(terms, ARRAY_OF(term_schema)),
     N(reach, reach_schema), N(checks, ARRAY_OF(check)));
 #undef THIS

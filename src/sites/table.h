@@ -44,6 +44,7 @@ struct site {
     enum access_mode access;
     bool is_atomic;
     unsigned gap_in; /* for KIND_UNCHECKED: the checks that give up here, as a mask */
+    unsigned doubts; /* the checks that a trial which reaches the site proves nothing for */
     unsigned words;  /* how many 64-bit values the site's records have */
     ARRAY(struct recorded_value) values; /* none for memory, whose values layout.h names */
     ARRAY(struct message_piece) pieces;
@@ -108,6 +109,7 @@ struct parameter_entry {
     unsigned layout; /* of what a pointer points to, or else of the parameter */
     long long size;
     int integer; /* a scalar integer's type, as proof/range.h numbers types; else 0 */
+    bool steers; /* a trial proves something only for the same value of this parameter */
 
     /* Of the number that the parameter is or points to. All three are 0 for any other type. */
     enum value_type lane_type;
@@ -128,6 +130,9 @@ struct guard_entry {
     int term;        /* the kernel's term that holds if the guard cannot fail, or -1 */
     unsigned weight; /* about how often one work-item runs the guard */
     enum role role;
+    /* 0 unless the guard is data-free. Then a trial in which none of these kinds fails proves it.
+     */
+    unsigned proved_by;
 };
 
 /* How a kernel uses a buffer or a piece of local memory. The check's layout.h names the flags. */
@@ -158,6 +163,7 @@ struct kernel_entry {
     bool needs_twin; /* the original cannot run in the twin's place, even with all proved */
     bool lacks_room; /* the arguments leave no room for those that the checks add */
     bool has_barrier;
+    bool sees_groups;      /* the size of the work-groups may change what the kernel does */
     long long local_bytes; /* of the kernel's variables in local memory */
     /* The results may depend on how many work-items a compiler runs as one vector. */
     bool shows_width;

@@ -9,15 +9,17 @@
  * the next one lies. The exception is a frame that has a frame pointer, and so may vary in size:
  * there the saved frame pointer is one more such word. They form a tree of steps. Each step says
  * which word to read next, and that word's value leads to the following step, or to none if the
- * stack is a new one. A thread first tries the few stacks that it has had last, which is faster. */
+ * stack is a new one. The stacks that were last seen at the same depth are tried first, which is
+ * faster. */
 #include "stacks/native.h"
 
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unwind.h>
 
-enum { DEEPEST = 48, RECENT = 8 };
+enum { DEEPEST = 48, RECENT = 7, DEPTH_BITS = 9 };
 
 /* A frame, as it was when it made its call. */
 struct call {
@@ -50,10 +52,11 @@ struct step {
     struct read reads[];
 };
 
-static _Thread_local struct recent {
-    const struct step *last_steps[RECENT];
-    unsigned turn;
-} recent;
+/* The latest stacks, by their base. A host makes few calls from one depth of one thread. */
+static struct recent {
+    const struct step *_Atomic last_steps[RECENT];
+    atomic_uint turn;
+} recents[1 << DEPTH_BITS];
 
 #ifdef __x86_64__
 enum { CAN_RECOGNISE = true, FRAME_POINTER_REGISTER = 6, SAVED_REGISTERS = 6 };
@@ -198,11 +201,11 @@ static bool leads_to(const struct step *last, const uintptr_t *base)
  * lock, so that waits until it matters. Sets *unloaded if the result is NULL. */
 static const struct step *recognise(const uintptr_t *base, uintptr_t *unloaded)
 {
-    struct recent *own = &recent;
+    struct recent *own =
+        &recents[(uintptr_t)base * UINT64_C(0x9e3779b97f4a7c15) >> (64 - DEPTH_BITS)];
     const struct step *step;
     bool has_asked = false;
-    for (unsigned age = 0; age < RECENT && (step = own->last_steps[(own->turn - age) % RECENT]);
-         age++) {
+    for (unsigned at = 0; at < RECENT && (step = own->last_steps[at]); at++) {
         if (!step->lasts && !has_asked) {
             *unloaded = modules_unloaded();
             has_asked = true;
@@ -216,7 +219,7 @@ static const struct step *recognise(const uintptr_t *base, uintptr_t *unloaded)
          link && (step = link->data);
          link = chain_find(link, LINK_STEP, NULL, value_for(&step->next, base)))
         if (step->next.what == NOTHING_MORE)
-            return own->last_steps[++own->turn % RECENT] = step;
+            return own->last_steps[own->turn++ % RECENT] = step;
     return NULL;
 }
 

@@ -41,4 +41,5 @@ EXTRA_DIST += \
 	tests/differential/races/check.py \
 	tests/differential/races/kernels.py \
 	tests/differential/samples.py \
+	tests/differential/trials.py \
 	tests/differential/unwritten.py

@@ -42,7 +42,6 @@ def parse_options():
         help="run every seed with these checks, or with `hang`; may be repeated. `each` stands for "
         f"all that the seeds otherwise take in turn: {' '.join(dict.fromkeys(CHECKS))}",
     )
-    add("--skip-checks", nargs="+", default=(), metavar="LIST", help="skip the turns of these")
     add("--kernel", nargs="+", default=(), metavar="NAME", help="run just these kernels, as k1")
     add("--shrink", action="store_true", help="make each failing kernel of idioms smaller")
     options = parser.parse_args()
@@ -71,8 +70,6 @@ def list_jobs(parts, options):
 
 
 def run_job(host, job, options):
-    if job.checks in options.skip_checks:
-        return [(f"{job.name} # SKIP --skip-checks", [])]
     tests = PARTS[job.part](host, job)
     again = f"to repeat it: {job.options()} --keep FOLDER"
     return [(title, [*problems, again] if problems else []) for title, problems in tests]

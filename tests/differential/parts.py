@@ -17,6 +17,7 @@ import proofs.kernels
 import races.catalogue
 import races.check
 import samples
+import trials
 import unwritten
 
 FORM_KERNELS = 4  # enough for each form of statement to come up, correct and faulty
@@ -97,6 +98,7 @@ def seeded(check):
 FAULTY_PARTS = {
     "forms": check_forms,
     "proofs": check_proofs,
+    "trials": seeded(trials.check),
     "groups": check_groups,
     "barriers": check_barriers,
     "overflows": seeded(overflows.check),

@@ -49,6 +49,7 @@ kernel_tests = \
 	tests/kernels/syntax.cl \
 	tests/kernels/system-svm.test \
 	tests/kernels/together.cl \
+	tests/kernels/trials.cl \
 	tests/kernels/unannounced.cl \
 	tests/kernels/unevaluated.cl \
 	tests/kernels/uninit-buffers.test \

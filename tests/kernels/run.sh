@@ -18,9 +18,6 @@ tap=$(OPENCL_LAYERS=$layers "$classert" test "$@" "$file" 2>/dev/null) || echo "
 printf '%s\n' "$tap"
 printf '%s\n' "$tap" | grep -q '^not ok' && exit 0
 
-# The first has a variant that does not compile yet. The second's pragmas turn its twin's warnings on.
-case $file in */divergence-all.cl | */ndebug.cl) exit 0 ;; esac
-
 # Tests that pass have no comments of their own, so all but the totals are the driver's.
 stray=$(printf '%s\n' "$tap" | grep '^# .' | grep -v '^# [0-9]* passed, ')
 # Each of Oclgrind's reports is one line, and then indented ones.

@@ -77,3 +77,34 @@ kernel void drain(global int *taken, global int *done, int rows)
         done[4 * mine + get_local_id(0)] = mine;
     }
 }
+
+//@ test a very large group, whose state PoCL keeps on one stack: crowd 4096/4096 a=iota[4096]
+//@ except: NVIDIA Oclgrind llvmpipe
+kernel void crowd(global int *a)
+{
+    int own[200];
+    for (int i = 0; i < 200; i++)
+        own[i] = a[get_global_id(0)] + i;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    a[get_global_id(0)] = own[own[0] % 200];
+}
+
+//@ test a loop that is left in two ways: two_exits 8/4 tickets={3, 0} out=zero[8]
+//@ expect: out={0, 0, 0, 0, 0, 0, 0, 0}
+kernel void two_exits(global int *tickets, global int *out)
+{
+    local int ticket;
+    for (int turn = 1;; turn++) {
+        for (;;) {
+            if (!get_local_id(0))
+                ticket = atomic_inc(tickets + get_group_id(0));
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (ticket >= 4)
+                break;
+            return;
+        }
+        if (turn > get_group_id(0) % 2 + 1)
+            break;
+    }
+    out[get_global_id(0)] = 1;
+}

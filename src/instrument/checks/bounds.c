@@ -145,9 +145,16 @@ static void put_test(struct writer *writer, const struct guard *guard)
     }
 }
 
+static bool is_guard_data_free(const struct guard *guard)
+{
+    return !guard->maybe_unknown && access_is_data_free(guard->function, guard->access);
+}
+
 static const struct method method = {.role = ROLE_SUPPRESSES,
                                      .layer = LAYER_BOUNDS,
                                      .claim = claim,
+                                     .is_data_free = is_guard_data_free,
+                                     .kinds = 1U << KIND_BOUNDS | 1U << KIND_ACCESS,
                                      .describe = describe,
                                      .write = access_write,
                                      .put_test = put_test};

@@ -3,6 +3,7 @@
  *
  * The test compares the value's bits with those of the largest magnitude that fits. So it catches
  * NaN, rounds nothing, and means the same under -cl-fast-relaxed-math. */
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/lvalue.h"
 #include "instrument/checks/overflow.h"
 #include "instrument/checks/shown.h"
@@ -121,10 +122,16 @@ static void write_update(struct writer *writer, const struct guard *guard)
 
 static const struct method conversion_method = {.role = ROLE_REPORTS,
                                                 .layer = LAYER_OPERATION,
+                                                .is_data_free = guard_is_data_free,
+                                                .kinds = 1U << KIND_OVERFLOW,
                                                 .describe = describe,
                                                 .write = write_conversion};
-static const struct method update_method = {
-    .role = ROLE_REPORTS, .layer = LAYER_OPERATION, .describe = describe, .write = write_update};
+static const struct method update_method = {.role = ROLE_REPORTS,
+                                            .layer = LAYER_OPERATION,
+                                            .is_data_free = guard_is_data_free,
+                                            .kinds = 1U << KIND_OVERFLOW,
+                                            .describe = describe,
+                                            .write = write_update};
 
 static bool converts(const struct node *node)
 {

@@ -1,4 +1,5 @@
 /* Integer / and %, by zero or of the least value by -1. A lane that would fail divides 0 by 1. */
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/lanes.h"
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/prover/terms.h"
@@ -95,6 +96,8 @@ static void write_division(struct writer *writer, const struct guard *guard)
 
 static const struct method method = {.role = ROLE_SUPPRESSES,
                                      .layer = LAYER_OPERATION,
+                                     .is_data_free = guard_is_data_free,
+                                     .kinds = 1U << KIND_DIVISION,
                                      .claim = claim,
                                      .describe = describe,
                                      .write = write_division};
@@ -103,6 +106,8 @@ static const struct method method = {.role = ROLE_SUPPRESSES,
  * right. So such a failure must not lead to a loop being cut. */
 static const struct method in_vector_choice = {.role = ROLE_REPORTS,
                                                .layer = LAYER_OPERATION,
+                                               .is_data_free = guard_is_data_free,
+                                               .kinds = 1U << KIND_DIVISION,
                                                .claim = claim,
                                                .describe = describe,
                                                .write = write_division};

@@ -7,6 +7,7 @@
 #include "instrument/checks/overflow.h"
 
 #include "generated/device.h"
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/lanes.h"
 #include "instrument/analysis/lvalue.h"
 #include "instrument/analysis/prover/terms.h"
@@ -141,6 +142,8 @@ static void write_operator(struct writer *writer, const struct guard *guard)
 
 static const struct method operator_method = {.role = ROLE_REPORTS,
                                               .layer = LAYER_OPERATION,
+                                              .is_data_free = guard_is_data_free,
+                                              .kinds = 1U << KIND_OVERFLOW,
                                               .claim = claim_operator,
                                               .describe = describe,
                                               .write = write_operator};
@@ -188,6 +191,8 @@ static void write_factors(struct writer *writer, const struct guard *guard)
 
 static const struct method factors_method = {.role = ROLE_REPORTS,
                                              .layer = LAYER_OPERATION,
+                                             .is_data_free = guard_is_data_free,
+                                             .kinds = 1U << KIND_OVERFLOW,
                                              .claim = claim_factors,
                                              .describe = describe,
                                              .write = write_factors};

@@ -62,7 +62,9 @@ static const struct builtin rows[] = {
     {"read_image@(f|h|i|ui)", FOREIGN | MOVES, TOUCHES_IMAGE, READS, 0},
     {"write_image@(f|h|i|ui)", FOREIGN, TOUCHES_IMAGE, WRITES, 0},
 
-    TRAITS("get_@(global|local)_?(linear_)id", VARIES | QUERY),
+    TRAITS("get_global_?(linear_)id", VARIES | QUERY),
+    TRAITS("get_local_?(linear_)id", ASKS_GROUP | VARIES | QUERY),
+    TRAITS("get_@(*local_size|group_id|num_groups)", ASKS_GROUP | QUERY),
     TRAITS("get_fence", SPARES_MEMORY | QUERY),
     TRAITS("get_*", QUERY),
     TRAITS("to_@(global|local|private)", SAME_POINTER | SPARES_MEMORY),

@@ -39,9 +39,10 @@ enum builtin_trait {
     UNEVALUATED = 1 << 24,   /* looks only at the form or the type of the arguments */
     ASSERTS = 1 << 25,       /* one of the markers that assert.cl's macros become */
 
-    TOTALS = 1 << 26,  /* an atomic that leaves the same integer in any order */
-    HALVES = 1 << 27,  /* a load or a store of halves, as floats or doubles */
-    ALIGNED = 1 << 28, /* a load or a store that needs its whole vector's alignment */
+    TOTALS = 1 << 26,     /* an atomic that leaves the same integer in any order */
+    HALVES = 1 << 27,     /* a load or a store of halves, as floats or doubles */
+    ALIGNED = 1 << 28,    /* a load or a store that needs its whole vector's alignment */
+    ASKS_GROUP = 1 << 29, /* the result depends on the size of the work-group */
 };
 
 /* Which of its arguments say where a built-in touches memory. */

@@ -25,6 +25,10 @@ struct method {
     /* Optional. A term that holds if the guard cannot fail, made from the values that the prover
      * has just found for the node and its operands. */
     uint32_t (*claim)(const struct guard *guard);
+    /* Optional. Whether its outcome is the same in all launches that are alike, so that one in
+     * which no site of `kinds` has failed proves it: see analysis/data_free.h. */
+    bool (*is_data_free)(const struct guard *guard);
+    unsigned kinds;
     /* Optional. Adds the guard's sites to the table. */
     void (*describe)(struct program *program, struct guard *guard);
     /* Writes the guarded operation. For a guard on a struct access, this is access_write. It is

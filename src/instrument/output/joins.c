@@ -77,6 +77,25 @@ static void enclose(const struct marker *marker, struct node *statement)
     surround(marker, statement, is_open ? "({" : "{", is_open ? "})" : "}");
 }
 
+/* A loop that is left for two places would end in one switch with an edge to each, and PoCL aborts
+ * on that. So its breaks go the way of its returns, through the scope around it. */
+static void join_exits(const struct marker *marker, struct node *loop)
+{
+    struct node *statement = with_hints(marker->program, loop);
+    bool is_open = has_semicolon(marker->program, statement), has_break = false;
+    if (!(jumps_beyond(loop, loop) & (JUMP_RETURN | JUMP_GOTO)) ||
+        is_entered(marker, statement->start, statement->end))
+        return;
+    struct list nodes = node_walk(loop);
+    EACH (struct node, node, nodes)
+        if (node->form == NODE_BREAK && jump_target(node, JUMP_BREAK) == loop &&
+            is_inside(node, operand(loop, LOOP_BODY)))
+            has_break = marker->joins[node->number].skips_scope = true;
+    if (has_break)
+        surround(marker, statement, is_open ? "({ CLASSERT_OPEN_EXIT " : "{ CLASSERT_OPEN_EXIT ",
+                 is_open ? "; CLASSERT_EXIT })" : " CLASSERT_EXIT }");
+}
+
 /* Statements `first` to `end` of a block have no label between them. A scope starts at the first,
  * and another after each jump, which would else reach the mark without passing the barrier. */
 static void mark_run(const struct marker *marker, struct node *block, size_t first, size_t end)
@@ -140,6 +159,7 @@ static void mark(const struct marker *marker, struct node *node)
     case NODE_LOOP:
         mark_arm(marker, operand(node, LOOP_BODY), true);
         enclose(marker, with_hints(marker->program, node));
+        join_exits(marker, node);
         break;
     case NODE_IF:
     case NODE_SWITCH:

@@ -20,6 +20,7 @@
 /* The text that goes around a node. Either may be NULL. */
 struct join {
     const char *before, *after;
+    bool skips_scope; /* it is a break that goes straight past the scope around its loop */
 };
 
 /* Returns one for each node, by its number. Only what a kernel with a barrier reaches gets text.

@@ -124,6 +124,8 @@ static void put_node(struct writer *writer, struct node *node)
     else if (node->form == NODE_RETURN && writer->as_kernel && in_context)
         put(writer, "({ %s; CLASSERT_RETURN; })",
             node->operands.count ? written(writer, "%N", operand(node, 0)) : "");
+    else if (!writer->is_copy && ((struct source *)writer)->joins[node->number].skips_scope)
+        put(writer, "CLASSERT_BREAK");
     else
         put_inner(writer, node, NULL);
 }

@@ -37,7 +37,8 @@ static void put_argument_objects(struct writer *writer)
         put(writer,
             "for (int classert_i = %d; classert_i < CLASSERT_BUFFERS; classert_i++) "
             "classert_cx->buffers[classert_i] = classert_null();\n"
-            "classert_cx->open_world = (uint)classert_launch.word[CLASSERT_OPEN_WORLD];\n",
+            "classert_cx->open_world = classert_launch.word[CLASSERT_LAUNCH_FLAGS] & "
+            "CLASSERT_OPEN_WORLD;\n",
             buffers);
 }
 

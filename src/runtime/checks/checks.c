@@ -61,6 +61,17 @@ uint32_t checks_argument_flags(const struct launch *launch, cl_uint index)
     return flags;
 }
 
+unsigned checks_trusted_kinds(const struct launch *launch)
+{
+    unsigned trusted = ~0U;
+    EACH_WITH (trusts_trial) {
+        const struct check_entry *entry = kernel_check(launch->binding->plan->entry, check->kind);
+        if (entry && launch->binding->trial.clean && !check->trusts_trial(launch, entry))
+            trusted &= ~kind_bit(check->kind);
+    }
+    return trusted;
+}
+
 void checks_choose_settings(const struct launch *launch, uint8_t settings[KIND_COUNT])
 {
     struct binding *binding = launch->binding;

@@ -45,6 +45,9 @@ struct host_check {
     void (*begin_launch)(struct launch *launch);
     uint32_t (*argument_flags)(const struct launch *launch, const struct check_entry *entry,
                                cl_uint index); /* for proofs */
+    /* Whether a clean trial proves the check's data-free guards for this launch; by default, yes.
+     */
+    bool (*trusts_trial)(const struct launch *launch, const struct check_entry *entry);
     /* Gives CLASSERT_SETTING_<kind>, and takes the local memory that it needs from *spare. */
     unsigned (*choose_setting)(const struct launch *launch, const struct check_entry *entry,
                                cl_ulong *spare);
@@ -77,6 +80,7 @@ const struct timer *checks_timer(void);
 
 void checks_begin_launch(struct launch *launch);
 uint32_t checks_argument_flags(const struct launch *launch, cl_uint index);
+unsigned checks_trusted_kinds(const struct launch *launch);
 void checks_choose_settings(const struct launch *launch, uint8_t settings[KIND_COUNT]);
 unsigned checks_common_setting(enum kind kind, unsigned built, unsigned wanted);
 cl_int checks_pass_arguments(struct launch *launch, const struct passing *passing);

@@ -1,6 +1,7 @@
 #include "runtime/collect/log.h"
 
 #include "runtime/objects/contexts.h"
+#include "runtime/objects/user_events.h"
 #include "sites/layout.h"
 
 #include <stdatomic.h>
@@ -221,10 +222,53 @@ bool log_read_early(struct log *log, const uint32_t *copy, struct batch *batch)
     return log->progress;
 }
 
+/* Most of the room for records stays zero, so only what lies on either side of that is copied. */
+struct used_parts {
+    size_t start_bytes, count_bytes;
+};
+
+static struct used_parts used_parts(const struct log *log, const uint32_t *header)
+{
+    size_t records = header[CLASSERT_RECORDS_USED];
+    records = records < CLASSERT_RECORD_ROOM ? records : CLASSERT_RECORD_ROOM;
+    return (struct used_parts){CLASSERT_RECORDS * sizeof *header + records * sizeof(uint64_t),
+                               bytes_before_lines(log->slots_used) - bytes_before_lines(0)};
+}
+
+static cl_int zero(const struct log *log, cl_command_queue reader, size_t offset, size_t size,
+                   void *spare)
+{
+    return size ? next.clEnqueueWriteBuffer(reader, log->buffer, CL_FALSE, offset, size,
+                                            memset(spare, 0, size), 0, NULL, NULL)
+                : CL_SUCCESS;
+}
+
+/* Tells each kernel's shapes how its launches went. `words` is NULL for a log that is clean. */
+static void judge_trials(const struct log *log, const uint32_t *words)
+{
+    for (const struct region *region = log->regions; region < log->regions + log->region_count;
+         region++) {
+        struct instrumented *owner = region->owner;
+        unsigned failed = 0;
+        for (size_t at = 0; words && at < region->table->sites.count; at++) {
+            const struct site *site = &region->table->sites.at[at];
+            if (words[CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * (region->first_slot + at) +
+                      CLASSERT_LAUNCHES])
+                failed |= kind_bit(site->kind) | site->doubts;
+        }
+        /* A launch that waited for a failed event leaves a clean log too. */
+        shapes_judge(&owner->experiences[region->kernel - region->table->kernels.at].shapes,
+                     region->on_trial, user_events_any_failed() ? 0 : region->trial_count, failed);
+    }
+}
+
 static void read_in_place(struct log *log, struct batch *batch)
 {
     decode_whole(log, log->words, batch);
-    memset(log->words, 0, bytes_before_lines(log->slots_used));
+    judge_trials(log, log->words);
+    const struct used_parts parts = used_parts(log, log->words);
+    memset(log->words, 0, parts.start_bytes);
+    memset(log->words + CLASSERT_COUNTS, 0, parts.count_bytes);
 }
 
 static cl_int read_records(struct log *log, cl_command_queue reader, const uint32_t *header,
@@ -233,7 +277,12 @@ static cl_int read_records(struct log *log, cl_command_queue reader, const uint3
     size_t size = bytes_before_lines(log->slots_used), line_words = lines_used(log, header);
     uint32_t *words = malloc(size);
     uint64_t *lines = malloc((line_words + 1) * sizeof *lines);
-    cl_int status = words && lines ? fetch(log, reader, 0, size, words) : CL_OUT_OF_HOST_MEMORY;
+    const struct used_parts parts = used_parts(log, header);
+    cl_int status =
+        words && lines ? fetch(log, reader, 0, parts.start_bytes, words) : CL_OUT_OF_HOST_MEMORY;
+    if (!status)
+        status =
+            fetch(log, reader, bytes_before_lines(0), parts.count_bytes, words + CLASSERT_COUNTS);
     if (!status)
         status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines,
                        lines);
@@ -241,11 +290,11 @@ static cl_int read_records(struct log *log, cl_command_queue reader, const uint3
         decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count,
                                       log->progress},
                    batch);
-        memset(words, 0, size);
-        /* A blocking write may return as soon as it has its own copy. */
-        if (next.clEnqueueWriteBuffer(reader, log->buffer, CL_TRUE, 0, size, words, 0, NULL,
-                                      NULL) ||
-            next.clFinish(reader))
+        judge_trials(log, words);
+        bool failed =
+            zero(log, reader, 0, parts.start_bytes, words) ||
+            zero(log, reader, bytes_before_lines(0), parts.count_bytes, words + CLASSERT_COUNTS);
+        if (next.clFinish(reader) || failed)
             log->state = LOG_ABANDONED;
     }
     free(words);
@@ -272,8 +321,8 @@ cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
     uint32_t header[CLASSERT_HEADER_WORDS];
     cl_int status = CL_SUCCESS;
     if (log->bell.buffer && !bell_answer(&log->bell))
-        return CL_SUCCESS;
-    if (!reader)
+        memset(header, 0, sizeof header);
+    else if (!reader)
         memcpy(header, log->words, sizeof header);
     else if (log->fetched && log->fetched == log->last)
         memcpy(header, log->header, sizeof header);
@@ -284,5 +333,7 @@ cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
         read_in_place(log, batch);
     else if (log->was_dirty)
         status = read_records(log, reader, header, batch);
+    else if (!status)
+        judge_trials(log, NULL);
     return status;
 }

@@ -20,6 +20,7 @@ libclassert_la_SOURCES += \
 	src/runtime/intercept/platforms.h \
 	src/runtime/intercept/relays.c \
 	src/runtime/intercept/relays.h \
+	src/runtime/intercept/stack_room.c \
 	src/runtime/intercept/unified_memory.c \
 	src/runtime/intercept/unified_memory.h \
 	src/runtime/intercept/unseen.c \

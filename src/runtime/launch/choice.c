@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "runtime/checks/checks.h"
+#include "runtime/launch/proofs.h"
 #include "runtime/prepare/cache.h"
 #include "runtime/process.h"
 
@@ -11,7 +12,8 @@
 
 enum {
     MOST_VARIANTS = 8, /* of one kernel, after which it gets only those that it cannot do without */
-    FEW_GUARDS = 8,    /* these build as quickly inlined as called */
+    SHARE_TO_REMEMBER = 500,    /* a kernel is busy once it has lost a build's time over this */
+    FEW_GUARDS = 8,             /* these build as quickly inlined as called */
     MOST_INLINED_AT_ONCE = 400, /* in a stateful program, whose first variant is also its last */
 };
 
@@ -148,27 +150,45 @@ static const struct variant *build(struct plan *owner, const struct binding *bin
     return variant;
 }
 
-static bool starts_inlined(struct plan *owner, const struct binding *binding, double size)
+/* Whether its trial may prove more of this launch than is proved now. */
+static bool awaits_trial(const struct binding *binding)
+{
+    if (binding->trial.is_due)
+        EACH_IN (guard, binding->plan->entry->guards)
+            if (guard->proved_by && !is_proved(binding->proofs, guard))
+                return true;
+    return false;
+}
+
+static bool starts_inlined(const struct plan *owner, const struct binding *binding, double size)
 {
     if (options.prove != PROVE_AUTO)
         return options.prove == PROVE_ALWAYS;
     if (binding->twin->table->stateful)
         return size <= MOST_INLINED_AT_ONCE;
-    if (size <= FEW_GUARDS ||
-        seconds_lost(binding, binding->proofs, false) >= seconds_to_build(size))
-        return true;
-    if (!owner->variants)
-        owner->is_busy = was_busy(binding);
-    return owner->is_busy;
+    return size <= FEW_GUARDS ||
+           seconds_lost(binding, binding->proofs, false) >= seconds_to_build(size) ||
+           (owner->was_busy && !awaits_trial(binding));
+}
+
+/* Whether a variant is far from the best: it has calls, or guards that a trial has proved. */
+static bool is_slow(const struct variant *variant, const struct binding *binding)
+{
+    EACH_IN (guard, binding->plan->entry->guards)
+        if (guard->proved_by & binding->trial.clean && is_proved(binding->proofs, guard) &&
+            !is_proved(variant->proofs, guard))
+            return true;
+    return !variant->form.inlined;
 }
 
 /* This needs the twin's lock. */
-static const struct variant *find_or_build(struct plan *owner, struct binding *binding, double size)
+static const struct variant *find_or_build(struct plan *owner, struct binding *binding)
 {
+    const double size = size_of(binding->twin, binding->plan, binding->proofs);
     const struct variant *best = best_of(owner, binding);
     const bool is_forced = options.prove == PROVE_ALWAYS;
     if (!best && !owner->refused && !owner->inlining_failed && starts_inlined(owner, binding, size))
-        build(owner, binding, true, !is_forced);
+        build(owner, binding, true, !is_forced && !binding->trial.clean);
     if (!best && !(best = best_of(owner, binding)))
         best = owner->refused ? owner->refused : build(owner, binding, false, true);
     if (!best || !best->program)
@@ -177,17 +197,32 @@ static const struct variant *find_or_build(struct plan *owner, struct binding *b
     if (!variant_loses(best, binding) || owner->inlining_failed || binding->twin->table->stateful ||
         (has_enough && best->form.inlined))
         return best;
-    binding->choice.build_price = is_forced ? 0 : (uint64_t)(seconds_to_build(size) * 1e9);
-    if (*owner->nanoseconds_lost < binding->choice.build_price) {
+    atomic_uint_least64_t *lost = &owner->experience->nanoseconds_lost;
+    const uint64_t price = (uint64_t)(seconds_to_build(size) * 1e9);
+    if (!owner->is_remembered && options.prove == PROVE_AUTO &&
+        *lost >= price / SHARE_TO_REMEMBER) {
+        remember_busy(binding);
+        owner->is_remembered = true;
+    }
+    if (!is_forced && *lost < price &&
+        !(owner->was_busy && !awaits_trial(binding) && is_slow(best, binding))) {
         binding->choice.launch_price = 1 + (uint64_t)(variant_loses(best, binding) * 1e9);
+        binding->choice.build_price =
+            owner->is_remembered || options.prove != PROVE_AUTO ? price : price / SHARE_TO_REMEMBER;
         return best;
     }
-    *owner->nanoseconds_lost = 0;
-    if (!owner->is_busy && options.prove == PROVE_AUTO)
-        remember_busy(binding);
-    owner->is_busy = true;
+    *lost = 0;
     build(owner, binding, true, has_enough);
     return best_of(owner, binding);
+}
+
+/* A kernel that has been busy before gets, with its first variant, the one for after its trial. The
+ * build then does not fall into the middle of the host's work. */
+static void build_ahead(const struct launch *launch, struct plan *owner)
+{
+    if (proofs_foresee(launch, true))
+        find_or_build(owner, launch->binding);
+    proofs_foresee(launch, false);
 }
 
 const struct variant *choose_variant(const struct launch *launch)
@@ -199,15 +234,20 @@ const struct variant *choose_variant(const struct launch *launch)
     if (choice->variant && !choice->launch_price)
         return choice->variant;
     if (choice->variant &&
-        atomic_fetch_add(owner->nanoseconds_lost, choice->launch_price) + choice->launch_price <
+        atomic_fetch_add(&owner->experience->nanoseconds_lost, choice->launch_price) +
+                choice->launch_price <
             choice->build_price)
         return choice->variant;
     choice->launch_price = 0;
     pthread_mutex_lock(&twin->lock);
-    if (!binding->plan->knows_width)
+    if (!binding->plan->knows_width) {
         twin_learn_widths(twin, binding->plan, launch->command.kernel->program->handle);
-    choice->variant = find_or_build(owner, binding, size_of(twin, binding->plan, binding->proofs));
+        owner->is_remembered = owner->was_busy = options.prove == PROVE_AUTO && was_busy(binding);
+    }
+    if (owner->was_busy && !choice->registers && awaits_trial(binding))
+        build_ahead(launch, owner);
+    choice->variant = find_or_build(owner, binding);
     pthread_mutex_unlock(&twin->lock);
-    *owner->nanoseconds_lost += choice->launch_price;
+    owner->experience->nanoseconds_lost += choice->launch_price;
     return choice->variant;
 }

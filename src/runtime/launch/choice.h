@@ -2,8 +2,8 @@
  *
  * A kernel starts with guards that are calls, which the driver builds quickly. Once its launches
  * have lost as much time as a better variant would take to build, that is built: inlined, and
- * without the guards that the launch has proved. A later run of the program starts with such a
- * variant. */
+ * without the guards that the launch has proved. In later runs, a kernel that has been busy gets
+ * such a variant at once, and the driver's cache soon has it. */
 #ifndef CLASSERT_RUNTIME_LAUNCH_CHOICE_H
 #define CLASSERT_RUNTIME_LAUNCH_CHOICE_H
 

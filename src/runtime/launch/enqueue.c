@@ -68,7 +68,8 @@ static void start_watching(const struct launch *launch, struct log *log, cl_even
     struct watched_launch watched = {.kernel = command->kernel->name,
                                      .program = plan ? launch->binding->twin->instrumented : NULL,
                                      .entry = plan ? plan->entry : NULL,
-                                     .nanoseconds = has_calls ? plan->nanoseconds_lost : NULL,
+                                     .nanoseconds =
+                                         has_calls ? &plan->experience->nanoseconds_lost : NULL,
                                      .host = command->stack,
                                      .number = launch->number,
                                      .index = ledger->launches,
@@ -117,6 +118,16 @@ cl_int enqueue_original(const struct launch *launch)
     return status;
 }
 
+/* Only a launch that has had all its checks can prove anything. */
+static void begin_trial(const struct launch *launch, struct region *region)
+{
+    struct binding *binding = launch->binding;
+    binding->trial.is_due = false;
+    shapes_begin_trial(&binding->plan->experience->shapes, binding->trial.shape);
+    if (!launch->gaps)
+        region->on_trial[region->trial_count++] = binding->trial.shape;
+}
+
 cl_int enqueue_variant(struct launch *launch, const struct variant *variant)
 {
     const struct command *command = &launch->command;
@@ -146,6 +157,9 @@ cl_int enqueue_variant(struct launch *launch, const struct variant *variant)
     struct region *region = log ? log_admit(log, &request) : NULL;
     if (log && !region)
         status = CL_OUT_OF_HOST_MEMORY;
+    binding->is_on_trial = region && binding->trial.is_due &&
+                           (binding->plan->has_trials || binding->plan->entry->checks.count) &&
+                           region->trial_count < sizeof region->on_trial / sizeof *region->on_trial;
     if (!status)
         status = hidden_set(launch, instance, log, region);
     if (!status && log)
@@ -155,6 +169,8 @@ cl_int enqueue_variant(struct launch *launch, const struct variant *variant)
         status = hidden_set_for_checks(launch, instance, log, &prepared);
     if (!status)
         status = enqueue_entered(launch, instance->handle, log, prepared, event);
+    if (!status && binding->is_on_trial)
+        begin_trial(launch, region);
     if (!status && log && ledger->out_of_order)
         log_remember_waits(log, &request);
     pthread_mutex_unlock(&ledger->lock);

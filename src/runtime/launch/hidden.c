@@ -78,8 +78,10 @@ cl_int hidden_set(const struct launch *launch, struct instance *instance, const 
     words[CLASSERT_LINES_START] = log ? log->lines_start : 0;
     words[CLASSERT_LINES_ROOM] = log ? log->line_room : 0;
     /* The samplers' modes share this word. */
-    words[CLASSERT_OPEN_WORLD] = (words[CLASSERT_OPEN_WORLD] & ~(cl_ulong)1) |
-                                 (kernel->exec_infos || kernel->unbounded_count || svm_in_use());
+    words[CLASSERT_LAUNCH_FLAGS] =
+        (words[CLASSERT_LAUNCH_FLAGS] & ~(cl_ulong)UINT32_MAX) |
+        (kernel->exec_infos || kernel->unbounded_count || svm_in_use() ? CLASSERT_OPEN_WORLD : 0) |
+        (launch->binding->is_on_trial ? CLASSERT_ON_TRIAL : 0);
     cl_int status = set(kernel, instance, CLASSERT_LAUNCH_ARGUMENT,
                         instance->word_count * sizeof *words, words);
     return status ? status : set_log(launch, instance, log);

@@ -4,6 +4,7 @@
 #define CLASSERT_RUNTIME_PREPARE_INSTRUMENTED_H
 
 #include "base/pool.h"
+#include "runtime/prepare/shapes.h"
 #include "sites/protocol.h"
 
 #include <stdatomic.h>
@@ -19,16 +20,21 @@ struct recipe {
     const char *link_options;
 };
 
+/* What launches of one kernel have shown, which may be after the host has released it. */
+struct experience {
+    atomic_uint_least64_t nanoseconds_lost; /* for want of a better variant */
+    struct shapes shapes;
+};
+
 struct instrumented {
     atomic_uint references;
     struct recipe recipe;
     const struct site_table *table; /* NULL if the recipe has an error */
     const char *twin_source;
-    unsigned checks;       /* the kinds that the twin has */
-    const char *why_fewer; /* why `checks` lacks some that were asked for, or NULL */
-    /* A counter for each kernel's plan, which a running launch adds to. */
-    atomic_uint_least64_t *nanoseconds_lost;
-    char name[32]; /* for reports, where the source has no #line */
+    unsigned checks;                /* the kinds that the twin has */
+    const char *why_fewer;          /* why `checks` lacks some that were asked for, or NULL */
+    struct experience *experiences; /* one for each kernel */
+    char name[32];                  /* for reports, where the source has no #line */
 
     /* What the members above point into. */
     struct pool pool;

@@ -234,9 +234,8 @@ struct instrumented *job_finish(struct job *job)
         result->checks = job->request.checks;
         result->why_fewer = pool_copy(&result->pool, job->why_fewer);
         if (result->table)
-            result->nanoseconds_lost =
-                pool_new(&result->pool,
-                         (result->table->kernels.count + 1) * sizeof *result->nanoseconds_lost);
+            result->experiences = pool_new(&result->pool, (result->table->kernels.count + 1) *
+                                                              sizeof *result->experiences);
         result->twin_source = answer ? answer->twin : NULL;
         result->documents[0] = schema_hold(job->answer);
         result->documents[1] = schema_hold(job->recipe_owner);

@@ -67,8 +67,8 @@ struct choice {
     const struct variant *variant; /* NULL until one is chosen */
     cl_int failure;                /* the error with which the variant cannot be launched, or 0 */
 
-    /* In nanoseconds: what a launch loses in the variant, or 0 if the variant is to stay; and what
-     * the build of a better variant costs. */
+    /* In nanoseconds: what a launch loses in that variant, or 0 if it is to stay; and the loss at
+     * which the choice is made again. */
     uint64_t launch_price, build_price;
 };
 
@@ -84,6 +84,9 @@ struct binding {
     struct launch_range range;
     uint64_t proved_version; /* the kernel's facts_version, or 0 before any proof */
     bool all_proved;
+    struct shape_trial trial;
+    unsigned verdicts;             /* of the kernel's shapes, when `trial` was looked up */
+    bool is_on_trial;              /* the launch that is being enqueued */
     struct footprints *footprints; /* NULL if there is no plan */
     struct choice choice;
     struct {

@@ -25,18 +25,18 @@ struct variant {
 struct plan {
     const struct kernel_entry *entry;
     bool prints;
-    bool *value_matters; /* for each parameter: whether some proof reads its integer value */
+    bool *value_matters; /* for each parameter: whether some proof rests on its value */
 
-    /* The time that the kernel's launches have lost for want of a better variant. The counter is in
-     * the twin's `instrumented`. */
-    atomic_uint_least64_t *nanoseconds_lost;
+    bool has_trials;               /* a clean launch would prove some guard */
+    struct experience *experience; /* in the twin's `instrumented` */
 
     /* These belong to the twin's lock. A stateful program's first plan has the variants of all. */
     struct variant *variants;
     int variant_count;
     const struct variant *refused; /* a variant that did not build even with calls, or NULL */
     bool inlining_failed;
-    bool is_busy; /* the kernel has earned an inlined variant, in this run or an earlier one */
+    bool was_busy;      /* in an earlier run, so the kernel gets its fast variants at once */
+    bool is_remembered; /* the cache says that the kernel is busy */
     bool knows_width;
     unsigned width; /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */
 };
@@ -48,9 +48,12 @@ void plan_free(struct plan *plan);
 /* The range of each term for one launch's inputs, to free. NULL for no inputs, or no memory. */
 struct range *plan_evaluate(const struct plan *plan, const struct range *inputs);
 
-/* Sets a bit in `proofs` for each guard that these ranges prove. With NULL, none is proved. Returns
- * whether all are. */
-bool plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs);
+/* Sets a bit in `proofs` for each guard that these ranges prove. */
+void plan_prove(const struct plan *plan, const struct range *ranges, uint32_t *proofs);
+
+/* Adds the guards that follow from those, and from a trial in which the `clean` kinds did not fail.
+ * Returns whether all are proved. */
+bool plan_conclude(const struct plan *plan, unsigned clean, uint32_t *proofs);
 
 static inline bool is_proved(const uint32_t *proofs, const struct guard_entry *guard)
 {

@@ -30,7 +30,7 @@ struct twin *twin_new(cl_context context, cl_device_id device, struct instrument
     for (; whole && twin->plan_count < count; twin->plan_count++) {
         struct plan *plan = &twin->plans[twin->plan_count];
         whole = plan_start(plan, &table->kernels.at[twin->plan_count]);
-        plan->nanoseconds_lost = &instrumented->nanoseconds_lost[twin->plan_count];
+        plan->experience = &instrumented->experiences[twin->plan_count];
     }
     if (whole)
         return twin;

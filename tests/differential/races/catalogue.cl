@@ -235,6 +235,36 @@ kernel void copies(global int *in, global int *out)
     out[32 + base + me] = sum;
 }
 
+typedef struct { float2 place; int age, tag; } particle;
+
+float height(particle one)
+{
+    return one.place.y;
+}
+
+// launch: idle_reads 16/8 f32[8] i32[4] i32[4]:zero f32[64]
+kernel void idle_reads(global float4 *lanes, global particle *all, global int *most, global float *out)
+{
+    int id = get_global_id(0);
+    float4 first = lanes[0], second = lanes[1]; // race used-lane
+    particle one = *all;
+    out[id] = first.x + first.z + second.w + height(one) + one.tag;
+    if (id == 9) {
+        lanes[0].yw = 1.0f;
+        lanes[1].w = 1.0f; // race used-lane
+        all->place.x = all->age = 2;
+    }
+    if (id > most[0])
+        atomic_max(most, id);
+    int seen = most[1];
+    if (!seen && !atomic_cmpxchg(&most[1], 0, 1))
+        out[16] = id;
+    if (id > most[2]) // race more-than-atomic
+        out[20 + id] = atomic_max(most + 2, id); // race more-than-atomic
+    for (int i = id; i < 24; i += get_global_size(0))
+        out[40 + i] = i;
+}
+
 // launch: claims 16/8 i32[4]:zero i32[4]:zero i32[17]:zero
 kernel void claims(global int *owners, global int *uses, global int *list)
 {

@@ -115,7 +115,7 @@ static void prove_kernel(struct prover limits, struct function *kernel, const st
             guard->unproved |= !always_holds(guard);
             guard->visited = false;
             unsigned weight = guard->weight < HEAVIEST ? (unsigned)guard->weight : HEAVIEST;
-            *APPEND(entry->guards) = (struct guard_entry){-1, term, weight, guard->method->role};
+            *APPEND(entry->guards) = (struct guard_entry){-1, term, weight, guard->method->role, 0};
         }
     entry->terms.at = export.terms.at;
     entry->terms.count = export.terms.count;
@@ -156,7 +156,9 @@ static void settle_rows(struct program *program, const struct function *kernel,
             struct guard_entry *row = guard->proved ? NULL : &rows[at++];
             if (!row || !is_needed(guard, anything_suppresses))
                 continue;
-            if (row->term >= 0 || guard->method->role == ROLE_ENDS_LOOP) {
+            if (guard->method->is_data_free && guard->method->is_data_free(guard))
+                row->proved_by = guard->method->kinds;
+            if (row->term >= 0 || row->proved_by || guard->method->role == ROLE_ENDS_LOOP) {
                 guard->proof = guard->proof < 0 ? program->proofs++ : guard->proof;
                 row->proof = guard->proof;
             }

@@ -1,4 +1,5 @@
 #include "generated/device.h"
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/prover/terms.h"
 #include "instrument/analysis/uniform.h"
 #include "instrument/checks/barriers/barriers.h"
@@ -38,6 +39,21 @@ static uint32_t stays_together(const struct split *split)
 static uint32_t claim(const struct guard *guard)
 {
     return stays_together(guard->data);
+}
+
+static bool has_data_free_choices(const struct function *function, const struct split *split)
+{
+    bool is_free = runs_data_free(split->node);
+    EACH (struct node, choice, split->choices)
+        is_free = is_free && is_data_free(function, test_of(choice));
+    EACH (struct split, source, split->sources)
+        is_free = is_free && has_data_free_choices(function, source);
+    return is_free;
+}
+
+static bool is_vote_data_free(const struct guard *guard)
+{
+    return has_data_free_choices(guard->function, guard->data);
 }
 
 static struct site *add_site(struct program *program, const struct function *function,
@@ -161,12 +177,16 @@ static const struct method at_test = {.role = ROLE_SUPPRESSES,
                                       .layer = LAYER_RESULT,
                                       .waits = true,
                                       .claim = claim,
+                                      .is_data_free = is_vote_data_free,
+                                      .kinds = 1U << KIND_BARRIER,
                                       .describe = describe_split,
                                       .write = write_test};
 static const struct method at_end = {.role = ROLE_SUPPRESSES,
                                      .layer = LAYER_MEMORY,
                                      .waits = true,
                                      .claim = claim,
+                                     .is_data_free = is_vote_data_free,
+                                     .kinds = 1U << KIND_BARRIER,
                                      .describe = describe_split,
                                      .write = write_end};
 

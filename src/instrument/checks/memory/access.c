@@ -1,5 +1,6 @@
 #include "instrument/checks/memory/access.h"
 
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/origin.h"
 #include "instrument/writer/companions.h"
 #include <ctype.h>
@@ -69,9 +70,29 @@ const char *touch_address(struct writer *writer, const struct touch *touch)
                                               written(writer, "%N", touch->pointer));
 }
 
+bool access_is_data_free(const struct function *function, const struct access *access)
+{
+    if (access->lvalue)
+        return has_data_free_parts(function, access->lvalue);
+    bool is_free = true;
+    EACH_IN (touch, access->touches)
+        is_free = is_free && is_data_free(function, touch->pointer) &&
+                  is_data_free(function, touch->index) && is_data_free(function, touch->count) &&
+                  is_data_free(function, touch->step);
+    return is_free;
+}
+
+/* A struct would take a copy on the stack for each call, and a CPU device one for each work-item.
+ */
 const char *touch_object(struct writer *writer, const struct touch *touch)
 {
-    return pass(writer, "classert_object", touch->text.object);
+    const char *object = touch->text.object;
+    if (!writer->outline)
+        return object;
+    const char *base = pass(writer, "ulong", arena_format("(%s).base", object));
+    const char *size = pass(writer, "ulong", arena_format("(%s).size", object));
+    return arena_format("classert_object_at(%s, %s, %s)", base, size,
+                        pass(writer, "uint", arena_format("(%s).id", object)));
 }
 
 const char *touch_size(struct writer *writer, const char *size)

@@ -53,6 +53,9 @@ struct guard *access_guard(struct function *function, struct access *access,
 /* Notes that the guard's test uses the object that a touch's pointer came from. */
 void touch_use_object(struct guard *guard, struct touch *touch);
 
+/* Whether data has no say in whether the access is made, or where. */
+bool access_is_data_free(const struct function *function, const struct access *access);
+
 /* For a claim: where a touch starts, and how many bytes lie between there and its end. */
 struct value touch_place(const struct access *access, const struct touch *touch);
 uint32_t touch_extent(const struct touch *touch);

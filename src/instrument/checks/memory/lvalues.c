@@ -183,7 +183,8 @@ static void put_with_calls(struct writer *writer, struct access *access,
     *alias = NULL;
     if (node != access->lvalue) {
         put_store(writer, access, target, value);
-        put(writer, "(%s) || classert_cx->passed ? %s : 0; ", access_is_proved(access), result);
+        put(writer, "(%s) || classert_cx->passed ? %s : (%T)0; ", access_is_proved(access), result,
+            access->lvalue);
     } else {
         put(writer, "%s; ", result);
     }

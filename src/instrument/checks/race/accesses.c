@@ -3,8 +3,10 @@
  *   if (the bounds test && classert_watch(..., address, bytes, CLASSERT_WRITE, v)) a[i] = v;
  */
 #include "OpenCL/race/layout.h"
+#include "instrument/analysis/data_free.h"
 #include "instrument/checks/race/bytes.h"
 #include "instrument/checks/race/race.h"
+#include "instrument/checks/race/unused.h"
 #include "sites/layout.h"
 
 #include <string.h>
@@ -72,7 +74,8 @@ static void describe(struct program *program, struct guard *guard)
         for (int i = touch->count && touch->mode == WRITES ? 2 : 1; i--;) {
             struct site *site = site_add(program, guard, KIND_RACE, text);
             site->access = touch->mode;
-            site->is_atomic = watch->kind == CLASSERT_ATOMIC || watch->kind == CLASSERT_ATOMIC_READ;
+            site->is_atomic = !access->lvalue && (watch->kind == CLASSERT_ATOMIC ||
+                                                  watch->kind == CLASSERT_ATOMIC_READ);
             site->words = CLASSERT_RACE_VALUES;
         }
     }
@@ -145,13 +148,26 @@ static void put_lanes(struct writer *writer, const struct guard *guard, const st
     }
 }
 
+static void put_used_runs(struct writer *writer, const struct watch *watch, const char *site,
+                          const char *address)
+{
+    for (int start = 0, end; start < 64; start = end + 1) {
+        for (end = start; end < 64 && watch->used_bytes >> end & 1;)
+            end++;
+        if (end > start)
+            put_watch(writer, watch, site, written(writer, "%s + %d", address, start),
+                      written(writer, "%d", end - start), "classert_scalar(0)");
+    }
+}
+
 static void put_touch(struct writer *writer, const struct guard *guard, const struct touch *touch)
 {
     const struct access *access = guard->access;
     const struct watch *watch = watch_on(guard, touch);
     const char *site =
         pass_number(writer, watch->site | (watch->may_be_released ? CLASSERT_RELEASED_SITE : 0) |
-                                (watch->is_on_signal ? CLASSERT_SIGNAL_SITE : 0));
+                                (watch->is_on_signal ? CLASSERT_SIGNAL_SITE : 0) |
+                                (watch->stores_data ? CLASSERT_STORES_DATA : 0));
     const char *address = touch->pointer ? touch_address(writer, touch)
                                          : pass_address(writer, access->path.whole->type->space,
                                                         written(writer, "&%R", access->path.whole));
@@ -161,6 +177,10 @@ static void put_touch(struct writer *writer, const struct guard *guard, const st
         access->lvalue ? lanes_of(writer->program, access->lvalue) : (struct lanes){0};
     if (lanes.count) {
         put_lanes(writer, guard, &lanes, site, address);
+        return;
+    }
+    if (~watch->used_bytes) {
+        put_used_runs(writer, watch, site, address);
         return;
     }
     const char *value = watch->kind != CLASSERT_WRITE ? "classert_scalar(0)"
@@ -182,9 +202,19 @@ static void put_test(struct writer *writer, const struct guard *guard)
     put(writer, "1; })");
 }
 
+static bool is_guard_data_free(const struct guard *guard)
+{
+    EACH_IN (touch, guard->access->touches)
+        if (watch_on(guard, touch)->has_data_rivals)
+            return false;
+    return true;
+}
+
 static const struct method method = {.role = ROLE_REPORTS,
                                      .layer = LAYER_MEMORY,
                                      .claim = claim,
+                                     .is_data_free = is_guard_data_free,
+                                     .kinds = 1U << KIND_RACE,
                                      .describe = describe,
                                      .write = access_write,
                                      .put_test = put_test};
@@ -202,11 +232,20 @@ void races_find(struct program *program, struct function *function, struct acces
     for (size_t i = 0; i < access->touches.count; i++) {
         const struct touch *touch = &access->touches.at[i];
         watches[i] = (struct watch){.kind = kind_of(access, touch),
-                                    .granule = granule_of(program, access, touch)};
+                                    .granule = granule_of(program, access, touch),
+                                    .used_bytes = UINT64_MAX};
         is_shared |= touch->bytes > 0 && space_of(program, access, touch) != SPACE_PRIVATE;
     }
     if (!is_shared)
         return;
+    /* An atomic read races with no atomic call, but still with a plain store. */
+    if (only_decides_atomic(program, function, access))
+        watches->kind = CLASSERT_ATOMIC_READ;
+    watches->used_bytes = used_bytes(program, function, access);
+    for (uint64_t edges = watches->used_bytes ^ watches->used_bytes << 1;
+         ~watches->used_bytes && edges; edges &= edges - 1)
+        while (__builtin_ctzll(edges) % watches->granule)
+            watches->granule /= 2;
     access_guard(function, access, &method, watches);
     access->touches.at->needs_value = true;
 }

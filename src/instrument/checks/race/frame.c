@@ -45,7 +45,14 @@ static void write_declaration(struct writer *writer, const struct guard *guard)
         }
 }
 
-static const struct method declaration_method = {.role = ROLE_REPORTS,
+static bool cannot_fail(const struct guard *guard)
+{
+    return guard;
+}
+
+static const struct method declaration_method = {.is_data_free = cannot_fail,
+                                                 .kinds = 1U << KIND_RACE,
+                                                 .role = ROLE_REPORTS,
                                                  .layer = LAYER_RESULT,
 
                                                  .write = write_declaration};
@@ -60,6 +67,13 @@ void frame_add_guards(struct function *kernel)
             guarded = guard_add(kernel, node->parent, &declaration_method, NULL)->node;
 }
 
+static void describe(struct program *program)
+{
+    const struct function *any = program->reached.items[0];
+    races.doubt_site = (int)program->table->sites.count;
+    site_add_at(program, any, any->body, KIND_NONE, "")->doubts = kind_bit(KIND_RACE);
+}
+
 static void put_settings(struct writer *writer)
 {
     put(writer, "#define CLASSERT_GLOBALS %d\n#define CLASSERT_LOCALS %d\n",
@@ -68,6 +82,7 @@ static void put_settings(struct writer *writer)
         site_bits(writer->program->table), races.has_copies);
     put(writer, "#define CLASSERT_HANDS_OVER %d\n#define CLASSERT_SUB_GROUPS %d\n",
         races.hands_over, races.has_sub_groups);
+    put(writer, "#define CLASSERT_RACE_DOUBT %d\n", races.doubt_site);
 }
 
 static void put_parameters(struct writer *writer, const struct function *function, bool as_kernel)
@@ -104,6 +119,7 @@ const struct check race_check = {.kinds = 1U << KIND_RACE,
                                  .code = device_race,
                                  .find_access = races_find,
                                  .plan = races_plan,
+                                 .describe = describe,
                                  .put_settings = put_settings,
                                  .put_parameters = put_parameters,
                                  .put_prologue = put_prologue};

@@ -6,6 +6,7 @@
  * second one's has seen an atomic's value. That can miss a race, but never invents one. */
 #include "OpenCL/race/layout.h"
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/intervals.h"
 #include "instrument/analysis/statements.h"
 #include "instrument/checks/race/race.h"
@@ -106,7 +107,8 @@ static bool find_acquire(struct function *function, struct guard *guard, bool fe
         spins = statement->parent->form == NODE_LOOP || statement->parent->form == NODE_IF ||
                 statement->parent->form == NODE_DECLARE || statement->form == NODE_ASSIGN;
     }
-    if (!spins && (kind == CLASSERT_READ || kind >= CLASSERT_WRITE || !is_used(node)))
+    if (!spins && (guard->access->lvalue || kind == CLASSERT_READ || kind >= CLASSERT_WRITE ||
+                   !is_used(node)))
         return false;
     bool is_lock = !excuse_guesses(function, guard) && builtin_has(node, EXCHANGES);
     if (!is_lock && !fences && !(global_barriers && is_global))
@@ -146,6 +148,8 @@ static bool releases_after_return(const struct function *function)
 static bool releases_after(const struct function *function, const struct node *node)
 {
     bool may_jump = false;
+    if (builtin_has(node, ATOMIC) && releases(node))
+        return true;
     for (; node->parent; node = node->parent) {
         const struct node *outer = node->parent;
         bool is_arm = outer->form == NODE_IF && node != operand(outer, 0);
@@ -154,7 +158,7 @@ static bool releases_after(const struct function *function, const struct node *n
         EACH (struct node, later, outer->operands) {
             if (outer->form != NODE_BLOCK || later->start < node->start)
                 continue;
-            if (releases(function->has_labels ? function->body : later))
+            if (function->has_labels ? releases(function->body) : later != node && releases(later))
                 return true;
             if (later->form == NODE_RETURN && !may_jump)
                 return releases_after_return(function);
@@ -187,6 +191,28 @@ bool order_find_handovers(const struct program *program, const struct list *reac
     return any;
 }
 
+static bool is_barrier_data_free(const struct function *function, const struct node *call)
+{
+    return runs_data_free(call) &&
+           (!builtin_has(call, BARRIER) || is_data_free(function, operand(call, 0)));
+}
+
+bool order_is_data_free(const struct list *reach)
+{
+    EACH (struct function, function, *reach) {
+        struct list nodes = node_walk(function->body);
+        EACH (struct node, node, nodes)
+            if (builtin_has(node, WAITS) && !is_barrier_data_free(function, node))
+                return false;
+    }
+    return true;
+}
+
+static bool is_count_data_free(const struct guard *guard)
+{
+    return is_barrier_data_free(guard->function, guard->node);
+}
+
 static void describe_barrier(struct program *program, struct guard *guard)
 {
     struct site *site = site_add(
@@ -215,6 +241,8 @@ static void write_barrier(struct writer *writer, const struct guard *guard)
 
 static const struct method barrier_method = {.role = ROLE_REPORTS,
                                              .layer = LAYER_RESULT,
+                                             .is_data_free = is_count_data_free,
+                                             .kinds = 1U << KIND_RACE,
                                              .describe = describe_barrier,
                                              .write = write_barrier};
 

@@ -4,9 +4,11 @@
  * the host gives a shadow to the ones that need it. */
 #include "OpenCL/race/layout.h"
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/data_free.h"
 #include "instrument/analysis/flows.h"
 #include "instrument/analysis/intervals.h"
 #include "instrument/analysis/origin.h"
+#include "instrument/checks/race/own_index.h"
 #include "instrument/checks/race/race.h"
 
 #include <string.h>
@@ -19,8 +21,9 @@ enum { KINDS = CLASSERT_UPDATE + 1 };
 struct usage {
     uint64_t intervals[KINDS]; /* in which there is an access of each kind */
     long long granule;
-    bool signals; /* an atomic on it may hand data over */
-    bool strays;  /* some access is not parameter[get_global_id(0)] */
+    bool signals;    /* an atomic on it may hand data over */
+    bool strays;     /* some access is not to the work-item's own elements */
+    bool meets_data; /* data decides some access, or what orders the accesses */
 };
 
 struct planner {
@@ -29,7 +32,8 @@ struct planner {
     const struct list *objects; /* the kernel's, by memory */
     uint64_t *intervals;        /* by node */
     struct usage *usages[MEMORIES];
-    bool *needed; /* by the node of a guard, in any kernel */
+    bool has_data_order; /* data decides what orders the kernel's accesses */
+    bool *needed;        /* by the node of a guard, in any kernel */
 };
 
 static bool may_touch(const struct pointees *pointees, const struct variable *object)
@@ -65,34 +69,6 @@ static uint64_t intervals_of(const struct planner *planner, const struct guard *
                                                    : planner->intervals[guard->node->number];
 }
 
-/* Whether the node is get_global_id(0), in a type of at least 32 bits. */
-static bool is_global_id(const struct function *kernel, const struct node *node)
-{
-    while (type_is_scalar_integer(node->type) && node->type->bits >= 32) {
-        const struct variable *variable = node->form == NODE_VARIABLE ? node->variable : NULL;
-        if (node->form == NODE_CALL)
-            return builtin_is(node, "get_global_id") && node_is_null(operand(node, 0));
-        if (node->form == NODE_PARENS || node->form == NODE_IMPLICIT || node->form == NODE_CAST) {
-            node = operand(node, 0);
-            continue;
-        }
-        if (!variable || !variable_is_followed(variable) || variable->assigned ||
-            kernel->has_labels)
-            return false;
-        /* Its value is that of its declaration, in a block around this use. */
-        const struct node *value = NULL;
-        for (const struct node *block = node; block && !value; block = block->parent)
-            EACH (struct node, statement, block->operands)
-                EACH (struct node, inner, statement->operands)
-                    if (inner->form == NODE_DECLARE && inner->variable == variable &&
-                        inner->operands.count && inner->end < node->start)
-                        value = operand(inner, 0);
-        if (!(node = value))
-            return false;
-    }
-    return false;
-}
-
 static bool is_own_element(const struct planner *planner, const struct guard *guard,
                            const struct touch *touch, const struct variable *object)
 {
@@ -100,7 +76,7 @@ static bool is_own_element(const struct planner *planner, const struct guard *gu
     return access->lvalue && touch->pointer && touch->index &&
            as_written(touch->pointer)->form == NODE_VARIABLE &&
            as_written(touch->pointer)->variable == object && variable_is_followed(object) &&
-           !object->assigned && is_global_id(planner->kernel, touch->index);
+           !object->assigned && is_own_index(planner->kernel, touch->index);
 }
 
 static void add_use(struct planner *planner, const struct guard *guard, const struct touch *touch)
@@ -114,6 +90,8 @@ static void add_use(struct planner *planner, const struct guard *guard, const st
                 continue;
             usage->intervals[watch->kind] |= intervals_of(planner, guard, touch, memory);
             usage->signals |= watch->acquires;
+            usage->meets_data = usage->meets_data || planner->has_data_order || touch->count ||
+                                !access_is_data_free(guard->function, guard->access);
             if (!usage->granule || watch->granule < usage->granule)
                 usage->granule = watch->granule;
             usage->strays = usage->strays || !is_own_element(planner, guard, touch,
@@ -131,6 +109,11 @@ static uint64_t rivals_of(const struct usage *usage, unsigned kind)
                                      : writes;
 }
 
+static bool stores_constant(const struct node *node)
+{
+    return node->form == NODE_ASSIGN && operand(node, 1)->constant;
+}
+
 static void judge(struct planner *planner, const struct guard *guard, const struct touch *touch)
 {
     struct watch *watch = watch_on(guard, touch);
@@ -144,9 +127,15 @@ static void judge(struct planner *planner, const struct guard *guard, const stru
     planner->needed[guard->node->number] |= needed;
     for (enum memory memory = 0; memory < MEMORIES; memory++) {
         watch->slots.bits[memory] |= slots.bits[memory];
-        for (size_t slot = 0; slot < planner->objects[memory].count; slot++)
-            watch->is_on_signal |=
-                slots.bits[memory] & slot_bit(slot) && planner->usages[memory][slot].signals;
+        for (size_t slot = 0; slot < planner->objects[memory].count; slot++) {
+            const struct usage *usage = &planner->usages[memory][slot];
+            if (!(slots.bits[memory] & slot_bit(slot)))
+                continue;
+            watch->is_on_signal |= usage->signals;
+            watch->has_data_rivals |= usage->meets_data;
+            watch->stores_data |= !usage->meets_data && watch->kind == CLASSERT_WRITE &&
+                                  !stores_constant(guard->node);
+        }
     }
 }
 
@@ -175,7 +164,8 @@ static struct object_use describe_object(const struct variable *variable, const 
                  (intervals[CLASSERT_ATOMIC] ? CLASSERT_CHANGED_ATOMICALLY : 0) |
                  (intervals[CLASSERT_WRITE] | intervals[CLASSERT_UPDATE] ? CLASSERT_WRITTEN_PLAINLY
                                                                          : 0) |
-                 (usage->strays ? 0 : CLASSERT_OWN_ELEMENTS)};
+                 (usage->strays ? 0 : CLASSERT_OWN_ELEMENTS) |
+                 (usage->meets_data ? 0 : CLASSERT_DATA_FREE)};
 }
 
 /* Whether the kernel's own variables, with those of its deepest calls, fit in 32 registers. */
@@ -220,6 +210,8 @@ static struct check_entry plan_kernel(struct planner *planner, struct function *
         races.hands_over = true;
         entry.flags |= CLASSERT_KERNEL_HANDS_OVER;
     }
+    planner->has_data_order =
+        entry.flags & CLASSERT_KERNEL_HANDS_OVER || !order_is_data_free(&reach);
     entry.crowds_registers = has_few_variables(planner->program, &reach);
     for (enum memory memory = 0; memory < MEMORIES; memory++) {
         size_t count = planner->objects[memory].count;

@@ -1,6 +1,7 @@
 /* The race check. OpenCL/race/race.cl says how it works on the device.
  *
  *   accesses.c   puts a guard on each access that may be to shared memory, and writes its test
+ *   unused.c     finds the reads, and the parts of reads, that cannot make a race matter
  *   plan.c       drops the guards that cannot race, and tells the host what needs a shadow
  *   order.c      guards barriers, and the atomics by which data is handed over
  *   copies.c     guards async copies, and the waits for them
@@ -31,10 +32,13 @@ static inline uint64_t slot_bit(size_t slot)
 struct watch {
     unsigned kind;        /* as in OpenCL/race/layout.h */
     long long granule;    /* it starts and ends on a multiple of this */
+    uint64_t used_bytes;  /* a bit for each byte that counts, or all bits */
     struct slots slots;   /* what it may touch, in any kernel */
     bool may_be_released; /* the work-item can go on to hand its data over */
     bool acquires;        /* it is an atomic by which the work-item may be handed data */
     bool is_on_signal;    /* its object is one that such an atomic touches */
+    bool has_data_rivals; /* data decides some access to an object that it may touch */
+    bool stores_data;     /* it is a store of data to an object that has no such access */
     int site;
 };
 
@@ -47,6 +51,7 @@ extern struct races {
     struct list (*objects)[MEMORIES]; /* each kernel's, as variables by slot; by function number */
     size_t most_objects[MEMORIES];
     bool hands_over, has_sub_groups, has_copies;
+    int doubt_site;
 } races;
 
 bool is_race_guard(const struct guard *guard);
@@ -60,6 +65,7 @@ bool races_plan(struct program *program);
 /* For plan.c. order_find_handovers is for one kernel, before its guards are judged, and returns
  * whether it has any. The others come afterwards. */
 bool order_find_handovers(const struct program *program, const struct list *reach);
+bool order_is_data_free(const struct list *reach);
 void order_add_guards(struct function *function);
 void order_drop_guards(struct function *function);
 void copies_add_guards(struct function *function);

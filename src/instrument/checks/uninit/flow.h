@@ -17,8 +17,9 @@ enum {
 struct memory {
     bool lost; /* it may be written in a way that we cannot follow, so it counts as written */
     bool is_read;
-    bool takes_structs;     /* a whole struct may be stored in this memory */
-    unsigned stored, holds; /* what is stored in it, and what a read may give */
+    bool read_by_data, stored_by_data; /* data decides whether or where such an access is made */
+    bool takes_structs;                /* a whole struct may be stored in this memory */
+    unsigned stored, holds;            /* what is stored in it, and what a read may give */
 };
 
 struct variable_facts {

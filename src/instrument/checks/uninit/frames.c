@@ -15,6 +15,9 @@ static struct {
 /* For each parameter of a kernel, the number of what it points to. Its own cells have another. */
 static int **target_numbers;
 
+/* For each kernel, the first of the two sites that CLASSERT_UNINIT_ENTER takes. */
+static int *finding_sites;
+
 static bool is_local(const struct variable *parameter)
 {
     return parameter->type->element->space == SPACE_LOCAL;
@@ -75,6 +78,7 @@ static void describe_parameter(struct program *program, const struct function *k
     if (target->lost)
         return;
     use->flags = CLASSERT_SHADOW_PASSED | (target->is_read ? CLASSERT_SHADOW_READ : 0) |
+                 (target->read_by_data ? CLASSERT_READ_BY_DATA : 0) |
                  (target->stored & MAYBE_COPIED ? CLASSERT_SHADOW_TAKES_COPIES : 0);
     if (target->takes_structs && target->stored & MAYBE_UNSET)
         use->flags |= CLASSERT_SHADOW_TAKES_STRUCTS;
@@ -99,6 +103,14 @@ static void describe_kernel(struct program *program, struct function *kernel, un
     struct check_entry *entry = check_entry_add(kernel, KIND_UNINIT);
     entry->flags =
         flags | (has_unwritten_variable(program, kernel) ? CLASSERT_HAS_UNWRITTEN_VARIABLES : 0);
+    finding_sites[kernel->number] = (int)program->table->sites.count;
+    site_add_at(program, kernel, kernel->body, KIND_NONE, "")->doubts = kind_bit(KIND_UNINIT);
+    struct site *gap = site_add_at(
+        program, kernel, kernel->body, KIND_UNCHECKED,
+        "it read unwritten bytes of a buffer, unlike an earlier launch of the same shape; "
+        "their uses are followed from its next launch on");
+    gap->place = kernel->entry->place;
+    gap->gap_in = kind_bit(KIND_UNINIT);
     long long cells = 0;
     struct list locals = local_variables(kernel);
     EACH (struct variable, variable, locals)
@@ -121,17 +133,19 @@ static bool has_local_cells(const struct function *kernel)
     return kernel_check(kernel->entry, KIND_UNINIT)->flags & CLASSERT_HAS_LOCAL_CELLS;
 }
 
-void frames_describe(struct program *program, int first_read, int reads, unsigned flags)
+void frames_describe(struct program *program, int first_read, int reads,
+                     unsigned (*flags_of)(const struct program *, struct function *))
 {
     numbering.first_read = first_read;
     numbering.reads = reads;
     numbering.first_object = (int)program->table->objects.count;
     target_numbers = arena_new(program->functions.count * sizeof *target_numbers);
+    finding_sites = arena_new(program->functions.count * sizeof *finding_sites);
     EACH (struct function, function, program->reached) {
         EACH (struct variable, variable, function->variables)
             give_cells(program, variable, 0);
         if (function->is_kernel)
-            describe_kernel(program, function, flags);
+            describe_kernel(program, function, flags_of(program, function));
     }
 }
 
@@ -220,6 +234,8 @@ static void put_local_reset(struct writer *writer, const char *cells, const char
 static void put_kernel_shadows(struct writer *writer)
 {
     const struct function *kernel = writer->function;
+    put(writer, "CLASSERT_UNINIT_ENTER(%d, %d);\n", finding_sites[kernel->number],
+        finding_sites[kernel->number] + 1);
     put(writer, has_local_cells(kernel) ? "CLASSERT_FIND_GROUP_CELLS;\n" : "");
     EACH (struct variable, parameter, kernel->parameters) {
         if (!has_shadow(parameter))

@@ -6,8 +6,10 @@
 #include "instrument/writer/writer.h"
 
 /* Numbers the variables that have cells, and tells the runtime what each kernel needs. The sites of
- * the reads that can make a mark are `reads` in a row. `flags` go into every kernel's entry. */
-void frames_describe(struct program *program, int first_read, int reads, unsigned flags);
+ * the reads that can make a mark are `reads` in a row. `flags_of` gives flags for a kernel's entry.
+ */
+void frames_describe(struct program *program, int first_read, int reads,
+                     unsigned (*flags_of)(const struct program *, struct function *));
 
 bool returns_marks(const struct function *function);
 

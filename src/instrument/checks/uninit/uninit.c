@@ -3,23 +3,47 @@
 
 #include "OpenCL/uninit/layout.h"
 #include "generated/device.h"
+#include "instrument/analysis/calls.h"
+#include "instrument/analysis/data_free.h"
 #include "instrument/checks/uninit/accesses.h"
 #include "instrument/checks/uninit/frames.h"
 #include "instrument/checks/uninit/uses.h"
 #include "instrument/model/names.h"
 
-/* A guard here has no code. It says that the twin is needed, and its proof tells the code for marks
- * that a buffer has no shadow in this launch. Its data is the pointer, if that leads to a buffer.
+/* A guard here has no code, and only says that the twin is needed. One on a buffer has the pointer
+ * as its data, and its proof tells the code for marks that the buffer has no shadow in this launch.
  */
 static uint32_t claim(const struct guard *guard)
 {
-    if (!guard->data)
-        return term_any(NULL);
     const struct value *pointer = value_of(guard->data);
     return term_both(pointer->given, term_of(TERM_LACKS, pointer->flags, 0, CLASSERT_HAS_SHADOW));
 }
 
-static const struct method method = {.role = ROLE_REPORTS, .layer = LAYER_RESULT, .claim = claim};
+static const struct method buffer_method = {
+    .role = ROLE_REPORTS, .layer = LAYER_RESULT, .claim = claim};
+
+static bool is_memory_data_free(const struct memory *memory)
+{
+    return !(memory->holds & MAYBE_UNSET) || (!memory->read_by_data && !memory->stored_by_data);
+}
+
+static bool is_own_memory_data_free(const struct guard *guard)
+{
+    const struct list *memories = guard->data;
+    EACH (struct memory, memory, *memories)
+        if (!is_memory_data_free(memory))
+            return false;
+    return runs_data_free(guard->node);
+}
+
+/* For other memory, a list of which is its data. Its code stays with its proof, since marks from a
+ * buffer may pass through. */
+static const struct method own_method = {.role = ROLE_REPORTS,
+                                         .layer = LAYER_RESULT,
+                                         .is_data_free = is_own_memory_data_free,
+                                         .kinds = 1U << KIND_UNINIT};
+
+static const struct method generic_method = {.role = ROLE_REPORTS, .layer = LAYER_RESULT};
 
 static bool writes_anywhere;
 
@@ -27,10 +51,41 @@ static void add_guard(struct function *function, struct node *node, struct node_
                       size_t touch, struct node *pointer)
 {
     enum space space = pointer->type->element->space;
-    if (space != SPACE_PRIVATE && memories_hold(&facts->memories[touch]))
-        facts->guards[touch] =
-            guard_add(function, node, &method,
-                      space == SPACE_GLOBAL || space == SPACE_CONSTANT ? pointer : NULL);
+    if (space == SPACE_PRIVATE || !memories_hold(&facts->memories[touch]))
+        return;
+    if (space == SPACE_GLOBAL || space == SPACE_CONSTANT)
+        facts->guards[touch] = guard_add(function, node, &buffer_method, pointer);
+    else
+        guard_add(function, node, space == SPACE_LOCAL ? &own_method : &generic_method,
+                  &facts->memories[touch]);
+}
+
+/* Notes which memory data decides the accesses to. */
+static void find_data(const struct function *function, const struct node *node)
+{
+    const struct node_facts *facts = facts_of(node);
+    for (size_t touch = 0; touch < 2; touch++) {
+        if (!memories_hold(&facts->memories[touch]) ||
+            (facts->builtin ? access_is_data_free(function, facts->builtin)
+                            : has_data_free_parts(function, node)))
+            continue;
+        bool only_stores = facts->builtin
+                               ? facts->builtin->touches.at[touch].mode == WRITES
+                               : node_is_target(node) && consumer(node)->form == NODE_ASSIGN;
+        EACH (struct memory, memory, facts->memories[touch])
+            *(only_stores ? &memory->stored_by_data : &memory->read_by_data) = true;
+    }
+}
+
+static bool has_data_free_own_memory(const struct program *program, struct function *kernel)
+{
+    struct list reach = calls_reach(program, kernel);
+    EACH (struct function, function, reach)
+        EACH (struct guard, guard, function->guards)
+            if (guard->method == &generic_method ||
+                (guard->method == &own_method && !is_own_memory_data_free(guard)))
+                return false;
+    return true;
 }
 
 static void add_guards(struct function *function, struct node *node)
@@ -42,8 +97,11 @@ static void add_guards(struct function *function, struct node *node)
     for (size_t i = 0; facts->builtin && i < facts->builtin->touches.count; i++)
         add_guard(function, node, facts, i, facts->builtin->touches.at[i].pointer);
     if (node->form == NODE_DECLARE && facts_of_variable(node->variable)->starts_unwritten &&
-        facts_of_variable(node->variable)->own.holds)
-        guard_add(function, node, &method, NULL);
+        facts_of_variable(node->variable)->own.holds) {
+        struct list *own = arena_new(sizeof *own);
+        list_add(own, &facts_of_variable(node->variable)->own);
+        guard_add(function, node, &own_method, own);
+    }
 }
 
 static bool has_effect(const struct node *root)
@@ -100,6 +158,7 @@ static bool plan(struct program *program)
     EACH (struct function, function, program->reached) {
         struct list nodes = node_walk(function->body);
         EACH (struct node, node, nodes) {
+            find_data(function, node);
             add_guards(function, node);
             plan_uses(function, node);
         }
@@ -157,6 +216,12 @@ static void add_use_sites(struct site_maker *maker, struct node *node)
         facts->branch_site = site_for(maker, node, KIND_NONE, "it decides a branch here");
 }
 
+static unsigned flags_of(const struct program *program, struct function *kernel)
+{
+    return (writes_anywhere ? CLASSERT_WRITES_ANYWHERE : 0) |
+           (has_data_free_own_memory(program, kernel) ? CLASSERT_OWN_MEMORY_DATA_FREE : 0);
+}
+
 static void describe(struct program *program)
 {
     struct site_maker maker = {.program = program};
@@ -171,8 +236,7 @@ static void describe(struct program *program)
                 facts_of(node)->read =
                     1 + site_for(&maker, node, KIND_UNINIT, node_text(program, node)) - first_read;
     }
-    frames_describe(program, first_read, (int)program->table->sites.count - first_read,
-                    writes_anywhere ? CLASSERT_WRITES_ANYWHERE : 0);
+    frames_describe(program, first_read, (int)program->table->sites.count - first_read, flags_of);
     EACH (struct function, function, program->reached) {
         struct list nodes = node_walk(function->body);
         maker.function = function;

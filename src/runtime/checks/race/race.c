@@ -49,7 +49,8 @@ static struct stretch stretch_around(const struct kernel *kernel, const struct c
             uses->parameter =
                 other->parameter < uses->parameter ? other->parameter : uses->parameter;
             uses->shift = other->shift < uses->shift ? other->shift : uses->shift;
-            uses->flags |= other->flags & ~(unsigned)CLASSERT_OWN_ELEMENTS;
+            uses->flags |= other->flags & ~(unsigned)(CLASSERT_OWN_ELEMENTS | CLASSERT_DATA_FREE);
+            uses->flags &= other->flags | ~(unsigned)CLASSERT_DATA_FREE;
         }
     }
     return stretch;
@@ -81,6 +82,26 @@ static uint32_t argument_flags(const struct launch *launch, const struct check_e
     return 0;
 }
 
+/* An argument's guards are data-free by its own accesses, which says nothing of those to an alias.
+ */
+static bool trusts_trial(const struct launch *launch, const struct check_entry *entry)
+{
+    EACH_IN (object, entry->objects) {
+        if (object->flags & CLASSERT_IS_LOCAL || !(object->flags & CLASSERT_DATA_FREE))
+            continue;
+        struct stretch stretch = stretch_around(launch->command.kernel, entry, object);
+        if (!(stretch.uses.flags & CLASSERT_DATA_FREE) &&
+            is_watched(&stretch, &launch->binding->range))
+            return false;
+    }
+    return true;
+}
+
+static bool is_cleared(const struct launch *launch, const struct object_use *uses)
+{
+    return uses->flags & CLASSERT_DATA_FREE && launch->binding->trial.clean & kind_bit(KIND_RACE);
+}
+
 static uint64_t cells_for(uint64_t bytes, unsigned shift)
 {
     return (bytes + (1U << shift) - 1) >> shift;
@@ -99,7 +120,7 @@ static uint64_t lay_out_globals(const struct launch *launch, const struct check_
         struct stretch stretch = stretch_around(kernel, entry, object);
         unsigned shift = stretch.uses.shift;
         cl_ulong *watch = watches++;
-        if (!is_watched(&stretch, &launch->binding->range))
+        if (!is_watched(&stretch, &launch->binding->range) || is_cleared(launch, &stretch.uses))
             continue;
         if (stretch.uses.parameter == object->parameter) {
             first_cells[object->parameter] = cells;
@@ -111,16 +132,16 @@ static uint64_t lay_out_globals(const struct launch *launch, const struct check_
     return cells;
 }
 
-static uint64_t lay_out_locals(const struct kernel *kernel, const struct check_entry *entry,
+static uint64_t lay_out_locals(const struct launch *launch, const struct check_entry *entry,
                                cl_ulong *watches)
 {
     uint64_t cells = 0;
     EACH_IN (object, entry->objects) {
-        if (!(object->flags & CLASSERT_IS_LOCAL) || !can_race(object))
+        if (!(object->flags & CLASSERT_IS_LOCAL) || !can_race(object) || is_cleared(launch, object))
             continue;
         watches[object - entry->objects.at] = CLASSERT_WATCH(cells, object->shift);
         cells += cells_for(object->parameter < 0 ? (uint64_t)object->bytes
-                                                 : extent_of(kernel, object)->size,
+                                                 : extent_of(launch->command.kernel, object)->size,
                            object->shift);
     }
     return cells;
@@ -132,9 +153,8 @@ static unsigned choose_setting(const struct launch *launch, const struct check_e
                                cl_ulong *spare)
 {
     cl_ulong watches[entry->objects.count + 1];
-    uint64_t cells = launch->binding->plan->entry->has_barrier
-                         ? lay_out_locals(launch->command.kernel, entry, watches)
-                         : 0;
+    uint64_t cells =
+        launch->binding->plan->entry->has_barrier ? lay_out_locals(launch, entry, watches) : 0;
     for (unsigned setting = 1; cells && setting <= SETTINGS; setting++) {
         uint64_t room = (uint64_t)CLASSERT_CELLS_OF_SETTING(setting);
         if (2 * room * CELL_BYTES > *spare)
@@ -168,7 +188,7 @@ static bool lay_out(const struct launch *launch, const struct passing *passing, 
     cl_ulong *watches = words + CLASSERT_FIRST_WATCH;
     words[CLASSERT_GROUP_ITEMS] = items;
     words[CLASSERT_GROUP_CELLS] = lay_out_globals(launch, entry, watches);
-    words[CLASSERT_LOCAL_CELLS] = lay_out_locals(launch->command.kernel, entry, watches);
+    words[CLASSERT_LOCAL_CELLS] = lay_out_locals(launch, entry, watches);
     uint64_t for_locals = passing->setting ? 0 : words[CLASSERT_LOCAL_CELLS];
     if (for_locals ||
         (entry->flags & CLASSERT_KERNEL_HANDS_OVER && binding->plan->entry->has_barrier))
@@ -231,6 +251,7 @@ static cl_int pass_arguments(struct launch *launch, const struct passing *passin
 
 const struct host_check race_check = {.kind = KIND_RACE,
                                       .argument_flags = argument_flags,
+                                      .trusts_trial = trusts_trial,
                                       .choose_setting = choose_setting,
                                       .pass_arguments = pass_arguments,
                                       .common_setting = common_setting};

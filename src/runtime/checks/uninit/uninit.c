@@ -141,23 +141,33 @@ static unsigned choose_setting(const struct launch *launch, const struct check_e
                                cl_ulong *spare)
 {
     const struct kernel *kernel = launch->command.kernel;
+    const bool is_clean = launch->binding->trial.clean & kind_bit(KIND_UNINIT);
     bool may_find_marks =
-        entry->flags & (CLASSERT_HAS_LOCAL_CELLS | CLASSERT_HAS_UNWRITTEN_VARIABLES);
+        entry->flags & (CLASSERT_HAS_LOCAL_CELLS | CLASSERT_HAS_UNWRITTEN_VARIABLES) &&
+        !(is_clean && entry->flags & CLASSERT_OWN_MEMORY_DATA_FREE);
+    bool reads_shadow = false;
     cl_ulong bytes = FOR_ALIGNMENT;
     EACH_IN (object, entry->objects) {
         bytes += cells_of(kernel, object) * sizeof(cl_uint);
-        may_find_marks |= is_buffer(kernel, object) && object->flags & CLASSERT_SHADOW_READ &&
-                          kernel->arguments[object->parameter].extent.flags & CLASSERT_HAS_SHADOW;
+        if (is_buffer(kernel, object) && object->flags & CLASSERT_SHADOW_READ &&
+            kernel->arguments[object->parameter].extent.flags & CLASSERT_HAS_SHADOW) {
+            reads_shadow = true;
+            may_find_marks |= !is_clean || object->flags & CLASSERT_READ_BY_DATA;
+        }
     }
+    if (!may_find_marks)
+        return CLASSERT_NOTHING_UNWRITTEN | (reads_shadow ? CLASSERT_TESTS_READS : 0);
     if (!(entry->flags & CLASSERT_HAS_LOCAL_CELLS) || bytes > *spare)
-        return may_find_marks ? 0 : CLASSERT_NOTHING_UNWRITTEN;
+        return 0;
     *spare -= bytes;
     return CLASSERT_CELLS_FIT;
 }
 
-static unsigned common_setting(unsigned a, unsigned b)
+static unsigned common_setting(unsigned built, unsigned wanted)
 {
-    return a & b;
+    if (built & wanted & CLASSERT_NOTHING_UNWRITTEN)
+        return built | wanted;
+    return built & wanted;
 }
 
 /* Returns how many cells a group has got: none if there is no room for them, or no need. */
@@ -203,7 +213,9 @@ static cl_int pass_arguments(struct launch *launch, const struct passing *passin
     if (passing->setting & CLASSERT_CELLS_FIT)
         status = next.clSetKernelArg(passing->kernel, at, (cells + !cells) * sizeof(cl_uint), NULL);
     else
-        cells = pass_global_cells(launch, passing, at, cells, &status);
+        cells =
+            pass_global_cells(launch, passing, at,
+                              passing->setting & CLASSERT_NOTHING_UNWRITTEN ? 0 : cells, &status);
     return status ? status : next.clSetKernelArg(passing->kernel, at + 1, sizeof cells, &cells);
 }
 
