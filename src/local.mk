@@ -36,10 +36,14 @@ src_libcommon_la_SOURCES = \
 	src/sites/kinds.c \
 	src/sites/kinds.h \
 	src/sites/layout.h \
+	src/sites/place.c \
+	src/sites/place.h \
 	src/sites/protocol.c \
 	src/sites/protocol.h \
 	src/sites/table.c \
-	src/sites/table.h
+	src/sites/table.h \
+	src/sites/trace.c \
+	src/sites/trace.h
 src_libcommon_la_LIBADD = $(JANSSON_LIBS)
 
 src_libreport_la_SOURCES = \
@@ -48,7 +52,9 @@ src_libreport_la_SOURCES = \
 	src/settings/selection.c \
 	src/settings/selection.h \
 	src/settings/suppressions.c \
-	src/settings/suppressions.h
+	src/settings/suppressions.h \
+	src/settings/traces.c \
+	src/settings/traces.h
 
 # What the library and `classert instrument` both need to get a program instrumented.
 src_libprepare_la_SOURCES = \
@@ -132,3 +138,5 @@ include src/runtime/launch/local.mk
 include src/runtime/objects/local.mk
 include src/runtime/prepare/local.mk
 include src/runtime/replay/local.mk
+include src/runtime/trace/local.mk
+include src/trace/local.mk

@@ -59,3 +59,4 @@ include tests/launcher/local.mk
 include tests/tester/local.mk
 include tests/properties/local.mk
 include tests/lines/local.mk
+include tests/trace/local.mk

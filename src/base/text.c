@@ -77,6 +77,14 @@ char *text_as_utf8(const char *text)
     return text_close(out, &valid, true);
 }
 
+json_t *text_as_json(const char *text)
+{
+    char *valid = text_as_utf8(text);
+    json_t *json = json_string(valid);
+    free(valid);
+    return json;
+}
+
 json_t *text_pack(const char *bytes, size_t size)
 {
     char *wide = malloc(2 * size + 1), *out = wide;

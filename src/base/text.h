@@ -22,6 +22,9 @@ void text_put(FILE *out, const char *text);
 /* A copy to free, in which bytes that are not UTF-8 have become \xNN; or NULL. */
 char *text_as_utf8(const char *text);
 
+/* The same as a JSON string. */
+json_t *text_as_json(const char *text);
+
 /* JSON strings must be UTF-8. text_pack makes one that holds any bytes exactly, each as the code
  * point of that number. text_unpack gives them back, terminated and to free. `size` may be NULL. */
 json_t *text_pack(const char *bytes, size_t size);

@@ -54,6 +54,11 @@ static void answer_value(const struct argp_option *option, const char *typed)
     puts(is_folder ? "folders" : !strcmp(option->arg, "FILE") ? "files" : "words");
     if (!strcmp(name, "checks"))
         offer_checks(typed);
+    if (!strcmp(name, "trace")) {
+        offer(typed, 0, "fault", "each work-item that fails first");
+        offer(typed, 0, "first:0", "work-item 0 in the first launch");
+        offer(typed, 0, "last:0", "work-item 0 in the last launch");
+    }
     for (enum prove prove = PROVE_AUTO; !strcmp(name, "prove") && prove <= PROVE_NEVER; prove++)
         offer(typed, 0, prove_names[prove], NULL);
 }

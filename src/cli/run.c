@@ -4,6 +4,7 @@
 #include "cli/environment.h"
 #include "cli/program.h"
 #include "cli/refuse.h"
+#include "report/chosen.h"
 #include "report/nest.h"
 #include "report/patterns.h"
 #include "report/report.h"
@@ -126,8 +127,7 @@ int command_run(char **words)
 {
     int used;
     environment_read_options(&options);
-    const struct pattern *inherited_patterns = options.patterns;
-    const struct suppression *inherited_rules = options.suppressions;
+    const struct options inherited = options;
     const char *error = options_parse(&options, words, &used);
     if (error)
         refuse(EXIT_USAGE, "%s", error);
@@ -149,13 +149,12 @@ int command_run(char **words)
     /* This process has to outlive --halt, to pass the signal on. */
     options.halt = options.breaks = false;
     report_flights();
-    if (options.capture_launch && !tally->met_chosen_launch)
-        report_remark("--capture-launch: no process had a checked launch %llu",
-                      options.capture_launch);
-    patterns_report_unmatched(&options, nest_tally(1) ? inherited_patterns : NULL);
+    chosen_report_unmet(&options, nest_tally(1) ? &inherited : NULL);
+    patterns_report_unmatched(&options, nest_tally(1) ? inherited.patterns : NULL);
     nest_pass_counts();
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    bool written = finish(tally, nest_tally(1) ? inherited_rules : NULL, words[used], signal);
+    bool written =
+        finish(tally, nest_tally(1) ? inherited.suppressions : NULL, words[used], signal);
     report_summary(signal);
     if (signal)
         return die_of(signal);

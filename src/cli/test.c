@@ -2,6 +2,7 @@
 #include "cli/ending.h"
 #include "cli/environment.h"
 #include "cli/refuse.h"
+#include "report/chosen.h"
 #include "report/nest.h"
 #include "report/report.h"
 #include "tester/memory.h"
@@ -158,7 +159,7 @@ static bool finish(const struct suppression *inherited, const char *trouble)
 int command_test(char **words)
 {
     environment_read_options(&options);
-    const struct suppression *inherited_rules = options.suppressions;
+    const struct options inherited = options;
     unsigned named = read_words(words);
     if (options.help) {
         explain();
@@ -178,7 +179,9 @@ int command_test(char **words)
     }
     tap_clear_progress(&runner.tap);
     bool has_run = runner.tap.count && !runner.lists;
-    bool written = has_run ? finish(nest_tally(1) ? inherited_rules : NULL, NULL)
+    if (has_run)
+        chosen_report_unmet(&options, nest_tally(1) ? &inherited : NULL);
+    bool written = has_run ? finish(nest_tally(1) ? inherited.suppressions : NULL, NULL)
                            : finish(options.suppressions, "no test was run");
     if (!runner.lists)
         tap_finish(&runner.tap);

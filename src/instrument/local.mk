@@ -85,6 +85,12 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/race/unused.h \
 	src/instrument/checks/shown.c \
 	src/instrument/checks/shown.h \
+	src/instrument/checks/trace/names.c \
+	src/instrument/checks/trace/names.h \
+	src/instrument/checks/trace/plan.c \
+	src/instrument/checks/trace/plan.h \
+	src/instrument/checks/trace/trace.h \
+	src/instrument/checks/trace/write.c \
 	src/instrument/checks/uninit/accesses.c \
 	src/instrument/checks/uninit/accesses.h \
 	src/instrument/checks/uninit/flow.c \
@@ -131,6 +137,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/model/check.h \
 	src/instrument/model/guard.c \
 	src/instrument/model/guard.h \
+	src/instrument/model/layouts.c \
+	src/instrument/model/layouts.h \
 	src/instrument/model/names.c \
 	src/instrument/model/names.h \
 	src/instrument/model/scan.c \
@@ -143,8 +151,6 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/model/unit.h \
 	src/instrument/output/joins.c \
 	src/instrument/output/joins.h \
-	src/instrument/output/layouts.c \
-	src/instrument/output/layouts.h \
 	src/instrument/output/size.c \
 	src/instrument/output/size.h \
 	src/instrument/output/source.c \
@@ -169,7 +175,7 @@ libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -
 
 # Each becomes the string device_NAME.
 device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
-	uninit_state uninit nan_state nan
+	uninit_state uninit nan_state nan trace_state trace
 device_first = src/sites/layout.h OpenCL/quirks.cl
 device_core = OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
 device_loops = OpenCL/loops.cl
@@ -185,6 +191,8 @@ device_uninit_state = OpenCL/uninit/layout.h OpenCL/uninit/state.cl
 device_uninit = OpenCL/uninit/uninit.cl
 device_nan_state = OpenCL/nan/layout.h OpenCL/nan/state.cl
 device_nan = OpenCL/nan/nan.cl
+device_trace_state = OpenCL/trace/layout.h OpenCL/trace/state.cl
+device_trace = OpenCL/trace/trace.cl
 device_files = $(foreach part,$(device_parts),$(device_$(part)))
 
 generated/device.h: $(device_files) Makefile

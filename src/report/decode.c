@@ -58,24 +58,6 @@ static void read_work_item(struct fault *fault, const uint64_t *words, uint64_t 
     memcpy(fault->item.global, words + CLASSERT_GLOBAL_ID, sizeof fault->item.global);
 }
 
-/* Each call has added its first_path to the number, so the calls can be peeled off it again, from
- * the innermost outward. */
-static void read_callers(struct fault *fault, struct slot slot, uint32_t path)
-{
-    for (const struct function_entry *function = function_at(slot, slot.site->function);;) {
-        const struct call_entry *taken = NULL;
-        EACH_IN (call, function->calls)
-            if (call->first_path <= path)
-                taken = call;
-        if (!taken)
-            return;
-        path -= taken->first_path;
-        function = function_at(slot, taken->caller);
-        fault_add_caller(
-            fault, fault_location(fault, slot.region->program, &taken->place, function->name));
-    }
-}
-
 static struct fault read_record(struct slot slot, const uint64_t *words)
 {
     struct fault fault = start_fault(slot);
@@ -85,7 +67,8 @@ static struct fault read_record(struct slot slot, const uint64_t *words)
         read_work_item(&fault, words, words[CLASSERT_DIMENSIONS]);
     memcpy(fault.item.group, words + CLASSERT_GROUP_ID, sizeof fault.item.group);
     memcpy(fault.item.local, words + CLASSERT_LOCAL_ID, sizeof fault.item.local);
-    read_callers(&fault, slot, (uint32_t)words[CLASSERT_PATH]);
+    fault_add_callers(&fault, slot.region->program, slot.region->table, slot.site->function,
+                      (uint32_t)words[CLASSERT_PATH]);
     struct slot other = slot_in(slot.region, (uint32_t)(words[CLASSERT_PATH] >> 32) - 1);
     if (other.site) {
         fault.other.at = locate(&fault, other);

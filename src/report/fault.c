@@ -136,13 +136,23 @@ void fault_add_note(struct fault *fault, const char *text)
     LL_APPEND(fault->notes, note);
 }
 
-void fault_add_caller(struct fault *fault, struct location at)
+static void add_caller(struct fault *fault, struct location at)
 {
     struct caller *caller = pool_new(&fault->pool, sizeof *caller);
     if (!caller)
         return;
     caller->at = at;
     LL_APPEND(fault->callers, caller);
+}
+
+void fault_add_callers(struct fault *fault, const char *program, const struct site_table *table,
+                       unsigned function, unsigned path)
+{
+    const struct function_entry *functions = table->functions.at;
+    for (const struct call_entry *call; (call = function_last_call(&functions[function], &path));) {
+        function = call->caller;
+        add_caller(fault, fault_location(fault, program, &call->place, functions[function].name));
+    }
 }
 
 void fault_add_value(struct fault *fault, const char *name, const char *value)

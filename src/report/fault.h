@@ -142,7 +142,9 @@ struct fault fault_without_host(const struct fault *fault);
 #define fault_note(fault, ...) fault_add_note((fault), fault_text((fault), __VA_ARGS__))
 void fault_add_note(struct fault *fault, const char *text);
 
-void fault_add_caller(struct fault *fault, struct location at);
+/* Adds the chain of calls that has this number and leads to one of the table's functions. */
+void fault_add_callers(struct fault *fault, const char *program, const struct site_table *table,
+                       unsigned function, unsigned path);
 
 /* A name and value that are listed already are not listed again. */
 void fault_add_value(struct fault *fault, const char *name, const char *value);

@@ -48,14 +48,16 @@ static json_t *with_work_item(json_t *json, const struct fault *fault)
 {
     if (fault->item.dimensions)
         json = with(json, "dimensions", json_integer(fault->item.dimensions));
-    if (!fault->item.has_group)
+    if (fault->item.has_group) {
+        json = with(json, "group_id", ids_of(fault->item.group));
+        json = with(json, "local_id", ids_of(fault->item.local));
+    } else if (fault->kind != KIND_TRACE) {
         return json;
+    }
     json_t *calls = json_array();
     const struct caller *caller;
     LL_FOREACH (fault->callers, caller)
         calls = appended(calls, location_of(&caller->at));
-    json = with(json, "group_id", ids_of(fault->item.group));
-    json = with(json, "local_id", ids_of(fault->item.local));
     return with(json, "calls", calls);
 }
 
@@ -123,23 +125,15 @@ static json_t *with_launch(json_t *json, const struct fault *fault)
     return with(json, "arguments", values_of(fault->arguments));
 }
 
-/* For text that no fault owns, and so may not be UTF-8. */
-static json_t *text_of(const char *bytes)
-{
-    char *text = text_as_utf8(bytes);
-    json_t *json = json_string(text);
-    free(text);
-    return json;
-}
-
 static json_t *frame_of(const struct frame *frame)
 {
     if (frame->line || !*frame->module)
-        return json_pack("{so so sI}", "function", text_of(frame->function), "file",
-                         text_of(host_short_path(frame->file)), "line", (json_int_t)frame->line);
-    json_t *json =
-        json_pack("{so so}", "module", text_of(frame->module), "offset", count_of(frame->offset));
-    return *frame->function ? with(json, "function", text_of(frame->function)) : json;
+        return json_pack("{so so sI}", "function", text_as_json(frame->function), "file",
+                         text_as_json(host_short_path(frame->file)), "line",
+                         (json_int_t)frame->line);
+    json_t *json = json_pack("{so so}", "module", text_as_json(frame->module), "offset",
+                             count_of(frame->offset));
+    return *frame->function ? with(json, "function", text_as_json(frame->function)) : json;
 }
 
 static json_t *with_process(json_t *json, const struct fault *fault)
@@ -153,11 +147,12 @@ static json_t *with_process(json_t *json, const struct fault *fault)
     }
     json = with(json, "pid", json_integer(fault->process ? fault->process : getpid()));
     if (!fault->process)
-        json = with(json, "command", text_of(command_name()));
-    return stack_label(fault->host) ? with(json, "label", text_of(stack_label(fault->host))) : json;
+        json = with(json, "command", text_as_json(command_name()));
+    return stack_label(fault->host) ? with(json, "label", text_as_json(stack_label(fault->host)))
+                                    : json;
 }
 
-char *fault_as_json(const struct fault *fault)
+json_t *fault_as_object(const struct fault *fault)
 {
     json_t *json = json_pack(
         "{ss ss sI ss ss so so so ss ss* ss* ss*}", "kind", kinds[fault->kind].name, "file",
@@ -187,7 +182,12 @@ char *fault_as_json(const struct fault *fault)
         json = with(json, "no_checks", json_true());
     json = with_origin(json, &fault->at);
     json = with_launch(json, fault);
-    json = with_process(json, fault);
+    return with_process(json, fault);
+}
+
+char *fault_as_json(const struct fault *fault)
+{
+    json_t *json = fault_as_object(fault);
     char *line = json ? json_dumps(json, JSON_COMPACT) : NULL;
     json_decref(json);
     return line;

@@ -5,6 +5,11 @@
 
 #include "report/fault.h"
 
+#include <jansson.h>
+
+/* NULL for lack of memory. */
+json_t *fault_as_object(const struct fault *fault);
+
 /* Without a line end; to free. NULL for lack of memory. */
 char *fault_as_json(const struct fault *fault);
 

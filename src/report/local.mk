@@ -5,6 +5,8 @@ src_libreport_la_SOURCES += \
 	src/report/batch.h \
 	src/report/causes.c \
 	src/report/causes.h \
+	src/report/chosen.c \
+	src/report/chosen.h \
 	src/report/command.c \
 	src/report/command.h \
 	src/report/debugger.c \

@@ -8,11 +8,11 @@
 #include <fnmatch.h>
 #include <string.h>
 
-/* Processes may have other options than the launcher, so a pattern is known by its text. */
-static unsigned mark_of(const struct pattern *pattern)
+/* Processes may have other options than the launcher, so an option is known by its text. */
+static unsigned mark_of(const char *text)
 {
     unsigned hash;
-    HASH_VALUE(pattern->text, strlen(pattern->text), hash);
+    HASH_VALUE(text, strlen(text), hash);
     return hash | 1;
 }
 
@@ -31,20 +31,30 @@ static void set_mark(struct tally *tally, unsigned mark)
         atomic_compare_exchange_strong(place, &(unsigned){0}, mark);
 }
 
+void patterns_note_met(const char *text)
+{
+    for (size_t level = 0; nest_tally(level); level++)
+        set_mark(nest_tally(level), mark_of(text));
+}
+
+bool patterns_was_met(const char *text)
+{
+    const atomic_uint *place = place_for(nest_tally(0), mark_of(text));
+    return !place || *place == mark_of(text);
+}
+
 void patterns_see_kernel(const struct options *options, const char *kernel)
 {
     for (const struct pattern *pattern = options->patterns; pattern; pattern = pattern->next)
         if (!pattern->skips && !regexec(&pattern->regex, kernel, 0, NULL, 0))
-            for (size_t level = 0; nest_tally(level); level++)
-                set_mark(nest_tally(level), mark_of(pattern));
+            patterns_note_met(pattern->text);
 }
 
 void patterns_report_unmatched(const struct options *options, const struct pattern *inherited)
 {
     for (const struct pattern *pattern = options->patterns; pattern != inherited;
          pattern = pattern->next) {
-        const atomic_uint *place = place_for(nest_tally(0), mark_of(pattern));
-        if (pattern->skips || !place || *place == mark_of(pattern))
+        if (pattern->skips || patterns_was_met(pattern->text))
             continue;
         struct fault fault = fault_new(KIND_UNCHECKED, "", NULL, "");
         fault_say(&fault, "--kernel %s matched no kernel", pattern->text);

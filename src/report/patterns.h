@@ -6,6 +6,10 @@
 
 #include "settings/options.h"
 
+/* The same notes serve for any other option that some process has to meet. */
+void patterns_note_met(const char *text);
+bool patterns_was_met(const char *text);
+
 void patterns_see_kernel(const struct options *options, const char *kernel);
 
 /* Under --strict these are faults. An outer launcher answers for its own: `inherited` and the

@@ -21,6 +21,8 @@
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
 
 #define LOSS "a report was lost for lack of memory"
 
@@ -28,7 +30,7 @@ PROCESS_LOCK(lock);
 static const struct options *options;
 static struct tally *tally;
 static report_taker *_Atomic taker;
-static report_watcher *_Atomic watcher;
+static struct report_watcher *watchers; /* the lock guards the list */
 static atomic_uint_least64_t fault_count;
 static atomic_bool any_reported;
 
@@ -76,9 +78,39 @@ void report_set_taker(report_taker *function)
     taker = function;
 }
 
-void report_set_watcher(report_watcher *function)
+void report_unwatch(struct report_watcher *watcher)
 {
-    watcher = function;
+    pthread_mutex_lock(&lock);
+    if (watchers)
+        LL_DELETE(watchers, watcher);
+    pthread_mutex_unlock(&lock);
+}
+
+void report_watch(struct report_watcher *watcher)
+{
+    pthread_mutex_lock(&lock);
+    report_unwatch(watcher);
+    LL_PREPEND(watchers, watcher);
+    pthread_mutex_unlock(&lock);
+}
+
+/* Shows a fault to the watchers that hide this launch, or that hide none if it is 0. Returns
+ * whether there were any. */
+static bool show(const struct fault *fault, uint64_t hidden_launch, bool is_first)
+{
+    bool is_seen = false;
+    for (const struct report_watcher *watcher = watchers; watcher; watcher = watcher->next)
+        if (watcher->hidden_launch == hidden_launch) {
+            if (watcher->see)
+                watcher->see(fault, is_first, watcher->data);
+            is_seen = true;
+        }
+    return is_seen;
+}
+
+bool report_wants_json(void)
+{
+    return options->json || nest_tally(1);
 }
 
 uint64_t classert_fault_count(void)
@@ -126,6 +158,9 @@ static void add(const struct fault *fault, void *data)
         kinds[fault->kind].status != NO_FAULT || (fault->kind == KIND_UNCHECKED && options->strict);
     bool is_fault = stops || fault->no_checks;
     reporting->lost |= fault->pool.failed;
+    bool is_of_device = fault->launch && (fault->item.has_group || fault->kind == KIND_HANG);
+    if (is_of_device && show(fault, fault->launch, true))
+        return;
     if (fault->gap_in)
         add_kinds(0, fault->gap_in & options->checks);
     if (!reporting->json.out)
@@ -143,7 +178,7 @@ static void add(const struct fault *fault, void *data)
         render(reporting->text.out, fault, output_has_colour(options));
     struct fault view = *fault;
     view.cause = seen.folded_into ? &seen.folded_into->first.at : NULL;
-    if (options->json || nest_tally(1)) {
+    if (report_wants_json()) {
         char *line = fault_as_json(&view);
         reporting->lost |= !line || fprintf(reporting->json.out, "%s\n", line) < 0;
         free(line);
@@ -152,8 +187,8 @@ static void add(const struct fault *fault, void *data)
     if (taker)
         view = fault_without_host(&view);
     journal_add_fault(&view, is_fault);
-    if (is_fault && watcher)
-        watcher(fault);
+    if (is_fault)
+        show(fault, 0, seen.is_new && !seen.folded_into);
     reporting->any_fault |= is_fault;
     reporting->stops |= stops;
 }
@@ -162,6 +197,14 @@ static void send_json(const struct options *chosen, const char *text, size_t siz
 {
     output_json(chosen, text, size);
     nest_pass_json(chosen->json, text, size);
+}
+
+void report_write(const char *text, const char *json)
+{
+    pthread_mutex_lock(&lock);
+    output_text(options, text, strlen(text));
+    send_json(options, json, strlen(json));
+    pthread_mutex_unlock(&lock);
 }
 
 /* This needs no memory. */

@@ -22,9 +22,24 @@ bool report_any_fault(void);
 typedef bool report_taker(const struct fault *fault);
 void report_set_taker(report_taker *function);
 
-/* For captures. It sees each fault that is reported, under the report's lock. */
-typedef void report_watcher(const struct fault *fault);
-void report_set_watcher(report_watcher *function);
+/* For captures and traces. A watcher sees each fault that is reported, under the report's lock.
+ * `is_first` is false for a fault that is only counted, because it repeats one or its cause. */
+struct report_watcher {
+    void (*see)(const struct fault *fault, bool is_first, void *data);
+    void *data;
+    /* If not 0: the number of a launch that is being run again. The watcher then sees only the
+     * faults of that launch's work-items, and those are not reported. */
+    uint64_t hidden_launch;
+    struct report_watcher *next;
+};
+
+/* A watcher that is watching already is not added again. */
+void report_watch(struct report_watcher *watcher);
+void report_unwatch(struct report_watcher *watcher);
+
+/* For what is no fault, and has a form of its own: writes text, and lines of JSON. */
+bool report_wants_json(void);
+void report_write(const char *text, const char *json);
 
 /* Has the summary say that the check of this kind gave up, or ran only partly. It does nothing if
  * the kind is off. It takes no lock and prints nothing, so call it anywhere and often. A fault's

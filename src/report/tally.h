@@ -41,8 +41,8 @@ struct tally {
         char name[128];
     } devices[TALLY_DEVICES];
     atomic_ullong captured_bytes;
-    atomic_bool met_chosen_launch; /* some process has come to the launch of --capture-launch */
-    atomic_bool cut_short;         /* some process stopped with launches in flight */
+    atomic_ullong highest_launch; /* of any process, if an option chooses launches: see chosen.h */
+    atomic_bool cut_short;        /* some process stopped with launches in flight */
     /* The launcher's latest SIGINT or SIGTERM, and how many it has had; then how many processes
      * have launches in flight, and how many of those have answered the signal. */
     atomic_int interrupt;

@@ -23,6 +23,8 @@ struct launch {
 
     struct binding *binding;
     uint64_t number;
+    unsigned checks; /* the kinds that the twin is to have: the run's, unless a tool adds one */
+    bool is_replay;  /* a launch of our own, in which the kernel must print nothing */
     void *states[KIND_COUNT]; /* each is one check's own */
     struct gap *gaps;         /* these are reported once no lock is held */
 };

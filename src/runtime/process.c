@@ -1,6 +1,7 @@
 #include "runtime/process.h"
 
 #include "base/lock.h"
+#include "report/chosen.h"
 #include "report/nest.h"
 #include "report/output.h"
 #include "report/overwrite.h"
@@ -47,8 +48,10 @@ void process_finish(int status, void *unused)
 {
     (void)unused;
     bool is_alone = getpid() == owner;
-    if (is_alone)
+    if (is_alone) {
+        chosen_report_unmet(&options, NULL);
         patterns_report_unmatched(&options, NULL);
+    }
     /* Other processes may need the rules that this one did not. */
     if (is_alone && options.verbose)
         patterns_report_unmatched_rules(options.suppressions, NULL, options.checks);

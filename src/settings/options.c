@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "settings/selection.h"
 #include "sites/kinds.h"
 
 #include <errno.h>
@@ -14,6 +13,7 @@
 
 enum { USUAL_PRINT_BUFFER = 2 << 20, LEAST_PRINT_BUFFER = 64, MOST_PRINT_BUFFER = 1 << 30 };
 enum { USUAL_CAPTURE_LIMIT = 1 << 30 };
+enum { USUAL_TRACE_BUFFER = 16 << 20, LEAST_TRACE_BUFFER = 16 << 10, MOST_TRACE_BUFFER = 1 << 30 };
 
 enum key {
     CHECKS = 256,
@@ -41,6 +41,8 @@ enum key {
     CAPTURE,
     CAPTURE_LAUNCH,
     CAPTURE_LIMIT,
+    TRACE,
+    TRACE_BUFFER,
     VERBOSE,
     HELP,
 };
@@ -87,9 +89,14 @@ const struct argp_option options_table[] = {
      "report a launch that has run this long as a hang, and cut its loops; 0 is no limit", 0},
     {"capture", CAPTURE, "FOLDER", 0,
      "save the first launch that fails at each site there, for classert test", 0},
-    {"capture-launch", CAPTURE_LAUNCH, "N", 0,
-     "save launch N with its results, in that folder or else in ./captures", 0},
+    {"capture-launch", CAPTURE_LAUNCH, "LIST", 0,
+     "save these launches with their results, in that folder or else in ./captures", 0},
     {"capture-limit", CAPTURE_LIMIT, "SIZE", 0, "the most data that a run saves (default 1G)", 0},
+    {"trace", TRACE, "WHAT", 0,
+     "show each step of a work-item: LAUNCH:ITEM, such as 12:37x5 or last:0; LAUNCH:out[17], for "
+     "the one that writes that element; or fault, for each one that fails",
+     0},
+    {"trace-buffer", TRACE_BUFFER, "SIZE", 0, "room for the traces of one launch (default 16M)", 0},
     {"verbose", VERBOSE, NULL, 0,
      "also name each checked program, each failing host call, and the time of each build", 0},
     {"help", HELP, NULL, 0, "show this help", 0},
@@ -233,11 +240,8 @@ static char *set_capture(struct options *options, const char *folder)
 
 static char *set_capture_launch(struct options *options, const char *text)
 {
-    options->capture_launch = text[strspn(text, "0123456789")] ? 0 : read_size(text, LLONG_MAX);
-    if (!options->capture_launch)
-        return text_format("--capture-launch: \"%s\" is not a launch's number; they start at 1",
-                           text);
-    return options->capture ? NULL : set_capture(options, "captures");
+    char *error = launches_read(&options->capture_launches, "--capture-launch", text);
+    return error || options->capture ? error : set_capture(options, "captures");
 }
 
 static char *set_capture_limit(struct options *options, const char *text)
@@ -246,6 +250,21 @@ static char *set_capture_limit(struct options *options, const char *text)
     return options->capture_limit
                ? NULL
                : text_format("--capture-limit: \"%s\" is not a size, such as 500M", text);
+}
+
+static char *add_trace(struct options *options, const char *text)
+{
+    bool is_fault = !strcmp(text, "fault");
+    options->traces_faults |= is_fault;
+    return is_fault ? NULL : trace_requests_add(&options->traces, text);
+}
+
+static char *set_trace_buffer(struct options *options, const char *text)
+{
+    options->trace_buffer = read_size(text, MOST_TRACE_BUFFER);
+    return options->trace_buffer >= LEAST_TRACE_BUFFER
+               ? NULL
+               : text_format("--trace-buffer: \"%s\" is not a size from 16K to 1G", text);
 }
 
 static char *set_prove(struct options *options, const char *text)
@@ -308,6 +327,10 @@ static char *apply(struct options *options, int key, const char *text)
         return set_capture_launch(options, text);
     case CAPTURE_LIMIT:
         return set_capture_limit(options, text);
+    case TRACE:
+        return add_trace(options, text);
+    case TRACE_BUFFER:
+        return set_trace_buffer(options, text);
     case PROVE:
         return set_prove(options, text);
     case TIMEOUT:
@@ -359,6 +382,7 @@ void options_start(struct options *options, const char *folder)
                                 .checks = kinds_with(ON_BY_DEFAULT),
                                 .error_exitcode = -1,
                                 .capture_limit = USUAL_CAPTURE_LIMIT,
+                                .trace_buffer = USUAL_TRACE_BUFFER,
                                 .print_buffer = USUAL_PRINT_BUFFER};
 }
 
@@ -380,6 +404,8 @@ void options_free(struct options *options)
     free(options->own_folder);
     set_free(&options->source_folders);
     free(options->capture);
+    selection_free(options->capture_launches);
+    trace_requests_free(options->traces);
     suppressions_free(options->suppressions);
 }
 

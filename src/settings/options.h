@@ -4,6 +4,7 @@
 
 #include "base/set.h"
 #include "settings/suppressions.h"
+#include "settings/traces.h"
 
 #include <argp.h>
 #include <limits.h>
@@ -38,8 +39,11 @@ struct options {
     char *own_folder; /* from --relative-to */
     char *capture;    /* the folder for captures; absolute, or NULL */
     bool captures_faults;
-    unsigned long long capture_launch; /* 0 for none */
-    unsigned long long capture_limit;  /* in bytes */
+    struct selection *capture_launches;
+    unsigned long long capture_limit; /* in bytes */
+    struct trace_request *traces;
+    bool traces_faults;
+    size_t trace_buffer; /* in bytes */
     struct pattern *patterns;
     struct suppression *suppressions;
     struct set *rule_files; /* the files that `suppressions` came from */

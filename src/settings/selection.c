@@ -4,10 +4,12 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
-static bool read_number(const char **text, unsigned long long *number)
+static bool read_number(const char **text, uint64_t *number)
 {
     char *end;
     if (!isdigit((unsigned char)**text))
@@ -26,42 +28,89 @@ static bool skip(const char **text, char mark)
 }
 
 /* N or FIRST-LAST */
-static bool put_span(FILE *out, char name, const char **text)
+static bool read_axis(const char **text, struct selection *item)
 {
-    unsigned long long first, last;
-    if (!read_number(text, &first))
+    uint64_t *first = &item->first[item->axes], *last = &item->last[item->axes++];
+    if (!read_number(text, first))
         return false;
-    last = first;
-    return (!skip(text, '-') || read_number(text, &last)) && first <= last &&
-           fprintf(out, " & ((ulong)(%c) - %lluUL <= %lluUL)", name, first, last - first) > 0;
+    *last = *first;
+    return (!skip(text, '-') || read_number(text, last)) && *first <= *last;
 }
 
-static bool put_list(FILE *out, const char *names, const char *text)
+static bool read_items(struct selection **list, unsigned axes, const char *text)
 {
     do {
-        const char *name = names;
-        fputs(" | (1", out);
+        struct selection *item = malloc(sizeof *item);
+        if (!item)
+            return false;
+        *item = (struct selection){.last = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+        LL_APPEND(*list, item);
         do
-            if (!*name || !put_span(out, *name++, &text))
+            if (item->axes == axes || !read_axis(&text, item))
                 return false;
         while (skip(&text, 'x'));
-        fputc(')', out);
     } while (skip(&text, ','));
     return !*text;
 }
 
-char *selection_add(char **condition, const char *option, const char *names, const char *list)
+char *selection_read(struct selection **list, const char *option, unsigned axes, const char *text)
+{
+    return read_items(list, axes, text)
+               ? NULL
+               : text_format("%s: \"%s\" is not a list such as %s", option, text,
+                             axes > 1 ? "3,10-12 or 0-7x2" : "3,10-12");
+}
+
+char *launches_read(struct selection **list, const char *option, const char *text)
+{
+    char *error = selection_read(list, option, 1, text);
+    return !error && launches_find(*list, 0)
+               ? text_format("%s: there is no launch 0; they start at 1", option)
+               : error;
+}
+
+const struct selection *launches_find(const struct selection *list, uint64_t number)
+{
+    while (list && (number < list->first[0] || number > list->last[0]))
+        list = list->next;
+    return list;
+}
+
+void selection_free(struct selection *list)
+{
+    struct selection *item, *following;
+    LL_FOREACH_SAFE (list, item, following)
+        free(item);
+}
+
+/* Returns NULL for lack of memory. */
+static char *with_items(const char *condition, const char *names, const struct selection *list)
 {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out)
-        return strdup(strerror(errno));
-    fputs(*condition ? *condition : "0", out);
-    if (!text_close(out, &text, put_list(out, names, list)))
-        return text_format("%s: \"%s\" is not a list such as %s", option, list,
-                           names[1] ? "3,10-12 or 0-7x2" : "3,10-12");
+        return NULL;
+    fputs(condition, out);
+    for (const struct selection *item = list; item; item = item->next) {
+        fputs(" | (1", out);
+        for (unsigned axis = 0; axis < item->axes; axis++)
+            fprintf(out, " & ((ulong)(%c) - %" PRIu64 "UL <= %" PRIu64 "UL)", names[axis],
+                    item->first[axis], item->last[axis] - item->first[axis]);
+        fputc(')', out);
+    }
+    return text_close(out, &text, !ferror(out));
+}
+
+char *selection_add(char **condition, const char *option, const char *names, const char *text)
+{
+    struct selection *list = NULL;
+    char *error = selection_read(&list, option, (unsigned)strlen(names), text);
+    char *longer = error ? NULL : with_items(*condition ? *condition : "0", names, list);
+    selection_free(list);
+    if (!longer)
+        return error ? error : strdup(strerror(ENOMEM));
     free(*condition);
-    *condition = text;
+    *condition = longer;
     return NULL;
 }

@@ -1,11 +1,32 @@
-/* The lists of --print-launches and --print-items, such as "3,10-12" and "0-7x2". The device tests
- * them, so that lines which nobody wants take no room. */
+/* Lists of launches or of work-items, such as "3,10-12" and "0-7x2". */
 #ifndef CLASSERT_SETTINGS_SELECTION_H
 #define CLASSERT_SETTINGS_SELECTION_H
 
-/* Adds the list to *condition, which is NULL or an expression in OpenCL C to free. `names` has a
- * letter for each axis, by which the expression calls that number. Returns NULL, or a message to
- * free. */
-char *selection_add(char **condition, const char *option, const char *names, const char *list);
+#include <stdbool.h>
+#include <stdint.h>
+
+/* One item of a list. An axis that is left out has every number. */
+struct selection {
+    unsigned axes;
+    uint64_t first[3], last[3];
+    struct selection *next;
+};
+
+/* Appends the items of a list, each with up to so many axes. Returns NULL, or a message to free. */
+char *selection_read(struct selection **list, const char *option, unsigned axes, const char *text);
+
+/* The same for launches, whose numbers start at 1. */
+char *launches_read(struct selection **list, const char *option, const char *text);
+
+/* The first item that has this launch, or NULL. */
+const struct selection *launches_find(const struct selection *list, uint64_t number);
+
+void selection_free(struct selection *list);
+
+/* The device tests the lists of --print-launches and --print-items, so that lines which nobody
+ * wants take no room. This adds a list to *condition, which is NULL or an expression in OpenCL C to
+ * free. `names` has a letter for each axis, by which the expression calls that number. Returns
+ * NULL, or a message to free. */
+char *selection_add(char **condition, const char *option, const char *names, const char *text);
 
 #endif

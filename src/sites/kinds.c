@@ -13,17 +13,17 @@ const struct kind_row kinds[KIND_COUNT] = {
          CHANGES_COURSE},
     [KIND_ACCESS] = {"access", ON_BY_DEFAULT, "", "Access that a buffer's flags forbid",
                      "A kernel wrote to a read-only buffer, or read a write-only one.",
-                     .fallback_step = 5},
+                     .fallback_step = 6},
     [KIND_DIVISION] = {"division", ON_BY_DEFAULT, "", "Undefined integer division",
                        "A kernel divided an integer by zero, or the least value by -1.",
-                       CHANGES_COURSE, .fallback_step = 5},
+                       CHANGES_COURSE, .fallback_step = 6},
     [KIND_BARRIER] = {"barrier", ON_BY_DEFAULT, "", "Divergent barrier",
                       "Only part of a work-group reached a barrier, or another function that all "
                       "of it must call together with the same arguments.",
-                      CHANGES_COURSE | KNOWN_BY_PAIR, .fallback_step = 4},
+                      CHANGES_COURSE | KNOWN_BY_PAIR, .fallback_step = 5},
     [KIND_NAN] = {"nan", IN_ALL, "", "NaN or infinity",
                   "An operation made NaN or infinity out of finite operands, and that was used.",
-                  .fallback_step = 3},
+                  .fallback_step = 4},
     [KIND_UNINIT] = {"uninit", IN_ALL, "", "Use of an unwritten value",
                      "A value that nothing wrote decided a branch or an address, or was stored in "
                      "a buffer or an image.",
@@ -31,7 +31,7 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_OVERFLOW] = {"overflow", IN_ALL, "", "Integer overflow",
                        "A signed integer overflowed, a factor was too wide for mul24 or mad24, or "
                        "a floating-point value did not fit the integer that it was converted to.",
-                       .fallback_step = 3},
+                       .fallback_step = 4},
     [KIND_RACE] = {"race", IN_ALL, "", "Data race",
                    "Two work-items touched the same bytes of local or global memory, one of them "
                    "writing, with nothing to order them.",
@@ -53,7 +53,9 @@ const struct kind_row kinds[KIND_COUNT] = {
                      "A checked kernel that had no fault left other bytes than the original."},
     [KIND_HANG] = {"hang", BY_OWN_OPTION, "hang: ", "Hung kernel",
                    "A launch was still running when the time of --timeout had passed.",
-                   SET_BY_TIMEOUT | NEEDS_NO_SOURCE, .fallback_step = 3},
+                   SET_BY_TIMEOUT | NEEDS_NO_SOURCE, .fallback_step = 4},
+    [KIND_TRACE] = {"trace", NO_FAULT, "", "Step of a trace", "A traced work-item ran a statement.",
+                    .fallback_step = 3},
 };
 
 enum kind kind_named(const char *name)

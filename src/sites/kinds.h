@@ -21,6 +21,7 @@ enum kind {
     KIND_UNCHECKED,
     KIND_VERIFY,
     KIND_HANG,
+    KIND_TRACE,
     KIND_COUNT,
     KIND_NONE = KIND_COUNT
 };

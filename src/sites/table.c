@@ -4,10 +4,6 @@
 #define F(member) FIELD(THIS, member)
 #define N(member, schema) NESTED(THIS, member, schema)
 
-#define THIS struct place
-static const struct schema place = STRUCT_SCHEMA(THIS, F(file), F(line), F(source));
-#undef THIS
-
 #define THIS struct recorded_value
 static const struct schema value =
     STRUCT_SCHEMA(THIS, F(name), F(type), F(lanes), F(evaluated_bit));
@@ -18,19 +14,20 @@ static const struct schema piece = STRUCT_SCHEMA(THIS, F(text), F(format), F(val
 #undef THIS
 
 #define THIS struct site
-static const struct schema site =
-    STRUCT_SCHEMA(THIS, F(kind), N(place, place), F(function), F(message), F(note), F(access),
-                  F(is_atomic), F(gap_in), F(doubts), F(words), N(values, ARRAY_OF(value)),
-                  N(pieces, ARRAY_OF(piece)), N(operands, ARRAY_OF(value)));
+static const struct schema site = STRUCT_SCHEMA(
+    THIS, F(kind), N(place, source_place_schema), F(function), F(message), F(note), F(access),
+    F(is_atomic), F(gap_in), F(doubts), F(words), N(values, ARRAY_OF(value)),
+    N(pieces, ARRAY_OF(piece)), N(operands, ARRAY_OF(value)));
 #undef THIS
 
 #define THIS struct object_entry
-static const struct schema object =
-    STRUCT_SCHEMA(THIS, F(name), F(role), F(element), F(element_size), F(cell_size));
+static const struct schema object = STRUCT_SCHEMA(THIS, F(name), F(role), F(element),
+                                                  F(plain_element), F(element_size), F(cell_size));
 #undef THIS
 
 #define THIS struct call_entry
-static const struct schema call = STRUCT_SCHEMA(THIS, F(caller), F(first_path), N(place, place));
+static const struct schema call =
+    STRUCT_SCHEMA(THIS, F(caller), F(first_path), N(place, source_place_schema));
 #undef THIS
 
 #define THIS struct function_entry
@@ -69,15 +66,16 @@ static const struct schema check =
 
 #define THIS struct kernel_entry
 static const struct schema kernel = STRUCT_SCHEMA(
-    THIS, F(name), N(place, place), N(parameters, ARRAY_OF(parameter)), F(why_unchecked),
-    F(has_assert_params), F(calls_printf), F(needs_twin), F(lacks_room), F(has_barrier),
-    F(sees_groups), F(local_bytes), F(shows_width), F(size), N(guards, ARRAY_OF(guard)),
-    N(footprints, ARRAY_OF(footprint_schema)), N(terms, ARRAY_OF(term_schema)),
-    N(reach, reach_schema), N(checks, ARRAY_OF(check)));
+    THIS, F(name), N(place, source_place_schema), N(parameters, ARRAY_OF(parameter)),
+    F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin), F(lacks_room),
+    F(has_barrier), F(sees_groups), F(local_bytes), F(shows_width), F(size),
+    N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)),
+    N(terms, ARRAY_OF(term_schema)), N(reach, reach_schema), N(checks, ARRAY_OF(check)));
 #undef THIS
 
 #define THIS struct problem_entry
-static const struct schema problem = STRUCT_SCHEMA(THIS, N(place, place), F(message), F(gap_in));
+static const struct schema problem =
+    STRUCT_SCHEMA(THIS, N(place, source_place_schema), F(message), F(gap_in));
 #undef THIS
 
 #define THIS struct access_counts
@@ -89,4 +87,4 @@ static const struct schema accesses =
 const struct schema site_table_schema = STRUCT_SCHEMA(
     THIS, N(sites, ARRAY_OF(site)), N(objects, ARRAY_OF(object)), N(layouts, ARRAY_OF(layout)),
     N(functions, ARRAY_OF(function)), N(kernels, ARRAY_OF(kernel)), N(problems, ARRAY_OF(problem)),
-    F(proofs), F(stateful), N(accesses, accesses));
+    F(proofs), F(stateful), N(accesses, accesses), N(trace, POINTER_TO(trace_table_schema)));

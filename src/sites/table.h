@@ -7,13 +7,7 @@
 #include "proof/term.h"
 #include "sites/footprint.h"
 #include "sites/kinds.h"
-
-/* A line of the user's source. */
-struct place {
-    const char *file; /* "" in a program's own text, before any #line names a file */
-    unsigned line;
-    const char *source; /* the line's text, or "" if not known */
-};
+#include "sites/trace.h"
 
 enum value_type { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT, VALUE_DOUBLE, VALUE_POINTER };
 
@@ -54,8 +48,9 @@ struct site {
 /* A buffer, variable or array that an access may be checked against. */
 struct object_entry {
     const char *name;
-    const char *role;    /* such as "argument 0" or "a local array" */
-    const char *element; /* the name of the elements' type */
+    const char *role;          /* such as "argument 0" or "a local array" */
+    const char *element;       /* the name of the elements' type */
+    const char *plain_element; /* the same without typedefs */
     long long element_size;
     unsigned cell_size; /* the bytes that a record counts a place in; 0 if the object is no array */
 };
@@ -71,6 +66,19 @@ struct function_entry {
     const char *name;
     ARRAY(struct call_entry) calls; /* of this function, by rising first_path */
 };
+
+/* The last call of the chain that has this number, or NULL in a kernel. Each call has added its
+ * first_path to the number. This takes that off again, which leaves the caller's number. */
+static inline const struct call_entry *function_last_call(const struct function_entry *function,
+                                                          unsigned *path)
+{
+    const struct call_entry *taken = NULL;
+    EACH_IN (call, function->calls)
+        if (call->first_path <= *path)
+            taken = call;
+    *path -= taken ? taken->first_path : 0;
+    return taken;
+}
 
 /* The forms before LAYOUT_VECTOR have no parts. An opaque one, such as void, has a size of 1. */
 enum layout_form {
@@ -201,6 +209,7 @@ struct site_table {
     bool stateful;   /* the program has variables that outlive a launch */
 
     struct access_counts accesses;
+    const struct trace_table *trace; /* NULL unless the twin traces */
 };
 
 /* NULL if the kernel's twin needs nothing from that check. */

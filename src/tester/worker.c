@@ -126,6 +126,7 @@ static void run_test(struct builder *builder, const struct order *order)
     struct trial trial = {.name = order->entry->name, .device = builder->device};
     library->set_label(order->entry->name);
     bool cut_short = try_entry(&trial, builder, order);
+    library->end_traces();
     trial.failed |= !faults_end(&trial.reader, cut_short) || (cut_short && !trial.skipped);
     const struct instrumented *unit = trial.program ? library->unit_of(trial.program, NULL) : NULL;
     bool is_stateful = unit && unit->table && unit->table->stateful;

@@ -1,7 +1,8 @@
 differential_tests = \
 	tests/differential-groups.test \
 	tests/differential-harmless.test \
-	tests/differential-idioms.test
+	tests/differential-idioms.test \
+	tests/differential-traces.test
 TESTS += $(differential_tests)
 LONG_TESTS += tests/differential.test
 
@@ -41,5 +42,9 @@ EXTRA_DIST += \
 	tests/differential/races/check.py \
 	tests/differential/races/kernels.py \
 	tests/differential/samples.py \
+	tests/differential/traces/__init__.py \
+	tests/differential/traces/check.py \
+	tests/differential/traces/kernels.py \
+	tests/differential/traces/model.py \
 	tests/differential/trials.py \
 	tests/differential/unwritten.py

@@ -84,13 +84,12 @@ struct path path_of(struct node *lvalue)
     return path;
 }
 
-/* The name after the last . or -> of a swizzle. */
-static const char *selector_of(const struct program *program, const struct node *swizzle)
+const char *selector_of(const struct program *program, const struct node *node)
 {
-    unsigned start = swizzle->end;
+    unsigned start = node->end;
     while (word_length(program->unit->text + start - 1))
         start--;
-    return arena_copy(program->unit->text + start, swizzle->end - start);
+    return arena_copy(program->unit->text + start, node->end - start);
 }
 
 /* Which of a vector's lanes is the nth that a selector names. */

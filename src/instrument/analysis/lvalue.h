@@ -40,4 +40,7 @@ struct lanes {
 
 struct lanes lanes_of(const struct program *program, struct node *lvalue);
 
+/* The name of the member or the lanes that end the node's text. */
+const char *selector_of(const struct program *program, const struct node *node);
+
 #endif

@@ -211,6 +211,11 @@ const char *type_bare_name(const struct type *type)
     return spell(type, " __private __generic __global __local __constant const volatile restrict ");
 }
 
+const char *type_plain_name(const struct type *type)
+{
+    return type_bare_name(type_from(clang_getCanonicalType(type->source)));
+}
+
 const char *type_full_name(const struct type *type)
 {
     return spell(type, " __private __generic ");

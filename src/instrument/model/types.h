@@ -54,6 +54,9 @@ long long type_pointers_end(const struct type *type);
 const char *type_bare_name(const struct type *type);
 const char *type_full_name(const struct type *type);
 
+/* Without qualifiers and typedefs, so that two names of one type give the same. */
+const char *type_plain_name(const struct type *type);
+
 static inline bool type_is_number(const struct type *type)
 {
     return type->category == TYPE_INTEGER || type->category == TYPE_FLOAT;

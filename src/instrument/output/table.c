@@ -2,7 +2,7 @@
 
 #include "instrument/analysis/calls.h"
 #include "instrument/model/guard.h"
-#include "instrument/output/layouts.h"
+#include "instrument/model/layouts.h"
 #include "instrument/output/size.h"
 
 #include <string.h>

@@ -10,6 +10,7 @@ static int object_add(struct program *program, const char *name, const char *rol
         (struct object_entry){.name = name,
                               .role = role,
                               .element = sized ? type_bare_name(element) : "byte",
+                              .plain_element = sized ? type_plain_name(element) : "",
                               .element_size = sized ? element->size : 1};
     return (int)program->table->objects.count - 1 + CLASSERT_FIRST_OBJECT;
 }

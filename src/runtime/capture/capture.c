@@ -4,6 +4,7 @@
 #include "base/set.h"
 #include "base/text.h"
 #include "classert.h"
+#include "report/chosen.h"
 #include "report/report.h"
 #include "runtime/capture/test_file.h"
 #include "runtime/commands/waits.h"
@@ -76,8 +77,10 @@ static void add_occasion(struct capture *capture, struct occasion wanted)
 }
 
 /* A test has one launch, so it cannot show what is wrong among the host's calls. */
-static void watch(const struct fault *fault)
+static void watch(const struct fault *fault, bool is_first, void *unused)
 {
+    (void)is_first;
+    (void)unused;
     const unsigned of_host = kind_bit(KIND_API) | kind_bit(KIND_HAZARD) | kind_bit(KIND_LEAK) |
                              kind_bit(KIND_VERIFY) | kind_bit(KIND_UNCHECKED);
     char name[NAME_MAX];
@@ -105,6 +108,8 @@ static void watch(const struct fault *fault)
         say_not_captured(name, fault->launch, fault->kernel, CANNOT_WAIT);
 }
 
+static struct report_watcher watcher = {.see = watch};
+
 static void add_chosen_launch(struct capture *capture, const char *kernel)
 {
     char name[NAME_MAX];
@@ -113,17 +118,21 @@ static void add_chosen_launch(struct capture *capture, const char *kernel)
     char *title = text_format("launch %" PRIu64, capture->launch);
     add_occasion(capture,
                  (struct occasion){.name = name, .title = pool_adopt(&capture->pool, title)});
-    tally->met_chosen_launch = true;
+    for (const struct selection *item = options.capture_launches;
+         (item = launches_find(item, capture->launch)); item = item->next)
+        chosen_see_capture(item);
 }
 
 static void *begin(struct launch *launch)
 {
     const struct kernel *kernel = launch->command.kernel;
-    bool is_chosen = launch->number == options.capture_launch;
+    bool is_chosen = launches_find(options.capture_launches, launch->number);
+    if (options.capture_launches)
+        chosen_see_launch(launch->number);
     if (!kernel->selected || (!is_chosen && !options.captures_faults))
         return NULL;
     if (options.captures_faults)
-        report_set_watcher(watch);
+        report_watch(&watcher);
     struct capture *capture = replay_can_wait() || is_chosen ? calloc(1, sizeof *capture) : NULL;
     if (!capture)
         return NULL;

@@ -3,14 +3,19 @@
 #include "runtime/process.h"
 
 /* Those that need local memory most come first. */
-static const struct host_check *const checks[] = {
-    &argument_check, &dead_queue_check, &hazard_check, &barrier_check,
-    &race_check,     &uninit_check,     &hang_check,   NULL};
+static const struct host_check *const checks[] = {&argument_check, &dead_queue_check, &hazard_check,
+                                                  &barrier_check,  &race_check,       &uninit_check,
+                                                  &hang_check,     &trace_check,      NULL};
+
+static bool is_on(enum kind kind)
+{
+    return options.checks & kind_bit(kind) || kinds[kind].status == NO_FAULT;
+}
 
 /* Points `check` at each one that is on and has this member. */
 #define EACH_WITH(member)                                                             \
     for (const struct host_check *const *row = checks, *check; (check = *row); row++) \
-        if (check->member && options.checks & kind_bit(check->kind))
+        if (check->member && is_on(check->kind))
 
 void checks_expect_command(struct command *command)
 {
@@ -110,6 +115,12 @@ void checks_end_launch(struct launch *launch, bool enqueued, unsigned followed)
 {
     EACH_WITH (end_launch)
         check->end_launch(launch, enqueued, followed & kind_bit(check->kind));
+}
+
+void checks_follow_copy(const struct area *from, const struct area *to, cl_command_queue queue)
+{
+    EACH_WITH (follow_copy)
+        check->follow_copy(from, to, queue);
 }
 
 cl_int checks_read_written(const struct area *area, cl_command_queue queue, unsigned char **mask)

@@ -31,7 +31,7 @@ struct passing {
 
 /* A member is NULL if the check does not care. */
 struct host_check {
-    enum kind kind; /* the hooks are called only if this kind is on */
+    enum kind kind; /* the hooks are called only if this kind is on, or is no fault */
 
     /* These are called with no lock held. `status` is what the driver returned. */
     void (*expect_command)(struct command *command); /* this alone comes before the driver */
@@ -61,12 +61,13 @@ struct host_check {
      * own. */
     unsigned (*common_setting)(unsigned a, unsigned b);
 
-    /* For a launch that is saved: see checks_read_written. */
+    /* For a launch that is saved: see checks_follow_copy and checks_read_written. */
+    void (*follow_copy)(const struct area *from, const struct area *to, cl_command_queue queue);
     cl_int (*read_written)(const struct area *area, cl_command_queue queue, unsigned char **mask);
 };
 
 extern const struct host_check argument_check, dead_queue_check, hazard_check, barrier_check,
-    race_check, uninit_check, hang_check;
+    race_check, uninit_check, hang_check, trace_check;
 
 void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);
@@ -87,6 +88,9 @@ cl_int checks_pass_arguments(struct launch *launch, const struct passing *passin
 
 /* `followed` has the kinds that the launch ran with. */
 void checks_end_launch(struct launch *launch, bool enqueued, unsigned followed);
+
+/* We have copied some bytes for a replay, so what is known of them has to be copied too. */
+void checks_follow_copy(const struct area *from, const struct area *to, cl_command_queue queue);
 
 /* Sets *mask to a byte for each of the area's, to free, which is 0 if nothing has written that one.
  * It stays NULL if no check knows of such bytes. This waits for the queue, so hold no lock. */

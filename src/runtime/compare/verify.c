@@ -73,7 +73,7 @@ static void report_difference(const struct launch *launch, struct difference dif
 static const char *run_beside(const struct replay *replay, struct copies *earlier,
                               struct copies *results, struct difference *difference)
 {
-    const char *why_not = replay_run(replay, results);
+    const char *why_not = replay_run(replay, NULL, results);
     return why_not ? why_not : difference_find(difference, replay, compared, earlier, results);
 }
 

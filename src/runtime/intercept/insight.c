@@ -2,6 +2,7 @@
 
 #include "classert.h"
 #include "runtime/prepare/programs.h"
+#include "runtime/trace/chosen.h"
 
 static const struct instrumented *unit_of(cl_program handle, const char *kernel)
 {
@@ -13,5 +14,5 @@ static const struct instrumented *unit_of(cl_program handle, const char *kernel)
     return first ? first->instrumented : NULL;
 }
 
-__attribute__((visibility("default")))
-const struct insight classert_private_insight = {report_set_taker, classert_set_label, unit_of};
+__attribute__((visibility("default"))) const struct insight classert_private_insight = {
+    report_set_taker, classert_set_label, chosen_traces_restart, unit_of};

@@ -48,7 +48,7 @@ static cl_int run(struct launch *launch, struct outcome *outcome)
     if (kernel->valued_count < kernel->argument_count)
         arguments_supply_assert_params(kernel);
     in_use_refresh(kernel);
-    launch->binding = kernel_binding(kernel, launch->command.ledger->device);
+    twins_bind(launch);
     checks_begin_launch(launch);
     if (kernel->selected && !is_empty(launch))
         twins_try(launch, outcome);
@@ -140,6 +140,7 @@ cl_int launch_enqueue(struct launch *launch, const struct tool *const *tools, si
     }
     struct outcome outcome;
     command->launch_number = launch->number = ++launches;
+    launch->checks = options.checks;
     void *states[count + 1];
     for (size_t i = 0; i < count; i++)
         states[i] = tools[i]->begin(launch);

@@ -82,13 +82,20 @@ static enum attempt run_twin(struct launch *launch, struct outcome *outcome)
     return run_twin(launch, outcome);
 }
 
+static struct binding *with_fewer_checks(const struct launch *launch)
+{
+    const unsigned checks = launch->binding->twin->instrumented->checks,
+                   fewer = kinds_fewer(checks);
+    return fewer == checks ? NULL
+                           : kernel_with_checks(launch->command.kernel, launch->binding, fewer);
+}
+
 static void run_with_most_checks(struct launch *launch, struct outcome *outcome)
 {
     struct binding *first = launch->binding;
     enum attempt attempt = proofs_need_twin(launch) ? run_twin(launch, outcome) : ATTEMPT_DONE;
     uses_find(&launch->command, first);
-    while (attempt == ATTEMPT_TOO_DEMANDING &&
-           (launch->binding = kernel_fewer_checks(launch->command.kernel, launch->binding)))
+    while (attempt == ATTEMPT_TOO_DEMANDING && (launch->binding = with_fewer_checks(launch)))
         attempt = proofs_need_twin(launch) ? run_twin(launch, outcome) : ATTEMPT_DONE;
     if (attempt != ATTEMPT_DONE) {
         launch->binding = first;
@@ -96,10 +103,12 @@ static void run_with_most_checks(struct launch *launch, struct outcome *outcome)
     }
     outcome->checks = launch->binding->twin->instrumented->checks;
     const char *reason = first->twin->instrumented->why_fewer;
-    const unsigned lost = options.checks & ~outcome->checks;
+    if (!reason)
+        reason = *outcome->why_unchecked ? outcome->why_unchecked : "it cannot be instrumented";
+    const unsigned lost = launch->checks & ~outcome->checks;
     if (lost)
         launch_add_gap(launch, lost, "it runs without these checks: %s; with them, %s",
-                       kinds_text(lost).text, reason ? reason : outcome->why_unchecked);
+                       kinds_text(lost).text, reason);
     *outcome->why_unchecked = 0;
 }
 
@@ -112,6 +121,16 @@ static const char *why_no_twin(const struct launch *launch)
         return launch->binding->why_unchecked;
     return kernel->valued_count < kernel->argument_count ? "an argument is unset, or is no buffer"
                                                          : NULL;
+}
+
+void twins_bind(struct launch *launch)
+{
+    struct kernel *kernel = launch->command.kernel;
+    struct binding *usual = kernel_binding(kernel, launch->command.ledger->device);
+    struct binding *other = launch->checks != options.checks && usual && !usual->why_unchecked
+                                ? kernel_with_checks(kernel, usual, launch->checks)
+                                : NULL;
+    launch->binding = other ? other : usual;
 }
 
 void twins_try(struct launch *launch, struct outcome *outcome)

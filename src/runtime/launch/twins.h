@@ -11,7 +11,9 @@ struct outcome {
     char why_unchecked[512]; /* empty if the launch was checked, or proved safe */
 };
 
-/* This needs the kernel's lock. It leaves the binding that it has used in the launch. */
+/* These need the kernel's lock. twins_bind gives the launch the binding that has its checks, and
+ * twins_try leaves there the one that it has used. */
+void twins_bind(struct launch *launch);
 void twins_try(struct launch *launch, struct outcome *outcome);
 
 #endif

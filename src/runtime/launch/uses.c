@@ -147,7 +147,7 @@ void uses_find(struct command *command, struct binding *binding)
 {
     const struct footprints *footprints = binding->footprints;
     const size_t count = footprints->entry->footprints.count;
-    if (!hazards_are_on() || command->inputs)
+    if (!hazards_are_on() || !command->uses || command->inputs)
         return;
     if (!bring_up_to_date(command->kernel, binding) || count > MOST_USES) {
         report_gap(KIND_HAZARD);

@@ -3,7 +3,7 @@
 #include "base/lock.h"
 #include "report/patterns.h"
 #include "runtime/objects/lives.h"
-#include "runtime/prepare/fewer.h"
+#include "runtime/prepare/other_checks.h"
 #include "runtime/process.h"
 #include "sites/layout.h"
 #include "stacks/chain.h"
@@ -19,9 +19,9 @@ struct kernel *kernel_find(cl_kernel handle)
 
 static void binding_free(struct binding *binding)
 {
-    if (!binding)
-        return;
-    binding_free(binding->fewer);
+    struct binding *other, *following;
+    LL_FOREACH_SAFE (binding->others, other, following)
+        binding_free(other);
     footprints_free(binding->footprints);
     free(binding);
 }
@@ -172,16 +172,21 @@ struct binding *kernel_binding(struct kernel *kernel, cl_device_id device)
     return binding;
 }
 
-struct binding *kernel_fewer_checks(const struct kernel *kernel, struct binding *binding)
+struct binding *kernel_with_checks(const struct kernel *kernel, struct binding *binding,
+                                   unsigned checks)
 {
-    struct twin *twin = binding->fewer ? NULL : twin_with_fewer_checks(binding->twin);
+    struct binding *other;
+    for (other = binding->others; other && other->twin->asked_checks != checks;)
+        other = other->next;
+    struct twin *twin = other ? NULL : twin_with_checks(binding->twin, checks);
     struct plan *plan = twin ? twin_plan(twin, kernel->name) : NULL;
-    if (plan && !plan->entry->why_unchecked && takes_the_same(plan, kernel->plan))
-        binding->fewer = binding_new((struct binding){.device = binding->device,
-                                                      .twin = twin,
-                                                      .plan = plan,
-                                                      .facts = twin_device_facts(twin)});
-    return binding->fewer;
+    if (plan && !plan->entry->why_unchecked && takes_the_same(plan, kernel->plan) &&
+        (other = binding_new((struct binding){.device = binding->device,
+                                              .twin = twin,
+                                              .plan = plan,
+                                              .facts = twin_device_facts(twin)})))
+        LL_PREPEND(binding->others, other);
+    return other;
 }
 
 struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,

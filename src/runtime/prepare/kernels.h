@@ -98,8 +98,7 @@ struct binding {
      * shape in the process gets a new number, so what follows from one is worked out only once. */
     uint64_t shape, objects_version;
 
-    /* The binding for the twin with fewer checks, once a launch has needed one. */
-    struct binding *fewer;
+    struct binding *others; /* for the twins with other checks that have been needed */
     struct binding *next;
     uint32_t proofs[];
 };
@@ -144,7 +143,8 @@ struct kernel *kernel_find(cl_kernel handle);
 
 /* These need the kernel's lock, and return NULL on failure. */
 struct binding *kernel_binding(struct kernel *kernel, cl_device_id device);
-struct binding *kernel_fewer_checks(const struct kernel *kernel, struct binding *binding);
+struct binding *kernel_with_checks(const struct kernel *kernel, struct binding *binding,
+                                   unsigned checks);
 struct instance *kernel_instance(struct kernel *kernel, const struct variant *variant,
                                  cl_int *status);
 

@@ -3,8 +3,6 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/binaries.h \
 	src/runtime/prepare/builds.c \
 	src/runtime/prepare/builds.h \
-	src/runtime/prepare/fewer.c \
-	src/runtime/prepare/fewer.h \
 	src/runtime/prepare/footprints.c \
 	src/runtime/prepare/footprints.h \
 	src/runtime/prepare/going_ahead.c \
@@ -17,6 +15,8 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/launch_inputs.h \
 	src/runtime/prepare/links.c \
 	src/runtime/prepare/links.h \
+	src/runtime/prepare/other_checks.c \
+	src/runtime/prepare/other_checks.h \
 	src/runtime/prepare/plan.c \
 	src/runtime/prepare/plan.h \
 	src/runtime/prepare/programs.c \

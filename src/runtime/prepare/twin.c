@@ -53,11 +53,11 @@ static void free_variants(const struct twin *twin, struct variant *variants)
 
 void twin_free(struct twin *twin)
 {
-    if (twin->fewer) {
-        twin->fewer->units = NULL;
-        twin_free(twin->fewer);
+    struct twin *other, *unit, *next_unit;
+    LL_FOREACH_SAFE (twin->others, other, next_unit) {
+        other->units = NULL;
+        twin_free(other);
     }
-    struct twin *unit, *next_unit;
     LL_FOREACH_SAFE (twin->units, unit, next_unit)
         twin_free(unit);
     for (size_t i = 0; twin->plans && i < twin->plan_count; i++) {

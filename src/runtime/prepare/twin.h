@@ -29,8 +29,11 @@ struct twin {
     pthread_mutex_t lock;
     bool knows_device;
     struct device_facts facts;
-    /* The twin with fewer checks, once a kernel has needed one; both share `units`. */
-    struct twin *fewer;
+
+    /* The same program with other checks, as launches have needed them. These share `units`. */
+    struct twin *others;
+    unsigned asked_checks; /* only in a twin among some `others`; the instrumenter may have given
+                              fewer */
 
     struct twin *units; /* for several linked units: their own twins, which are not built */
     struct twin *next;

@@ -1,5 +1,7 @@
 #include "runtime/replay/copies.h"
 
+#include "runtime/checks/checks.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,9 +120,17 @@ static cl_mem piece_copy(const struct launch_memory *memory, const struct piece 
                                             piece->region, 0, NULL, NULL)
                   : next.clEnqueueCopyBuffer(memory->queue, source, copy, from ? 0 : piece->start,
                                              0, size, 0, NULL, NULL);
-    if (*status)
+    if (*status) {
         next.clReleaseMemObject(copy);
-    return *status ? NULL : copy;
+        return NULL;
+    }
+    if (piece->is_image || !memory->is_followed)
+        return copy;
+    storage_add(copy, &(struct making){0});
+    const struct area old = area_of_buffer(source, from ? 0 : piece->start, size),
+                      new = area_of_buffer(copy, 0, size);
+    checks_follow_copy(&old, &new, memory->queue);
+    return copy;
 }
 
 cl_int copies_make(struct copies *copies, const struct launch_memory *memory,
@@ -139,7 +149,7 @@ void copies_free(struct copies *copies)
 {
     for (size_t i = 0; copies->at && i < copies->memory->piece_count; i++) {
         if (copies->at[i].object)
-            next.clReleaseMemObject(copies->at[i].object);
+            hook_release_mem_object(copies->at[i].object);
         free(copies->at[i].bytes);
     }
     free(copies->at);
@@ -154,9 +164,12 @@ cl_mem copies_argument(const struct copies *copies, const struct placement *argu
     if (!copy)
         return NULL;
     if (argument->size == piece->end - piece->start)
-        return (*status = next.clRetainMemObject(copy)) ? NULL : copy;
+        return (*status = hook_retain_mem_object(copy)) ? NULL : copy;
     cl_buffer_region region = {argument->start - piece->start, argument->size};
-    return next.clCreateSubBuffer(copy, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
+    cl_mem part = next.clCreateSubBuffer(copy, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
+    if (copies->memory->is_followed)
+        storage_add(part, &(struct making){.whole = copy, .offset = region.origin});
+    return part;
 }
 
 static unsigned char *piece_read(const struct launch_memory *memory, const struct piece *piece,

@@ -32,6 +32,7 @@ struct placement {
 struct launch_memory {
     cl_context context;
     cl_command_queue queue; /* our own, in order, for making and reading copies */
+    bool is_followed;       /* the checks are to know as much of a copy as of the host's object */
     struct piece *pieces;
     struct placement *arguments;
     size_t piece_count, argument_count;
@@ -59,7 +60,8 @@ cl_int copies_make(struct copies *copies, const struct launch_memory *memory,
                    const struct copies *from, enum writability least);
 void copies_free(struct copies *copies);
 
-/* The object to pass in place of an argument, to release. NULL if its piece has no copy. */
+/* The object to pass in place of an argument, for hook_release_mem_object. NULL if its piece has no
+ * copy. */
 cl_mem copies_argument(const struct copies *copies, const struct placement *argument,
                        cl_int *status);
 

@@ -1,7 +1,9 @@
 #include "runtime/replay/replay.h"
 
 #include "classert.h"
+#include "runtime/checks/checks.h"
 #include "runtime/collect/ledger.h"
+#include "runtime/collect/sharing.h"
 #include "runtime/commands/waits.h"
 #include "runtime/launch/arguments.h"
 #include "runtime/launch/enqueue.h"
@@ -9,7 +11,9 @@
 #include "runtime/objects/user_events.h"
 #include "runtime/process.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
 bool replay_can_wait(void)
 {
@@ -58,7 +62,9 @@ const char *replay_open(struct replay *replay, const struct launch *launch)
     const struct binding *binding = kernel_binding(kernel, launch->command.ledger->device);
     const char *why_not = why_not_copyable(kernel, binding);
     if (!why_not) {
-        *replay = (struct replay){.launch = launch, .twin = binding->twin, .plan = binding->plan};
+        replay->launch = launch;
+        replay->twin = binding->twin;
+        replay->plan = binding->plan;
         why_not = error_of(keep_arguments(replay, kernel));
     }
     pthread_mutex_unlock(&kernel->lock);
@@ -97,20 +103,68 @@ const char *replay_why_not_again(const struct replay *replay)
     return svm_in_use() && table->accesses.unknown ? "it may reach SVM" : NULL;
 }
 
-/* The original is the host's own kernel, since Intel makes no other once the host has released the
- * program. */
-static cl_int enqueue_with(const struct launch *again, struct argument *arguments)
+const char *replay_prepare(struct replay *replay, const struct launch *launch,
+                           enum writability least)
+{
+    const char *why_not = replay_open(replay, launch);
+    if (why_not || (why_not = replay_why_not_again(replay)))
+        return why_not;
+    return replay_save(replay, least);
+}
+
+/* This is the host's own kernel, since Intel makes no other once the host has released the program.
+ */
+static const char *enqueue_as_original(const struct launch *again)
 {
     struct kernel *kernel = again->command.kernel;
+    cl_int status = arguments_pass(kernel, &(struct instance){.handle = kernel->handle});
+    return error_of(status ? status : enqueue_original(again));
+}
+
+static const char *enqueue_as_twin(struct launch *again, struct rerun *twin)
+{
+    struct outcome *outcome = &twin->outcome;
+    unsigned needed = 0;
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        needed |= (again->states[kind] = twin->states[kind]) ? kind_bit(kind) : 0;
+    *outcome = (struct outcome){0};
+    again->checks = twin->checks;
+    twins_bind(again);
+    checks_begin_launch(again);
+    twins_try(again, outcome);
+    checks_end_launch(again, false, outcome->checks);
+    struct gap *gap, *following;
+    LL_FOREACH_SAFE (again->gaps, gap, following) {
+        if (gap->kinds & needed)
+            snprintf(outcome->why_unchecked, sizeof outcome->why_unchecked, "%s",
+                     gap->reason ? gap->reason : NO_MEMORY);
+        free(gap->reason);
+        free(gap);
+    }
+    return *outcome->why_unchecked ? outcome->why_unchecked : NULL;
+}
+
+static const char *enqueue_with(struct launch *again, struct rerun *twin,
+                                struct argument *arguments)
+{
+    struct kernel *kernel = again->command.kernel;
+    ledger_prepare_log(again->command.ledger);
     pthread_mutex_lock(&kernel->lock);
     struct argument *hosts = arguments_swap(kernel, arguments);
-    cl_int status = arguments_pass(kernel, &(struct instance){.handle = kernel->handle});
-    if (!status)
-        status = enqueue_original(again);
+    const char *why_not = twin ? enqueue_as_twin(again, twin) : enqueue_as_original(again);
     arguments_swap(kernel, hosts);
-    arguments_pass(kernel, &(struct instance){.handle = kernel->handle});
+    if (!twin)
+        arguments_pass(kernel, &(struct instance){.handle = kernel->handle});
     pthread_mutex_unlock(&kernel->lock);
-    return status;
+    return why_not;
+}
+
+/* An order to stop at a timeout names a launch by its number, and stays in the log. */
+static uint64_t number_for_twin(const struct launch *first)
+{
+    enum { BEYOND_HOSTS = 1 << 29 };
+    static atomic_uint count;
+    return options.timeout ? BEYOND_HOSTS + ++count : first->number;
 }
 
 /* The host's launch, with none of its events. */
@@ -128,10 +182,26 @@ static struct launch launch_like(const struct launch *first)
                            .offset = first->offset,
                            .global = first->global,
                            .local = first->local,
-                           .number = first->number};
+                           .number = first->number,
+                           .is_replay = true};
 }
 
-const char *replay_run(const struct replay *replay, struct copies *results)
+static const char *run_with(const struct replay *replay, struct rerun *twin,
+                            struct argument *arguments)
+{
+    struct launch again = launch_like(replay->launch);
+    if (twin) {
+        twin->watcher.hidden_launch = again.number = number_for_twin(replay->launch);
+        report_watch(&twin->watcher);
+    }
+    const char *why_not = enqueue_with(&again, twin, arguments);
+    cl_int status = finish_unasked(again.command.queue);
+    if (twin)
+        report_unwatch(&twin->watcher);
+    return why_not ? why_not : error_of(status);
+}
+
+const char *replay_run(const struct replay *replay, struct rerun *twin, struct copies *results)
 {
     const struct launch_memory *memory = &replay->memory;
     struct argument arguments[memory->argument_count + 1];
@@ -140,14 +210,14 @@ const char *replay_run(const struct replay *replay, struct copies *results)
     for (size_t i = 0; i < memory->argument_count; i++) {
         arguments[i] = replay->arguments[i];
         passed[i] = status ? NULL : copies_argument(results, &memory->arguments[i], &status);
-        if (passed[i])
+        if (passed[i]) {
             arguments[i].bytes = &passed[i];
+            arguments[i].handle = passed[i];
+        }
     }
-    struct launch again = launch_like(replay->launch);
-    if (!status && !(status = enqueue_with(&again, arguments)))
-        status = finish_unasked(again.command.queue);
+    const char *why_not = status ? error_of(status) : run_with(replay, twin, arguments);
     for (size_t i = 0; i < memory->argument_count; i++)
         if (passed[i])
-            next.clReleaseMemObject(passed[i]);
-    return error_of(status);
+            hook_release_mem_object(passed[i]);
+    return why_not;
 }

@@ -240,6 +240,11 @@ static void end_launch(struct launch *launch, bool enqueued, bool followed)
     free(shadows);
 }
 
+static void follow_copy(const struct area *from, const struct area *to, cl_command_queue queue)
+{
+    shadow_note_copy(from, to, (struct shadow_turn){.queue = queue});
+}
+
 static cl_int read_written(const struct area *area, cl_command_queue queue, unsigned char **mask)
 {
     cl_int status;
@@ -265,4 +270,5 @@ const struct host_check uninit_check = {.kind = KIND_UNINIT,
                                         .pass_arguments = pass_arguments,
                                         .end_launch = end_launch,
                                         .common_setting = common_setting,
+                                        .follow_copy = follow_copy,
                                         .read_written = read_written};

@@ -1,6 +1,6 @@
-/* Describes the types that kernels take, so that tests and captures can fill and show them. */
-#ifndef CLASSERT_INSTRUMENT_OUTPUT_LAYOUTS_H
-#define CLASSERT_INSTRUMENT_OUTPUT_LAYOUTS_H
+/* Describes types, so that tests and captures can fill values of them, and traces can show them. */
+#ifndef CLASSERT_INSTRUMENT_MODEL_LAYOUTS_H
+#define CLASSERT_INSTRUMENT_MODEL_LAYOUTS_H
 
 #include "instrument/model/types.h"
 #include "sites/table.h"

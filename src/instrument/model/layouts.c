@@ -1,4 +1,4 @@
-#include "instrument/output/layouts.h"
+#include "instrument/model/layouts.h"
 
 #include <uthash.h>
 
@@ -26,7 +26,7 @@ static struct layout_entry describe(struct site_table *table, const struct type 
     if (canonical.kind == CXType_Atomic)
         return describe(table, type_from(clang_Type_getValueType(canonical)));
     if (type->category == TYPE_IMAGE) {
-        layout.name = type_bare_name(type_from(canonical));
+        layout.name = type_plain_name(type);
     } else if (type->size > 0 && (type_is_vector(type) || type->category == TYPE_ARRAY)) {
         layout.form = type_is_vector(type) ? LAYOUT_VECTOR : LAYOUT_ARRAY;
         layout.count = type->count;

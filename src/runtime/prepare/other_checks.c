@@ -1,9 +1,10 @@
-#include "runtime/prepare/fewer.h"
+#include "runtime/prepare/other_checks.h"
 
 #include "runtime/prepare/instrumenter.h"
 #include "runtime/prepare/links.h"
 
 #include <string.h>
+#include <utlist.h>
 
 static struct instrumented *instrument_again(const struct twin *twin, unsigned checks)
 {
@@ -15,17 +16,18 @@ static struct instrumented *instrument_again(const struct twin *twin, unsigned c
     return job_finish(&job);
 }
 
-struct twin *twin_with_fewer_checks(struct twin *twin)
+struct twin *twin_with_checks(struct twin *twin, unsigned checks)
 {
-    unsigned checks = kinds_fewer(twin->instrumented->checks);
+    struct twin *other;
     pthread_mutex_lock(&twin->lock);
-    if (!twin->fewer && checks != twin->instrumented->checks &&
-        (twin->fewer = twin_new(twin->context, twin->device, instrument_again(twin, checks),
-                                twin->link_options))) {
-        strcpy(twin->fewer->instrumented->name, twin->instrumented->name);
-        twin->fewer->units = twin->units;
+    LL_SEARCH_SCALAR(twin->others, other, asked_checks, checks);
+    if (!other && (other = twin_new(twin->context, twin->device, instrument_again(twin, checks),
+                                    twin->link_options))) {
+        strcpy(other->instrumented->name, twin->instrumented->name);
+        other->units = twin->units;
+        other->asked_checks = checks;
+        LL_PREPEND(twin->others, other);
     }
-    struct twin *fewer = twin->fewer;
     pthread_mutex_unlock(&twin->lock);
-    return fewer && fewer->table ? fewer : NULL;
+    return other;
 }

@@ -1,0 +1,14 @@
+libclassert_la_SOURCES += \
+	src/trace/decode.c \
+	src/trace/listing.c \
+	src/trace/listing.h \
+	src/trace/orders.c \
+	src/trace/orders.h \
+	src/trace/records.c \
+	src/trace/records.h \
+	src/trace/tell.c \
+	src/trace/tell.h \
+	src/trace/trace.c \
+	src/trace/trace.h \
+	src/trace/words.c \
+	src/trace/words.h

@@ -1,0 +1,10 @@
+# Traces, and the other ways to look inside a kernel.
+
+trace_tests = \
+	tests/trace/chosen.test \
+	tests/trace/faults.test \
+	tests/trace/hosts.test
+
+TESTS += $(trace_tests)
+EXTRA_DIST += $(trace_tests) tests/trace/common.sh tests/trace/hosts.py tests/trace/pixels.cl \
+	tests/trace/steps.cl
