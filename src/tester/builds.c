@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "classert.h"
 #include "data/format.h"
+#include "tester/checkout.h"
 #include "tester/confine.h"
 #include "tester/memory.h"
 
@@ -142,7 +143,8 @@ static void build_file(struct builder *builder, struct build *build, unsigned st
 
 /* The saved text, with the user's files as they are now in the place of the lines that name them.
  */
-static const char *live_source(struct reader *reader, const char *name)
+static const char *live_source(struct reader *reader, const struct checkout *checkout,
+                               const char *name)
 {
     char *saved = file_read(confine_path(reader, name), NULL);
     if (!saved)
@@ -150,26 +152,44 @@ static const char *live_source(struct reader *reader, const char *name)
     const char *source = "", *rest = must(pool_adopt(reader->pool, saved));
     for (const char *line; (line = strstr(rest, "\n" LIVE_FILE));) {
         const char *start = line + strlen("\n" LIVE_FILE), *end = start + strcspn(start, "\r\n");
-        const char *path = pooled_part(reader->pool, start, (size_t)(end - start));
+        const char *path =
+            checkout_path(checkout, pooled_part(reader->pool, start, (size_t)(end - start)));
         char *text = file_read_source(path, &(size_t){0});
         if (!text)
-            mistake(reader, "--live cannot read %s, from %s: %s", path, reader->script->host_folder,
+            mistake(reader, "--live cannot read %s, from %s: %s", path, checkout->folder,
                     strerror(errno));
-        source = pooled_format(reader->pool, "%s%.*s\n%s", source, (int)(line - rest), rest, text);
+        source = pooled_format(
+            reader->pool, "%s%s\n%s", source,
+            checkout_text(checkout, pooled_part(reader->pool, rest, (size_t)(line - rest))), text);
         free(text);
         rest = end;
     }
-    return pooled_format(reader->pool, "%s%s", source, rest);
+    return pooled_format(reader->pool, "%s%s", source, checkout_text(checkout, rest));
 }
 
-/* FILE OPTION... */
+static text_array live_options(struct pool *pool, const struct checkout *checkout, text_array saved)
+{
+    text_array options = {0};
+    EACH_IN (word, saved) {
+        const bool is_path =
+            word > saved.at && (!strcmp(word[-1], "-I") || !strcmp(word[-1], "-include"));
+        *PUSH(pool, options) = is_path ? checkout_path(checkout, *word)
+                               : !strncmp(*word, "-I", 2) && (*word)[2]
+                                   ? pooled_format(pool, "-I%s", checkout_path(checkout, *word + 2))
+                                   : checkout_text(checkout, *word);
+    }
+    return options;
+}
+
+/* FILE OPTION... The checkout is NULL unless the build is for --live. */
 static cl_program compile_unit(struct builder *builder, struct build *build, struct reader *reader,
-                               text_array words, bool live, bool separate)
+                               text_array words, const struct checkout *live, bool separate)
 {
     text_array all = {0}, options = {words.at + 1, words.count - 1};
     const char *source, *here[] = {"-I."};
     if (live) {
-        source = live_source(reader, words.at[0]);
+        source = live_source(reader, live, words.at[0]);
+        options = live_options(reader->pool, live, options);
     } else {
         EACH_IN (option, options)
             if (!option_is_portable(*option))
@@ -192,21 +212,31 @@ static void build_units(struct builder *builder, struct build *build, struct rea
     struct script *script = builder->script;
     bool live = builder->live && script->live_sources.count && script->host_folder;
     word_lines lines = live ? script->live_sources : script->sources;
-    const char *folder = live ? script->host_folder : script->folder;
     reader_start(reader, (struct comment){.text = "", .line = lines.at[0].line});
     if (builder->live && !live)
         reader_say(reader,
                    "note: no file of this program is known, so --live builds the saved one");
     if (!builder->first_folder)
         builder->first_folder = pool_adopt(&script->pool, get_current_dir_name());
+    const struct checkout checkout =
+        live ? checkout_find(script, must((char *)builder->first_folder))
+             : (struct checkout){.folder = script->folder};
+    const char *folder = checkout.folder;
+    if (checkout.ours)
+        reader_say(reader, "note: --live builds from %s", checkout.ours);
+    else if (live)
+        reader_say(reader,
+                   "note: none of the program's files is in %s, so --live builds from %s, where "
+                   "the capture was made",
+                   builder->first_folder, folder);
     if (chdir(folder))
         mistake(reader, "cannot go to %s: %s", folder, strerror(errno));
     cl_program *units = must(pool_new(&script->pool, lines.count * sizeof(cl_program)));
     cl_uint count = 0;
     for (; count < lines.count; count++) {
         reader_start(reader, (struct comment){.text = "", .line = lines.at[count].line});
-        if (!(units[count] = compile_unit(builder, build, reader, lines.at[count].words, live,
-                                          lines.count > 1)))
+        if (!(units[count] = compile_unit(builder, build, reader, lines.at[count].words,
+                                          live ? &checkout : NULL, lines.count > 1)))
             break;
     }
     if (lines.count == 1) {

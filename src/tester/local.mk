@@ -5,6 +5,8 @@ bin_classert_SOURCES += \
 	src/tester/buffers.h \
 	src/tester/builds.c \
 	src/tester/builds.h \
+	src/tester/checkout.c \
+	src/tester/checkout.h \
 	src/tester/comments.c \
 	src/tester/comments.h \
 	src/tester/compare.c \
