@@ -47,6 +47,8 @@ src_libcommon_la_SOURCES = \
 src_libcommon_la_LIBADD = $(JANSSON_LIBS)
 
 src_libreport_la_SOURCES = \
+	src/settings/insertions.c \
+	src/settings/insertions.h \
 	src/settings/options.c \
 	src/settings/options.h \
 	src/settings/selection.c \

@@ -173,3 +173,17 @@ const char *text_after_mark(const char *text)
 {
     return strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
 }
+
+static bool path_ends_with(const char *path, const char *end)
+{
+    while (!strncmp(end, "./", 2))
+        end += 2;
+    const size_t whole = strlen(path), length = strlen(end);
+    return length <= whole && !strcmp(path + whole - length, end) &&
+           (length == whole || path[whole - length - 1] == '/');
+}
+
+bool text_paths_agree(const char *a, const char *b)
+{
+    return path_ends_with(a, b) || path_ends_with(b, a);
+}

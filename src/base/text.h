@@ -43,4 +43,7 @@ void text_put_line_directive(FILE *out, unsigned line, const char *path);
 /* Skips a byte-order mark. */
 const char *text_after_mark(const char *text);
 
+/* Whether one path is the other with more folders before it, or the same. */
+bool text_paths_agree(const char *a, const char *b);
+
 #endif

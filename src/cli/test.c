@@ -20,7 +20,7 @@ const struct argp_option test_options[] = {
     {"device", DEVICE, "P[:D]", 0, "where to run; with several, results are also compared", 0},
     {"filter", FILTER, "REGEX", 0, "run only the tests whose names match", 0},
     {"list", LIST, NULL, 0, "print the tests' names, and run nothing", 0},
-    {"live", LIVE, NULL, 0, "build a capture from the user's files as they are now", 0},
+    {"live", LIVE, NULL, 0, "build a capture from the files of the current checkout", 0},
     {0},
 };
 
@@ -185,7 +185,7 @@ int command_test(char **words)
                            : finish(options.suppressions, "no test was run");
     if (!runner.lists)
         tap_finish(&runner.tap);
-    if (runner.tap.failed)
+    if (runner.tap.failed || nest_tally(0)->unmet_insertions)
         return options.error_exitcode < 0 ? EXIT_FAILURE : options.error_exitcode;
     if (!runner.tap.count && !runner.listed)
         refuse(EXIT_FAILURE, "found no tests%s", runner.filters.count ? " that match" : "");

@@ -127,6 +127,18 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/frontend/preprocess.h \
 	src/instrument/frontend/samplers.c \
 	src/instrument/frontend/samplers.h \
+	src/instrument/insert/edits.c \
+	src/instrument/insert/edits.h \
+	src/instrument/insert/effects.c \
+	src/instrument/insert/effects.h \
+	src/instrument/insert/expand.c \
+	src/instrument/insert/expand.h \
+	src/instrument/insert/insert.c \
+	src/instrument/insert/insert.h \
+	src/instrument/insert/markers.c \
+	src/instrument/insert/markers.h \
+	src/instrument/insert/places.c \
+	src/instrument/insert/places.h \
 	src/instrument/instrument.c \
 	src/instrument/instrument.h \
 	src/instrument/main.c \

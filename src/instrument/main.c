@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "instrument/frontend/linked.h"
 #include "instrument/frontend/preprocess.h"
+#include "instrument/insert/insert.h"
 #include "instrument/instrument.h"
 #include "instrument/model/arena.h"
 
@@ -18,13 +19,15 @@ static void *answer_request(void *argument)
 {
     const struct request *request = argument;
     struct answer answer = {0};
+    EACH_IN (linked, request->linked)
+        linked->unit = insert(request, linked->unit, linked->insertions, &answer);
     const struct preprocessed *unit = request->linked.count ? linked_join(request) : request->unit;
     if (!unit) {
         preprocess(request, &answer);
         unit = answer.unit;
     }
     if (unit)
-        instrument(request, unit, &answer);
+        instrument(request, insert(request, unit, request->insertions, &answer), &answer);
     const char *text = schema_write(&answer_schema, &answer);
     if (!text)
         give_up("the instrumenter ran out of memory");

@@ -1,5 +1,6 @@
 #include "report/chosen.h"
 
+#include "report/insertions.h"
 #include "report/nest.h"
 #include "report/patterns.h"
 #include "report/report.h"
@@ -48,6 +49,7 @@ static struct words why_unmet(uint64_t number)
 
 void chosen_report_unmet(const struct options *options, const struct options *inherited)
 {
+    insertions_report_unmet(options->insertions, inherited ? inherited->insertions : NULL);
     const struct selection *item = options->capture_launches;
     for (; item && !(inherited && inherited->capture_launches); item = item->next)
         if (!patterns_was_met(capture_option(item).text))

@@ -1,4 +1,4 @@
-/* Some options choose a launch, which may never come. The run then says so at its end. */
+/* Some options choose a launch or a line, which may never come. The run then says so at its end. */
 #ifndef CLASSERT_REPORT_CHOSEN_H
 #define CLASSERT_REPORT_CHOSEN_H
 

@@ -27,6 +27,8 @@ src_libreport_la_SOURCES += \
 	src/report/host.h \
 	src/report/host_folder.c \
 	src/report/host_folder.h \
+	src/report/insertions.c \
+	src/report/insertions.h \
 	src/report/journal.c \
 	src/report/journal.h \
 	src/report/json.c \

@@ -158,6 +158,7 @@ void summary_put_verdict(const struct tally *tally, int signal, FILE *out)
     put_aside(out, tally->unverified_launches, "not verified");
     put_aside(out, tally->skipped_launches, "skipped");
     put_aside(out, tally->suppressed, "suppressed");
+    put_aside(out, tally->unmet_insertions, "of --print-at and --assert-at had no effect");
     put_counted_aside(out, tally->gaps, "gap reported as unchecked", "gaps reported as unchecked");
     put_counted_aside(out, tally->unjudged_overlaps, "overlap of commands not judged",
                       "overlaps of commands not judged");

@@ -32,6 +32,7 @@ struct tally {
     atomic_ullong unchecked_launches; /* launches with no checks at all, even if suppressed */
     atomic_ullong unchecked_kernels;  /* distinct reports of such launches; each fails the run */
     atomic_ullong gaps;               /* the other `unchecked` records */
+    atomic_ullong unmet_insertions;   /* see insertions.h; each fails the run */
     atomic_ullong unjudged_overlaps;  /* pairs of commands that may or may not be a hazard */
     /* Masks of the kinds that some process had on, and that some process had off or cut back. */
     atomic_uint kinds_on, kinds_missed;
@@ -62,7 +63,8 @@ struct tally *tally_map(const char *path, bool create);
 
 static inline bool tally_has_failed(const struct tally *tally, bool strict)
 {
-    return tally->faults || tally->unchecked_kernels || (strict && !tally->programs);
+    return tally->faults || tally->unchecked_kernels || tally->unmet_insertions ||
+           (strict && !tally->programs);
 }
 
 /* Adds a device's name, unless it is there. */

@@ -43,6 +43,8 @@ enum key {
     CAPTURE_LIMIT,
     TRACE,
     TRACE_BUFFER,
+    PRINT_AT,
+    ASSERT_AT,
     VERBOSE,
     HELP,
 };
@@ -97,6 +99,9 @@ const struct argp_option options_table[] = {
      "the one that writes that element; or fault, for each one that fails",
      0},
     {"trace-buffer", TRACE_BUFFER, "SIZE", 0, "room for the traces of one launch (default 16M)", 0},
+    {"print-at", PRINT_AT, "WHAT", 0,
+     "FILE:LINE:EXPRESSION: act as a PRINT of the expression before that line's statement", 0},
+    {"assert-at", ASSERT_AT, "WHAT", 0, "FILE:LINE:CONDITION: the same for an assert", 0},
     {"verbose", VERBOSE, NULL, 0,
      "also name each checked program, each failing host call, and the time of each build", 0},
     {"help", HELP, NULL, 0, "show this help", 0},
@@ -331,6 +336,11 @@ static char *apply(struct options *options, int key, const char *text)
         return add_trace(options, text);
     case TRACE_BUFFER:
         return set_trace_buffer(options, text);
+    case PRINT_AT:
+    case ASSERT_AT:
+        return insertion_requests_add(&options->insertions,
+                                      key == PRINT_AT ? KIND_PRINT : KIND_ASSERT, text,
+                                      options->folder);
     case PROVE:
         return set_prove(options, text);
     case TIMEOUT:
@@ -406,6 +416,7 @@ void options_free(struct options *options)
     free(options->capture);
     selection_free(options->capture_launches);
     trace_requests_free(options->traces);
+    insertion_requests_free(options->insertions);
     suppressions_free(options->suppressions);
 }
 

@@ -3,6 +3,7 @@
 #define CLASSERT_SETTINGS_OPTIONS_H
 
 #include "base/set.h"
+#include "settings/insertions.h"
 #include "settings/suppressions.h"
 #include "settings/traces.h"
 
@@ -44,6 +45,7 @@ struct options {
     struct trace_request *traces;
     bool traces_faults;
     size_t trace_buffer; /* in bytes */
+    struct insertion_request *insertions;
     struct pattern *patterns;
     struct suppression *suppressions;
     struct set *rule_files; /* the files that `suppressions` came from */

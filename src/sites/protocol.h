@@ -20,6 +20,12 @@ struct include_line {
     const char *name;
 };
 
+/* A #define or an #undef, which counts from the unit's line with this index on. */
+struct definition {
+    unsigned line;
+    const char *text;
+};
+
 /* A program after preprocessing. It needs no file, so a host's cached binary can still be checked
  * after the headers that it was built from have changed. */
 struct preprocessed {
@@ -29,15 +35,43 @@ struct preprocessed {
     ARRAY(unsigned) lines;           /* for each line: an index in `names`, then a line number */
     ARRAY(struct source_file) files; /* as the user wrote them, for reports to quote */
     ARRAY(struct include_line) includes;
+    ARRAY(struct definition) definitions; /* for the macros in an insertion */
 
     /* Only inside the instrumenter, where it has joined linked units: the language of each. */
     ARRAY(text_array) languages;
 };
 
+/* A line of a program's own text. A host's strings may put many lines of its file on one. */
+struct line_part {
+    unsigned line;
+    /* The line's text up to the part's start, and up to its end. Each is NULL if the part starts or
+     * ends with the line. */
+    const char *before, *through;
+};
+
+/* A --print-at or an --assert-at. */
+struct insertion {
+    unsigned kind; /* KIND_PRINT or KIND_ASSERT */
+    const char *file;
+    unsigned line;
+    const char *expression;
+    ARRAY(struct line_part) in_program; /* where the program's own text has that line */
+};
+typedef ARRAY(struct insertion) insertion_array;
+
+/* What came of an insertion at one place where a unit has its file. */
+struct insertion_outcome {
+    unsigned number;     /* the insertion's index */
+    bool has_code;       /* something of the line is left after preprocessing */
+    const char *refusal; /* NULL if the insertion was made, or there is no code */
+};
+typedef ARRAY(struct insertion_outcome) outcome_array;
+
 /* One of the units that a program is linked from. */
 struct linked_unit {
     const struct preprocessed *unit;
     const char *name; /* for reports, where the source has no #line */
+    insertion_array insertions;
 };
 
 /* The twin of linked units is compiled once for each, with this macro defined as its index. */
@@ -62,6 +96,7 @@ struct request {
     unsigned checks;         /* a mask of kinds */
     bool separate;           /* the program is compiled now, and linked later */
     long long argument_room; /* the bytes that a kernel's arguments may take */
+    insertion_array insertions;
 
     /* From an earlier answer, or NULL. With it, none of the members below is needed. */
     const struct preprocessed *unit;
@@ -87,6 +122,7 @@ struct answer {
     const struct preprocessed *unit; /* NULL if the request had the unit */
     const char *twin;                /* the instrumented source */
     const struct site_table *table;
+    outcome_array insertions;
 
     /* The answer stays true while the unit's files on disk are unchanged and these paths do not
      * exist, unless it is changeable, as it is for a source that uses __TIME__. */

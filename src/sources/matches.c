@@ -1,5 +1,6 @@
 #include "sources/matches.h"
 
+#include "base/text.h"
 #include "sources/copies.h"
 
 #include <string.h>
@@ -110,6 +111,38 @@ struct candidates matches_locate(struct matches *matches, unsigned line, const c
     if (!best || best->file.doubt >= DOUBT_IN_CACHE || matches->pool.failed)
         found.certain = NULL;
     return found;
+}
+
+/* A file's strings overlap the file itself, and several files may have the same text. */
+static bool is_seen(size_t *seen, size_t *count, size_t start)
+{
+    for (size_t i = 0; i < *count; i++)
+        if (seen[i] == start)
+            return true;
+    seen[(*count)++] = start;
+    return false;
+}
+
+void matches_find_line(const struct matches *matches, const char *file, unsigned line,
+                       span_visitor *visit, void *data)
+{
+    const struct match *match;
+    size_t count;
+    LL_COUNT(matches->found, match, count);
+    size_t seen[count + 1];
+    count = 0;
+    LL_FOREACH (matches->found, match) {
+        if (!text_paths_agree(match->file.path, file) || line < match->lines[0] ||
+            line > match->lines[match->size - 1])
+            continue;
+        size_t start = 0, end;
+        while (match->lines[start] < line)
+            start++;
+        for (end = start; end < match->size && match->lines[end] == line;)
+            end++;
+        if (!is_seen(seen, &count, match->start + start))
+            visit(match->start + start, match->start + end, data);
+    }
 }
 
 void matches_free(struct matches *matches)

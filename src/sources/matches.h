@@ -37,6 +37,12 @@ struct candidates {
  * `words` that are on it, if not NULL, then tell which. */
 struct candidates matches_locate(struct matches *matches, unsigned line, const char *words);
 
+/* Visits each place where the program has a line of a file whose path agrees with `file`. The
+ * offsets are in the program's piece. They are equal if the line is blank. */
+typedef void span_visitor(size_t start, size_t end, void *data);
+void matches_find_line(const struct matches *matches, const char *file, unsigned line,
+                       span_visitor *visit, void *data);
+
 void matches_free(struct matches *matches);
 
 #endif

@@ -1,5 +1,6 @@
 #include "sources/sources.h"
 
+#include "base/files.h"
 #include "base/lock.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -7,6 +8,7 @@
 #include "sources/folders.h"
 #include "stacks/frames.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -228,4 +230,50 @@ struct origin sources_locate(const char *name, unsigned line, const char *quote,
     origin.candidates = copied(origin.candidates, pool);
     pthread_mutex_unlock(&lock);
     return origin;
+}
+
+struct translating {
+    const char *text;
+    span_visitor *visit;
+    void *data;
+};
+
+/* The offset in the text of a character of its piece. */
+static size_t offset_in_text(const char *text, size_t index)
+{
+    const char *at = text_after_mark(text);
+    while (*at && (isspace((unsigned char)*at) || index--))
+        at++;
+    return (size_t)(at - text);
+}
+
+static void translate_span(size_t start, size_t end, void *data)
+{
+    const struct translating *to = data;
+    const size_t first = offset_in_text(to->text, start);
+    to->visit(first, start < end ? offset_in_text(to->text, end - 1) + 1 : first, to->data);
+}
+
+void sources_find_line(const char *name, const char *text, struct file_line wanted,
+                       span_visitor *visit, void *data)
+{
+    struct translating translating = {text, visit, data};
+    char *named = file_read(wanted.path, NULL);
+    if (named) {
+        struct matches matches = {.program = piece_of(text)};
+        matches_add_file(&matches, (struct searched_file){.path = wanted.path}, named);
+        matches_find_line(&matches, wanted.path, wanted.line, translate_span, &translating);
+        matches_free(&matches);
+        free(named);
+        return;
+    }
+    struct source *source;
+    pthread_mutex_lock(&lock);
+    HASH_FIND_STR(sources, name, source);
+    if (source && !strcmp(source->text, text)) {
+        if (!source->was_searched)
+            search(source);
+        matches_find_line(&source->matches, wanted.file, wanted.line, translate_span, &translating);
+    }
+    pthread_mutex_unlock(&lock);
 }

@@ -30,4 +30,14 @@ struct origin {
 struct origin sources_locate(const char *name, unsigned line, const char *quote, const char *words,
                              struct pool *pool);
 
+struct file_line {
+    const char *file; /* as the user named the file */
+    const char *path; /* if there is no file here, those that reports would find are searched */
+    unsigned line;
+};
+
+/* The other way round: visits each span of a program's text that came from that line. */
+void sources_find_line(const char *name, const char *text, struct file_line wanted,
+                       span_visitor *visit, void *data);
+
 #endif

@@ -19,7 +19,7 @@ size_t pointer_parameters(const struct function *function)
     return count;
 }
 
-static bool is_elsewhere(const struct program *program, const char *name)
+bool calls_is_elsewhere(const struct program *program, const char *name)
 {
     if (!program->separate || !strcmp(name, "printf") || !strncmp(name, "__", 2))
         return false;
@@ -52,7 +52,7 @@ static void explore(struct program *program, struct function *function, bool *ac
         struct function *callee = node->function;
         if (node->form != NODE_CALL)
             continue;
-        if (!callee && is_elsewhere(program, node->callee))
+        if (!callee && calls_is_elsewhere(program, node->callee))
             function->why_unchecked =
                 arena_format("it calls %s, which is in a separately compiled unit", node->callee);
         if (callee) {

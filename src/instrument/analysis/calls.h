@@ -30,4 +30,7 @@ long long argument_bytes(const struct function *kernel);
 
 struct list local_variables(const struct function *kernel);
 
+/* Whether the function of this name is defined in another unit, which is compiled separately. */
+bool calls_is_elsewhere(const struct program *program, const char *name);
+
 #endif

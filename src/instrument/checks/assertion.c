@@ -98,8 +98,8 @@ static void write_assertion(struct writer *writer, const struct guard *guard)
     put(writer, "({ ");
     if (!guard->proved)
         capture_operands(writer, guard->data);
-    put(writer, "if (CLASSERT_RARELY(classert_any(!(%N))) && !(%s0)) { ", guard->condition,
-        guard_proof(guard));
+    put(writer, "if (CLASSERT_RARELY(%s(!(%N))) && !(%s0)) { ",
+        type_is_vector(guard->condition->type) ? "any" : "", guard->condition, guard_proof(guard));
     for (size_t i = REST; i < call->operands.count; i++)
         if (!literal_text(operand(call, i)))
             lift(writer, operand(call, i));

@@ -137,3 +137,14 @@ void format_read(struct program *program, struct site *site, const struct node *
             reading.next++;
     }
 }
+
+void format_list(struct program *program, struct site *site, const struct node *call,
+                 struct list *values)
+{
+    struct reading reading = {program, call, 1, values, site};
+    while (reading.next < call->operands.count)
+        if (literal_text(operand(call, reading.next)))
+            add_text(&reading, literal_text(operand(call, reading.next++)));
+        else
+            add_value(&reading, "", 0);
+}

@@ -13,4 +13,8 @@ void format_read(struct program *program, struct site *site, const struct node *
 /* The bytes of a string literal, or NULL for anything else. */
 const char *literal_text(const struct node *node);
 
+/* The same for a call whose arguments, after the first, are shown as they are. */
+void format_list(struct program *program, struct site *site, const struct node *call,
+                 struct list *values);
+
 #endif

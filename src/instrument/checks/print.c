@@ -1,10 +1,14 @@
-/* PRINT, which assert.cl leaves as __classert_print(format, ...). */
+/* PRINT, which assert.cl leaves as __classert_print(format, ...). For --print-at the format is 0,
+ * and the other arguments are the texts and the values to show, in turn. */
 #include "instrument/checks/format.h"
 
 static void describe(struct program *program, struct guard *guard)
 {
     struct site *site = site_add(program, guard, KIND_PRINT, "");
-    format_read(program, site, guard->node, 0, guard->data);
+    if (node_is_null(operand(guard->node, 0)))
+        format_list(program, site, guard->node, guard->data);
+    else
+        format_read(program, site, guard->node, 0, guard->data);
     shown_describe(site, guard->data);
 }
 

@@ -101,7 +101,8 @@ static bool announces_generic_space(text_array language)
 }
 
 /* The dialect that gets furthest is the likeliest to be the driver's, so its error is the cause. */
-CXTranslationUnit dialect_parse(const struct unit *unit, text_array language, bool *generic)
+static CXTranslationUnit try_dialects(const struct unit *unit, text_array language, bool *generic,
+                                      struct error *cause)
 {
     const char *text = assembly_made_neutral(unit->text);
     struct error furthest = {0};
@@ -115,5 +116,22 @@ CXTranslationUnit dialect_parse(const struct unit *unit, text_array language, bo
             furthest = error;
         clang_disposeTranslationUnit(parsed);
     }
-    give_up("Clang rejects the source: %s: %s", unit_where(unit, furthest.at), furthest.text);
+    *cause = furthest;
+    return NULL;
+}
+
+CXTranslationUnit dialect_parse(const struct unit *unit, text_array language, bool *generic)
+{
+    struct error error = {0};
+    CXTranslationUnit parsed = try_dialects(unit, language, generic, &error);
+    if (!parsed)
+        give_up("Clang rejects the source: %s: %s", unit_where(unit, error.at), error.text);
+    return parsed;
+}
+
+const char *dialect_error(const struct unit *unit, text_array language)
+{
+    struct error error = {0};
+    clang_disposeTranslationUnit(try_dialects(unit, language, &(bool){false}, &error));
+    return error.text;
 }

@@ -12,6 +12,9 @@
  * did. */
 CXTranslationUnit dialect_parse(const struct unit *unit, text_array language, bool *generic);
 
+/* Why no dialect takes the source, or NULL if one does. */
+const char *dialect_error(const struct unit *unit, text_array language);
+
 /* The location's offset in the unit's text. */
 unsigned offset_of(CXSourceLocation location);
 

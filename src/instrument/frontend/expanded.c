@@ -19,6 +19,7 @@ struct reader {
     unsigned file;
     unsigned long line;
     bool past_predefined;
+    bool in_clangs_own; /* the lines are its predefined macros, or its default header */
 };
 
 static bool starts(const char *text, const char *prefix)
@@ -36,6 +37,7 @@ static void keep_line(struct reader *reader, const char *line, size_t length)
 
 static void follow_marker(struct reader *reader, const char *file, const char *flags)
 {
+    reader->in_clangs_own = !strcmp(file, "<built-in>") || strstr(file, "/opencl-c");
     if (!strcmp(file, "<stdin>")) {
         reader->past_predefined |= starts(flags, " 2");
         file = "";
@@ -112,9 +114,18 @@ static void note_include(struct reader *reader, const char *line)
         names_add(reader->searched, name);
 }
 
+static void keep_definition(struct reader *reader, const char *line, size_t length)
+{
+    struct preprocessed *unit = reader->unit;
+    if (reader->past_predefined || !reader->in_clangs_own)
+        *APPEND(unit->definitions) =
+            (struct definition){(unsigned)unit->lines.count / 2, arena_copy(line, length)};
+}
+
 static void define(struct reader *reader, const char *line, size_t length)
 {
     const char *name = name_after(line, "#define ");
+    keep_definition(reader, line, length);
     if (reader->past_predefined && !names_find(reader->definitions, name))
         names_add(&reader->own, name);
     names_add(&reader->definitions, name)->value = arena_copy(line, length);
@@ -125,6 +136,7 @@ static void define(struct reader *reader, const char *line, size_t length)
 static void undefine(struct reader *reader, const char *line, size_t length)
 {
     const char *name = name_after(line, "#undef ");
+    keep_definition(reader, line, length);
     names_remove(&reader->definitions, name);
     if (reader->past_predefined && !names_find(reader->own, name))
         keep_line(reader, line, length);
@@ -159,7 +171,7 @@ void expanded_read(const char *output, struct preprocessed *unit, struct name **
     struct buffer text;
     struct reader reader = {
         .text = buffer_open(&text), .unit = unit, .entered = entered, .searched = searched};
-    unit->names.count = unit->lines.count = unit->includes.count = 0;
+    unit->names.count = unit->lines.count = unit->includes.count = unit->definitions.count = 0;
     while (*output) {
         size_t length = strcspn(output, "\n");
         read_line(&reader, output, length);

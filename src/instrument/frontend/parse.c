@@ -214,6 +214,7 @@ void parse(struct program *program)
 {
     const struct unit *unit = program->unit;
     struct list top = {0};
+    entities = NULL;
     if (unit->preprocessed->languages.count)
         parse_linked(program, &top);
     else

@@ -2,6 +2,7 @@
 
 #include "runtime/prepare/cache.h"
 #include "runtime/prepare/host_caches.h"
+#include "runtime/prepare/insertions.h"
 #include "runtime/prepare/instrumenter.h"
 #include "runtime/prepare/links.h"
 #include "runtime/prepare/programs.h"
@@ -95,6 +96,9 @@ cl_program hook_create_program_with_binary(cl_context context, cl_uint count,
         EACH_IN (recipe, *recipes) {
             struct job job = {
                 .context = context, .device = devices[i], .request.checks = options.checks};
+            program_keep_source(program, recipe);
+            job.request.insertions =
+                insertions_for_unit(program->name, NULL, recipe->unit, &job.pool);
             job_start_from(&job, recipe, recipes);
             program_add_twin(program, devices[i], job_finish(&job), recipe->link_options);
         }

@@ -1,6 +1,7 @@
 #include "runtime/prepare/builds.h"
 
 #include "runtime/prepare/flags.h"
+#include "runtime/prepare/insertions.h"
 #include "runtime/prepare/instrumenter.h"
 #include "runtime/prepare/links.h"
 #include "runtime/prepare/programs.h"
@@ -115,6 +116,7 @@ static struct build build_begin(cl_program handle, cl_uint count, const cl_devic
             continue;
         struct job *job = &build.jobs[build.job_count++];
         *job = (struct job){.context = program->context, .device = all[i], .request = request};
+        job->request.insertions = insertions_for(program->name, NULL, program->source, &job->pool);
         job_start(job, build.host_flags);
     }
     free(all);

@@ -31,8 +31,9 @@ struct instrumented {
     struct recipe recipe;
     const struct site_table *table; /* NULL if the recipe has an error */
     const char *twin_source;
-    unsigned checks;                /* the kinds that the twin has */
-    const char *why_fewer;          /* why `checks` lacks some that were asked for, or NULL */
+    unsigned checks;       /* the kinds that the twin has */
+    const char *why_fewer; /* why `checks` lacks some that were asked for, or NULL */
+    outcome_array insertions;
     struct experience *experiences; /* one for each kernel */
     char name[32];                  /* for reports, where the source has no #line */
 

@@ -231,6 +231,7 @@ struct instrumented *job_finish(struct job *job)
         result->recipe.separate = job->request.separate;
         result->recipe.error = pool_copy(&result->pool, job->error);
         result->table = answer ? answer->table : NULL;
+        result->insertions = answer ? answer->insertions : (outcome_array){0};
         result->checks = job->request.checks;
         result->why_fewer = pool_copy(&result->pool, job->why_fewer);
         if (result->table)

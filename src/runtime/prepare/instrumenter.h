@@ -9,8 +9,9 @@
 #include "runtime/prepare/instrumented.h"
 
 struct job {
-    /* The caller fills in these, and zeroes the rest. In the request, it fills in `checks` and
-     * `separate`, and for job_start also `source` and `headers`, which must outlast the job. */
+    /* The caller fills in these, and zeroes the rest. In the request, it fills in `checks`,
+     * `separate` and `insertions`, and for job_start also `source` and `headers`, which must
+     * outlast the job. */
     cl_context context;
     cl_device_id device;
     struct request request;

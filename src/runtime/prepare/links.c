@@ -1,6 +1,7 @@
 #include "runtime/prepare/links.h"
 
 #include "base/text.h"
+#include "runtime/prepare/insertions.h"
 #include "runtime/prepare/instrumenter.h"
 #include "runtime/prepare/programs.h"
 #include "runtime/process.h"
@@ -53,9 +54,12 @@ static struct instrumented *instrument_together(const struct twin *twins, cl_dev
     struct linked_unit *units = pool_new(&job.pool, count * sizeof *units);
     job.request.linked.at = units;
     LL_FOREACH (units ? twins : NULL, twin)
-        if (can_join(twin, device))
+        if (can_join(twin, device)) {
+            const struct preprocessed *unit = twin->instrumented->recipe.unit;
+            const char *name = name_of(twins, twin, &job.pool);
             units[job.request.linked.count++] = (struct linked_unit){
-                twin->instrumented->recipe.unit, name_of(twins, twin, &job.pool)};
+                unit, name, insertions_for_unit(twin->instrumented->name, name, unit, &job.pool)};
+        }
     job_start_linked(&job);
     return job_finish(&job);
 }
@@ -92,6 +96,7 @@ static void join(struct twin **twins, const struct twin *first)
             LL_APPEND(whole->units, twin);
         }
     LL_PREPEND(*twins, whole);
+    insertions_report(whole->instrumented);
     EACH_IN (problem, whole->table->problems)
         if (!is_reported(whole, problem))
             program_report_problem(whole->instrumented->name, problem);

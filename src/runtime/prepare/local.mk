@@ -9,6 +9,8 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/going_ahead.h \
 	src/runtime/prepare/host_caches.c \
 	src/runtime/prepare/host_caches.h \
+	src/runtime/prepare/insertions.c \
+	src/runtime/prepare/insertions.h \
 	src/runtime/prepare/kernels.c \
 	src/runtime/prepare/kernels.h \
 	src/runtime/prepare/launch_inputs.c \

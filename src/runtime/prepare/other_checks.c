@@ -1,5 +1,6 @@
 #include "runtime/prepare/other_checks.h"
 
+#include "runtime/prepare/insertions.h"
 #include "runtime/prepare/instrumenter.h"
 #include "runtime/prepare/links.h"
 
@@ -11,6 +12,8 @@ static struct instrumented *instrument_again(const struct twin *twin, unsigned c
     if (twin->units)
         return links_instrument_again(twin, checks);
     struct job job = {.context = twin->context, .device = twin->device, .request.checks = checks};
+    job.request.insertions = insertions_for_unit(twin->instrumented->name, NULL,
+                                                 twin->instrumented->recipe.unit, &job.pool);
     /* The new twin is freed before this one, whose recipe it points into. */
     job_start_from(&job, &twin->instrumented->recipe, NULL);
     return job_finish(&job);

@@ -4,6 +4,7 @@
 #include "report/report.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/prepare/cache.h"
+#include "runtime/prepare/insertions.h"
 #include "runtime/process.h"
 #include "sources/sources.h"
 
@@ -49,10 +50,11 @@ void program_release(cl_program handle)
     free(program);
 }
 
-/* A program that was made from a binary has its source from our cache. */
-static void keep_cached_source(const struct program *program, const struct preprocessed *unit)
+void program_keep_source(const struct program *program, const struct recipe *recipe)
 {
-    EACH_IN (file, unit->files)
+    if (!recipe->unit || recipe->link_options)
+        return;
+    EACH_IN (file, recipe->unit->files)
         if (!*file->name)
             sources_add(program->name, file->text, stack_take(), cache_save_source);
 }
@@ -62,8 +64,7 @@ void program_add_twin(struct program *program, cl_device_id device,
 {
     if (instrumented)
         strcpy(instrumented->name, program->name);
-    if (instrumented && instrumented->recipe.unit && !program->source && !link_options)
-        keep_cached_source(program, instrumented->recipe.unit);
+    insertions_report(instrumented);
     struct twin *twin = twin_new(program->context, device, instrumented, link_options);
     if (twin)
         LL_APPEND(program->twins, twin);

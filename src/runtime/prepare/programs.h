@@ -28,6 +28,9 @@ struct program *program_add(cl_program handle, cl_context context, const char *w
 struct program *program_find(cl_program handle);
 void program_release(cl_program handle);
 
+/* For reports on a program that was made from a binary, whose source is in our cache. */
+void program_keep_source(const struct program *program, const struct recipe *recipe);
+
 /* Takes over `instrumented`, and names it after the program. */
 void program_add_twin(struct program *program, cl_device_id device,
                       struct instrumented *instrumented, const char *link_options);
