@@ -181,6 +181,20 @@ CLASSERT_INLINE size_t classert_global_id(uint axis)
 #define CLASSERT_BARRIERS_IGNORE_ENDED 0
 #endif
 
+/* Older compilers hide the sub-group functions without this. */
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
+/* PoCL makes a barrier of the whole work-group out of every sub-group function but the block reads
+ * and writes. So a work-group's sub-groups have to stay in step there, and no such function can be
+ * called once it has split. Elsewhere a call by a part of a sub-group only gives wrong values. */
+#ifdef CLASSERT_POCL
+#define CLASSERT_SUB_GROUPS_IN_STEP 1
+#else
+#define CLASSERT_SUB_GROUPS_IN_STEP 0
+#endif
+
 /* PoCL miscompiles a barrier under a condition, unless the paths after it meet in one place before
  * they meet those that avoid it: see src/instrument/output/joins.h. CLASSERT_JOIN is such a place.
  * CLASSERT_JOIN_SCOPE puts one at the end of its block, which every jump out of it passes too.

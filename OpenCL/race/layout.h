@@ -56,6 +56,7 @@ enum {
         32, /* in a launch of one dimension, no two work-items touch one element */
     CLASSERT_DATA_FREE =
         64, /* data decides no access to it, so a clean launch proves it free of races */
+    CLASSERT_HAS_NARROW_SCOPE = 128, /* some atomic's scope may not hold all who can touch it */
 };
 
 /* Flags that the twin passes with a site's number. */
@@ -64,6 +65,10 @@ enum {
     CLASSERT_SIGNAL_SITE = 1 << 29,   /* the object is one by which data is handed over */
     CLASSERT_STORES_DATA =
         1 << 28, /* two stores that are alike now may not be in the next launch */
+    /* An atomic's scope, if that is narrower than the device. */
+    CLASSERT_SCOPE_SHIFT = 26,
+    CLASSERT_GROUP_SCOPE = 1 << CLASSERT_SCOPE_SHIFT,
+    CLASSERT_SUB_GROUP_SCOPE = 3 << CLASSERT_SCOPE_SHIFT,
 };
 
 /* The kinds of access. */
@@ -76,8 +81,8 @@ enum {
 };
 
 /* A state has flags, a kind, a site and a hash of the stored value. These bits are left for the
- * work-item and its count of barriers. */
-enum { CLASSERT_HASH_BITS = 11, CLASSERT_SUB_GROUP_PADDING_BITS = 6 };
+ * work-item and its count of barriers. Sub-groups take two more flags, and a count of their own. */
+enum { CLASSERT_HASH_BITS = 11, CLASSERT_SUB_GROUP_FLAGS = 2 };
 #define CLASSERT_ITEM_ROOM(site_bits) (55 - CLASSERT_HASH_BITS - (site_bits))
 
 /* A race record has the values of a bounds record, and then these. */
@@ -94,7 +99,8 @@ enum {
     CLASSERT_NO_BARRIER,
     CLASSERT_NO_FENCE, /* the group has passed a barrier since, but with other flags */
     CLASSERT_OTHER_GROUP,
-    CLASSERT_COPY_PENDING, /* the other access is an async copy that has not been waited for */
+    CLASSERT_OTHER_SUB_GROUP, /* only in a kernel that has barriers or scopes of sub-groups */
+    CLASSERT_COPY_PENDING,    /* the other access is an async copy that has not been waited for */
     CLASSERT_NEVER_WAITED,
     CLASSERT_NO_SUCH_EVENT,
 };

@@ -7,9 +7,9 @@ CLASSERT_INLINE void classert_start_view(classert_view *view, ulong me, uint loc
     view->item_mask = (1UL << item_bits) - 1;
     view->unfenced = view->acquired = 0;
 #if CLASSERT_SUB_GROUPS
-    uint width = get_max_sub_group_size(), row = get_local_size(0), parts = (row + width - 1) / width;
-    view->row = row;
-    view->padded_row = get_num_sub_groups() * row == parts * classert_group_size() ? parts * width : row;
+    uint spare = max(CLASSERT_INTERVAL_END - (int)item_bits, 2);
+    view->sub_interval_mask =
+        ((1UL << (CLASSERT_GROUP_BARRIERS ? spare / 2 : spare - 1)) - 1) << item_bits;
 #endif
 }
 
@@ -22,14 +22,12 @@ CLASSERT_INLINE void classert_race_start(classert_context *cx, __global ulong *s
     /* The last group may be smaller than the others. One id more than there are is for copies. */
     uint local_bits = 32 - clz(group_items ? group_items : classert_group_size());
     uint id = classert_local_id();
-#if CLASSERT_SUB_GROUPS
-    race->sub_group_size = get_max_sub_group_size();
-    id = get_sub_group_id() * race->sub_group_size + get_sub_group_local_id();
-    local_bits += CLASSERT_SUB_GROUP_PADDING_BITS;
-#endif
     classert_start_view(&race->global_view, group << local_bits | id, local_bits,
                         local_bits + 64 - (uint)clz(groups - 1));
     classert_start_view(&race->local_view, id, local_bits, local_bits);
+#if CLASSERT_SUB_GROUPS
+    classert_start_sub_group(race, id);
+#endif
     race->shadow = shadow;
     race->cells = cells;
     race->group_cell = group_cells + group * share;
@@ -110,7 +108,10 @@ CLASSERT_CALLED void classert_before_barrier(classert_context *cx)
 CLASSERT_INLINE int classert_next_interval(classert_view *view, int fenced)
 {
     ulong room = CLASSERT_INTERVAL(view);
-    view->me += fenced && ~view->me & room ? view->item_mask + 1 : 0;
+    view->me += fenced && ~view->me & room ? CLASSERT_BELOW_INTERVAL(view) + 1 : 0;
+#if CLASSERT_SUB_GROUPS
+    view->me &= fenced ? ~view->sub_interval_mask : ~0UL;
+#endif
     view->unfenced = !fenced;
     return !(~view->me & room);
 }

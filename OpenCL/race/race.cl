@@ -16,7 +16,20 @@
 #define CLASSERT_SITE_SHIFT CLASSERT_ITEM_ROOM(CLASSERT_SITE_BITS)
 #define CLASSERT_KIND(state) ((uint)((state) >> CLASSERT_KIND_SHIFT) & 7)
 #define CLASSERT_LIKENESS ((8UL << CLASSERT_KIND_SHIFT) - (1UL << CLASSERT_HASH_SHIFT))
-#define CLASSERT_INTERVAL(view) ((1UL << CLASSERT_SITE_SHIFT) - 1 - (view)->item_mask)
+#if CLASSERT_SUB_GROUPS
+#define CLASSERT_INTERVAL_END (CLASSERT_SITE_SHIFT - CLASSERT_SUB_GROUP_FLAGS)
+#define CLASSERT_BELOW_INTERVAL(view) ((view)->item_mask | (view)->sub_interval_mask)
+#define CLASSERT_LANE_PEER (1UL << CLASSERT_INTERVAL_END) /* see sub_groups.cl */
+#define CLASSERT_LANE_UNLIKE (CLASSERT_LANE_PEER << 1)
+#else
+#define CLASSERT_INTERVAL_END CLASSERT_SITE_SHIFT
+#define CLASSERT_BELOW_INTERVAL(view) (view)->item_mask
+#define CLASSERT_LANE_PEER 0
+#endif
+#define CLASSERT_INTERVAL(view) ((1UL << CLASSERT_INTERVAL_END) - 1 - CLASSERT_BELOW_INTERVAL(view))
+/* An atomic has its scope in place of a hash. */
+#define CLASSERT_SCOPE(flags) ((ulong)(flags) >> CLASSERT_SCOPE_SHIFT << CLASSERT_HASH_SHIFT)
+#define CLASSERT_IS_ATOMIC(kind) ((kind) == CLASSERT_ATOMIC || (kind) == CLASSERT_ATOMIC_READ)
 #define CLASSERT_VIEW(cx, is_local) ((is_local) ? &(cx)->race.local_view : &(cx)->race.global_view)
 
 /* A cell's notes are two 32-bit words. The second is the peer's group under CLASSERT_PEER_GROUP. */
@@ -88,9 +101,6 @@ CLASSERT_INLINE uint classert_note_of(const classert_view *view, ulong state)
     uint item = (uint)(state & view->local_mask);
     if (item == view->local_mask)
         return site << CLASSERT_LOCAL_ID_BITS | CLASSERT_COPIER;
-#if CLASSERT_SUB_GROUPS
-    item = item / view->padded_row * view->row + item % view->padded_row;
-#endif
     return site << CLASSERT_LOCAL_ID_BITS | item;
 }
 
@@ -111,12 +121,21 @@ CLASSERT_INLINE int classert_other_item(classert_context *cx, const classert_vie
 {
     uint theirs = (uint)(old & view->local_mask), own = (uint)(mine & view->local_mask);
 #if CLASSERT_SUB_GROUPS
-    /* Sub-group barriers are not counted, so a sub-group passes for one work-item. */
+    /* A sub-group passes for one work-item here, and classert_judge_lanes looks inside it. */
     if (own != view->local_mask)
-        return theirs / cx->race.sub_group_size != own / cx->race.sub_group_size;
+        return theirs - cx->race.sub_group_start >= cx->race.sub_group_size;
 #endif
     return theirs != own;
 }
+
+#if CLASSERT_SUB_GROUPS
+CLASSERT_INLINE classert_step classert_judge_lanes(const classert_view *view, classert_step step,
+                                                   ulong old, ulong mine, int alike);
+#endif
+#if CLASSERT_SCOPES
+CLASSERT_INLINE classert_step classert_judge_scopes(classert_step step, ulong old, ulong mine,
+                                                    int other_group, int now, int other_item);
+#endif
 
 /* `own` is the kind in `mine`. It comes apart so that a compiler can see that it is a constant. */
 CLASSERT_INLINE classert_step classert_judge(classert_context *cx, const classert_view *view,
@@ -131,12 +150,15 @@ CLASSERT_INLINE classert_step classert_judge(classert_context *cx, const classer
      * interval that a state has room for, the barriers are no longer counted. */
     int now = !(differ & interval) && ~old & view->local_mask && ~old & interval;
     int other_item = now && classert_other_item(cx, view, old, mine);
+    if (CLASSERT_SCOPES && CLASSERT_IS_ATOMIC(own))
+        differ &= ~((1UL << CLASSERT_KIND_SHIFT) - (1UL << CLASSERT_HASH_SHIFT));
     int alike = own != CLASSERT_UPDATE && !(differ & CLASSERT_LIKENESS);
+    /* An atomic read races with neither a read nor an atomic, so the stronger one is kept. */
+    int only_yields = !alike && max(theirs, own) < CLASSERT_WRITE &&
+                      (theirs == CLASSERT_ATOMIC_READ || own == CLASSERT_ATOMIC_READ);
     if (!old) {
         step.next = mine;
-    } else if (!alike && max(theirs, own) < CLASSERT_WRITE &&
-               (theirs == CLASSERT_ATOMIC_READ || own == CLASSERT_ATOMIC_READ)) {
-        /* An atomic read races with neither of the others, so the stronger one is kept. */
+    } else if (only_yields) {
         if (theirs == CLASSERT_ATOMIC_READ)
             step.next = mine | (other_group ? 0 : before);
     } else if (!alike) {
@@ -169,6 +191,14 @@ CLASSERT_INLINE classert_step classert_judge(classert_context *cx, const classer
         step.next = mine | before | CLASSERT_PEER;
         step.peer = old;
     }
+#if CLASSERT_SUB_GROUPS
+    if (old && now && !other_group && !other_item && !only_yields)
+        step = classert_judge_lanes(view, step, old, mine, alike);
+#endif
+#if CLASSERT_SCOPES
+    if (CLASSERT_IS_ATOMIC(own) && !step.races_with)
+        step = classert_judge_scopes(step, old, mine, other_group, now, other_item);
+#endif
 
     if (CLASSERT_HANDS_OVER && step.races_with && view->acquired && old & CLASSERT_RELEASED) {
         step.races_with = CLASSERT_NONE;
@@ -236,6 +266,7 @@ CLASSERT_INLINE int classert_enter_access(classert_context *cx, int is_local, ul
                     : CLASSERT_AT(cx, is_local, cell, *word) & ~CLASSERT_BUSY;
     /* Most often there is no holder, or in local memory only one from before a barrier. */
     if ((!old || (is_local && (old ^ mine) & CLASSERT_INTERVAL(view))) &&
+        !(CLASSERT_SCOPES && kind == CLASSERT_ATOMIC && mine & CLASSERT_SCOPE(CLASSERT_GROUP_SCOPE)) &&
         classert_swap(cx, is_local, cell, &old, mine))
         return 0;
     classert_step step;
@@ -247,7 +278,7 @@ CLASSERT_INLINE int classert_enter_access(classert_context *cx, int is_local, ul
         settled = (CLASSERT_READS_WHOLE && step.next == old) ||
                   classert_swap(cx, is_local, cell, &old, step.next);
     } while (!settled & (++tries < MOST_TRIES)); /* one exit: see quirks.cl */
-    *has_peer = (step.next & (CLASSERT_PEER | CLASSERT_PEER_GROUP)) != 0;
+    *has_peer = (step.next & (CLASSERT_PEER | CLASSERT_PEER_GROUP | CLASSERT_LANE_PEER)) != 0;
     if (!CLASSERT_RARELY(settled && step.races_with))
         return 0;
     const classert_view *global_view = &cx->race.global_view;
@@ -305,15 +336,28 @@ CLASSERT_INLINE int classert_meets_copy(classert_context *cx, int is_local, ulon
                                         ulong *other);
 #endif
 
+/* What a report is to say of a race with another work-item's access. */
+CLASSERT_INLINE uint classert_why(classert_context *cx, const classert_view *view, ulong other)
+{
+    const classert_view *global_view = &cx->race.global_view;
+    if (other >> 32 != classert_group_of(global_view, global_view->me))
+        return CLASSERT_OTHER_GROUP;
+#if CLASSERT_SUB_GROUPS
+    if (!view->unfenced && classert_other_item(cx, view, other & CLASSERT_COPIER, view->me))
+        return CLASSERT_OTHER_SUB_GROUP;
+#endif
+    return view->unfenced ? CLASSERT_NO_FENCE : CLASSERT_NO_BARRIER;
+}
+
 CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint path, int is_local,
                                           const classert_region *region, ulong offset, uint bytes,
                                           uint kind, classert_stored stored, ulong who)
 {
     const classert_view *view = CLASSERT_VIEW(cx, is_local);
-    const classert_view *global_view = &cx->race.global_view;
     uint granule = 1u << region->shift, at = 0;
     who |= CLASSERT_HANDS_OVER && site & CLASSERT_RELEASED_SITE ? CLASSERT_RELEASED : 0;
     int has_peer = 0, doubts = kind == CLASSERT_WRITE && site & CLASSERT_STORES_DATA;
+    who |= CLASSERT_SCOPES ? CLASSERT_SCOPE(site & CLASSERT_SUB_GROUP_SCOPE) : 0;
     site &= CLASSERT_MOST_SITES;
     who |= (ulong)kind << CLASSERT_KIND_SHIFT | (ulong)site << CLASSERT_SITE_SHIFT;
     do {
@@ -328,11 +372,7 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
                             classert_enter_access(cx, is_local, cell, mine, kind, &other, &has_peer)))
             classert_race_fail(cx, site, path, offset + at, region->size,
                                upsample(bytes, region->id),
-                               pending ? CLASSERT_COPY_PENDING
-                               : other >> 32 != classert_group_of(global_view, global_view->me)
-                                   ? CLASSERT_OTHER_GROUP
-                               : view->unfenced ? CLASSERT_NO_FENCE
-                                                : CLASSERT_NO_BARRIER,
+                               pending ? CLASSERT_COPY_PENDING : classert_why(cx, view, other),
                                other);
         if (CLASSERT_RARELY(doubts && has_peer && cx->is_on_trial))
             classert_fail(cx, CLASSERT_RACE_DOUBT, path, 0, 0, 0, 0);

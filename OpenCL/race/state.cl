@@ -4,8 +4,10 @@
  *   CLASSERT_GLOBALS, CLASSERT_LOCALS   the most objects of each space that a kernel has
  *   CLASSERT_SITE_BITS                  how many bits any site's number fits in
  *   CLASSERT_RACE_DOUBT                 the site for two stores whose data happens to be the same
- *   CLASSERT_HANDS_OVER, CLASSERT_SUB_GROUPS, CLASSERT_COPIES
- *                                       whether the program has such synchronisation */
+ *   CLASSERT_HANDS_OVER, CLASSERT_COPIES, CLASSERT_GROUP_BARRIERS
+ *                                       whether the program has such synchronisation
+ *   CLASSERT_SCOPES                     whether it has atomics of a narrower scope than the device
+ *   CLASSERT_SUB_GROUPS                 whether the kernel has barriers or scopes of sub-groups */
 typedef struct {
     ulong word[CLASSERT_FIRST_WATCH + CLASSERT_GLOBALS + CLASSERT_LOCALS];
 } classert_race_words;
@@ -18,12 +20,12 @@ typedef struct {
 
 /* Who a work-item is in one address space, and which bits of a state say that. From the lowest,
  * they are its linear local id, its group's linear id, and its interval: how many barriers with
- * this space's fence it has passed. */
+ * this space's fence it has passed. Where there are sub-groups, its sub-interval comes before that:
+ * how many such barriers its sub-group has passed in this interval. */
 typedef struct {
     ulong me, local_mask, item_mask;
 #if CLASSERT_SUB_GROUPS
-    /* The id is then counted by sub-groups, which may leave gaps after each row of the work-group. */
-    uint row, padded_row;
+    ulong sub_interval_mask;
 #endif
     uint unfenced; /* the work-item's latest barrier lacked this memory's fence flag */
     uint acquired; /* another work-item may have handed data over to this one */
@@ -46,7 +48,8 @@ typedef struct {
     __local ulong *local_shadow;
 #endif
 #if CLASSERT_SUB_GROUPS
-    uint sub_group_size;
+    uint sub_group_start, sub_group_size; /* a range of linear local ids */
+    uint is_scattered; /* the sub-group's ids are no range, so the work-group stands in for it */
 #endif
 #if CLASSERT_COPIES
     uint local_id, group_size, copy_count;

@@ -64,6 +64,14 @@ CLASSERT_INLINE uint classert_unless_copied(uint mark)
     return mark & CLASSERT_COPIED ? 0 : mark;
 }
 
+/* A mark that has come from another work-item. One that is not there gives junk, which a twin cannot
+ * always know, and which must not be taken for the number of a read. */
+CLASSERT_INLINE uint classert_exchanged(int is_there, uint mark)
+{
+    uint read = (mark & CLASSERT_ORIGIN) >> (CLASSERT_INDEX_BITS + CLASSERT_OBJECT_BITS);
+    return CLASSERT_HAS_MARKS && is_there && read - 1 < CLASSERT_READ_COUNT ? mark : 0;
+}
+
 /* The mark of a member whose struct is stored. */
 CLASSERT_INLINE uint classert_member(uint mark, uint is_copy)
 {

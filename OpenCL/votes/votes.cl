@@ -81,6 +81,18 @@ CLASSERT_INLINE int classert_splits(classert_context *cx, ulong value, uint form
     return differing != 0;
 }
 
+/* Reports the work-item's first call since the vote that split its group. `voters` made the vote. */
+CLASSERT_INLINE void classert_report_split(classert_context *cx, uint site, uint path, uint apart,
+                                           uint flags, uint voters)
+{
+    /* A stranded call may be no fault, so it must not hide one that follows. */
+    if (CLASSERT_VOTES_IN_SUB_GROUPS && cx->split & CLASSERT_STRANDED)
+        cx->state &= ~CLASSERT_MUTED;
+    uint how = (cx->split & ~CLASSERT_STRANDED) | flags;
+    if (cx->split && classert_fail(cx, site, path, CLASSERT_SPLIT_VALUES, how, voters, 0))
+        classert_claimed(cx->log, cx->state)[CLASSERT_PATH] |= (ulong)(apart >> 1) << 32;
+}
+
 /* Reports the first collective that a work-item reaches while its group is apart. Returns whether
  * to make the call all the same. */
 CLASSERT_INLINE int classert_miss(classert_context *cx, uint site, uint path, uint apart)
@@ -88,9 +100,7 @@ CLASSERT_INLINE int classert_miss(classert_context *cx, uint site, uint path, ui
     int waits = CLASSERT_BARRIERS_IGNORE_ENDED && apart & 1;
     if (!waits)
         cx->state |= CLASSERT_SUPPRESSED;
-    if (cx->split &&
-        classert_fail(cx, site, path, CLASSERT_SPLIT_VALUES, cx->split, classert_group_size(), 0))
-        classert_claimed(cx->log, cx->state)[CLASSERT_PATH] |= (ulong)(apart >> 1) << 32;
+    classert_report_split(cx, site, path, apart, 0, classert_group_size());
     cx->split = 0;
     /* Races and unwritten values would now follow from the skipped call. */
     if (!waits)

@@ -70,6 +70,9 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/nan/uses.h \
 	src/instrument/checks/overflow.c \
 	src/instrument/checks/overflow.h \
+	src/instrument/checks/peers/fates.c \
+	src/instrument/checks/peers/peers.c \
+	src/instrument/checks/peers/peers.h \
 	src/instrument/checks/print.c \
 	src/instrument/checks/race/accesses.c \
 	src/instrument/checks/race/bytes.c \
@@ -81,6 +84,7 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/race/own_index.h \
 	src/instrument/checks/race/plan.c \
 	src/instrument/checks/race/race.h \
+	src/instrument/checks/race/scopes.c \
 	src/instrument/checks/race/unused.c \
 	src/instrument/checks/race/unused.h \
 	src/instrument/checks/shown.c \
@@ -93,6 +97,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/trace/write.c \
 	src/instrument/checks/uninit/accesses.c \
 	src/instrument/checks/uninit/accesses.h \
+	src/instrument/checks/uninit/exchanges.c \
+	src/instrument/checks/uninit/exchanges.h \
 	src/instrument/checks/uninit/flow.c \
 	src/instrument/checks/uninit/flow.h \
 	src/instrument/checks/uninit/frames.c \
@@ -187,7 +193,7 @@ libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -
 
 # Each becomes the string device_NAME.
 device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
-	uninit_state uninit nan_state nan trace_state trace
+	peers_state peers uninit_state uninit nan_state nan trace_state trace
 device_first = src/sites/layout.h OpenCL/quirks.cl
 device_core = OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
 device_loops = OpenCL/loops.cl
@@ -195,10 +201,13 @@ device_overflow = OpenCL/overflow.cl
 device_hang = OpenCL/hang/layout.h OpenCL/hang/hang.cl
 device_events_state = OpenCL/events/state.cl
 device_events = OpenCL/events/events.cl
+device_peers_state = OpenCL/peers/state.cl
+device_peers = OpenCL/peers/peers.cl
 device_votes_state = OpenCL/votes/state.cl
-device_votes = OpenCL/votes/votes.cl
+device_votes = OpenCL/votes/votes.cl OpenCL/votes/sub_groups.cl
 device_race_state = OpenCL/race/layout.h OpenCL/race/state.cl
-device_race = OpenCL/race/race.cl OpenCL/race/order.cl OpenCL/race/copies.cl
+device_race = OpenCL/race/race.cl OpenCL/race/sub_groups.cl OpenCL/race/scopes.cl \
+	OpenCL/race/order.cl OpenCL/race/copies.cl
 device_uninit_state = OpenCL/uninit/layout.h OpenCL/uninit/state.cl
 device_uninit = OpenCL/uninit/uninit.cl
 device_nan_state = OpenCL/nan/layout.h OpenCL/nan/state.cl

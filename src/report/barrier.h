@@ -6,4 +6,7 @@
 
 void explain_barrier(struct fault *fault, const struct record *record);
 
+/* Whether the record's call fails only on this driver, maybe because of a fault elsewhere. */
+bool barrier_is_guess(const uint64_t *values);
+
 #endif

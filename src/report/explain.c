@@ -6,6 +6,7 @@
 #include "report/race.h"
 #include "report/unwritten.h"
 #include "report/values.h"
+#include "sites/layout.h"
 
 #include <stdlib.h>
 
@@ -20,9 +21,23 @@ static void explain_message(struct fault *fault, const struct record *record)
     free(message);
 }
 
+static void explain_peer(struct fault *fault, const struct record *record)
+{
+    const uint64_t *values = record->values;
+    fault->access = READS;
+    fault_say(fault, "out-of-bounds read of lane %d of a sub-group: %s",
+              (int)values[CLASSERT_PEER_ID], record->site->message);
+    if (values[CLASSERT_PEER_EXISTS])
+        fault_note(fault, "that work-item does not make this call, so its value is undefined");
+    else
+        fault_note(fault, "the sub-group's size is %u", (unsigned)values[CLASSERT_SUB_GROUP_SIZE]);
+}
+
 static void explain_bounds(struct fault *fault, const struct record *record)
 {
-    if (record->site->values.count)
+    if (record->site->access == NO_ACCESS)
+        explain_peer(fault, record);
+    else if (record->site->values.count)
         fault_say(fault, "out-of-bounds %s of the image %s", access_name(fault->access),
                   record->site->message);
     else
@@ -76,12 +91,18 @@ static const struct {
     void (*explain)(struct fault *fault, const struct record *record);
     bool (*is_guess)(const uint64_t *values);
 } explainers[KIND_COUNT] = {
-    [KIND_ASSERT] = {explain_message},    [KIND_BOUNDS] = {explain_bounds},
-    [KIND_ACCESS] = {explain_memory},     [KIND_DIVISION] = {explain_division},
-    [KIND_NAN] = {explain_nan},           [KIND_PRINT] = {explain_message},
-    [KIND_OVERFLOW] = {explain_overflow}, [KIND_HANG] = {explain_hang, hang_is_guess},
-    [KIND_BARRIER] = {explain_barrier},   [KIND_RACE] = {explain_race},
-    [KIND_UNCHECKED] = {explain_message}, [KIND_UNINIT] = {explain_unwritten},
+    [KIND_ASSERT] = {explain_message},
+    [KIND_BOUNDS] = {explain_bounds},
+    [KIND_ACCESS] = {explain_memory},
+    [KIND_DIVISION] = {explain_division},
+    [KIND_NAN] = {explain_nan},
+    [KIND_PRINT] = {explain_message},
+    [KIND_OVERFLOW] = {explain_overflow},
+    [KIND_HANG] = {explain_hang, hang_is_guess},
+    [KIND_BARRIER] = {explain_barrier, barrier_is_guess},
+    [KIND_RACE] = {explain_race},
+    [KIND_UNCHECKED] = {explain_message},
+    [KIND_UNINIT] = {explain_unwritten},
 };
 
 bool explain_is_guess(enum kind kind, const uint64_t *values)

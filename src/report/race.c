@@ -74,15 +74,24 @@ static void explain_other(struct fault *fault, const struct record *record, uint
             fault, "work-item %s = group %s, local %s", ids_text(other.global, dimensions).text,
             ids_text(other.group, dimensions).text, ids_text(other.local, dimensions).text);
     }
+    if (record->site->is_atomic && record->other->is_atomic) {
+        fault->other.message = fault_text(
+            fault, "%s by %s, in another %s, which the memory scope of one of the two leaves out",
+            verb_of(record->other), who, why == CLASSERT_OTHER_GROUP ? "work-group" : "sub-group");
+        return;
+    }
     const char *gap = why == CLASSERT_OTHER_GROUP ? "and no barrier can order two work-groups"
                       : why == CLASSERT_COPY_PENDING
                           ? "which has not been waited for"
                           : fault_text(fault, "with no barrier(%s) between", fence);
     fault->other.message = fault_text(fault, "%s by %s, %s", verb_of(record->other), who, gap);
-    if (why == CLASSERT_NO_BARRIER || why == CLASSERT_NO_FENCE)
+    if (why != CLASSERT_OTHER_GROUP && why != CLASSERT_COPY_PENDING)
         fault->other.missing_fence = is_global ? GLOBAL_FENCE : LOCAL_FENCE;
     if (why == CLASSERT_NO_FENCE)
         fault_note(fault, "the last barrier before this lacks %s", fence);
+    if (why == CLASSERT_OTHER_SUB_GROUP)
+        fault_note(fault,
+                   "the two are in different sub-groups, which sub_group_barrier does not order");
 }
 
 void explain_race(struct fault *fault, const struct record *record)

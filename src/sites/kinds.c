@@ -17,10 +17,11 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_DIVISION] = {"division", ON_BY_DEFAULT, "", "Undefined integer division",
                        "A kernel divided an integer by zero, or the least value by -1.",
                        CHANGES_COURSE, .fallback_step = 6},
-    [KIND_BARRIER] = {"barrier", ON_BY_DEFAULT, "", "Divergent barrier",
-                      "Only part of a work-group reached a barrier, or another function that all "
-                      "of it must call together with the same arguments.",
-                      CHANGES_COURSE | KNOWN_BY_PAIR, .fallback_step = 5},
+    [KIND_BARRIER] =
+        {"barrier", ON_BY_DEFAULT, "", "Divergent barrier",
+         "Only part of a work-group or sub-group reached a barrier, or another function that all "
+         "of it must call together with the same arguments.",
+         CHANGES_COURSE | KNOWN_BY_PAIR, .fallback_step = 5},
     [KIND_NAN] = {"nan", IN_ALL, "", "NaN or infinity",
                   "An operation made NaN or infinity out of finite operands, and that was used.",
                   .fallback_step = 4},

@@ -135,14 +135,22 @@ enum {
     CLASSERT_MEMORY_VALUES = CLASSERT_OPERANDS + CLASSERT_MOST_OPERANDS,
 };
 
-/* The values of a barrier record. The first is a count of work-items, shifted, and a form that says
- * what those did. */
+/* The values of a bounds record of a broadcast or a shuffle. */
+enum {
+    CLASSERT_PEER_ID, /* in the sub-group, of the work-item that is read from */
+    CLASSERT_SUB_GROUP_SIZE,
+    CLASSERT_PEER_EXISTS, /* the sub-group has that work-item, which did not make the call */
+    CLASSERT_PEER_VALUES,
+};
+
+/* The values of a barrier record. The first is a count of work-items, shifted, a form that says
+ * what those did, and flags. */
 enum {
     CLASSERT_SPLIT_HOW,
-    CLASSERT_SPLIT_GROUP_SIZE,
-    CLASSERT_SPLIT_WHICH, /* the argument's position, for CLASSERT_SPLIT_ARGUMENT */
+    CLASSERT_SPLIT_GROUP_SIZE, /* of the work-group or the sub-group that has voted */
+    CLASSERT_SPLIT_WHICH,      /* the argument's position, for CLASSERT_SPLIT_ARGUMENT */
     CLASSERT_SPLIT_VALUES,
-    CLASSERT_SPLIT_SHIFT = 3,
+    CLASSERT_SPLIT_SHIFT = 6,
 };
 enum {
     CLASSERT_SPLIT_TRUTH, /* the work-items found a condition true */
@@ -151,6 +159,12 @@ enum {
     CLASSERT_SPLIT_RETURN,
     CLASSERT_SPLIT_WAYS,     /* the work-items went another way than the group's first */
     CLASSERT_SPLIT_ARGUMENT, /* the work-items gave another argument than the group's first */
+    CLASSERT_SPLIT_FORM_MASK = 7,
+
+    CLASSERT_SUB_GROUP_VOTED = 8, /* the count is of a sub-group's work-items */
+    CLASSERT_SUB_GROUP_CALL = 16, /* the site is a sub-group's function */
+    /* The call may be right, but this driver needs the whole work-group for it. */
+    CLASSERT_STRANDED = 32,
 };
 
 /* An object's id is a number and some flags. */

@@ -203,3 +203,21 @@ kernel void copy(global const int *in, global int *out, int n, int step)
         out[me] = tile[me];
     }
 }
+
+// The group votes at the end of each turn, which the second continue must not skip.
+//@ test a late continue: late_continue 4/4 out=zero[4] never=9
+//@ expect: out={3, 0, 3, 0}
+kernel void late_continue(global int *out, int never)
+{
+    int me = get_local_id(0);
+    for (int i = 0; i < 3; i++) {
+        WAIT;
+        if (out[me] == never)
+            continue;
+        if (i == never)
+            break;
+        if (me & 1)
+            continue;
+        out[me]++;
+    }
+}

@@ -8,6 +8,7 @@ kernel_tests = \
 	tests/kernels/access.cl \
 	tests/kernels/assert-calls.cl \
 	tests/kernels/assert-operands.cl \
+	tests/kernels/atomic-scopes.cl \
 	tests/kernels/atomics-c11.cl \
 	tests/kernels/barriers.cl \
 	tests/kernels/bounds-arrays.cl \
@@ -44,6 +45,10 @@ kernel_tests = \
 	tests/kernels/ptx.cl \
 	tests/kernels/sampler-arguments.cl \
 	tests/kernels/samplers.cl \
+	tests/kernels/sub-group-barriers.cl \
+	tests/kernels/sub-group-bounds.cl \
+	tests/kernels/sub-group-races.cl \
+	tests/kernels/sub-group-uninit.cl \
 	tests/kernels/sub-groups.cl \
 	tests/kernels/svm.cl \
 	tests/kernels/syntax.cl \

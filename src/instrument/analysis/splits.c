@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static bool *collective_under; /* by node */
+static unsigned char *needs_by_node;
 
 struct finder {
     const struct program *program;
@@ -13,26 +13,55 @@ struct finder {
     struct split **at_end; /* by node */
 };
 
-bool has_collective(const struct node *node)
+unsigned needs_of(const struct node *call)
 {
-    return collective_under[node->number];
+    bool exchanges = builtin_has(call, SUB_GROUP) && builtin_has(call, WAITS) &&
+                     (type_is_number(call->type) || call->type->category == TYPE_VOID);
+    return (builtin_has(call, COLLECTIVE) ? NEEDS_GROUP : 0) |
+           (builtin_has(call, SUB_GROUP_COLLECTIVE) ? NEEDS_SUB_GROUP : 0) |
+           (exchanges ? NEEDS_EXCHANGE : 0);
 }
 
-static bool find_collectives(const struct node *node)
+unsigned needs_under(const struct node *node)
 {
-    bool has = builtin_has(node, COLLECTIVE) ||
-               (node->form == NODE_CALL && node->function && has_collective(node->function->body));
+    return needs_by_node[node->number];
+}
+
+static bool has_collective(const struct node *node)
+{
+    return needs_under(node) & (NEEDS_GROUP | NEEDS_SUB_GROUP);
+}
+
+static unsigned find_needs(const struct node *node)
+{
+    unsigned needs = node->form == NODE_CALL && node->function ? needs_under(node->function->body)
+                                                               : needs_of(node);
     EACH (struct node, inner, node->operands)
-        has |= find_collectives(inner);
-    return collective_under[node->number] = has;
+        needs |= find_needs(inner);
+    return needs_by_node[node->number] = (unsigned char)needs;
 }
 
-bool must_agree(const struct node *call, size_t argument)
+/* Whether a value may differ among work-items that have to make calls with these needs together. */
+static bool varies_for(const struct function *function, const struct node *value, unsigned needs)
 {
-    if (builtin_is(call, "work_group_broadcast"))
+    return needs & NEEDS_GROUP ? varies(function, value)
+                               : needs & NEEDS_SUB_GROUP && varies_in_sub_group(function, value);
+}
+
+static bool must_agree(const struct node *call, size_t argument)
+{
+    const struct type *type = operand(call, argument)->type;
+    if (builtin_is(call, "work_group_broadcast") || builtin_touches(call, TOUCHES_PEER))
         return argument > 0;
-    return !builtin_has(call, BARRIER | IMPLIES_BARRIER) &&
-           operand(call, argument)->type->category != TYPE_EVENT;
+    if (builtin_has(call, SUB_GROUP))
+        return type_is_pointer(type);
+    return !builtin_has(call, BARRIER | IMPLIES_BARRIER) && type->category != TYPE_EVENT;
+}
+
+bool may_disagree(const struct function *function, const struct node *call, size_t argument)
+{
+    return must_agree(call, argument) &&
+           varies_for(function, operand(call, argument), needs_of(call));
 }
 
 static void refuse(const struct finder *finder, struct node *node, const char *why)
@@ -83,12 +112,12 @@ static unsigned jumps_of(const struct list *code, const struct node *end)
     return kinds;
 }
 
-static bool any_collective(struct list code)
+static unsigned needs_in(struct list code)
 {
+    unsigned needs = 0;
     EACH (struct node, node, code)
-        if (has_collective(node))
-            return true;
-    return false;
+        needs |= needs_under(node);
+    return needs;
 }
 
 static struct node *jump_end(const struct finder *finder, const struct node *from, enum jump kind)
@@ -128,9 +157,18 @@ static struct node *sure_meeting(const struct finder *finder, struct node *from,
     return from;
 }
 
-static bool could_miss_collective(const struct finder *finder, struct node *from, unsigned kinds)
+/* The needs of the calls that a work-item could miss by taking one of these jumps. */
+static unsigned missed_by_jumps(const struct finder *finder, struct node *from, unsigned kinds)
 {
-    return any_collective(code_after(finder, from, sure_meeting(finder, from, kinds)));
+    return needs_in(code_after(finder, from, sure_meeting(finder, from, kinds)));
+}
+
+/* For a question whose answer need not lead to a vote. */
+static struct finder without_refusals(const struct finder *finder)
+{
+    struct finder quiet = *finder;
+    quiet.splits = arena_new(sizeof *quiet.splits);
+    return quiet;
 }
 
 static struct split *split_at_end(const struct finder *finder, struct node *node)
@@ -158,7 +196,8 @@ static void plan_copy(const struct finder *finder, struct split *split, struct n
     split->end = end;
     split->copied = copied_for(finder, split);
     unsigned beyond = jumps_of(&split->copied, end) | still_pending(split->node, split->jumps, end);
-    if (beyond && !could_miss_collective(finder, end, beyond)) {
+    unsigned missed = missed_by_jumps(finder, end, beyond);
+    if (beyond && !missed) {
         plan_copy(finder, split, sure_meeting(finder, end, beyond));
         return;
     }
@@ -167,9 +206,9 @@ static void plan_copy(const struct finder *finder, struct split *split, struct n
             refuse(finder, end, "a jump out of an expression");
         return;
     }
-    struct finder quiet = *finder;
-    quiet.splits = &(struct splits){0};
-    split->is_last = !any_collective(code_after(&quiet, end, body)) && !quiet.splits->obstacle;
+    struct finder quiet = without_refusals(finder);
+    split->is_last =
+        !(needs_in(code_after(&quiet, end, body)) & NEEDS_GROUP) && !quiet.splits->obstacle;
     const struct type *result = finder->function->result.type;
     if ((end == body || (beyond | split->jumps) & JUMP_RETURN) && !type_is_number(result) &&
         result->category != TYPE_VOID)
@@ -180,14 +219,17 @@ static void plan_copy(const struct finder *finder, struct split *split, struct n
     list_add(&meeting->sources, split);
     meeting->blamed = beyond && !meeting->jumps ? split->blamed : meeting->blamed;
     meeting->jumps |= beyond;
+    meeting->missed |= missed;
 }
 
 /* The choices in a statement that vary, and have a jump under them. */
-static struct list uneven_choices(const struct finder *finder, const struct node *statement)
+static struct list uneven_choices(const struct finder *finder, const struct node *statement,
+                                  unsigned needs)
 {
     struct list nodes = node_walk(statement), choices = {0};
     EACH (struct node, node, nodes)
-        if (test_of(node) && varies(finder->function, test_of(node)) && jumps_beyond(node, node))
+        if (test_of(node) && varies_for(finder->function, test_of(node), needs) &&
+            jumps_beyond(node, node))
             list_add(&choices, node);
     return choices;
 }
@@ -199,6 +241,14 @@ static bool jumps_back(const struct node *statement)
         if (node->form == NODE_GOTO && node->label_at < statement->start)
             return true;
     return false;
+}
+
+/* The needs of the calls that a work-item could miss by any jump out of a statement. */
+static unsigned missed_by_leaving(const struct finder *finder, struct node *statement)
+{
+    return jumps_back(statement)
+               ? needs_under(finder->function->body)
+               : missed_by_jumps(finder, statement, jumps_beyond(statement, statement));
 }
 
 static void finish_node(const struct finder *finder, struct node *node)
@@ -216,13 +266,16 @@ static void visit_plain(const struct finder *finder, struct node *node)
 {
     node = after_labels(node);
     unsigned jumps = jumps_beyond(node, node);
-    struct list choices = jumps ? uneven_choices(finder, node) : (struct list){0};
-    if (!choices.count || !(jumps_back(node) || could_miss_collective(finder, node, jumps)))
+    if (!jumps || !uneven_choices(finder, node, needs_under(finder->function->body)).count)
+        return;
+    unsigned missed = missed_by_leaving(finder, node);
+    struct list choices = uneven_choices(finder, node, missed);
+    if (!choices.count)
         return;
     if (node->form < NODE_BLOCK || is_declaration(node) || jump_kind(node))
         refuse(finder, node, "a jump out of an expression");
     struct split *split = split_at_end(finder, node);
-    *split = (struct split){.node = node, .choices = choices, .jumps = jumps};
+    *split = (struct split){.node = node, .choices = choices, .missed = missed, .jumps = jumps};
     /* Where one condition is inside another, the inner one is nearer to the jump. */
     EACH (struct node, choice, choices)
         if (!split->blamed || is_inside(choice, split->blamed->parent))
@@ -230,12 +283,16 @@ static void visit_plain(const struct finder *finder, struct node *node)
     finish_node(finder, node);
 }
 
-static bool decides_collective(const struct node *node)
+/* The needs of the calls that a node's test decides on. */
+static unsigned decided_by(const struct finder *finder, struct node *node)
 {
+    unsigned needs = 0;
     EACH (struct node, inner, node->operands)
-        if (inner_at > 0 && has_collective(inner))
-            return true;
-    return jumps_beyond(node, node);
+        needs |= inner_at > 0 ? needs_under(inner) : 0;
+    if (!jumps_beyond(node, node))
+        return needs;
+    struct finder quiet = without_refusals(finder);
+    return needs | missed_by_leaving(&quiet, with_hints(finder->program, node));
 }
 
 /* Whether work-items may come to hold different events in one variable. */
@@ -260,7 +317,7 @@ static bool events_may_vary(const struct function *function)
 static bool has_varying_argument(const struct finder *finder, const struct node *call)
 {
     EACH (struct node, argument, call->operands)
-        if (must_agree(call, argument_at) && varies(finder->function, argument))
+        if (may_disagree(finder->function, call, argument_at))
             return true;
     return builtin_has(call, AWAITS_COPIES) && events_may_vary(finder->function);
 }
@@ -270,14 +327,15 @@ static void visit(const struct finder *finder, struct node *node)
     EACH (struct node, inner, node->operands)
         (has_collective(inner) ? visit : visit_plain)(finder, inner);
     struct node *test = test_of(node);
-    if (test && varies(finder->function, test) && decides_collective(node)) {
+    unsigned missed = test ? decided_by(finder, node) : 0;
+    if (missed && varies_for(finder->function, test, missed)) {
         struct split *split = arena_new(sizeof *split);
-        *split = (struct split){.node = node, .test = test, .blamed = test};
+        *split = (struct split){.node = node, .test = test, .blamed = test, .missed = missed};
         list_add(&split->choices, node);
         plan_copy(finder, split, with_hints(finder->program, node));
         list_add(&finder->splits->all, split);
     }
-    if (builtin_has(node, COLLECTIVE) && has_varying_argument(finder, node))
+    if (builtin_has(node, COLLECTIVE | SUB_GROUP_COLLECTIVE) && has_varying_argument(finder, node))
         list_add(&finder->splits->args, node);
     finish_node(finder, node);
 }
@@ -411,13 +469,14 @@ static void find_in(struct finder *finder)
 struct splits *splits_find(const struct program *program)
 {
     struct splits *splits = arena_new(program->functions.count * sizeof *splits);
-    collective_under = arena_new(program->node_count);
-    bool any = false;
+    needs_by_node = arena_new(program->node_count);
+    unsigned needs = 0;
     EACH (struct function, function, program->reached)
-        any |= function->has_barrier && find_collectives(function->body);
-    if (!any)
-        return splits;
-    uniform_trace(program);
+        needs |= find_needs(function->body);
+    if (needs & NEEDS_GROUP)
+        uniform_trace(program);
+    if (needs & NEEDS_SUB_GROUP)
+        uniform_trace_sub_groups(program);
     struct split **at_end = arena_new(program->node_count * sizeof(struct split *));
     EACH (struct function, function, program->reached)
         if (has_collective(function->body))

@@ -11,17 +11,28 @@
  *   barrier(...);                 the statement's end, for a vote on who jumps. The group meets
  *                                 where the jump leads.
  *
- * A jump from a copy, to beyond the meeting, is held up at the meeting in the same way. */
+ * A jump from a copy, to beyond the meeting, is held up at the meeting in the same way.
+ *
+ * A sub-group has collectives of its own. Where a split can make work-items miss only those, each
+ * sub-group votes by itself, since whole ones may go different ways. */
 #ifndef CLASSERT_INSTRUMENT_ANALYSIS_SPLITS_H
 #define CLASSERT_INSTRUMENT_ANALYSIS_SPLITS_H
 
 #include "instrument/analysis/statements.h"
+
+/* What calls need of other work-items. Sets of these are bit masks. */
+enum need {
+    NEEDS_GROUP = 1,     /* all of the work-group */
+    NEEDS_SUB_GROUP = 2, /* all of the sub-group */
+    NEEDS_EXCHANGE = 4,  /* a wait or a value within the sub-group: see OpenCL/quirks.cl */
+};
 
 struct split {
     struct node *node;
     struct node *test;   /* the condition to vote on; NULL if the split is at the node's end */
     struct list choices; /* the statements and operators whose varying tests can split the group */
     struct node *blamed; /* the condition that a report names */
+    unsigned missed;     /* the needs of the calls that only some work-items may then reach */
 
     /* At a node's end. The jumps are the node's own if it has `choices`, and else those of its
      * `sources`. With no jumps there is no vote, and the group only meets here. */
@@ -52,11 +63,12 @@ struct splits {
     struct node *obstacle_at;
 };
 
-/* Whether a collective lies under a node, or in a function that is called there. */
-bool has_collective(const struct node *node);
+/* The needs of a call of a built-in; and of all under a node, and in the functions called there. */
+unsigned needs_of(const struct node *call);
+unsigned needs_under(const struct node *node);
 
-/* Whether this argument of a collective has to be the same in the whole group. */
-bool must_agree(const struct node *call, size_t argument);
+/* Whether all who make a collective must give the same value for this argument, and may not. */
+bool may_disagree(const struct function *function, const struct node *call, size_t argument);
 
 /* Returns the splits of each function, by its number. */
 struct splits *splits_find(const struct program *program);

@@ -5,6 +5,7 @@
 #include "instrument/checks/memory/access.h"
 #include "instrument/checks/memory/ahead.h"
 #include "instrument/checks/nan/nan.h"
+#include "instrument/checks/peers/peers.h"
 #include "instrument/checks/race/race.h"
 #include "instrument/checks/trace/trace.h"
 #include "instrument/checks/uninit/uninit.h"
@@ -15,13 +16,10 @@ extern const struct check assertion_check, print_check, footprint_check, bounds_
 /* A kernel's hidden parameters are in this order, and so is the code around a node at each stage,
  * from the outside in. */
 static const struct check *const checks[] = {
-    &trace_check,  &assertion_check, &print_check,
-    &event_check,  &race_check,      &uninit_check,
-    &access_check, &ahead_check,     &footprint_check,
-    &bounds_check, &image_check,     &division_check,
-    &nan_check,    &overflow_check,  &conversion_check,
-    &loop_check,   &hang_check,      &barrier_check,
-    NULL,
+    &peer_check,       &trace_check,  &assertion_check, &print_check,   &event_check,
+    &race_check,       &uninit_check, &access_check,    &ahead_check,   &footprint_check,
+    &bounds_check,     &image_check,  &division_check,  &nan_check,     &overflow_check,
+    &conversion_check, &loop_check,   &hang_check,      &barrier_check, NULL,
 };
 
 void checks_choose(struct program *program)

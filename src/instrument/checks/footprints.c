@@ -10,11 +10,14 @@ static bool may_be_in_buffer(const struct touch *touch)
     return space != SPACE_PRIVATE && space != SPACE_LOCAL && touch->bytes > 0;
 }
 
-/* A touch also has the gaps of a strided copy, and the whole of a vector whose lane is named. */
+/* A touch also has the gaps of a strided copy, and the whole of a vector whose lane is named. Of a
+ * sub-group's block, only the first element is certain. */
 static void leave_out_gaps(const struct access *access, const struct touch *touch,
                            struct contact *contact)
 {
     const struct node *lvalue = access->lvalue;
+    if (touch->rows)
+        contact->bytes = term_constant(touch->bytes);
     if (touch->step)
         contact->bytes = term_of(TERM_MIN, contact->bytes, term_constant(touch->bytes), 0);
     if (!lvalue || (lvalue->form != NODE_SWIZZLE && lvalue->type->size == touch->bytes))

@@ -9,7 +9,7 @@
 static bool builtin_has_effect(const struct node *call)
 {
     const unsigned orders =
-        WAITS | COLLECTIVE | BARRIER | SUB_GROUP_BARRIER | FENCE | AWAITS_COPIES;
+        WAITS | COLLECTIVE | BARRIER | SUB_GROUP_COLLECTIVE | FENCE | AWAITS_COPIES;
     return call->builtin->mode & WRITES || builtin_has(call, orders) ||
            !fnmatch("@(printf|*pipe*|enqueue_*|*_event|__nvvm_*|__builtin_amdgcn_*)", call->callee,
                     FNM_EXTMATCH);

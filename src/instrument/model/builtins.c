@@ -7,12 +7,15 @@
 enum {
     GROUP_VALUE = WAITS | COLLECTIVE | IMPLIES_BARRIER | MOVES,
     SUB_GROUP_VALUE = WAITS | SUB_GROUP | VARIES | MOVES,
+    SHUFFLE = SUB_GROUP_VALUE | FOREIGN,
+    BLOCK = SUB_GROUP | SUB_GROUP_COLLECTIVE | VARIES | MOVES | FOREIGN,
     ANY_ATOMIC = ATOMIC | VARIES | MOVES,
     QUERY = FOREIGN | REPEATABLE,
 };
 
 /* clang-format off */
 #define TRAITS(pattern_, traits_) {.pattern = (pattern_), .traits = (traits_)}
+#define READS_PEERS(pattern_, traits_, shape_) {(pattern_), (traits_), (shape_), 0, 0}
 /* clang-format on */
 
 /* The first row that matches counts. */
@@ -27,11 +30,36 @@ static const struct builtin rows[] = {
      0},
     TRAITS("async_work_group_*", WAITS | COLLECTIVE | FOREIGN),
     TRAITS("wait_group_events", WAITS | COLLECTIVE | AWAITS_COPIES | SPARES_MEMORY),
+    TRAITS("get_@(max_sub_group_size|?(enqueued_)num_sub_groups)", SUB_GROUP | QUERY),
+    TRAITS("get_sub_group_@(id|size)", SUB_GROUP | VARIES | SAME_IN_SUB_GROUP | QUERY),
     TRAITS("get_*sub_group*", SUB_GROUP | VARIES | QUERY),
     TRAITS("*work_group_*", WAITS | VARIES | FOREIGN | MOVES),
-    TRAITS("sub_group_barrier", WAITS | SUB_GROUP | SUB_GROUP_BARRIER),
-    TRAITS("sub_group_@(reduce|scan_inclusive)_*", SUB_GROUP_VALUE),
-    TRAITS("*sub_group*", SUB_GROUP_VALUE | FOREIGN),
+
+    TRAITS("sub_group_barrier", WAITS | SUB_GROUP | SUB_GROUP_COLLECTIVE),
+    TRAITS("sub_group_@(all|any)", SHUFFLE | SUB_GROUP_COLLECTIVE | SAME_IN_SUB_GROUP),
+    READS_PEERS("?(intel_)sub_group_broadcast", SHUFFLE | SUB_GROUP_COLLECTIVE | SAME_IN_SUB_GROUP,
+                TOUCHES_PEER),
+    READS_PEERS("?(intel_)sub_group_reduce_*",
+                SUB_GROUP_VALUE | SUB_GROUP_COLLECTIVE | SAME_IN_SUB_GROUP, TOUCHES_PEERS),
+    READS_PEERS("?(intel_)sub_group_scan_inclusive_*", SUB_GROUP_VALUE | SUB_GROUP_COLLECTIVE,
+                TOUCHES_PEERS),
+    READS_PEERS("?(intel_)sub_group_scan_*", SHUFFLE | SUB_GROUP_COLLECTIVE, TOUCHES_PEERS),
+    {"intel_sub_group_block_read*", BLOCK, TOUCHES_BLOCK, READS, 0},
+    {"intel_sub_group_block_write*", BLOCK, TOUCHES_BLOCK, WRITES, 2},
+    TRAITS("intel_sub_group_block_prefetch*", SUB_GROUP | SPARES_MEMORY | FOREIGN),
+    /* Only a part of a sub-group need make the rest of these. */
+    TRAITS("sub_group_@(ballot|broadcast_first|non_uniform_@(all|any|all_equal))",
+           SHUFFLE | SAME_IN_SUB_GROUP),
+    READS_PEERS("sub_group_non_uniform_broadcast", SHUFFLE | SAME_IN_SUB_GROUP, TOUCHES_PEER),
+    READS_PEERS("sub_group_non_uniform_reduce_*", SHUFFLE | SAME_IN_SUB_GROUP, TOUCHES_PEERS),
+    READS_PEERS("sub_group_@(non_uniform_scan|clustered_reduce)_*", SHUFFLE, TOUCHES_PEERS),
+    READS_PEERS("?(intel_)sub_group_shuffle", SHUFFLE, TOUCHES_PEER),
+    READS_PEERS("?(intel_)sub_group_shuffle_down", SHUFFLE, TOUCHES_PEER_ABOVE),
+    READS_PEERS("?(intel_)sub_group_shuffle_up", SHUFFLE, TOUCHES_PEER_BELOW),
+    READS_PEERS("?(intel_)sub_group_shuffle_xor", SHUFFLE, TOUCHES_PEER_FLIPPED),
+    READS_PEERS("sub_group_rotate", SHUFFLE, TOUCHES_PEER_AROUND),
+    TRAITS("*sub_group*", SHUFFLE),
+
     TRAITS("__nvvm_@(bar|shfl|vote|match)*", WAITS | VARIES | FOREIGN),
     TRAITS("@(__nvvm_*|__builtin_amdgcn_*|clock_*|*pipe*)", VARIES | FOREIGN),
 

@@ -9,11 +9,11 @@ enum builtin_trait {
     WAITS = 1 << 0,      /* may wait for other work-items of the work-group or sub-group */
     COLLECTIVE = 1 << 1, /* the whole work-group must make the call together */
     SUB_GROUP = 1 << 2,  /* depends on how the work-group is cut into sub-groups */
+    SUB_GROUP_COLLECTIVE = 1 << 3, /* the whole sub-group must make the call together */
 
     /* What the function orders. */
-    BARRIER = 1 << 3,         /* the first argument names the memory that is ordered */
-    IMPLIES_BARRIER = 1 << 4, /* drivers build the function from barriers, as programs expect */
-    SUB_GROUP_BARRIER = 1 << 5,
+    BARRIER = 1 << 4,         /* the first argument names the memory that is ordered */
+    IMPLIES_BARRIER = 1 << 5, /* drivers build the function from barriers, as programs expect */
     FENCE = 1 << 6,
     AWAITS_COPIES = 1 << 7,
 
@@ -39,21 +39,32 @@ enum builtin_trait {
     UNEVALUATED = 1 << 24,   /* looks only at the form or the type of the arguments */
     ASSERTS = 1 << 25,       /* one of the markers that assert.cl's macros become */
 
-    TOTALS = 1 << 26,     /* an atomic that leaves the same integer in any order */
-    HALVES = 1 << 27,     /* a load or a store of halves, as floats or doubles */
-    ALIGNED = 1 << 28,    /* a load or a store that needs its whole vector's alignment */
-    ASKS_GROUP = 1 << 29, /* the result depends on the size of the work-group */
+    TOTALS = 1 << 26,            /* an atomic that leaves the same integer in any order */
+    HALVES = 1 << 27,            /* a load or a store of halves, as floats or doubles */
+    ALIGNED = 1 << 28,           /* a load or a store that needs its whole vector's alignment */
+    ASKS_GROUP = 1 << 29,        /* the result depends on the size of the work-group */
+    SAME_IN_SUB_GROUP = 1 << 30, /* all of a sub-group that make the call get one result */
 };
 
-/* Which of its arguments say where a built-in touches memory. */
+/* Which of its arguments say where a built-in touches memory, or the values of other work-items. */
 enum touch_shape {
     TOUCHES_NOTHING,
     TOUCHES_VECTOR, /* the last two arguments are an index and a pointer */
     TOUCHES_FIRST,  /* the first argument points to one element */
     TOUCHES_TWO,    /* the first two arguments each point to one element */
     TOUCHES_LAST,   /* the last argument points to one element, and there is a result too */
+    TOUCHES_BLOCK,  /* the first argument points to rows of one element for each of a sub-group */
     TOUCHES_RUNS,   /* an async copy, to the first argument from the second */
     TOUCHES_IMAGE,  /* the first argument is an image */
+
+    /* The result is the value of one work-item of the sub-group, which the last argument picks. */
+    TOUCHES_PEER,         /* by its id in the sub-group */
+    TOUCHES_PEER_ABOVE,   /* by a distance from the caller's id */
+    TOUCHES_PEER_BELOW,   /* likewise */
+    TOUCHES_PEER_AROUND,  /* by a distance that wraps at the widest sub-group's size */
+    TOUCHES_PEER_FLIPPED, /* by the bits in which its id differs from the caller's */
+    /* The result combines the first arguments of several, by the operation that ends the name. */
+    TOUCHES_PEERS,
 };
 
 struct builtin {

@@ -49,12 +49,22 @@ static const char *hold_text(const struct split *holder, enum jump kind)
     return arena_format("%s = %d; goto %s", held_name(holder), kind, meeting_label(holder));
 }
 
+/* A continue that only some work-items take must not skip a vote at the end of the loop's body. */
+static const char *continue_text(const struct writer *writer, const struct node *from)
+{
+    const struct split *vote = vote_at_end(jump_target(from, JUMP_CONTINUE));
+    return vote && !writer->is_copy ? arena_format("goto %s", meeting_label(vote)) : NULL;
+}
+
 bool write_held_jump(struct writer *writer, struct node *node)
 {
     enum jump kind = jump_kind(node);
     const struct split *holder = kind ? holder_of(node, kind) : NULL;
-    if (!holder)
-        return false;
+    const char *onward = kind == JUMP_CONTINUE ? continue_text(writer, node) : NULL;
+    if (!holder) {
+        put(writer, "%s", onward ? onward : "");
+        return onward;
+    }
     put(writer, "({ ");
     if (node->operands.count)
         put(writer, returns_value(writer) ? RETURNED " = (%N); " : "%N; ", operand(node, 0));
@@ -64,14 +74,14 @@ bool write_held_jump(struct writer *writer, struct node *node)
 
 const char *held_jumps(struct writer *writer, const struct split *split, const char *held)
 {
-    const char *text = "";
+    const char *text = "", *onward = continue_text(writer, split->node);
     for (enum jump kind = JUMP_BREAK; kind <= JUMP_RETURN; kind *= 2) {
         const struct split *holder = holder_of(split->node, kind);
         if (split->jumps & kind)
             text = arena_format("%sif (%s == %d) { %s; } ", text, held, kind,
                                 holder                  ? hold_text(holder, kind)
                                 : kind == JUMP_BREAK    ? "break"
-                                : kind == JUMP_CONTINUE ? "continue"
+                                : kind == JUMP_CONTINUE ? (onward ? onward : "continue")
                                                         : return_text(writer));
     }
     return text;

@@ -22,6 +22,9 @@ extern struct split_writing {
     const struct split *holding;
 } splitting;
 
+/* The split at the end of a statement, if the twin votes there; else NULL. */
+const struct split *vote_at_end(const struct node *statement);
+
 /* Writes a jump that has to be held up. */
 wrapper write_held_jump;
 

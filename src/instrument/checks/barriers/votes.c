@@ -1,7 +1,6 @@
 #include "generated/device.h"
 #include "instrument/analysis/data_free.h"
 #include "instrument/analysis/prover/terms.h"
-#include "instrument/analysis/uniform.h"
 #include "instrument/checks/barriers/barriers.h"
 #include "instrument/checks/events.h"
 #include "sites/layout.h"
@@ -11,7 +10,8 @@ static struct function_facts {
     bool votes;      /* a guard in it, or in a function that it calls, has the work-group vote */
     bool runs_apart; /* it has a barrier, and a group that has split may call it */
 } * facts_by_function;
-static int *missed_sites; /* by node: 1 + the site of a collective that a split group may reach */
+static int *missed_sites;   /* by node: 1 + the site of a collective that a split group may reach */
+static bool has_sub_groups; /* the twin needs OpenCL/votes/sub_groups.cl */
 
 static struct function_facts *facts_of(const struct function *function)
 {
@@ -64,17 +64,20 @@ static struct site *add_site(struct program *program, const struct function *fun
     return site;
 }
 
-/* Gives a site to each collective under a node, and in the functions that are called there. */
+/* Gives a site to each collective under a node, and in the functions that are called there. A
+ * sub-group's function has a second, for when it is stranded. */
 static void add_missed_sites(struct program *program, const struct function *function,
                              struct node *node)
 {
-    if (!has_collective(node))
+    if (!needs_under(node))
         return;
     struct function *callee = node->form == NODE_CALL ? node->function : NULL;
-    if (builtin_has(node, COLLECTIVE) && !missed_sites[node->number]) {
-        add_site(program, function, node, KIND_BARRIER);
-        missed_sites[node->number] = (int)program->table->sites.count;
-    } else if (callee && has_collective(callee->body) && !facts_of(callee)->runs_apart) {
+    if (needs_of(node) && !missed_sites[node->number]) {
+        missed_sites[node->number] = (int)program->table->sites.count + 1;
+        for (int sites = builtin_has(node, SUB_GROUP) ? 2 : 1; sites--;)
+            add_site(program, function, node, KIND_BARRIER);
+        has_sub_groups |= builtin_has(node, SUB_GROUP);
+    } else if (callee && needs_under(callee->body) && !facts_of(callee)->runs_apart) {
         facts_of(callee)->runs_apart = callee->needs_context = true;
         add_missed_sites(program, callee, callee->body);
     }
@@ -89,6 +92,7 @@ static void describe_split(struct program *program, struct guard *guard)
         return;
     guard->site = (int)program->table->sites.count;
     add_site(program, guard->function, split->blamed, KIND_NONE);
+    has_sub_groups |= !(split->missed & NEEDS_GROUP);
     EACH (struct node, root, split->copied)
         add_missed_sites(program, guard->function, root);
     /* A meeting's guard comes after those of its sources. */
@@ -106,12 +110,20 @@ static int form_of(const struct split *split)
                                            : CLASSERT_SPLIT_WAYS;
 }
 
+/* The start of a condition that is true where a vote for calls with these needs can be held. */
+static const char *can_vote(unsigned needs)
+{
+    return needs == NEEDS_SUB_GROUP ? "CLASSERT_VOTES_ON_BLOCKS && " : "";
+}
+
 /* A condition that is true if the group has split. */
 static const char *vote_text(struct writer *writer, const struct guard *guard, const char *value)
 {
-    return written(writer,
-                   "!(%sclassert_apart) && CLASSERT_RARELY(classert_splits(classert_cx, %s, %d))",
-                   guard_proof(guard), value, form_of(guard->data));
+    const struct split *split = guard->data;
+    return written(
+        writer, "%s!(%sclassert_apart) && CLASSERT_RARELY(classert_%ssplits(classert_cx, %s, %d))",
+        can_vote(split->missed), guard_proof(guard),
+        split->missed & NEEDS_GROUP ? "" : "sub_group_", value, form_of(split));
 }
 
 static const char *copy_text(struct writer *writer, const struct guard *guard, const char *value)
@@ -190,10 +202,19 @@ static const struct method at_end = {.role = ROLE_SUPPRESSES,
                                      .describe = describe_split,
                                      .write = write_end};
 
+const struct split *vote_at_end(const struct node *statement)
+{
+    EACH (struct guard, guard, statement->guards)
+        if (guard->method == &at_end && !guard->proved && has_vote(guard->data))
+            return guard->data;
+    return NULL;
+}
+
 static void describe_arguments(struct program *program, struct guard *guard)
 {
     guard->site = (int)program->table->sites.count;
     add_site(program, guard->function, guard->node, KIND_BARRIER);
+    has_sub_groups |= builtin_has(guard->node, SUB_GROUP);
 }
 
 /* The bounds check of an async copy writes the call itself, so write_collective adds the votes. */
@@ -209,10 +230,11 @@ static void put_argument_votes(struct writer *writer, const struct guard *guard)
     EACH (struct node, argument, call->operands) {
         bool is_list = builtin_has(call, AWAITS_COPIES) && argument_at;
         if (!node_is_repeatable(is_list ? operand(call, 0) : argument) ||
-            !(is_list || (must_agree(call, argument_at) && varies(guard->function, argument))))
+            !(is_list || may_disagree(guard->function, call, argument_at)))
             continue;
-        put(writer, "if (!classert_apart) classert_agree(classert_cx, %d, classert_path, %d, ",
-            guard->site, (int)argument_at);
+        put(writer, "if (%s!classert_apart) classert_%sagree(classert_cx, %d, classert_path, %d, ",
+            can_vote(needs_of(call)), builtin_has(call, SUB_GROUP) ? "sub_group_" : "", guard->site,
+            (int)argument_at);
         if (is_list)
             put(writer, "classert_hash_tickets(%s, %N)); ", tickets_awaited(writer, call),
                 operand(call, 0));
@@ -224,7 +246,7 @@ static void put_argument_votes(struct writer *writer, const struct guard *guard)
 
 static bool write_collective(struct writer *writer, struct node *node)
 {
-    if (!builtin_has(node, COLLECTIVE))
+    if (!needs_of(node))
         return write_held_jump(writer, node);
     const struct guard *arguments = NULL;
     EACH (struct guard, guard, node->guards)
@@ -241,7 +263,12 @@ static bool write_collective(struct writer *writer, struct node *node)
         put(writer, "%s %s = 0; ", type_is_number(type) ? type->name : "event_t", result);
     if (arguments)
         put_argument_votes(writer, arguments);
-    if (may_be_apart)
+    if (may_be_apart && builtin_has(node, SUB_GROUP))
+        put(writer,
+            "if (!classert_apart || classert_sub_group_miss(classert_cx, %d, classert_path, "
+            "classert_apart, %d, %d)) ",
+            site, (needs_of(node) & NEEDS_SUB_GROUP) != 0, (needs_of(node) & NEEDS_EXCHANGE) != 0);
+    else if (may_be_apart)
         put(writer,
             "if (!classert_apart || classert_miss(classert_cx, %d, classert_path, "
             "classert_apart)) ",
@@ -250,7 +277,8 @@ static bool write_collective(struct writer *writer, struct node *node)
     put_inner(writer, node, NULL);
     put(writer, "; } ");
     /* Where the group does not meet again, a work-item need not go on with wrong values. */
-    if (may_be_apart && writer->is_copy && writer->as_kernel && !splitting.copying->end->parent)
+    if (may_be_apart && writer->is_copy && writer->as_kernel && !splitting.copying->end->parent &&
+        builtin_has(node, COLLECTIVE))
         put(writer, "else CLASSERT_RETURN; ");
     put(writer, "%s; })", result ? result : "(void)0");
     return true;
@@ -292,6 +320,7 @@ static void put_settings(struct writer *writer)
     EACH (struct function, kernel, writer->program->kernels)
         borrows |= lender_of(kernel) != NULL;
     put(writer, "#define CLASSERT_BORROWS_VARIABLE %d\n", borrows);
+    put(writer, "#define CLASSERT_VOTES_IN_SUB_GROUPS %d\n", has_sub_groups);
 }
 
 static void put_parameters(struct writer *writer, const struct function *function, bool as_kernel)

@@ -55,7 +55,7 @@ uint32_t touch_extent(const struct touch *touch)
 {
     uint32_t bytes = term_constant(touch->bytes);
     if (!touch->count)
-        return bytes;
+        return touch->rows ? term_any(NULL) : bytes;
     uint32_t one = term_constant(1),
              last = term_of(TERM_SUBTRACT, value_of(touch->count)->term, one, 0);
     if (touch->step)
@@ -109,6 +109,13 @@ const char *touch_offset(struct writer *writer, const struct touch *touch)
 {
     return written(writer, "(ulong)%s * %s + %s", touch_index(writer, touch),
                    touch_size(writer, touch->text.stride), touch_size(writer, touch->text.inner));
+}
+
+const char *touch_row_offset(struct writer *writer, const struct touch *touch, int row)
+{
+    return written(writer, "(%d * %s + %s) * %lUL", row,
+                   pass(writer, "uint", "get_max_sub_group_size()"),
+                   pass(writer, "uint", "get_sub_group_local_id()"), touch->bytes);
 }
 
 static bool is_at_start(const struct writer *writer, const struct touch *touch)

@@ -19,6 +19,8 @@ struct touch {
     long long stride, bytes, alignment;
     /* An async copy touches `count` such elements, `step` elements apart or else side by side. */
     struct node *count, *step;
+    /* A sub-group's block has this many rows, each of one element for every work-item; else 0. */
+    int rows;
     bool needs_object; /* some check wants to know the object that the pointer came from */
     bool needs_value;  /* some check wants to see what is stored */
 
@@ -67,6 +69,9 @@ const char *touch_object(struct writer *writer, const struct touch *touch);
 const char *touch_index(struct writer *writer, const struct touch *touch);
 const char *touch_offset(struct writer *writer, const struct touch *touch);
 const char *touch_size(struct writer *writer, const char *size);
+
+/* How far the work-item's element in one row of a block is from the pointer, in bytes. */
+const char *touch_row_offset(struct writer *writer, const struct touch *touch, int row);
 
 /* Which of the quick tests in OpenCL/bounds.cl suits a touch. */
 const char *quickest_form(const struct writer *writer, const struct touch *touch);

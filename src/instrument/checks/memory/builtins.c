@@ -1,5 +1,5 @@
-/* Built-ins that touch memory through a pointer: vector loads and stores, atomics, and maths with a
- * second result. A call that would fail is not made. */
+/* Built-ins that touch memory through a pointer: vector loads and stores, atomics, maths with a
+ * second result, and a sub-group's block reads and writes. A call that would fail is not made. */
 #include "instrument/checks/memory/access.h"
 
 #include <stdlib.h>
@@ -19,7 +19,7 @@ static void put_spare_call(struct writer *writer, struct node *node, const char 
 static bool can_be_outlined(const struct access *access)
 {
     const struct node *call = access->node;
-    bool can = !access_has_inner_guard(access) && !builtin_has(call, ORDERED) &&
+    bool can = !access_has_inner_guard(access) && !builtin_has(call, ORDERED | SUB_GROUP) &&
                !builtin_touches(call, TOUCHES_LAST) &&
                (can_pass(call->type) || call->type->category == TYPE_VOID);
     EACH (struct node, argument, call->operands)
@@ -65,6 +65,12 @@ static void write_call(struct writer *writer, struct access *access)
     bool is_outlined = can_be_outlined(access);
     put(writer, "({ ");
     access_prepare(writer, access);
+    /* Each work-item tests the whole block, so that all make the call or none does. */
+    struct touch *touch = access->touches.at;
+    if (touch->rows)
+        touch->text.bytes =
+            written(writer, "((%d * get_max_sub_group_size() + get_sub_group_size()) * %l)",
+                    touch->rows - 1, touch->bytes);
     lift_operands(writer, node);
     if (value)
         put(writer, "%T %s = 0; ", node, value);
@@ -98,6 +104,14 @@ static void size_vector(struct touch *touch, const struct node *node)
     touch->alignment = aligned ? touch->stride : element;
 }
 
+/* The alignments are those of the cl_intel_subgroups extension. */
+static void size_block(struct touch *touch, const struct node *call)
+{
+    long long least = touch->mode == WRITES ? 16 : 4;
+    touch->rows = (touch->mode == WRITES ? stored_operand(call) : call)->type->lanes;
+    touch->alignment = touch->alignment > least ? touch->alignment : least;
+}
+
 static bool has_pointer(const struct node *call)
 {
     EACH (struct node, argument, call->operands)
@@ -113,7 +127,7 @@ struct access *find_builtin_access(struct program *program, struct node *node)
     enum touch_shape shape = node->builtin->shape;
     struct node *pointer =
         shape == TOUCHES_VECTOR || shape == TOUCHES_LAST ? last_operand(node) : operand(node, 0);
-    if (shape == TOUCHES_NOTHING || shape > TOUCHES_LAST || !type_is_pointer(pointer->type)) {
+    if (shape == TOUCHES_NOTHING || shape > TOUCHES_BLOCK || !type_is_pointer(pointer->type)) {
         program->unseen_accesses += !builtin_has(node, SPARES_MEMORY);
         return NULL;
     }
@@ -122,6 +136,8 @@ struct access *find_builtin_access(struct program *program, struct node *node)
     struct touch *touch = touch_add(access, pointer, node->builtin->mode);
     if (shape == TOUCHES_VECTOR)
         size_vector(touch, node);
+    if (shape == TOUCHES_BLOCK)
+        size_block(touch, node);
     if (shape == TOUCHES_TWO && type_is_pointer(operand(node, 1)->type))
         touch_add(access, operand(node, 1), node->builtin->mode);
     return access;

@@ -160,6 +160,26 @@ static void put_used_runs(struct writer *writer, const struct watch *watch, cons
     }
 }
 
+/* Each work-item touches its own element of each row. */
+static void put_rows(struct writer *writer, const struct guard *guard, const char *site,
+                     const char *address)
+{
+    const struct touch *touch = guard->access->touches.at;
+    struct node *data = stored_operand(guard->node);
+    for (int row = 0; row < touch->rows; row++) {
+        const char *value = "classert_scalar(0)";
+        if (data)
+            value =
+                stored(writer,
+                       touch->rows > 1 ? arena_format("(%s).s%x", written(writer, "%N", data), row)
+                                       : written(writer, "%N", data),
+                       touch->rows > 1 ? data->type->element : data->type);
+        put_watch(writer, watch_on(guard, touch), site,
+                  arena_format("%s + %s", address, touch_row_offset(writer, touch, row)),
+                  written(writer, "%l", touch->bytes), value);
+    }
+}
+
 static void put_touch(struct writer *writer, const struct guard *guard, const struct touch *touch)
 {
     const struct access *access = guard->access;
@@ -168,6 +188,9 @@ static void put_touch(struct writer *writer, const struct guard *guard, const st
         pass_number(writer, watch->site | (watch->may_be_released ? CLASSERT_RELEASED_SITE : 0) |
                                 (watch->is_on_signal ? CLASSERT_SIGNAL_SITE : 0) |
                                 (watch->stores_data ? CLASSERT_STORES_DATA : 0));
+    if (watch->scope)
+        site =
+            arena_format("%s | %s", site, pass(writer, "uint", scope_text(writer, access->node)));
     const char *address = touch->pointer ? touch_address(writer, touch)
                                          : pass_address(writer, access->path.whole->type->space,
                                                         written(writer, "&%R", access->path.whole));
@@ -177,6 +200,10 @@ static void put_touch(struct writer *writer, const struct guard *guard, const st
         access->lvalue ? lanes_of(writer->program, access->lvalue) : (struct lanes){0};
     if (lanes.count) {
         put_lanes(writer, guard, &lanes, site, address);
+        return;
+    }
+    if (touch->rows) {
+        put_rows(writer, guard, site, address);
         return;
     }
     if (~watch->used_bytes) {
@@ -241,6 +268,7 @@ void races_find(struct program *program, struct function *function, struct acces
     /* An atomic read races with no atomic call, but still with a plain store. */
     if (only_decides_atomic(program, function, access))
         watches->kind = CLASSERT_ATOMIC_READ;
+    watches->scope = scope_of(program, access->node);
     watches->used_bytes = used_bytes(program, function, access);
     for (uint64_t edges = watches->used_bytes ^ watches->used_bytes << 1;
          ~watches->used_bytes && edges; edges &= edges - 1)

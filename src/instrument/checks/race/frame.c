@@ -80,8 +80,13 @@ static void put_settings(struct writer *writer)
         (int)races.most_objects[GLOBAL_MEMORY], (int)races.most_objects[LOCAL_MEMORY]);
     put(writer, "#define CLASSERT_SITE_BITS %d\n#define CLASSERT_COPIES %d\n",
         site_bits(writer->program->table), races.has_copies);
-    put(writer, "#define CLASSERT_HANDS_OVER %d\n#define CLASSERT_SUB_GROUPS %d\n",
-        races.hands_over, races.has_sub_groups);
+    put(writer, "#define CLASSERT_HANDS_OVER %d\n#define CLASSERT_GROUP_BARRIERS %d\n",
+        races.hands_over, races.has_group_barriers);
+    put(writer, "#define CLASSERT_SCOPES %d\n#define CLASSERT_SUB_GROUPS (0", races.has_scopes);
+    EACH (struct function, kernel, races.with_sub_groups)
+        put(writer, " || CLASSERT_KERNEL < 0 || CLASSERT_KERNEL == %d",
+            (int)(kernel->entry - writer->program->table->kernels.at));
+    put(writer, ")\n");
     put(writer, "#define CLASSERT_RACE_DOUBT %d\n", races.doubt_site);
 }
 

@@ -191,10 +191,26 @@ bool order_find_handovers(const struct program *program, const struct list *reac
     return any;
 }
 
+static bool is_sub_group_barrier(const struct node *node)
+{
+    return builtin_is(node, "sub_group_barrier");
+}
+
+bool order_has_sub_groups(const struct program *program, const struct list *reach)
+{
+    EACH (struct function, function, *reach) {
+        struct list nodes = node_walk(function->body);
+        EACH (struct node, node, nodes)
+            if (is_sub_group_barrier(node) || scope_of(program, node) == CLASSERT_SUB_GROUP_SCOPE)
+                return true;
+    }
+    return false;
+}
+
 static bool is_barrier_data_free(const struct function *function, const struct node *call)
 {
-    return runs_data_free(call) &&
-           (!builtin_has(call, BARRIER) || is_data_free(function, operand(call, 0)));
+    return runs_data_free(call) && (!(builtin_has(call, BARRIER) || is_sub_group_barrier(call)) ||
+                                    is_data_free(function, operand(call, 0)));
 }
 
 bool order_is_data_free(const struct list *reach)
@@ -246,13 +262,39 @@ static const struct method barrier_method = {.role = ROLE_REPORTS,
                                              .describe = describe_barrier,
                                              .write = write_barrier};
 
+static void describe_sub_group_barrier(struct program *program, struct guard *guard)
+{
+    site_add(program, guard, KIND_UNCHECKED,
+             "races within a sub-group are no longer looked for from this barrier on, since it has "
+             "too many barriers to count, or its local ids are not consecutive")
+        ->gap_in = kind_bit(KIND_RACE);
+}
+
+static void write_sub_group_barrier(struct writer *writer, const struct guard *guard)
+{
+    put(writer, "({ ");
+    lift_operands(writer, guard->node);
+    put_inner(writer, guard->node, guard);
+    put(writer, "; classert_after_sub_group_barrier(classert_cx, %d, classert_path, %N); })",
+        guard->site, operand(guard->node, 0));
+}
+
+static const struct method sub_group_barrier_method = {.role = ROLE_REPORTS,
+                                                       .layer = LAYER_RESULT,
+                                                       .is_data_free = is_count_data_free,
+                                                       .kinds = 1U << KIND_RACE,
+                                                       .describe = describe_sub_group_barrier,
+                                                       .write = write_sub_group_barrier};
+
 void order_add_guards(struct function *function)
 {
     struct list nodes = node_walk(function->body);
     EACH (struct node, node, nodes) {
         if (builtin_has(node, BARRIER | IMPLIES_BARRIER))
             guard_add(function, node, &barrier_method, NULL);
-        races.has_sub_groups |= builtin_has(node, SUB_GROUP_BARRIER);
+        else if (is_sub_group_barrier(node))
+            guard_add(function, node, &sub_group_barrier_method, NULL);
+        races.has_group_barriers |= builtin_has(node, BARRIER | IMPLIES_BARRIER);
     }
 }
 

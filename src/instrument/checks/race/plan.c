@@ -22,6 +22,7 @@ struct usage {
     uint64_t intervals[KINDS]; /* in which there is an access of each kind */
     long long granule;
     bool signals;    /* an atomic on it may hand data over */
+    bool is_narrow;  /* some atomic's scope may not hold all who can touch it */
     bool strays;     /* some access is not to the work-item's own elements */
     bool meets_data; /* data decides some access, or what orders the accesses */
 };
@@ -90,6 +91,8 @@ static void add_use(struct planner *planner, const struct guard *guard, const st
                 continue;
             usage->intervals[watch->kind] |= intervals_of(planner, guard, touch, memory);
             usage->signals |= watch->acquires;
+            usage->is_narrow |= watch->scope > (memory == LOCAL_MEMORY ? CLASSERT_GROUP_SCOPE : 0U);
+            races.has_scopes |= usage->is_narrow;
             usage->meets_data = usage->meets_data || planner->has_data_order || touch->count ||
                                 !access_is_data_free(guard->function, guard->access);
             if (!usage->granule || watch->granule < usage->granule)
@@ -103,10 +106,10 @@ static void add_use(struct planner *planner, const struct guard *guard, const st
 static uint64_t rivals_of(const struct usage *usage, unsigned kind)
 {
     uint64_t writes = usage->intervals[CLASSERT_WRITE] | usage->intervals[CLASSERT_UPDATE];
-    return kind >= CLASSERT_WRITE    ? UINT64_MAX
-           : kind == CLASSERT_READ   ? writes | usage->intervals[CLASSERT_ATOMIC]
-           : kind == CLASSERT_ATOMIC ? writes | usage->intervals[CLASSERT_READ]
-                                     : writes;
+    return kind >= CLASSERT_WRITE || usage->is_narrow ? UINT64_MAX
+           : kind == CLASSERT_READ                    ? writes | usage->intervals[CLASSERT_ATOMIC]
+           : kind == CLASSERT_ATOMIC                  ? writes | usage->intervals[CLASSERT_READ]
+                                                      : writes;
 }
 
 static bool stores_constant(const struct node *node)
@@ -164,6 +167,7 @@ static struct object_use describe_object(const struct variable *variable, const 
                  (intervals[CLASSERT_ATOMIC] ? CLASSERT_CHANGED_ATOMICALLY : 0) |
                  (intervals[CLASSERT_WRITE] | intervals[CLASSERT_UPDATE] ? CLASSERT_WRITTEN_PLAINLY
                                                                          : 0) |
+                 (usage->is_narrow ? CLASSERT_HAS_NARROW_SCOPE : 0) |
                  (usage->strays ? 0 : CLASSERT_OWN_ELEMENTS) |
                  (usage->meets_data ? 0 : CLASSERT_DATA_FREE)};
 }
@@ -212,6 +216,8 @@ static struct check_entry plan_kernel(struct planner *planner, struct function *
     }
     planner->has_data_order =
         entry.flags & CLASSERT_KERNEL_HANDS_OVER || !order_is_data_free(&reach);
+    if (order_has_sub_groups(planner->program, &reach))
+        list_add(&races.with_sub_groups, kernel);
     entry.crowds_registers = has_few_variables(planner->program, &reach);
     for (enum memory memory = 0; memory < MEMORIES; memory++) {
         size_t count = planner->objects[memory].count;
@@ -286,7 +292,7 @@ bool races_plan(struct program *program)
         if (!kernel->reached)
             continue;
         frame_add_guards(kernel);
-        entry->flags |= races.has_sub_groups ? CLASSERT_HAS_SUB_GROUPS : 0;
+        entry->flags |= races.with_sub_groups.count ? CLASSERT_HAS_SUB_GROUPS : 0;
         entry->argument_bytes = CLASSERT_RACE_BYTES(
             (unsigned)(races.most_objects[GLOBAL_MEMORY] + races.most_objects[LOCAL_MEMORY]));
         *check_entry_add(kernel, KIND_RACE) = *entry;

@@ -4,6 +4,7 @@
  *   unused.c     finds the reads, and the parts of reads, that cannot make a race matter
  *   plan.c       drops the guards that cannot race, and tells the host what needs a shadow
  *   order.c      guards barriers, and the atomics by which data is handed over
+ *   scopes.c     finds the atomics whose scope is narrower than the device
  *   copies.c     guards async copies, and the waits for them
  *   frame.c      writes each kernel's start, and has the check's hooks */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_RACE_RACE_H
@@ -34,6 +35,7 @@ struct watch {
     long long granule;    /* it starts and ends on a multiple of this */
     uint64_t used_bytes;  /* a bit for each byte that counts, or all bits */
     struct slots slots;   /* what it may touch, in any kernel */
+    unsigned scope;       /* the narrowest that an atomic may have, as a flag of its site; or 0 */
     bool may_be_released; /* the work-item can go on to hand its data over */
     bool acquires;        /* it is an atomic by which the work-item may be handed data */
     bool is_on_signal;    /* its object is one that such an atomic touches */
@@ -50,7 +52,8 @@ static inline struct watch *watch_on(const struct guard *guard, const struct tou
 extern struct races {
     struct list (*objects)[MEMORIES]; /* each kernel's, as variables by slot; by function number */
     size_t most_objects[MEMORIES];
-    bool hands_over, has_sub_groups, has_copies;
+    bool hands_over, has_copies, has_group_barriers, has_scopes;
+    struct list with_sub_groups; /* the kernels that reach a sub-group's barrier or scope */
     int doubt_site;
 } races;
 
@@ -66,10 +69,16 @@ bool races_plan(struct program *program);
  * whether it has any. The others come afterwards. */
 bool order_find_handovers(const struct program *program, const struct list *reach);
 bool order_is_data_free(const struct list *reach);
+bool order_has_sub_groups(const struct program *program, const struct list *reach);
 void order_add_guards(struct function *function);
 void order_drop_guards(struct function *function);
 void copies_add_guards(struct function *function);
 void frame_add_guards(struct function *kernel);
+
+/* For accesses.c: the narrowest scope that a call may have, and an expression for the one that it
+ * has. Both are flags of a site. */
+unsigned scope_of(const struct program *program, const struct node *call);
+const char *scope_text(struct writer *writer, const struct node *call);
 
 /* For accesses.c: the test of an async copy. */
 void put_copy_test(struct writer *writer, const struct guard *guard);

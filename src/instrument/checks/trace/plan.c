@@ -61,8 +61,8 @@ void trace_find_access(struct program *program, struct function *function, struc
 {
     struct touch *touch = access->touches.at;
     start_plans(program);
-    if (touch->count || (touch->pointer && touch->stride <= 0) || access->path.temporary ||
-        (access->lvalue && !can_trace(access->lvalue->type)))
+    if (touch->count || touch->rows || (touch->pointer && touch->stride <= 0) ||
+        access->path.temporary || (access->lvalue && !can_trace(access->lvalue->type)))
         return;
     plan_of(access->node)->access = access;
     struct guard *guard = access_guard(function, access, &trace_place_method, NULL);

@@ -1,5 +1,6 @@
 #include "instrument/checks/uninit/accesses.h"
 
+#include "instrument/checks/uninit/exchanges.h"
 #include "instrument/writer/companions.h"
 
 /* The cells or shadow bytes from some address on. */
@@ -291,6 +292,30 @@ static void put_builtin(struct writer *writer, struct node *call)
     put(writer, "%N; })", call);
 }
 
+/* A work-item's elements of a sub-group's block lie a row apart, so each has a spot of its own. */
+static void put_block(struct writer *writer, struct node *call)
+{
+    const struct node_facts *facts = facts_of(call);
+    const struct touch *touch = facts->builtin->touches.at;
+    struct node *data = stored_operand(call);
+    put(writer, "({ ");
+    const char *object = companion_for(writer, touch->pointer);
+    lift_operands(writer, call);
+    put_mark_test(writer, *marks_of(writer, touch->pointer), facts->address_site);
+    const char **marks = data ? marks_of(writer, data) : NULL;
+    for (int row = 0; row < touch->rows; row++) {
+        struct spot spot =
+            spot_at(writer, touch->pointer, object, touch_row_offset(writer, touch, row), facts, 0);
+        if (data)
+            put_stores(writer, spot, scalars_touched(touch), touch->bytes, marks + row,
+                       facts->store_site);
+        else if (spot.name)
+            put(writer, "%s%s[%d] = classert_load_mark(%s, 0, %l, %d); ", spot.if_needed,
+                marks_variable(writer, call), row, spot.name, touch->bytes, facts->read);
+    }
+    put(writer, "%N; })", call);
+}
+
 struct node *image_coordinates(const struct node *node)
 {
     if (!builtin_touches(node, TOUCHES_IMAGE) || node->operands.count < 2)
@@ -340,9 +365,11 @@ bool put_with_marks(struct writer *writer, struct node *node)
     void (*put_it)(struct writer *, struct node *) =
         is_lvalue(node)            ? (is_read_with_code(node) ? put_read : NULL)
         : is_store_with_code(node) ? put_store
-        : !is_call_with_code(node) ? NULL
-        : facts_of(node)->builtin  ? put_builtin
-                                   : put_image_access;
+        : exchanges_values(node) && facts_of(node)->value ? put_exchange
+        : !is_call_with_code(node)                        ? NULL
+        : builtin_touches(node, TOUCHES_BLOCK)            ? put_block
+        : facts_of(node)->builtin                         ? put_builtin
+                                                          : put_image_access;
     if (put_it)
         put_it(writer, node);
     return put_it;

@@ -262,6 +262,11 @@ bool loads_result(const struct node *call)
            !builtin_touches(call, TOUCHES_RUNS);
 }
 
+bool exchanges_values(const struct node *call)
+{
+    return call->builtin && call->builtin->shape >= TOUCHES_PEER && type_is_number(call->type);
+}
+
 static unsigned value_of_call(struct tracer *tracer, const struct node *call, unsigned operands)
 {
     const struct node_facts *facts = facts_of(call);
@@ -277,6 +282,8 @@ static unsigned value_of_call(struct tracer *tracer, const struct node *call, un
         store_in_all(tracer, &facts->memories[0], facts_of(stored_operand(call))->value);
     if (loads_result(call))
         return memories_hold(&facts->memories[0]);
+    if (exchanges_values(call))
+        return builtin_touches(call, TOUCHES_PEERS) ? operands & MAYBE_UNWRITTEN : operands;
     if (builtin_has(call, FOREIGN))
         return 0;
     return builtin_is(call, "select") || builtin_is(call, "shuffle") || builtin_is(call, "shuffle2")

@@ -80,4 +80,7 @@ bool may_be_buffer(const struct program *program, const struct node *pointer);
 /* Whether a built-in's result is what it has read from memory. */
 bool loads_result(const struct node *call);
 
+/* Whether a built-in's result is made of the arguments of other work-items of the sub-group. */
+bool exchanges_values(const struct node *call);
+
 #endif

@@ -160,6 +160,7 @@ void frames_put_settings(struct writer *writer)
     int read_bits = bits_for(numbering.reads + 1), object_bits = bits_for(numbering.objects);
     put(writer, "#define CLASSERT_FIRST_READ %d\n#define CLASSERT_READ_BITS %d\n",
         numbering.first_read, read_bits);
+    put(writer, "#define CLASSERT_READ_COUNT %d\n", numbering.reads);
     put(writer, "#define CLASSERT_FIRST_MARKED %d\n#define CLASSERT_OBJECT_BITS %d\n",
         numbering.first_object, read_bits + object_bits < 30 ? object_bits : 0);
 }

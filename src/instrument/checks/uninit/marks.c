@@ -434,7 +434,7 @@ const char **marks_of(struct writer *writer, struct node *node)
         return node->chosen_arm ? spread(writer, operand(node, (size_t)node->chosen_arm), count)
                                 : left_in_variable(writer, node);
     case NODE_CALL:
-        if (!node->function && !loads_result(node))
+        if (!node->function && !loads_result(node) && !exchanges_values(node))
             return marks_of_builtin(writer, node);
         return left_in_variable(writer, node);
     case NODE_OTHER:

@@ -15,6 +15,7 @@
  *   flow.c      finds what may be unwritten, so that the rest needs no code
  *   marks.c     works out the marks of an expression from those of its operands
  *   accesses.c  loads and stores marks
+ *   exchanges.c takes them along with the values that a sub-group exchanges
  *   uses.c      tests them, and hands them to variables and callers
  *   frames.c    declares cells, and passes marks and shadows as hidden arguments
  *

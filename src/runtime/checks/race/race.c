@@ -59,7 +59,8 @@ static struct stretch stretch_around(const struct kernel *kernel, const struct c
 static bool can_race(const struct object_use *uses)
 {
     return uses->flags & CLASSERT_WRITTEN_PLAINLY ||
-           (uses->flags & CLASSERT_CHANGED_ATOMICALLY && uses->flags & CLASSERT_READ_PLAINLY);
+           (uses->flags & CLASSERT_CHANGED_ATOMICALLY &&
+            uses->flags & (CLASSERT_READ_PLAINLY | CLASSERT_HAS_NARROW_SCOPE));
 }
 
 static bool is_watched(const struct stretch *stretch, const struct launch_range *range)
@@ -194,10 +195,9 @@ static bool lay_out(const struct launch *launch, const struct passing *passing, 
         (entry->flags & CLASSERT_KERNEL_HANDS_OVER && binding->plan->entry->has_barrier))
         words[CLASSERT_GROUP_SHARE] = for_locals + 1;
     words[CLASSERT_CELLS] = words[CLASSERT_GROUP_CELLS] + groups * words[CLASSERT_GROUP_SHARE];
-    /* Rounding a size that the driver picks can take two more bits. The interval needs one. */
-    unsigned id_bits =
-        bits_for(groups - 1) + (items ? bits_for(items) : 2) +
-        (entry->flags & CLASSERT_HAS_SUB_GROUPS ? CLASSERT_SUB_GROUP_PADDING_BITS : 0);
+    /* Rounding a size that the driver picks can take two more bits. Each interval needs one. */
+    unsigned id_bits = bits_for(groups - 1) + (items ? bits_for(items) : 2) +
+                       (entry->flags & CLASSERT_HAS_SUB_GROUPS ? CLASSERT_SUB_GROUP_FLAGS + 1 : 0);
     return (int)id_bits < CLASSERT_ITEM_ROOM(site_bits(binding->twin->table)) &&
            groups <= UINT32_MAX;
 }
