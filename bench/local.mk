@@ -65,7 +65,6 @@ EXTRA_DIST += \
 	bench/kernels/tiny_checked.cl \
 	bench/kernels/tiny_proved.cl \
 	bench/kernels/votes.cl \
-	bench/programs/known.supp \
 	bench/programs/requirements.txt \
 	bench/programs/workloads.py \
 	bench/ruff.toml

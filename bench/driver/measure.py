@@ -51,7 +51,8 @@ def verify(columns: Iterable[Column], row: Row) -> None:
     for column in columns:
         cell, base = row[column.name], row[column.against]
         for record in cell.records:
-            if record["kind"] != column.expected_fault:
+            is_own = column.has_own_faults and not record.get("no_checks")
+            if record["kind"] != column.expected_fault and not is_own:
                 cell.fail(f"`{record['kind']}` record: {record.get('message', '')}")
         if base.error:
             cell.fail(f"no {column.against} result to compare with")

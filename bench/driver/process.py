@@ -24,6 +24,7 @@ class Process:
     def __init__(self, setting: Setting, column: Column) -> None:
         self._log = setting.new_path("records")
         self._errors = setting.new_path("stderr")
+        self._has_own_faults = column.has_own_faults
         command = column.command
         if column.launcher:
             command = [*column.launcher, "--json", str(self._log), "--", *command]
@@ -57,7 +58,8 @@ class Process:
         if self._child.returncode is None:
             with self._deadline():
                 output = self._child.communicate()[0]
-        if self._child.returncode != 0:
+        is_explained = self._has_own_faults and self._child.returncode == 1 and self.records()
+        if self._child.returncode != 0 and not is_explained:
             last_lines = self._errors.read_text(errors="replace").splitlines()[-2:]
             raise RunError(" ".join([f"exit status {self._child.returncode}.", *last_lines]))
         return output

@@ -24,6 +24,7 @@ class Column:
     environment: Mapping[str, str] = field(default_factory=dict)
     same_results: bool = True  # false for another implementation, which may round differently
     expected_fault: str | None = None
+    has_own_faults: bool = False  # any report is expected, unless a launch had no checks
 
 
 @dataclass

@@ -54,6 +54,8 @@ static const struct {
     {"verify", scene_verify},
     {"one-probe", scene_one_probe},
     {"few-variants", scene_few_variants},
+    {"rebuilds", scene_rebuilds},
+    {"large-group", scene_large_group},
     {"repeats", scene_repeats},
     {"like-nvidia", scene_like_nvidia},
     {"crash", scene_crash},

@@ -158,6 +158,15 @@ static cl_int sub_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_su
     return CL_SUCCESS;
 }
 
+static cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                         size_t size, void *value, size_t *size_ret)
+{
+    cl_int status = next.clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_ret);
+    if (mock.understates && name == CL_KERNEL_WORK_GROUP_SIZE && value)
+        *(size_t *)value = 1;
+    return status;
+}
+
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
 {
     return MAKE(place_of(program), clCreateKernel, program, name);
@@ -183,6 +192,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     mock.waits = waits;
     mock.launches++;
     mock.had_event = event;
+    if (mock.crowded > 0 && place_of(kernel) && mock.crowded--)
+        return CL_OUT_OF_RESOURCES;
     return ENQUEUE(place_of(kernel), clEnqueueNDRangeKernel, queue, kernel, dimensions, offset,
                    global, local);
 }
@@ -266,6 +277,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
     layer.clGetExtensionFunctionAddressForPlatform = extension_function;
     layer.clSVMAlloc = allocate_svm;
     layer.clSVMFree = free_svm;
+    layer.clGetKernelWorkGroupInfo = group_info;
     layer.clCreateKernel = create_kernel;
     layer.clBuildProgram = build;
     layer.clSetKernelArg = set_argument;

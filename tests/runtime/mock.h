@@ -21,6 +21,8 @@ struct mock {
     bool refuses_null;  /* for a buffer argument, as clvk does */
     bool miscompiles;   /* a twin: 1111 in its source becomes 2222 */
     bool like_nvidia;   /* it has that driver's extensions for host buffers and the compiler */
+    int crowded;        /* this many launches of twins lack resources */
+    bool understates;   /* every kernel claims to take only groups of one work-item */
     int launches, svm;  /* by anyone: how many launches there were, and SVM allocations are alive */
     bool had_event;     /* the last launch did */
     int probes;         /* programs that classert has made to learn the device's macros */

@@ -70,6 +70,38 @@ void scene_few_variants(struct rig *rig, const char *word)
     CHECK(clReleaseProgram(program));
 }
 
+void scene_rebuilds(struct rig *rig, const char *word)
+{
+    (void)word;
+    static const char *const options[] = {"-DBIAS=1", "-DBIAS=2", "-DBIAS=1", "-DBIAS=2"};
+    struct mock *mock = mock_find();
+    mock->watching = true;
+    for (int turn = 0; turn < 4; turn++) {
+        cl_program program = host_build(&rig->host, mark_source, options[turn]);
+        expect("a program that is built again has its own results",
+               run_program(rig, program, "mark", BAD), BAD + 1 + turn % 2);
+        expect("and is checked", news("assert"), 1);
+        CHECK(clReleaseProgram(program));
+    }
+    mock->watching = false;
+    expect("each of its twins is built once", mock->twins, 2);
+}
+
+void scene_large_group(struct rig *rig, const char *word)
+{
+    (void)word;
+    const size_t items = 2;
+    struct mock *mock = mock_find();
+    *mock = (struct mock){.watching = true, .understates = true, .crowded = 1};
+    set_arguments(rig->kernel, rig->out, BAD);
+    CHECK(clEnqueueNDRangeKernel(rig->host.queue, rig->kernel, 1, NULL, &items, &items, 0, NULL,
+                                 NULL));
+    CHECK(clFinish(rig->host.queue));
+    mock->watching = false;
+    expect("a twin that lacks resources is made smaller, whatever limit the driver claims",
+           news("assert"), 2);
+}
+
 static void launch_into(const struct rig *rig, cl_mem out, int value)
 {
     set_arguments(rig->kernel, out, value);

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { TURNS_ASSUMED = 16 };
+enum { TURNS_ASSUMED = 16, MOST_UNROLLED_CALLS = 200 };
 
 /* How many copies of a loop's body there will be. Its hints are the text of its parent. */
 static double copies(const struct program *program, const struct node *loop)
@@ -21,10 +21,11 @@ static double copies(const struct program *program, const struct node *loop)
     return TURNS_ASSUMED;
 }
 
-/* `sizes` has those of the functions that the node may call, by their numbers. */
+/* `sizes` has those of the functions that the node may call, by their numbers; or is NULL. */
 static double size_of(const struct program *program, const struct node *node, const double *sizes)
 {
-    double size = node->form == NODE_CALL && node->function ? sizes[node->function->number] : 0;
+    double size =
+        sizes && node->form == NODE_CALL && node->function ? sizes[node->function->number] : 0;
     EACH (struct guard, guard, node->guards)
         size += !guard->proved;
     EACH (struct node, inner, node->operands)
@@ -40,4 +41,19 @@ void sizes_estimate(const struct program *program)
         if (function->entry)
             function->entry->size = size < INT_MAX ? (unsigned)size : INT_MAX;
     }
+}
+
+/* Floating-point results may depend on which operations the compiler sees together. */
+bool unrolls_too_far(const struct program *program, const struct node *node)
+{
+    if (node->form != NODE_BLOCK || program->unit->text[node->start] != '#' ||
+        node->operands.count != 1)
+        return false;
+    struct list parts = node_walk(node);
+    EACH (struct node, part, parts)
+        if (part->function || (part->type && part->type->category == TYPE_FLOAT))
+            return false;
+    const struct node *loop = operand(node, 0);
+    return loop->form == NODE_LOOP && copies(program, loop) > 1 &&
+           size_of(program, loop, NULL) > MOST_UNROLLED_CALLS;
 }

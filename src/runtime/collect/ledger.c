@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/objects/user_events.h"
+#include "runtime/prepare/spares.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
 
@@ -40,6 +41,7 @@ struct ledger *ledger_new(cl_command_queue queue)
     if (!ledger->flight)
         ledger->flight = &ledger->own_flight;
     ledger->holds_context = context_hold(ledger->context);
+    spares_open(ledger->context);
     ledger->holders = 1;
     lock_init_recursive(&ledger->lock);
     pthread_mutex_lock(&list_lock);
@@ -95,8 +97,10 @@ static void ledger_free(struct ledger *ledger)
         next.clReleaseCommandQueue(ledger->reader);
         context_remove_own(ledger->context);
     }
-    if (!context_has_ledger(ledger->context))
+    if (!context_has_ledger(ledger->context)) {
+        spares_close(ledger->context);
         context_free_svm(ledger->context);
+    }
     if (ledger->holds_context)
         context_drop(ledger->context);
     pthread_mutex_destroy(&ledger->lock);

@@ -12,8 +12,9 @@
 
 enum {
     MOST_VARIANTS = 8, /* of one kernel, after which it gets only those that it cannot do without */
-    SHARE_TO_REMEMBER = 500,    /* a kernel is busy once it has lost a build's time over this */
-    FEW_GUARDS = 8,             /* these build as quickly inlined as called */
+    LEAST_LOSS =
+        20000,      /* in nanoseconds, of a launch; a small one waits for its slowest work-item */
+    FEW_GUARDS = 8, /* these build as quickly inlined as called */
     MOST_INLINED_AT_ONCE = 400, /* in a stateful program, whose first variant is also its last */
 };
 
@@ -37,6 +38,14 @@ static double size_of(const struct twin *twin, const struct plan *plan, const ui
 static double seconds_to_build(double size)
 {
     return 0.3 + size * 0.01 + size * size * 0.00005;
+}
+
+/* A kernel that has lost this long counts as busy, and later runs build its best variant at once.
+ * The driver's cache then repays a short build many times, but a long one has to be nearly earned.
+ */
+static double seconds_until_busy(double build)
+{
+    return build * (build > 1 ? build : 1) / 500;
 }
 
 /* What this launch loses in a variant that has only these proofs, against the best that it could
@@ -199,16 +208,17 @@ static const struct variant *find_or_build(struct plan *owner, struct binding *b
         return best;
     atomic_uint_least64_t *lost = &owner->experience->nanoseconds_lost;
     const uint64_t price = (uint64_t)(seconds_to_build(size) * 1e9);
-    if (!owner->is_remembered && options.prove == PROVE_AUTO &&
-        *lost >= price / SHARE_TO_REMEMBER) {
+    const uint64_t busy_price = (uint64_t)(seconds_until_busy(seconds_to_build(size)) * 1e9);
+    if (!owner->is_remembered && options.prove == PROVE_AUTO && *lost >= busy_price) {
         remember_busy(binding);
         owner->is_remembered = true;
     }
     if (!is_forced && *lost < price &&
         !(owner->was_busy && !awaits_trial(binding) && is_slow(best, binding))) {
-        binding->choice.launch_price = 1 + (uint64_t)(variant_loses(best, binding) * 1e9);
+        binding->choice.launch_price = LEAST_LOSS + (uint64_t)(variant_loses(best, binding) * 1e9);
         binding->choice.build_price =
-            owner->is_remembered || options.prove != PROVE_AUTO ? price : price / SHARE_TO_REMEMBER;
+            owner->is_remembered || options.prove != PROVE_AUTO || price < busy_price ? price
+                                                                                      : busy_price;
         return best;
     }
     *lost = 0;

@@ -28,11 +28,13 @@ static bool lacks_resources(const struct launch *launch, cl_int status)
     const size_t *local = binding->range.local, items = local[0] * local[1] * local[2];
     if ((status != CL_OUT_OF_RESOURCES && status != CL_INVALID_WORK_GROUP_SIZE &&
          status != CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
-        items > largest_group(kernel->handle, binding->device) ||
         kernel_local_memory(kernel, binding) > binding->facts.local_memory)
         return false;
+    /* quirks.h: GROUP LIMIT */
     if (status != CL_INVALID_WORK_GROUP_SIZE)
-        return true;
+        return items <= binding->facts.largest_group;
+    if (items > largest_group(kernel->handle, binding->device))
+        return false;
     const struct instance *instance = kernel_instance(kernel, binding->choice.variant, &status);
     return instance && items > largest_group(instance->handle, binding->device);
 }

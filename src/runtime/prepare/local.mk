@@ -23,6 +23,8 @@ libclassert_la_SOURCES += \
 	src/runtime/prepare/plan.h \
 	src/runtime/prepare/programs.c \
 	src/runtime/prepare/programs.h \
+	src/runtime/prepare/spares.c \
+	src/runtime/prepare/spares.h \
 	src/runtime/prepare/twin.c \
 	src/runtime/prepare/twin.h \
 	src/runtime/prepare/variant.c \

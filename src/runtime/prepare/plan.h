@@ -18,6 +18,7 @@ struct variant {
     struct form form;
     cl_program program; /* NULL if the driver refused the variant */
     char *refusal;      /* why the driver refused the variant, or NULL for lack of memory */
+    char *key;          /* for spares.h, or NULL if the program cannot serve again */
     struct variant *next;
     uint32_t proofs[]; /* a bit for each guard that the variant lacks */
 };

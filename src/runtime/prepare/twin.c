@@ -1,6 +1,6 @@
 #include "runtime/prepare/twin.h"
 
-#include "runtime/objects/contexts.h"
+#include "runtime/prepare/spares.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
 
@@ -42,10 +42,7 @@ static void free_variants(const struct twin *twin, struct variant *variants)
 {
     struct variant *variant, *following;
     LL_FOREACH_SAFE (variants, variant, following) {
-        if (variant->program) {
-            next.clReleaseProgram(variant->program);
-            context_remove_own(twin->context);
-        }
+        spares_put(twin->context, variant->program, variant->key);
         free(variant->refusal);
         free(variant);
     }

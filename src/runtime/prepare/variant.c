@@ -8,6 +8,7 @@
 #include "runtime/prepare/cache.h"
 #include "runtime/prepare/going_ahead.h"
 #include "runtime/prepare/probe.h"
+#include "runtime/prepare/spares.h"
 #include "runtime/process.h"
 #include "runtime/quirks.h"
 
@@ -207,6 +208,20 @@ static cl_int take_steps(const struct build *build, cl_program *last)
     return status;
 }
 
+/* A stateful program starts with fresh variables, so it has no key. */
+static char *spare_key(const struct build *build)
+{
+    const struct twin *twin = build->twin;
+    if (twin->link_options || twin->table->stateful)
+        return NULL;
+    char *source = source_of(build, 0), *flags = options_of(build, twin);
+    char *key =
+        source && flags ? text_format("%p %s\n%s", (void *)twin->device, flags, source) : NULL;
+    free(source);
+    free(flags);
+    return key;
+}
+
 struct variant *variant_build(const struct twin *twin, const struct plan *plan,
                               const struct form *form, const uint32_t *proofs)
 {
@@ -216,10 +231,16 @@ struct variant *variant_build(const struct twin *twin, const struct plan *plan,
         return NULL;
     variant->form = *form;
     memcpy(variant->proofs, proofs, size);
+    const struct build build = {twin, plan, variant};
+    variant->key = spare_key(&build);
+    if (variant->key && (variant->program = spares_take(twin->context, variant->key)))
+        return variant;
     double start = clock_seconds();
     cl_program program = NULL;
-    cl_int status = take_steps(&(struct build){twin, plan, variant}, &program);
+    cl_int status = take_steps(&build, &program);
     if (status) {
+        free(variant->key);
+        variant->key = NULL;
         variant->refusal = refusal_of(program, twin->device, status);
         if (program)
             next.clReleaseProgram(program);
