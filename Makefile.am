@@ -23,7 +23,7 @@ dist_pkgdata_DATA = OpenCL/assert.cl
 include_HEADERS = src/classert.h
 dist_man_MANS = man/classert.1
 manual = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
-nobase_dist_doc_DATA = LICENSE NEWS README.md $(manual)
+nobase_dist_doc_DATA = LICENSE NEWS README.md docs/page.png $(manual)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = classert.pc
@@ -40,6 +40,7 @@ include src/sources/local.mk
 include src/stacks/local.mk
 include src/data/local.mk
 include src/tester/local.mk
+include src/page/local.mk
 include src/instrument/local.mk
 include src/lookup/local.mk
 include cmake/local.mk

@@ -100,10 +100,10 @@ CLASSERT_INLINE int classert_is_near(long index, uint stride)
 
 /* The exact test, for an access that failed the quick one. Returns the new state, and above it a
  * bit that says that the access may go ahead. */
-CLASSERT_OUT_OF_LINE ulong classert_check_exactly(__global uint *log, uint first_slot, uint spread,
-                                                 uint state, uint site, uint path, ulong start,
-                                                 long index, uint stride, uint bytes, ulong size,
-                                                 uint id, uint forbidden)
+CLASSERT_OUT_OF_LINE ulong classert_check_exactly(__global uint *log, uint first_slot,
+                                                 classert_spread spread, uint state, uint site,
+                                                 uint path, ulong start, long index, uint stride,
+                                                 uint bytes, ulong size, uint id, uint forbidden)
 {
     /* Some devices have 32-bit local addresses, so a pointer just before an object has wrapped. */
     if (!(id & CLASSERT_IN_GLOBAL) && start <= UINT_MAX && size <= INT_MAX)

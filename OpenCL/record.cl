@@ -54,6 +54,9 @@ typedef struct classert_context {
 #ifdef CLASSERT_KEEPS_GROUP
     uint group, zero; /* see quirks.cl */
 #endif
+#ifdef CLASSERT_PICTURES
+    uint cells; /* see pictures.cl */
+#endif
 #ifdef CLASSERT_EARLY_IDS
     uint dimensions;
     size_t global_id[3];
@@ -88,6 +91,9 @@ CLASSERT_INLINE void classert_enter(classert_context *cx, __global uint *log, __
 #ifdef CLASSERT_KEEPS_GROUP
     cx->group = CLASSERT_MIX_GROUP;
     cx->zero = (uint)(launch >> 63);
+#endif
+#ifdef CLASSERT_PICTURES
+    cx->cells = classert_grid_cells(first_slot >> 32, lines_room >> 32);
 #endif
 #ifdef CLASSERT_EARLY_IDS
     cx->dimensions = get_work_dim();
@@ -188,14 +194,15 @@ CLASSERT_INLINE __global ulong *classert_claimed(__global uint *log, uint state)
 
 /* Counts a failure, writes its record if it is the site's first, and returns the work-item's new
  * state. A work-item that fails at one site again and again is counted once. */
-CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, uint spread,
-                                          uint state, uint site, uint path, uint values, ulong a,
-                                          ulong b, ulong c)
+CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot,
+                                          classert_spread spread, uint state, uint site, uint path,
+                                          uint values, ulong a, ulong b, ulong c)
 {
     if ((state & CLASSERT_LAST_SITE) == site + 1 || state & CLASSERT_MUTED)
         return state;
     state = (state & ~CLASSERT_LAST_SITE) | (site + 1);
-    if (!classert_count(log, first_slot + site, spread))
+    classert_draw(log, first_slot + site, spread);
+    if (!classert_count(log, first_slot + site, (uint)spread))
         return state;
     if (state & CLASSERT_SUPPRESSED)
         log[CLASSERT_ANY_SUPPRESSED] = 1;
@@ -212,8 +219,9 @@ CLASSERT_OUT_OF_LINE uint classert_record(__global uint *log, uint first_slot, u
     return (state & ~CLASSERT_CLAIMED) | (at / CLASSERT_RECORD_UNIT + 1) << CLASSERT_CLAIMED_SHIFT;
 }
 
-#define CLASSERT_SPREAD_OF(group) \
-    ((uint)cx->launch << CLASSERT_LAUNCH_SHIFT | (uint)(group) % (1 << CLASSERT_LAUNCH_SHIFT))
+#define CLASSERT_SPREAD_OF(group)                                        \
+    (CLASSERT_CELLS_OF(cx) | (uint)cx->launch << CLASSERT_LAUNCH_SHIFT | \
+     (uint)(group) % (1 << CLASSERT_LAUNCH_SHIFT))
 #define CLASSERT_SPREAD CLASSERT_SPREAD_OF(CLASSERT_GROUP_OF(cx))
 
 /* Records a failure with its first three values. Returns whether it claimed the site's record, to
@@ -332,7 +340,7 @@ CLASSERT_INLINE __global ulong *classert_line(classert_context *cx, uint site, u
     uint at = classert_reserve(cx->log + CLASSERT_LINES_USED, area, cx->lines_room,
                                CLASSERT_LINE_VALUES + values);
     if (at == UINT_MAX) {
-        if (classert_count(cx->log, cx->first_slot + site, CLASSERT_SPREAD))
+        if (classert_count(cx->log, cx->first_slot + site, (uint)CLASSERT_SPREAD))
             classert_ring(cx);
         return 0;
     }

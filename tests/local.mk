@@ -56,6 +56,7 @@ include tests/release/local.mk
 include tests/runtime/local.mk
 include tests/host-checks/local.mk
 include tests/launcher/local.mk
+include tests/page/local.mk
 include tests/tester/local.mk
 include tests/properties/local.mk
 include tests/lines/local.mk

@@ -63,7 +63,8 @@ CLASSERT_INLINE uint classert_set_mark(classert_context *cx, uint sources, uint 
  * `use` is their other place. A suspect that has no values gives zeros. Returns the work-item's new
  * state. */
 CLASSERT_OUT_OF_LINE uint classert_record_makers(__private classert_nans *nans, __global uint *log,
-                                                 uint first_slot, uint spread, uint state, uint use)
+                                                 uint first_slot, classert_spread spread,
+                                                 uint state, uint use)
 {
     uint mark = nans->marks[CLASSERT_USED_HOLDER];
     nans->taken &= ~mark;

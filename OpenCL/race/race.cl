@@ -210,10 +210,11 @@ CLASSERT_INLINE classert_step classert_judge(classert_context *cx, const classer
 }
 
 /* Records a race. `other` has the other access's group in its high half, and then its note. */
-CLASSERT_OUT_OF_LINE uint classert_record_race(__global uint *log, uint first_slot, uint spread,
-                                               uint state, uint site, uint path, ulong offset,
-                                               ulong size, ulong id, uint why, ulong other,
-                                               ulong local_sizes, ulong group_counts)
+CLASSERT_OUT_OF_LINE uint classert_record_race(__global uint *log, uint first_slot,
+                                               classert_spread spread, uint state, uint site,
+                                               uint path, ulong offset, ulong size, ulong id,
+                                               uint why, ulong other, ulong local_sizes,
+                                               ulong group_counts)
 {
     uint after = classert_record(log, first_slot, spread, state, site, path, CLASSERT_RACE_VALUES,
                                  offset, size, id);

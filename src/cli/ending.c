@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "cli/refuse.h"
 #include "cli/rule_file.h"
+#include "page/page.h"
 #include "report/host.h"
 #include "report/nest.h"
 #include "report/overwrite.h"
@@ -82,26 +83,37 @@ void ending_prepare(const struct options *options, struct tally *tally)
 {
     claim(tally->sarif, options->sarif);
     claim(tally->new_rules, options->new_rules);
+    claim(tally->page, options->page);
+    const char *page = expanded(tally->page);
     const char *sarif = expanded(tally->sarif), *new_rules = expanded(tally->new_rules);
     const char *json = expanded(options->json), *log = expanded(options->log), *error;
     spare_users_file("--sarif", sarif);
+    spare_users_file("--html", page);
     spare_users_file("--json", json);
     spare_users_file("--log", log);
     size_t added;
     if (new_rules && (error = rule_file_extend(new_rules, (journal_entries){0}, &added, &pool)))
         refuse(EXIT_USAGE, "--gen-suppressions: %s", error);
     create(sarif);
+    create(page);
     create(new_rules);
     keep_inputs(options, "--sarif", sarif);
+    keep_inputs(options, "--html", page);
     keep_inputs(options, "--json", json);
     keep_inputs(options, "--log", log);
     keep_apart("--sarif", sarif, "--json", json);
     keep_apart("--sarif", sarif, "--log", log);
+    keep_apart("--html", page, "--json", json);
+    keep_apart("--html", page, "--log", log);
+    keep_apart("--html", page, "--sarif", sarif);
     /* If we are killed, this is what stays, rather than the verdict of an earlier run. */
     struct sarif_run unfinished = {.folder = tally->folder,
                                    .trouble = "classert was stopped before it wrote its results"};
     if (sarif && !overwrite_is_stream(sarif) && !sarif_write(sarif, &unfinished))
         refuse(EXIT_USAGE, "cannot write %s: %s", sarif, strerror(errno));
+    if (page && !overwrite_is_stream(page) &&
+        !page_write(page, &(struct page){.trouble = unfinished.trouble}))
+        refuse(EXIT_USAGE, "cannot write %s: %s", page, strerror(errno));
 }
 
 static int compare_text(const char *a, const char *b)
@@ -150,11 +162,20 @@ static journal_entries read_journal(struct tally *tally, struct suppression *rul
     struct suppression *rule;
     LL_FOREACH (rules, rule)
         rule->has_matched |= set_find(matched, rule->place) != NULL;
-    if (entries.count)
-        qsort(entries.at, entries.count, sizeof(struct journal_entry *), in_order);
     set_free(&matched);
     free(text);
     return entries;
+}
+
+static journal_entries sorted_faults(journal_entries entries)
+{
+    journal_entries faults = {0};
+    EACH_IN (entry, entries)
+        if (!(*entry)->trace)
+            *PUSH(&pool, faults) = *entry;
+    if (faults.count)
+        qsort(faults.at, faults.count, sizeof(struct journal_entry *), in_order);
+    return faults;
 }
 
 static bool write_rules(const char *path, journal_entries entries)
@@ -175,12 +196,14 @@ bool ending_finish(const struct options *options, struct tally *tally,
     static const char gaps[] = "some reports could not be kept, for lack of memory or of room in "
                                "the temporary folder";
     const char *sarif = expanded(tally->sarif), *new_rules = expanded(tally->new_rules);
-    run.entries = read_journal(tally, options->suppressions);
+    const char *page = expanded(tally->page), *any = sarif ? sarif : page ? page : new_rules;
+    const journal_entries entries = read_journal(tally, options->suppressions);
+    run.entries = sorted_faults(entries);
     run.folder = tally->folder;
-    bool whole = !tally->journal_has_gaps || (!sarif && !new_rules);
+    bool whole = !tally->journal_has_gaps || !any;
     if (!whole) {
         run.trouble = gaps;
-        report_remark("%s, so %s is not complete", gaps, sarif ? sarif : new_rules);
+        report_remark("%s, so %s is not complete", gaps, any);
     }
     if (!tally->journal_has_gaps)
         patterns_report_unmatched_rules(options->suppressions, inherited, checks);
@@ -190,7 +213,11 @@ bool ending_finish(const struct options *options, struct tally *tally,
         report_remark("cannot write %s: %s", sarif, strerror(errno));
         whole = false;
     }
-    EACH_IN (entry, run.entries)
+    if (page && !page_write(page, &(struct page){run.subject, run.summary, run.trouble, entries})) {
+        report_remark("cannot write %s: %s", page, strerror(errno));
+        whole = false;
+    }
+    EACH_IN (entry, entries)
         schema_drop(*entry);
     return whole;
 }

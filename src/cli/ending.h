@@ -1,5 +1,5 @@
 /* What `run` and `test` do with the journal, once the processes below them have ended: they name
- * the rules that matched nothing, and write the files of --gen-suppressions and --sarif. */
+ * the rules that matched nothing, and write the files of --gen-suppressions, --sarif and --html. */
 #ifndef CLASSERT_CLI_ENDING_H
 #define CLASSERT_CLI_ENDING_H
 

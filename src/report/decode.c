@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/explain.h"
+#include "report/picture.h"
 #include "sites/layout.h"
 
 #include <stdlib.h>
@@ -118,6 +119,7 @@ struct finding {
     uint64_t count;
     uint32_t launches, latest_launch; /* as in layout.h */
     const uint64_t *record;           /* NULL if there was no room for it */
+    const uint64_t *mirror;           /* the record of a slot that was merged into this, or NULL */
 };
 
 static uint64_t count_at(const uint32_t *words)
@@ -128,7 +130,7 @@ static uint64_t count_at(const uint32_t *words)
 static void find_counts(const struct log_copy *log, struct finding *findings, size_t slots)
 {
     bool any_repeats = false;
-    for (size_t slot = 0; slot < slots; slot++) {
+    for (size_t slot = log->regions->first_slot; slot < slots; slot++) {
         const uint32_t *words = log->words + CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slot;
         findings[slot].count = count_at(words + CLASSERT_FAILURES);
         findings[slot].launches = words[CLASSERT_LAUNCHES];
@@ -190,7 +192,7 @@ static void drop_guesses(const struct region *region, struct finding *findings)
 /* A fault whose places can swap may have been recorded at both of its sites. */
 static void merge_mirrored(const struct log_copy *log, struct finding *findings, size_t slots)
 {
-    for (uint32_t number = 0; number < slots; number++) {
+    for (uint32_t number = log->regions->first_slot; number < slots; number++) {
         const uint64_t *record = findings[number].record;
         struct slot slot = record ? slot_at(log, number) : (struct slot){0};
         if (!slot.site || !(kinds_that(PLACES_SWAP) & kind_bit(slot.site->kind)))
@@ -200,6 +202,7 @@ static void merge_mirrored(const struct log_copy *log, struct finding *findings,
         if (mirror && slot.region->first_slot + (mirror[CLASSERT_PATH] >> 32) - 1 == number &&
             mirror[CLASSERT_LAUNCH] == record[CLASSERT_LAUNCH]) {
             findings[number].count += findings[other].count;
+            findings[number].mirror = mirror;
             findings[other] = (struct finding){0};
         }
     }
@@ -222,6 +225,12 @@ static uint64_t last_launch(uint64_t first, struct finding finding)
     return first ? (first + (later >> CLASSERT_LAUNCH_SHIFT)) & INT64_MAX : 0;
 }
 
+static void read_picture(struct fault *fault, const struct log_copy *log, const uint64_t *record)
+{
+    if (record && log->regions->first_slot >= CLASSERT_PICTURE_SLOTS)
+        picture_read(fault, log->words, (uint32_t)record[CLASSERT_SLOT] - 1);
+}
+
 static struct fault make_fault(const struct log_copy *log, struct slot slot, struct finding finding)
 {
     bool is_print = slot.site->kind == KIND_PRINT;
@@ -232,6 +241,8 @@ static struct fault make_fault(const struct log_copy *log, struct slot slot, str
     fault.lost_lines = is_print;
     if (finding.record) {
         note_cut_loop(&fault, log, slot);
+        read_picture(&fault, log, finding.record);
+        read_picture(&fault, log, finding.mirror);
     } else if (!is_print) {
         fault_say(&fault, "%s", slot.site->message);
         fault_note(&fault, "this %s check failed, but too many others did to keep its details",
@@ -259,7 +270,7 @@ void decode_log(const struct log_copy *log, struct batch *batch)
     for (const struct region *region = log->regions; region <= last; region++)
         drop_guesses(region, findings);
     merge_mirrored(log, findings, slots);
-    for (uint32_t number = 0; number < slots; number++) {
+    for (uint32_t number = log->regions->first_slot; number < slots; number++) {
         struct slot slot = findings[number].count ? slot_at(log, number) : (struct slot){0};
         if (slot.site && slot.site->kind != KIND_NONE)
             batch_merge(batch, make_fault(log, slot, findings[number]), slot.site,

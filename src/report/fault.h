@@ -73,6 +73,7 @@ struct fault {
     struct nd_range range;          /* the range of the first launch; `arguments` has the scalars */
     struct named_value *arguments;
     struct work_item item;
+    uint32_t *picture;        /* the failures in each cell, as in sites/layout.h; or NULL */
     struct caller *callers;   /* innermost first */
     const struct stack *host; /* at the enqueue, or at the call that was wrong; or NULL */
     int process; /* the id of the process that the fault is about; 0 for this process */

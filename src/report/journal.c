@@ -4,8 +4,10 @@
 #include "base/set.h"
 #include "base/text.h"
 #include "report/host.h"
+#include "report/json.h"
 #include "report/nest.h"
 #include "report/new_rule.h"
+#include "report/picture.h"
 #include "report/render.h"
 #include "stacks/frames.h"
 
@@ -15,10 +17,12 @@
 #include <unistd.h>
 #include <utlist.h>
 
-static const struct schema place_schema = STRUCT_SCHEMA(
-    struct journal_place, FIELD(struct journal_place, name), FIELD(struct journal_place, path),
-    FIELD(struct journal_place, line), FIELD(struct journal_place, function),
-    FIELD(struct journal_place, source), FIELD(struct journal_place, note));
+static const struct schema place_schema =
+    STRUCT_SCHEMA(struct journal_place, FIELD(struct journal_place, name),
+                  FIELD(struct journal_place, path), FIELD(struct journal_place, line),
+                  FIELD(struct journal_place, function), FIELD(struct journal_place, source),
+                  FIELD(struct journal_place, note), FIELD(struct journal_place, listed_path),
+                  FIELD(struct journal_place, listed_line), FIELD(struct journal_place, is_found));
 
 #define ENTRY struct journal_entry
 const struct schema journal_entry_schema = STRUCT_SCHEMA(
@@ -26,13 +30,14 @@ const struct schema journal_entry_schema = STRUCT_SCHEMA(
     FIELD(ENTRY, has_expression), FIELD(ENTRY, title), FIELD(ENTRY, details), FIELD(ENTRY, rule),
     NESTED(ENTRY, at, place_schema), NESTED(ENTRY, saved, place_schema),
     NESTED(ENTRY, other, place_schema), NESTED(ENTRY, host, place_schema),
-    NESTED(ENTRY, calls, ARRAY_OF(place_schema)), NESTED(ENTRY, stack, ARRAY_OF(place_schema)));
+    NESTED(ENTRY, calls, ARRAY_OF(place_schema)), NESTED(ENTRY, stack, ARRAY_OF(place_schema)),
+    FIELD(ENTRY, record), FIELD(ENTRY, trace), NESTED(ENTRY, statements, ARRAY_OF(place_schema)));
 
 static struct set *written;
 
 static bool wants_faults(const struct tally *tally)
 {
-    return *tally->sarif || *tally->new_rules;
+    return *tally->sarif || *tally->new_rules || *tally->page;
 }
 
 static bool any_wants_faults(void)
@@ -40,6 +45,14 @@ static bool any_wants_faults(void)
     bool wanted = false;
     for (size_t level = 0; nest_tally(level); level++)
         wanted |= wants_faults(nest_tally(level));
+    return wanted;
+}
+
+bool journal_feeds_page(void)
+{
+    bool wanted = false;
+    for (size_t level = 0; nest_tally(level); level++)
+        wanted |= *nest_tally(level)->page;
     return wanted;
 }
 
@@ -55,7 +68,8 @@ static void append(const struct journal_entry *entry)
     char *line = json ? text_format("%s\n", json) : NULL;
     struct tally *tally;
     for (size_t level = 0; (tally = nest_tally(level)); level++) {
-        if (!*tally->journal || (!entry->matched && !wants_faults(tally)))
+        if (!*tally->journal || (!entry->matched && !wants_faults(tally)) ||
+            (entry->trace && !*tally->page))
             continue;
         int descriptor =
             file_lift(open(tally->journal, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
@@ -97,12 +111,16 @@ static const char *find(struct fault *own, const char *path)
 
 static struct journal_place place_of(struct fault *own, const struct location *at, const char *note)
 {
+    const char *path = find(own, at->path);
     return (struct journal_place){.name = unless_empty(at->file),
-                                  .path = find(own, at->path),
+                                  .path = path,
                                   .line = at->line,
                                   .function = unless_empty(at->function),
                                   .source = unless_empty(at->source),
-                                  .note = note};
+                                  .note = note,
+                                  .listed_path = at->saved.file ? at->saved.file : path,
+                                  .listed_line = at->saved.file ? at->saved.line : at->line,
+                                  .is_found = at->in_program.file};
 }
 
 static journal_places calls_of(struct fault *own, const struct fault *fault)
@@ -139,6 +157,14 @@ static const char *details_of(struct fault *own, const struct fault *fault)
     return pool_adopt(&own->pool, out ? text_close(out, &text, true) : NULL);
 }
 
+static const char *record_of(struct fault *own, const struct fault *fault)
+{
+    json_t *record = fault_as_object(fault);
+    char *text = picture_add_to(record, fault) ? json_dumps(record, JSON_COMPACT) : NULL;
+    json_decref(record);
+    return pool_adopt(&own->pool, text);
+}
+
 static void describe(struct journal_entry *entry, struct fault *own, const struct fault *fault,
                      const struct location *host)
 {
@@ -158,6 +184,7 @@ static void describe(struct journal_entry *entry, struct fault *own, const struc
     entry->host = place_of(own, host, label ? fault_text(own, "%s, during %s", note, label) : note);
     entry->calls = calls_of(own, fault);
     entry->stack = stack_of(own, fault);
+    entry->record = journal_feeds_page() ? record_of(own, fault) : NULL;
 }
 
 void journal_add_fault(const struct fault *fault, bool is_fault)
@@ -180,6 +207,28 @@ void journal_add_fault(const struct fault *fault, bool is_fault)
     }
     if (own.pool.failed)
         journal_note_loss();
+    fault_free(&own);
+}
+
+void journal_add_trace(const struct fault *heading, const struct location *statements, size_t count,
+                       const char *json)
+{
+    struct fault own = {0};
+    struct journal_entry entry = {.kind = kinds[heading->kind].name,
+                                  .title = heading->message,
+                                  .details = "",
+                                  .at = place_of(&own, &heading->at, NULL),
+                                  .trace = json};
+    for (const struct note *note = heading->notes; note; note = note->next)
+        entry.details = fault_text(&own, "%s%s\n", entry.details, note->text);
+    journal_places *places = &entry.statements;
+    places->at = pool_new(&own.pool, (count + 1) * sizeof *places->at);
+    for (; places->at && places->count < count; places->count++)
+        places->at[places->count] = place_of(&own, &statements[places->count], NULL);
+    if (own.pool.failed)
+        journal_note_loss();
+    else
+        append(&entry);
     fault_free(&own);
 }
 

@@ -45,6 +45,8 @@ src_libreport_la_SOURCES += \
 	src/report/overwrite.h \
 	src/report/patterns.c \
 	src/report/patterns.h \
+	src/report/picture.c \
+	src/report/picture.h \
 	src/report/race.c \
 	src/report/race.h \
 	src/report/record.h \

@@ -25,7 +25,8 @@ bool nest_has_file(size_t level, const char *path)
 {
     for (const struct tally *tally; (tally = tallies[level]); level++)
         if (!strcmp(path, tally->json) || !strcmp(path, tally->log) ||
-            !strcmp(path, tally->sarif) || !strcmp(path, tally->new_rules))
+            !strcmp(path, tally->sarif) || !strcmp(path, tally->new_rules) ||
+            !strcmp(path, tally->page))
             return true;
     return false;
 }

@@ -67,6 +67,15 @@ static bool holds_sarif(FILE *file)
     return is_ours;
 }
 
+/* A formatter may have changed the case, the spaces and the ends of tags. */
+static bool holds_page(FILE *file)
+{
+    char start[512] = "";
+    return !fseek(file, 0, SEEK_SET) && fread(start, 1, sizeof start - 1, file) &&
+           !fnmatch("<!doctype html>*<meta name=\"generator\" content=\"" PACKAGE_NAME "\"*",
+                    text_after_mark(start), FNM_CASEFOLD);
+}
+
 static bool is_open_as(int descriptor, const struct stat *file)
 {
     struct stat about;
@@ -90,7 +99,8 @@ bool overwrite_is_harmless(const char *path)
     if (!file)
         return false;
     /* Another process of the same run may have emptied it meanwhile. */
-    bool is_ours = holds_reports(file) || (feof(file) && !ftell(file)) || holds_sarif(file);
+    bool is_ours = holds_reports(file) || (feof(file) && !ftell(file)) || holds_page(file) ||
+                   holds_sarif(file);
     fclose(file);
     return is_ours;
 }

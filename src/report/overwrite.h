@@ -1,5 +1,6 @@
 /* Which files an option may replace. `classert run --json ./app input.txt` is an easy slip, so a
- * file has to be empty, or hold what classert wrote: JSON records, text reports, or SARIF. */
+ * file has to be empty, or hold what classert wrote: JSON records, text reports, SARIF or a page.
+ */
 #ifndef CLASSERT_REPORT_OVERWRITE_H
 #define CLASSERT_REPORT_OVERWRITE_H
 

@@ -22,6 +22,7 @@ struct tally {
     char outer[PATH_MAX];                      /* the tally of a launcher outside this one, or "" */
     char json[PATH_MAX], log[PATH_MAX];        /* the launcher's files, or "" */
     char sarif[PATH_MAX], new_rules[PATH_MAX]; /* "" too where an outer launcher writes the file */
+    char page[PATH_MAX];                       /* from --html; likewise */
     char journal[PATH_MAX];                    /* see journal.h; "" without a launcher */
     atomic_bool journal_has_gaps;
     atomic_uint matched[TALLY_PATTERNS]; /* see patterns.h */

@@ -117,6 +117,7 @@ static void start(void)
     spare_users_file("--json", &options.json);
     report_checks();
     needs_launcher("--sarif", options.sarif);
+    needs_launcher("--html", options.page);
     needs_launcher("--gen-suppressions", options.new_rules);
     for (const struct set *folder = options.source_folders; folder; folder = folder->hh.next)
         sources_add_folder(folder->key);

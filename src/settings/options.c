@@ -20,6 +20,7 @@ enum key {
     JSON,
     LOG,
     SARIF,
+    HTML,
     ERROR_EXITCODE,
     FAIL_PROCESS,
     STRICT,
@@ -55,6 +56,7 @@ const struct argp_option options_table[] = {
     {"json", JSON, "FILE", 0, "also write JSON Lines; %p is the process id", 0},
     {"log", LOG, "FILE", 0, "write text here, not to standard error", 0},
     {"sarif", SARIF, "FILE", 0, "also write SARIF 2.1.0, from which CI services annotate lines", 0},
+    {"html", HTML, "FILE", 0, "also write the faults, traces and differences as one page", 0},
     {"error-exitcode", ERROR_EXITCODE, "N", 0,
      "the status after a fault, if the program exits 0 (default 1)", 0},
     {"fail-process", FAIL_PROCESS, NULL, 0,
@@ -148,7 +150,8 @@ static char *set_path(const struct options *options, char **path, const char *te
 {
     free(*path);
     *path = *text ? absolute(options, text) : NULL;
-    return *text ? NULL : strdup("--json, --log, --sarif and --gen-suppressions need a file name");
+    return *text ? NULL
+                 : strdup("--json, --log, --sarif, --html and --gen-suppressions need a file name");
 }
 
 static char *add_pattern(struct options *options, const char *text, bool skips)
@@ -306,6 +309,8 @@ static char *apply(struct options *options, int key, const char *text)
         return set_path(options, key == JSON ? &options->json : &options->log, text);
     case SARIF:
         return set_path(options, &options->sarif, text);
+    case HTML:
+        return set_path(options, &options->page, text);
     case GEN_SUPPRESSIONS:
         return set_path(options, &options->new_rules, text);
     case ERROR_EXITCODE:
@@ -407,6 +412,7 @@ void options_free(struct options *options)
     free(options->json);
     free(options->log);
     free(options->sarif);
+    free(options->page);
     free(options->new_rules);
     set_free(&options->rule_files);
     free(options->print_launches);

@@ -30,6 +30,7 @@ struct options {
     unsigned checks;         /* a mask of kinds */
     char *json, *log;        /* absolute, or NULL */
     char *sarif, *new_rules; /* absolute, or NULL; new_rules is from --gen-suppressions */
+    char *page;              /* from --html; absolute, or NULL */
     int error_exitcode;      /* -1 if the option was not given */
     bool strict, fail_process, sync, halt, breaks, verify, verbose, help;
     enum prove prove;

@@ -95,6 +95,30 @@ enum {
     CLASSERT_COUNTS = CLASSERT_RECORDS + 2 * CLASSERT_RECORD_ROOM,
 };
 
+/* With --html, the first words of the counts hold pictures, and no kernel gets those slots. */
+enum {
+    CLASSERT_PICTURE_COUNT = 32,
+    CLASSERT_PICTURE_OWNERS = CLASSERT_COUNTS, /* for each picture, 1 + its slot */
+    /* For each picture, its launch's number as in CLASSERT_LATEST_LAUNCH. */
+    CLASSERT_PICTURE_LAUNCHES = CLASSERT_PICTURE_OWNERS + CLASSERT_PICTURE_COUNT,
+    /* For each picture, the failures in each cell of the launch, and then in each of a group. */
+    CLASSERT_PICTURE_CELLS = CLASSERT_PICTURE_LAUNCHES + CLASSERT_PICTURE_COUNT,
+    CLASSERT_LAUNCH_GRID_BITS = 12,
+    CLASSERT_LAUNCH_GRID_CELLS = 1 << CLASSERT_LAUNCH_GRID_BITS,
+    CLASSERT_GROUP_GRID_BITS = 10,
+    CLASSERT_GROUP_GRID_CELLS = 1 << CLASSERT_GROUP_GRID_BITS,
+    CLASSERT_PICTURE_WORDS = CLASSERT_LAUNCH_GRID_CELLS + CLASSERT_GROUP_GRID_CELLS,
+    CLASSERT_PICTURES_END =
+        CLASSERT_PICTURE_CELLS + CLASSERT_PICTURE_COUNT * CLASSERT_PICTURE_WORDS,
+};
+
+/* A grid says, for each axis, how many low bits of an id are dropped, and at which place the rest
+ * stand in a cell's number. The high half of CLASSERT_FIRST_SLOT has the launch's grid, and that of
+ * CLASSERT_LINES_ROOM a group's. */
+#define CLASSERT_GRID_AXIS(axis, shift, place) (((place) << 6 | (shift)) << 10 * (axis))
+#define CLASSERT_GRID_SHIFT(grid, axis) ((unsigned)(grid) >> 10 * (axis)&63)
+#define CLASSERT_GRID_PLACE(grid, axis) ((unsigned)(grid) >> (10 * (axis) + 6) & 15)
+
 /* The words of one slot in the counts. */
 enum {
     CLASSERT_FAILURES, /* two words, the low one first */
@@ -103,6 +127,7 @@ enum {
     CLASSERT_LAUNCHES,
     CLASSERT_COUNT_WORDS,
     CLASSERT_LAUNCH_SHIFT = 10,
+    CLASSERT_PICTURE_SLOTS = (CLASSERT_PICTURES_END - CLASSERT_COUNTS) / CLASSERT_COUNT_WORDS,
 };
 
 /* The 64-bit words of a record, and of a line of PRINT. One that starts with 0 ends the list. */

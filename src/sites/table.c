@@ -21,8 +21,9 @@ static const struct schema site = STRUCT_SCHEMA(
 #undef THIS
 
 #define THIS struct object_entry
-static const struct schema object = STRUCT_SCHEMA(THIS, F(name), F(role), F(element),
-                                                  F(plain_element), F(element_size), F(cell_size));
+static const struct schema object =
+    STRUCT_SCHEMA(THIS, F(name), F(role), F(element), F(plain_element), F(element_size),
+                  F(function), F(cell_size));
 #undef THIS
 
 #define THIS struct call_entry

@@ -4,6 +4,8 @@ libclassert_la_SOURCES += \
 	src/trace/listing.h \
 	src/trace/orders.c \
 	src/trace/orders.h \
+	src/trace/page.c \
+	src/trace/page.h \
 	src/trace/records.c \
 	src/trace/records.h \
 	src/trace/tell.c \

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/report.h"
 #include "trace/listing.h"
+#include "trace/page.h"
 #include "trace/records.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ void trace_tell(struct trace *trace)
     char *text = written(trace_put_listing, trace);
     char *json = report_wants_json() ? written(trace_put_records, trace) : calloc(1, 1);
     report_write(text ? text : "", json ? json : "");
+    trace_add_to_page(trace);
     if (!text || !json || trace->heading.pool.failed)
         report_remark("some of the %s was lost for lack of memory", trace->heading.message);
     free(text);

@@ -166,6 +166,18 @@ static void add(struct wording *wording, struct detail wanted)
     DL_APPEND(wording->words->details, detail);
 }
 
+static const char *owner_of(const struct trace *trace, const struct trace_value *value)
+{
+    const struct value_entry *entry = value->entry;
+    if (!entry->pattern || *entry->pattern != PATTERN_ELEMENT)
+        return trace->table->functions
+            .at[trace->table->trace->statements.at[entry->statement].function]
+            .name;
+    const struct object_entry *object =
+        value->has_element ? object_of(trace, value->element) : NULL;
+    return object ? object->function : NULL;
+}
+
 static void add_value(struct wording *wording, const struct trace_value *value)
 {
     const struct value_entry *entry = value->entry;
@@ -181,7 +193,9 @@ static void add_value(struct wording *wording, const struct trace_value *value)
                                                                                 : SHOWS_READ,
                                  .name = name,
                                  .expression = entry->text,
-                                 .value = text_of(wording, entry, value->bytes)});
+                                 .value = text_of(wording, entry, value->bytes),
+                                 .variable = entry->variable,
+                                 .owner = owner_of(wording->trace, value)});
 }
 
 static const char *failure_of(struct wording *wording, const struct step *step)

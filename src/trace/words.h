@@ -16,6 +16,11 @@ struct detail {
     const char *name;       /* an access has its object and its index here, such as "a[7]" */
     const char *expression; /* as in the source, such as "a[i + 1]" */
     const char *value;      /* NULL for an atomic's place, whose new value is not known */
+
+    /* Only for SHOWS_ASSIGNED. */
+    int variable;      /* as in the value's entry */
+    const char *owner; /* the function whose variable is assigned, or NULL for other memory */
+
     struct detail *prev, *next;
 };
 

@@ -2,6 +2,8 @@
 
 #include "sites/layout.h"
 
+#include <string.h>
+
 static int object_add(struct program *program, const char *name, const char *role,
                       const struct type *element)
 {
@@ -24,8 +26,11 @@ static const char *role_of_variable(const struct type *type)
 
 int object_of_variable(struct program *program, const struct variable *variable)
 {
-    return object_add(program, variable->name, role_of_variable(variable->type),
-                      type_item(variable->type));
+    const char *role = role_of_variable(variable->type);
+    int id = object_add(program, variable->name, role, type_item(variable->type));
+    if (variable->function && strstr(role, "private"))
+        program->table->objects.at[id - CLASSERT_FIRST_OBJECT].function = variable->function->name;
+    return id;
 }
 
 int object_of_argument(struct program *program, const struct variable *parameter)

@@ -2,6 +2,7 @@
 
 #include "runtime/objects/contexts.h"
 #include "runtime/objects/user_events.h"
+#include "runtime/process.h"
 #include "sites/layout.h"
 
 #include <stdatomic.h>
@@ -15,6 +16,11 @@ static atomic_uint_least64_t made;
 static size_t bytes_before_lines(size_t slots)
 {
     return (CLASSERT_COUNTS + CLASSERT_COUNT_WORDS * slots) * sizeof(uint32_t);
+}
+
+static size_t picture_slots(void)
+{
+    return options.page ? CLASSERT_PICTURE_SLOTS : 0;
 }
 
 static size_t slots_of(const struct log_request *request)
@@ -37,7 +43,8 @@ static cl_mem zeroed_buffer(cl_context context, size_t size, cl_int *status)
 struct log *log_new(const struct log_home *home, const struct log_request *request, cl_int *status)
 {
     cl_context context = home->context;
-    size_t slots = slots_of(request) > USUAL_SLOTS ? slots_of(request) : USUAL_SLOTS;
+    size_t slots =
+        picture_slots() + (slots_of(request) > USUAL_SLOTS ? slots_of(request) : USUAL_SLOTS);
     size_t size = bytes_before_lines(slots) + request->line_words * sizeof(uint64_t);
     struct log *log = calloc(1, sizeof *log);
     *status = CL_OUT_OF_HOST_MEMORY;
@@ -61,6 +68,7 @@ struct log *log_new(const struct log_home *home, const struct log_request *reque
                         .words = memory.words,
                         .fixed = fixed,
                         .slot_room = slots,
+                        .slots_used = picture_slots(),
                         .lines_start = bytes_before_lines(slots) / sizeof(uint64_t),
                         .line_room = request->line_words,
                         .serial = ++made};
@@ -100,7 +108,7 @@ void log_forget_launches(struct log *log)
         history_free(&region->history);
         instrumented_drop(region->owner);
     }
-    log->slots_used = 0;
+    log->slots_used = picture_slots();
     log->last = log->fetched = 0;
     log->state = LOG_OPEN;
     log->waited_in_vain = log->was_dirty = false;
@@ -133,7 +141,7 @@ static struct region *region_of(const struct log *log, const struct log_request 
         shared = shared ? shared : region;
     }
     bool has_room = log->region_count < USUAL_REGIONS &&
-                    log->slots_used + slots_of(request) <= log->slot_room / 2;
+                    log->slots_used + slots_of(request) <= (picture_slots() + log->slot_room) / 2;
     return has_room ? NULL : shared;
 }
 

@@ -1,7 +1,9 @@
 #include "runtime/launch/hidden.h"
 
+#include "report/picture.h"
 #include "runtime/checks/checks.h"
 #include "runtime/collect/ledger.h"
+#include "runtime/process.h"
 #include "sites/layout.h"
 
 static cl_int set(const struct kernel *kernel, const struct instance *instance, cl_uint which,
@@ -77,6 +79,12 @@ cl_int hidden_set(const struct launch *launch, struct instance *instance, const 
     words[CLASSERT_FIRST_SLOT] = log ? region->first_slot : 0;
     words[CLASSERT_LINES_START] = log ? log->lines_start : 0;
     words[CLASSERT_LINES_ROOM] = log ? log->line_room : 0;
+    if (options.page) {
+        struct picture_grids grids =
+            picture_grids(launch->dimensions, launch->global, launch->local);
+        words[CLASSERT_FIRST_SLOT] |= (cl_ulong)grids.launch << 32;
+        words[CLASSERT_LINES_ROOM] |= (cl_ulong)grids.group << 32;
+    }
     /* The samplers' modes share this word. */
     words[CLASSERT_LAUNCH_FLAGS] =
         (words[CLASSERT_LAUNCH_FLAGS] & ~(cl_ulong)UINT32_MAX) |

@@ -54,6 +54,8 @@ static void put_choices(FILE *out, const struct build *build)
     }
     if (twin->facts.passes_addresses)
         fputs("#define CLASSERT_BY_ADDRESS\n", out);
+    if (options.page)
+        fputs("#define CLASSERT_PICTURES\n", out);
     if (options.print_launches || options.print_items)
         fprintf(out, "#define CLASSERT_PRINTS(n, x, y, z) ((%s) & (%s))\n",
                 options.print_launches ? options.print_launches : "1",
