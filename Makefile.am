@@ -43,6 +43,7 @@ include src/tester/local.mk
 include src/page/local.mk
 include src/instrument/local.mk
 include src/lookup/local.mk
+include src/reference/local.mk
 include cmake/local.mk
 include completion/local.mk
 include debian/local.mk

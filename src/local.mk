@@ -15,6 +15,8 @@ src_libcommon_la_SOURCES = \
 	src/base/lock.c \
 	src/base/lock.h \
 	src/base/map.h \
+	src/base/messages.c \
+	src/base/messages.h \
 	src/base/pool.c \
 	src/base/pool.h \
 	src/base/schema.c \
@@ -51,6 +53,8 @@ src_libreport_la_SOURCES = \
 	src/settings/insertions.h \
 	src/settings/options.c \
 	src/settings/options.h \
+	src/settings/references.c \
+	src/settings/references.h \
 	src/settings/selection.c \
 	src/settings/selection.h \
 	src/settings/suppressions.c \
@@ -139,6 +143,7 @@ include src/runtime/intercept/local.mk
 include src/runtime/launch/local.mk
 include src/runtime/objects/local.mk
 include src/runtime/prepare/local.mk
+include src/runtime/reference/local.mk
 include src/runtime/replay/local.mk
 include src/runtime/trace/local.mk
 include src/trace/local.mk

@@ -61,3 +61,4 @@ include tests/tester/local.mk
 include tests/properties/local.mk
 include tests/lines/local.mk
 include tests/trace/local.mk
+include tests/compare/local.mk

@@ -29,20 +29,29 @@ static char **helper_environment(void)
     return kept;
 }
 
+bool child_spawn(pid_t *child, char *const *command, const int *streams, bool uses_opencl)
+{
+    char **environment = uses_opencl ? NULL : helper_environment();
+    if (streams[0] < 0 || streams[1] < 0 || streams[2] < 0 || (!uses_opencl && !environment)) {
+        free(environment);
+        return false;
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < 3; i++)
+        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    const int cause = posix_spawnp(child, command[0], &actions, NULL, command,
+                                   uses_opencl ? environ : environment);
+    posix_spawn_file_actions_destroy(&actions);
+    free(environment);
+    errno = cause;
+    return !cause;
+}
+
 bool child_start(struct child *child, char *const *command, const char *input, size_t size)
 {
     int streams[] = {file_in_memory(input, size), file_in_memory("", 0), file_in_memory("", 0)};
-    char **environment = helper_environment();
-    int cause = streams[0] < 0 || streams[1] < 0 || streams[2] < 0 || !environment ? errno : 0;
-    if (!cause) {
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        for (int i = 0; i < 3; i++)
-            posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-        cause = posix_spawnp(&child->pid, command[0], &actions, NULL, command, environment);
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    free(environment);
+    const int cause = child_spawn(&child->pid, command, streams, false) ? 0 : errno;
     for (int i = 0; i < (cause ? 3 : 1); i++)
         if (streams[i] >= 0)
             close(streams[i]);

@@ -10,7 +10,10 @@ struct child {
     int output, errors;
 };
 
-/* Fails with the cause in errno. */
+/* These fail with the cause in errno. child_spawn gives the child these three as its standard
+ * streams. A child that `uses_opencl` keeps the environment whole, as a driver may need all of it.
+ */
+bool child_spawn(pid_t *child, char *const *command, const int *streams, bool uses_opencl);
 bool child_start(struct child *child, char *const *command, const char *input, size_t size);
 
 /* Waits, killing a child that takes longer than `seconds`, and hands over both streams, to free.

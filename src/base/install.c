@@ -20,6 +20,9 @@ static const char *const candidates[][3] = {
     [INSTALLED_INSTRUMENTER] = {BIN_TO_LIBEXEC "/classert-instrument",
                                 LIB_TO_LIBEXEC "/classert-instrument",
                                 "../libexec/classert/classert-instrument"},
+    [INSTALLED_REFERENCE] = {BIN_TO_LIBEXEC "/classert-reference",
+                             LIB_TO_LIBEXEC "/classert-reference",
+                             "../libexec/classert/classert-reference"},
     [INSTALLED_HEADER] = {BIN_TO_DATA "/assert.cl", LIB_TO_DATA "/assert.cl",
                           "../share/classert/assert.cl"},
 };

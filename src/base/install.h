@@ -2,7 +2,13 @@
 #ifndef CLASSERT_BASE_INSTALL_H
 #define CLASSERT_BASE_INSTALL_H
 
-enum installed { INSTALLED_LIBRARY, INSTALLED_LOOKUP, INSTALLED_INSTRUMENTER, INSTALLED_HEADER };
+enum installed {
+    INSTALLED_LIBRARY,
+    INSTALLED_LOOKUP,
+    INSTALLED_INSTRUMENTER,
+    INSTALLED_REFERENCE,
+    INSTALLED_HEADER
+};
 
 /* The absolute path where the file is, or else where it should be. Never NULL. */
 const char *install_path(enum installed file);

@@ -59,6 +59,11 @@ static void answer_value(const struct argp_option *option, const char *typed)
         offer(typed, 0, "first:0", "work-item 0 in the first launch");
         offer(typed, 0, "last:0", "work-item 0 in the last launch");
     }
+    if (!strcmp(name, "compare")) {
+        offer(typed, 0, "other", "the first device of another platform");
+        offer(typed, 0, "no-opt", "this device, with no optimiser and no fast math");
+        offer(typed, 0, "rounding", "this device, with other rounding");
+    }
     for (enum prove prove = PROVE_AUTO; !strcmp(name, "prove") && prove <= PROVE_NEVER; prove++)
         offer(typed, 0, prove_names[prove], NULL);
 }

@@ -40,7 +40,7 @@ static json_t *rules_of(void)
 {
     json_t *rules = must(json_array());
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (kind != KIND_PRINT)
+        if (kind != KIND_PRINT && kind != KIND_ROUNDING)
             json_array_append_new(rules,
                                   rule_of(kinds[kind].name, kinds[kind].title,
                                           kinds[kind].description, kinds[kind].status != NO_FAULT));

@@ -50,25 +50,37 @@ struct part element_part(struct element element, size_t index)
 }
 
 /* With no array yet, this only counts. */
-static void add_leaves(leaf_array *leaves, struct element element, size_t offset)
+static void add_leaves(leaf_array *leaves, struct element element, size_t offset, bool takes_all)
 {
     if (element_is_number(element) && leaves->at)
         leaves->at[leaves->count] = (struct leaf){offset, element_number_type(element)};
     leaves->count += element_is_number(element);
-    for (size_t i = 0; i < element_part_count(element); i++) {
+    const size_t count = takes_all && element_has_members(element) ? element.layout.members.count
+                                                                   : element_part_count(element);
+    for (size_t i = 0; i < count; i++) {
         struct part part = element_part(element, i);
-        add_leaves(leaves, part.element, offset + part.offset);
+        add_leaves(leaves, part.element, offset + part.offset, takes_all);
     }
+}
+
+static leaf_array leaves_of(struct element element, bool takes_all, struct pool *pool)
+{
+    leaf_array leaves = {0};
+    add_leaves(&leaves, element, 0, takes_all);
+    leaves = (leaf_array){pool_new(pool, (leaves.count + 1) * sizeof *leaves.at), 0};
+    if (leaves.at)
+        add_leaves(&leaves, element, 0, takes_all);
+    return leaves;
 }
 
 leaf_array element_leaves(struct element element, struct pool *pool)
 {
-    leaf_array leaves = {0};
-    add_leaves(&leaves, element, 0);
-    leaves = (leaf_array){pool_new(pool, (leaves.count + 1) * sizeof *leaves.at), 0};
-    if (leaves.at)
-        add_leaves(&leaves, element, 0);
-    return leaves;
+    return leaves_of(element, false, pool);
+}
+
+leaf_array element_all_leaves(struct element element, struct pool *pool)
+{
+    return leaves_of(element, true, pool);
 }
 
 void element_put_path(FILE *out, struct element element, size_t offset)

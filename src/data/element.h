@@ -52,6 +52,9 @@ struct part element_part(struct element element, size_t index);
 /* In the order of an initialiser, with no padding. Test the pool for lack of memory. */
 leaf_array element_leaves(struct element element, struct pool *pool);
 
+/* The same, with the leaves of every member of a union. */
+leaf_array element_all_leaves(struct element element, struct pool *pool);
+
 /* Writes how a leaf is reached, such as ".at.y". */
 void element_put_path(FILE *out, struct element element, size_t offset);
 

@@ -1,6 +1,8 @@
 # Typed data, and its files. Kernel tests read it and captures write it.
 
 src_libcommon_la_SOURCES += \
+	src/data/differences.c \
+	src/data/differences.h \
 	src/data/element.c \
 	src/data/element.h \
 	src/data/format.c \

@@ -87,8 +87,10 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/race/scopes.c \
 	src/instrument/checks/race/unused.c \
 	src/instrument/checks/race/unused.h \
+	src/instrument/checks/rounding.c \
 	src/instrument/checks/shown.c \
 	src/instrument/checks/shown.h \
+	src/instrument/checks/stores.c \
 	src/instrument/checks/trace/names.c \
 	src/instrument/checks/trace/names.h \
 	src/instrument/checks/trace/plan.c \
@@ -193,7 +195,7 @@ libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -
 
 # Each becomes the string device_NAME.
 device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
-	peers_state peers uninit_state uninit nan_state nan trace_state trace
+	peers_state peers uninit_state uninit nan_state nan trace_state trace rounding_state rounding
 device_first = src/sites/layout.h OpenCL/quirks.cl
 device_core = OpenCL/pictures.cl OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
 device_loops = OpenCL/loops.cl
@@ -214,6 +216,8 @@ device_nan_state = OpenCL/nan/layout.h OpenCL/nan/state.cl
 device_nan = OpenCL/nan/nan.cl
 device_trace_state = OpenCL/trace/layout.h OpenCL/trace/state.cl
 device_trace = OpenCL/trace/trace.cl
+device_rounding_state = OpenCL/rounding/layout.h OpenCL/rounding/state.cl
+device_rounding = OpenCL/rounding/rounding.cl
 device_files = $(foreach part,$(device_parts),$(device_$(part)))
 
 generated/device.h: $(device_files) Makefile

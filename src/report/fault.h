@@ -94,6 +94,12 @@ struct fault {
         long long index, offset;
     } object;
 
+    /* Where two runs have left different results in `object`; otherwise all three are NULL. The
+     * fault owns none of them. */
+    const char *reference; /* as --compare has it; NULL also for --verify */
+    const struct differences *differences;
+    const unsigned char *reference_results; /* all of the object's bytes */
+
     /* The second place of a fault that has two. */
     struct {
         const char *message; /* NULL if there is none */

@@ -1,6 +1,7 @@
 #include "report/json.h"
 
 #include "base/text.h"
+#include "data/differences.h"
 #include "report/command.h"
 #include "report/host.h"
 #include "stacks/frames.h"
@@ -51,7 +52,7 @@ static json_t *with_work_item(json_t *json, const struct fault *fault)
     if (fault->item.has_group) {
         json = with(json, "group_id", ids_of(fault->item.group));
         json = with(json, "local_id", ids_of(fault->item.local));
-    } else if (fault->kind != KIND_TRACE) {
+    } else if (fault->kind != KIND_TRACE && !fault->callers) {
         return json;
     }
     json_t *calls = json_array();
@@ -88,6 +89,17 @@ static json_t *with_object(json_t *json, const struct fault *fault)
     if (fault->object.has_offset)
         json = with(json, "offset", json_integer(fault->object.offset));
     return json;
+}
+
+static json_t *map_of(const struct fault *fault)
+{
+    const struct difference_map *map = &fault->differences->map;
+    json_t *cells = json_array();
+    for (size_t i = 0; i < map->cell_count; i++)
+        cells = appended(cells, count_of(map->cells[i]));
+    return json_pack("{ss so so so so}", "buffer", fault->object.name, "elements",
+                     count_of(map->elements), "width", count_of(map->width), "cells", cells,
+                     "per_cell", count_of(map->per_cell));
 }
 
 static json_t *other_of(const struct fault *fault)
@@ -168,6 +180,10 @@ json_t *fault_as_object(const struct fault *fault)
         json = with(json, "notes", notes_of(fault));
     if (fault->object.name)
         json = with_object(json, fault);
+    if (fault->reference)
+        json = with(json, "reference", json_string(fault->reference));
+    if (fault->differences)
+        json = with(json, "map", map_of(fault));
     if (fault->other.message)
         json = with(json, "other", other_of(fault));
     if (fault->cause)

@@ -3,6 +3,8 @@ src_libreport_la_SOURCES += \
 	src/report/barrier.h \
 	src/report/batch.c \
 	src/report/batch.h \
+	src/report/build_log.c \
+	src/report/build_log.h \
 	src/report/causes.c \
 	src/report/causes.h \
 	src/report/chosen.c \

@@ -55,6 +55,14 @@ void nest_pass_counts(void)
     outer->skipped_launches += own->skipped_launches;
     outer->verified_launches += own->verified_launches;
     outer->unverified_launches += own->unverified_launches;
+    outer->unsampled_launches += own->unsampled_launches;
+    tally_add_comparisons(outer, NULL, own->compared_launches);
+    for (struct tally_name *reason = own->uncompared; reason < own->uncompared + TALLY_NAMES;
+         reason++) {
+        reason->name[sizeof reason->name - 1] = 0;
+        if (reason->mark)
+            tally_add_comparisons(outer, reason->name, reason->count);
+    }
     outer->unchecked_launches += own->unchecked_launches;
     outer->gaps += own->gaps;
     outer->unjudged_overlaps += own->unjudged_overlaps;

@@ -124,6 +124,8 @@ static void put_launch(const struct printer *printer)
         put_text(printer, "  in kernel ", fault->kernel);
         if (fault->launch)
             fprintf(printer->out, ", launch %" PRIu64, fault->launch);
+        if (fault->differences && fault->item.dimensions)
+            put_ids(printer, ", work-item ", fault->item.global);
         fputc('\n', printer->out);
     }
     if (!fault->item.has_group)

@@ -93,9 +93,29 @@ static void put_rows(const struct tally *tally, FILE *out)
 
 static void put_devices(const struct tally *tally, FILE *out)
 {
-    for (size_t i = 0; i < TALLY_DEVICES && tally->devices[i].mark; i++) {
+    for (size_t i = 0; i < TALLY_NAMES && tally->devices[i].mark; i++) {
         fputs(i ? " and " : "; checked on ", out);
         put_bounded(out, tally->devices[i].name, sizeof tally->devices[i].name);
+    }
+}
+
+static void put_comparisons(const struct tally *tally, FILE *out)
+{
+    unsigned long long uncompared = 0;
+    for (size_t i = 0; i < TALLY_NAMES; i++)
+        uncompared += tally->uncompared[i].count;
+    put_aside(out, tally->compared_launches, "compared");
+    put_aside(out, uncompared, "could not be compared");
+    put_aside(out, tally->unsampled_launches, "more would be compared with --compare-all");
+}
+
+static void put_uncompared(const struct tally *tally, FILE *out)
+{
+    for (size_t i = 0; i < TALLY_NAMES && tally->uncompared[i].mark; i++) {
+        put_count(out, "classert: ", tally->uncompared[i].count,
+                  "launch was not compared: ", "launches were not compared: ");
+        put_bounded(out, tally->uncompared[i].name, sizeof tally->uncompared[i].name);
+        fputc('\n', out);
     }
 }
 
@@ -156,6 +176,7 @@ void summary_put_verdict(const struct tally *tally, int signal, FILE *out)
     put_aside(out, tally->proved_launches, "proved safe at launch");
     put_aside(out, tally->verified_launches, "verified");
     put_aside(out, tally->unverified_launches, "not verified");
+    put_comparisons(tally, out);
     put_aside(out, tally->skipped_launches, "skipped");
     put_aside(out, tally->suppressed, "suppressed");
     put_aside(out, tally->unmet_insertions, "of --print-at and --assert-at had no effect");
@@ -170,6 +191,7 @@ void summary_put_verdict(const struct tally *tally, int signal, FILE *out)
 void summary_put(const struct tally *tally, int signal, FILE *out)
 {
     put_rows(tally, out);
+    put_uncompared(tally, out);
     fputs("classert: ", out);
     summary_put_verdict(tally, signal, out);
     fputc('\n', out);

@@ -22,18 +22,34 @@ struct tally *tally_map(const char *path, bool create)
     return tally == MAP_FAILED ? NULL : tally;
 }
 
-void tally_add_device(struct tally *tally, const char *name)
+/* Once the list is full, its last entry takes the rest. */
+static void add_name(struct tally_name *list, const char *name, unsigned long long count)
 {
     unsigned mark;
     HASH_VALUE(name, strlen(name), mark);
     mark |= 1;
-    for (struct tally_device *device = tally->devices; device < tally->devices + TALLY_DEVICES;
-         device++) {
-        if (atomic_compare_exchange_strong(&device->mark, &(unsigned){0}, mark))
-            snprintf(device->name, sizeof device->name, "%s", name);
-        if (device->mark == mark)
+    for (struct tally_name *entry = list; entry < list + TALLY_NAMES; entry++) {
+        const bool is_last = entry == list + TALLY_NAMES - 1;
+        if (atomic_compare_exchange_strong(&entry->mark, &(unsigned){0}, mark))
+            snprintf(entry->name, sizeof entry->name, "%s", is_last ? "others" : name);
+        if (entry->mark == mark || is_last) {
+            entry->count += count;
             return;
+        }
     }
+}
+
+void tally_add_device(struct tally *tally, const char *name)
+{
+    add_name(tally->devices, name, 0);
+}
+
+void tally_add_comparisons(struct tally *tally, const char *why_not, unsigned long long count)
+{
+    if (why_not)
+        add_name(tally->uncompared, why_not, count);
+    else
+        tally->compared_launches += count;
 }
 
 struct flight *tally_take_flight(struct tally *tally)

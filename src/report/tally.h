@@ -11,10 +11,17 @@
 
 #define TALLY_VARIABLE "CLASSERT_TALLY"
 
-enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128, TALLY_PATTERNS = 256, TALLY_DEVICES = 32 };
+enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128, TALLY_PATTERNS = 256, TALLY_NAMES = 32 };
 
 /* How long a signal is held back at most, for a process to say what it was running. */
 enum { TALLY_PATIENCE_MS = 2000 };
+
+/* One of a list of texts that processes add to. */
+struct tally_name {
+    atomic_uint mark; /* 0 while the entry is free */
+    char name[128];
+    atomic_ullong count;
+};
 
 struct tally {
     char folder[PATH_MAX]; /* where the launcher was started */
@@ -37,11 +44,11 @@ struct tally {
     atomic_ullong unjudged_overlaps;  /* pairs of commands that may or may not be a hazard */
     /* Masks of the kinds that some process had on, and that some process had off or cut back. */
     atomic_uint kinds_on, kinds_missed;
-    /* The devices that had a checked launch. A name's mark is never 0. */
-    struct tally_device {
-        atomic_uint mark;
-        char name[128];
-    } devices[TALLY_DEVICES];
+    struct tally_name devices[TALLY_NAMES]; /* those that had a checked launch */
+    /* For --compare: the launches that it has compared, those that it has not chosen, and those
+     * that it could not compare, by their reasons. */
+    atomic_ullong compared_launches, unsampled_launches;
+    struct tally_name uncompared[TALLY_NAMES];
     atomic_ullong captured_bytes;
     atomic_ullong highest_launch; /* of any process, if an option chooses launches: see chosen.h */
     atomic_bool cut_short;        /* some process stopped with launches in flight */
@@ -70,6 +77,9 @@ static inline bool tally_has_failed(const struct tally *tally, bool strict)
 
 /* Adds a device's name, unless it is there. */
 void tally_add_device(struct tally *tally, const char *name);
+
+/* Counts launches as compared, or with a reason as not compared. */
+void tally_add_comparisons(struct tally *tally, const char *why_not, unsigned long long count);
 
 /* An empty flight for this process to keep, or NULL if they are all taken. It is given back by
  * setting its `process` to 0. */

@@ -1,6 +1,7 @@
 #include "runtime/driver.h"
 
 #include "base/files.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -176,6 +177,25 @@ cl_platform_id device_platform(cl_device_id device)
     cl_platform_id platform = NULL;
     next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     return platform;
+}
+
+char *device_platform_title(cl_device_id device)
+{
+    char name[256] = "", version[256] = "";
+    cl_platform_id platform = device_platform(device);
+    next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    next.clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    return text_format("%s, %s", name, version);
+}
+
+struct sampler_settings sampler_settings(cl_sampler sampler)
+{
+    struct sampler_settings settings = {0};
+    const size_t size = sizeof(cl_uint);
+    next.clGetSamplerInfo(sampler, CL_SAMPLER_ADDRESSING_MODE, size, &settings.addressing, NULL);
+    next.clGetSamplerInfo(sampler, CL_SAMPLER_FILTER_MODE, size, &settings.filter, NULL);
+    next.clGetSamplerInfo(sampler, CL_SAMPLER_NORMALIZED_COORDS, size, &settings.normalized, NULL);
+    return settings;
 }
 
 cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret)

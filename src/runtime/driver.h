@@ -45,6 +45,13 @@ bool device_is_part_of(cl_device_id device, cl_device_id whole);
 /* NULL if the query fails. */
 cl_platform_id device_platform(cl_device_id device);
 
+/* The name and the version of the device's platform, to free; or NULL. */
+char *device_platform_title(cl_device_id device);
+
+struct sampler_settings {
+    cl_uint addressing, filter, normalized;
+} sampler_settings(cl_sampler sampler);
+
 /* Answers a clGet*Info query with a string. */
 cl_int answer_text(const char *text, size_t size, void *value, size_t *size_ret);
 

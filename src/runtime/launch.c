@@ -18,6 +18,17 @@ void launch_add_gap(struct launch *launch, unsigned kinds, const char *format, .
     LL_APPEND(launch->gaps, gap);
 }
 
+struct nd_range launch_nd_range(const struct launch *launch)
+{
+    struct nd_range range = {.dimensions = launch->dimensions};
+    for (cl_uint axis = 0; axis < launch->dimensions; axis++) {
+        range.offset[axis] = launch->offset ? launch->offset[axis] : 0;
+        range.global[axis] = launch->global[axis];
+        range.local[axis] = launch->local ? launch->local[axis] : 0;
+    }
+    return range;
+}
+
 bool launch_update_range(const struct launch *launch, struct launch_range *range)
 {
     bool changes = range->dimensions != launch->dimensions;

@@ -32,6 +32,8 @@ struct launch {
 void launch_add_gap(struct launch *launch, unsigned kinds, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+struct nd_range launch_nd_range(const struct launch *launch);
+
 /* Makes `range` the launch's. Returns whether that has changed it. */
 bool launch_update_range(const struct launch *launch, struct launch_range *range);
 

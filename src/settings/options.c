@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "data/differences.h"
 #include "sites/kinds.h"
 
 #include <errno.h>
@@ -38,6 +39,9 @@ enum key {
     PRINT_LAUNCHES,
     PROVE,
     VERIFY,
+    COMPARE,
+    COMPARE_ALL,
+    TOLERANCE,
     TIMEOUT,
     CAPTURE,
     CAPTURE_LAUNCH,
@@ -89,6 +93,14 @@ const struct argp_option options_table[] = {
      0},
     {"verify", VERIFY, NULL, 0,
      "also run each checked launch unchecked, on copies, and compare the results", 0},
+    {"compare", COMPARE, "REFERENCE", 0,
+     "say where launches part from the same launches on a device (P:D or other), with no optimiser "
+     "(no-opt), or with other rounding (rounding)",
+     0},
+    {"compare-all", COMPARE_ALL, NULL, 0,
+     "compare every launch, and not only each kernel's first and then ever fewer", 0},
+    {"tolerance", TOLERANCE, "ERROR", 0,
+     "the largest error that --compare allows, as a share of a buffer's values, such as 1e-3", 0},
     {"timeout", TIMEOUT, "SECONDS", 0,
      "report a launch that has run this long as a hang, and cut its loops; 0 is no limit", 0},
     {"capture", CAPTURE, "FOLDER", 0,
@@ -299,6 +311,16 @@ static char *set_timeout(struct options *options, const char *text)
     return NULL;
 }
 
+static char *set_tolerance(struct options *options, const char *text)
+{
+    char *end;
+    const double error = strtod_l(text, &end, text_locale());
+    if (end == text || *end || !(error >= 0 && error <= 1))
+        return text_format("--tolerance: \"%s\" is not a number from 0 to 1, such as 1e-3", text);
+    options->tolerance = error;
+    return NULL;
+}
+
 static char *apply(struct options *options, int key, const char *text)
 {
     switch (key) {
@@ -346,6 +368,12 @@ static char *apply(struct options *options, int key, const char *text)
         return insertion_requests_add(&options->insertions,
                                       key == PRINT_AT ? KIND_PRINT : KIND_ASSERT, text,
                                       options->folder);
+    case VERIFY:
+        return references_add_original(&options->references);
+    case COMPARE:
+        return references_add(&options->references, text);
+    case TOLERANCE:
+        return set_tolerance(options, text);
     case PROVE:
         return set_prove(options, text);
     case TIMEOUT:
@@ -356,7 +384,7 @@ static char *apply(struct options *options, int key, const char *text)
         options->breaks |= key == BREAK;
         options->fail_process |= key == FAIL_PROCESS;
         options->sync |= key == SYNC || key == HALT || key == BREAK;
-        options->verify |= key == VERIFY;
+        options->compares_all |= key == COMPARE_ALL;
         options->verbose |= key == VERBOSE;
         options->help |= key == HELP;
         return NULL;
@@ -396,6 +424,7 @@ void options_start(struct options *options, const char *folder)
     *options = (struct options){.folder = folder,
                                 .checks = kinds_with(ON_BY_DEFAULT),
                                 .error_exitcode = -1,
+                                .tolerance = USUAL_TOLERANCE,
                                 .capture_limit = USUAL_CAPTURE_LIMIT,
                                 .trace_buffer = USUAL_TRACE_BUFFER,
                                 .print_buffer = USUAL_PRINT_BUFFER};
@@ -423,6 +452,7 @@ void options_free(struct options *options)
     selection_free(options->capture_launches);
     trace_requests_free(options->traces);
     insertion_requests_free(options->insertions);
+    references_free(options->references);
     suppressions_free(options->suppressions);
 }
 

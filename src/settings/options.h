@@ -4,6 +4,7 @@
 
 #include "base/set.h"
 #include "settings/insertions.h"
+#include "settings/references.h"
 #include "settings/suppressions.h"
 #include "settings/traces.h"
 
@@ -32,7 +33,7 @@ struct options {
     char *sarif, *new_rules; /* absolute, or NULL; new_rules is from --gen-suppressions */
     char *page;              /* from --html; absolute, or NULL */
     int error_exitcode;      /* -1 if the option was not given */
-    bool strict, fail_process, sync, halt, breaks, verify, verbose, help;
+    bool strict, fail_process, sync, halt, breaks, verbose, help;
     enum prove prove;
     size_t print_buffer;
     double timeout;                     /* in seconds, or 0 */
@@ -45,8 +46,11 @@ struct options {
     unsigned long long capture_limit; /* in bytes */
     struct trace_request *traces;
     bool traces_faults;
-    size_t trace_buffer; /* in bytes */
     struct insertion_request *insertions;
+    size_t trace_buffer;          /* in bytes */
+    struct reference *references; /* from --compare and --verify */
+    bool compares_all;
+    double tolerance; /* or USUAL_TOLERANCE */
     struct pattern *patterns;
     struct suppression *suppressions;
     struct set *rule_files; /* the files that `suppressions` came from */

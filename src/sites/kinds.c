@@ -57,6 +57,13 @@ const struct kind_row kinds[KIND_COUNT] = {
                    SET_BY_TIMEOUT | NEEDS_NO_SOURCE, .fallback_step = 4},
     [KIND_TRACE] = {"trace", NO_FAULT, "", "Step of a trace", "A traced work-item ran a statement.",
                     .fallback_step = 3},
+    [KIND_DIFFERS] = {"differs", BY_OWN_OPTION, "", "Two runs of a launch differ",
+                      "A launch left other results than it does on the same input in the reference "
+                      "of --compare, or cannot run there."},
+    [KIND_ROUNDING] = {"rounding", NO_FAULT, "", "Other rounding",
+                       "A twin moved the last bits of its results, for --compare. Nothing is "
+                       "reported with this kind.",
+                       .fallback_step = 3},
 };
 
 enum kind kind_named(const char *name)

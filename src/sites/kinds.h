@@ -22,6 +22,8 @@ enum kind {
     KIND_VERIFY,
     KIND_HANG,
     KIND_TRACE,
+    KIND_DIFFERS,
+    KIND_ROUNDING,
     KIND_COUNT,
     KIND_NONE = KIND_COUNT
 };

@@ -4,7 +4,7 @@
 #define N(member, schema) NESTED(THIS, member, schema)
 
 #define THIS struct source_file
-static const struct schema file = STRUCT_SCHEMA(THIS, F(name), F(text), F(on_disk));
+const struct schema source_file_schema = STRUCT_SCHEMA(THIS, F(name), F(text), F(on_disk));
 #undef THIS
 
 #define THIS struct include_line
@@ -18,8 +18,8 @@ static const struct schema definition = ROW_SCHEMA(THIS, F(line), F(text));
 #define THIS struct preprocessed
 const struct schema preprocessed_schema = STRUCT_SCHEMA(
     THIS, F(text), N(language, ARRAY_OF(schema_text)), N(names, ARRAY_OF(schema_text)),
-    N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(file)), N(includes, ARRAY_OF(include)),
-    N(definitions, ARRAY_OF(definition)));
+    N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(source_file_schema)),
+    N(includes, ARRAY_OF(include)), N(definitions, ARRAY_OF(definition)));
 #undef THIS
 
 #define THIS struct line_part
@@ -53,7 +53,7 @@ const struct schema macro_array_schema = {SCHEMA_ARRAY, sizeof(macro_array), &ma
 const struct schema request_schema = STRUCT_SCHEMA(
     THIS, F(checks), F(separate), F(argument_room), N(insertions, ARRAY_OF(insertion)),
     N(unit, POINTER_TO(preprocessed_schema)), N(linked, ARRAY_OF(linked)), F(source),
-    N(headers, ARRAY_OF(file)), F(assert_header), N(preprocessor, ARRAY_OF(option)),
+    N(headers, ARRAY_OF(source_file_schema)), F(assert_header), N(preprocessor, ARRAY_OF(option)),
     F(single_precision), N(extensions, ARRAY_OF(schema_text)), F(address_bits),
     N(macros, macro_array_schema));
 #undef THIS

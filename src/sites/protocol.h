@@ -130,6 +130,7 @@ struct answer {
     bool changeable;
 };
 
-extern const struct schema preprocessed_schema, macro_array_schema, request_schema, answer_schema;
+extern const struct schema source_file_schema, preprocessed_schema, macro_array_schema,
+    request_schema, answer_schema;
 
 #endif

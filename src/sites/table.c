@@ -47,7 +47,7 @@ static const struct schema layout = STRUCT_SCHEMA(THIS, F(name), F(form), F(size
 #define THIS struct parameter_entry
 static const struct schema parameter =
     STRUCT_SCHEMA(THIS, F(name), F(type), F(takes), F(layout), F(size), F(integer), F(steers),
-                  F(lane_type), F(lane_bits), F(lanes));
+                  F(is_stored_in), F(stored_layout), F(lane_type), F(lane_bits), F(lanes));
 #undef THIS
 
 #define THIS struct guard_entry
@@ -69,7 +69,7 @@ static const struct schema check =
 static const struct schema kernel = STRUCT_SCHEMA(
     THIS, F(name), N(place, source_place_schema), N(parameters, ARRAY_OF(parameter)),
     F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin), F(lacks_room),
-    F(has_barrier), F(sees_groups), F(local_bytes), F(shows_width), F(size),
+    F(has_barrier), F(has_reals), F(sees_groups), F(local_bytes), F(shows_width), F(size),
     N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)),
     N(terms, ARRAY_OF(term_schema)), N(reach, reach_schema), N(checks, ARRAY_OF(check)));
 #undef THIS

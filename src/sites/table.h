@@ -120,6 +120,11 @@ struct parameter_entry {
     int integer; /* a scalar integer's type, as proof/range.h numbers types; else 0 */
     bool steers; /* a trial proves something only for the same value of this parameter */
 
+    /* The layout of what the kernel stores through a pointer, which a cast may have made another
+     * than `layout`. It is set only with `is_stored_in`. */
+    bool is_stored_in;
+    unsigned stored_layout;
+
     /* Of the number that the parameter is or points to. All three are 0 for any other type. */
     enum value_type lane_type;
     int lane_bits, lanes;
@@ -172,6 +177,7 @@ struct kernel_entry {
     bool needs_twin; /* the original cannot run in the twin's place, even with all proved */
     bool lacks_room; /* the arguments leave no room for those that the checks add */
     bool has_barrier;
+    bool has_reals;        /* the kernel works with floating-point values */
     bool sees_groups;      /* the size of the work-groups may change what the kernel does */
     long long local_bytes; /* of the kernel's variables in local memory */
     /* The results may depend on how many work-items a compiler runs as one vector. */

@@ -1,11 +1,10 @@
-/* What the runner and a worker say to each other: one line of JSON for each order and each reply.
+/* What the runner and a worker say to each other: one message for each order and each reply.
  * All that is for the user goes to the worker's standard streams, so a crash loses none of it. */
 #ifndef CLASSERT_TESTER_PROTOCOL_H
 #define CLASSERT_TESTER_PROTOCOL_H
 
+#include "base/messages.h"
 #include "sites/protocol.h"
-
-#include <stdio.h>
 
 /* The hidden subcommand, and the descriptors that it is started with. */
 #define WORKER_COMMAND "test-worker"
@@ -47,11 +46,5 @@ struct reply {
 };
 
 extern const struct schema order_schema, reply_schema;
-
-/* Returns whether the other side is still there. */
-bool message_send(int descriptor, const struct schema *schema, const void *message);
-
-/* For schema_drop; or NULL at the end of the stream. */
-void *message_receive(FILE *in, const struct schema *schema);
 
 #endif

@@ -141,7 +141,7 @@ static void run_test(struct builder *builder, const struct order *order)
     tell(reply);
 }
 
-static void serve(FILE *channel, struct builder *builder, struct order *order)
+static void serve(struct builder *builder, struct order *order)
 {
     do {
         if (order->marks && strlen(order->marks) == strlen(faults_marks()))
@@ -153,7 +153,7 @@ static void serve(FILE *channel, struct builder *builder, struct order *order)
             tell((struct reply){.entries = entries, .marks = faults_marks()});
         }
         schema_drop(order);
-    } while ((order = message_receive(channel, &order_schema)));
+    } while ((order = message_receive(WORKER_CHANNEL, &order_schema)));
 }
 
 int worker_main(char **words)
@@ -165,8 +165,7 @@ int worker_main(char **words)
     static const struct order *first;
     (void)words;
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
-    FILE *channel = fdopen(WORKER_CHANNEL, "r");
-    struct order *order = channel ? message_receive(channel, &order_schema) : NULL;
+    struct order *order = message_receive(WORKER_CHANNEL, &order_schema);
     if (!order) {
         fputs("classert: only classert test starts " WORKER_COMMAND "\n", stderr);
         return EXIT_FAILURE;
@@ -182,7 +181,7 @@ int worker_main(char **words)
         return EXIT_FAILURE;
     }
     faults_start(&builder, first->strict);
-    serve(channel, &builder, order);
+    serve(&builder, order);
     for (unsigned stage = 0; stage <= script.options.count; stage++)
         builder_forget(&builder, stage);
     clReleaseContext(device.context);

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -51,16 +52,14 @@ static bool start(struct worker *worker)
         return false;
     }
     worker->process = child;
-    worker->channel = must(fdopen(ends[0], "r"));
-    /* What a buffer had read ahead would be hidden from poll. */
-    setbuf(worker->channel, NULL);
+    worker->channel = ends[0];
     return true;
 }
 
 /* Returns whether the worker has spoken or ended in that time. 0 is no limit. */
 static bool await(const struct worker *worker, double seconds)
 {
-    struct pollfd wanted = {.fd = fileno(worker->channel), .events = POLLIN};
+    struct pollfd wanted = {.fd = worker->channel, .events = POLLIN};
     struct timespec limit = {.tv_sec = (time_t)seconds + 1};
     return TEMP_FAILURE_RETRY(ppoll(&wanted, 1, seconds ? &limit : NULL, NULL));
 }
@@ -70,11 +69,11 @@ const char *worker_stop(struct worker *worker, struct pool *pool)
     int status = 0;
     if (!worker->process)
         return NULL;
-    shutdown(fileno(worker->channel), SHUT_WR);
+    shutdown(worker->channel, SHUT_WR);
     if (!await(worker, PATIENCE_AT_EXIT))
         kill(worker->process, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(worker->process, &status, 0));
-    fclose(worker->channel);
+    close(worker->channel);
     worker->process = 0;
     if (WIFSIGNALED(status))
         return pooled_format(pool, "crashed with SIG%s: %s", sigabbrev_np(WTERMSIG(status)),
@@ -89,7 +88,7 @@ struct reply *worker_ask(struct worker *worker, const struct order *order, struc
         *loss = pooled_format(pool, "could not be started: %s", strerror(errno));
         return NULL;
     }
-    message_send(fileno(worker->channel), &order_schema, order);
+    message_send(worker->channel, &order_schema, order);
     for (bool launched = false;;) {
         double patience = launched ? LAUNCH_GRACE : PATIENCE_FOR_BUILDS;
         double limit = worker->timeout ? 2 * worker->timeout + patience : 0;

@@ -14,7 +14,7 @@ struct worker {
     int shared_results;
 
     pid_t process; /* 0 if it is not running */
-    FILE *channel;
+    int channel;
     int output; /* a file with both of its standard streams */
 };
 

@@ -160,14 +160,11 @@ static void put_image(const struct writing *writing, size_t index)
 
 static void put_sampler(const struct writing *writing, cl_sampler sampler)
 {
-    cl_uint addressing = 0, filter = 0, normalized = 0;
-    next.clGetSamplerInfo(sampler, CL_SAMPLER_ADDRESSING_MODE, sizeof addressing, &addressing,
-                          NULL);
-    next.clGetSamplerInfo(sampler, CL_SAMPLER_FILTER_MODE, sizeof filter, &filter, NULL);
-    next.clGetSamplerInfo(sampler, CL_SAMPLER_NORMALIZED_COORDS, sizeof normalized, &normalized,
-                          NULL);
-    fprintf(writing->out, "sampler(%s, %s%s)", word_for(writing, addressing_modes, addressing),
-            word_for(writing, filter_modes, filter), normalized ? ", normalized" : "");
+    const struct sampler_settings settings = sampler_settings(sampler);
+    fprintf(writing->out, "sampler(%s, %s%s)",
+            word_for(writing, addressing_modes, settings.addressing),
+            word_for(writing, filter_modes, settings.filter),
+            settings.normalized ? ", normalized" : "");
 }
 
 /* A struct goes into a file, where its unions and its padding keep all of their bytes. */

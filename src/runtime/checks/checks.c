@@ -3,9 +3,9 @@
 #include "runtime/process.h"
 
 /* Those that need local memory most come first. */
-static const struct host_check *const checks[] = {&argument_check, &dead_queue_check, &hazard_check,
-                                                  &barrier_check,  &race_check,       &uninit_check,
-                                                  &hang_check,     &trace_check,      NULL};
+static const struct host_check *const checks[] = {
+    &argument_check, &dead_queue_check, &hazard_check, &barrier_check,  &race_check,
+    &uninit_check,   &hang_check,       &trace_check,  &rounding_check, NULL};
 
 static bool is_on(enum kind kind)
 {

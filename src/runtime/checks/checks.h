@@ -67,7 +67,7 @@ struct host_check {
 };
 
 extern const struct host_check argument_check, dead_queue_check, hazard_check, barrier_check,
-    race_check, uninit_check, hang_check, trace_check;
+    race_check, uninit_check, hang_check, trace_check, rounding_check;
 
 void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);

@@ -13,6 +13,7 @@ libclassert_la_SOURCES += \
 	src/runtime/checks/race/race.c \
 	src/runtime/checks/released.c \
 	src/runtime/checks/released.h \
+	src/runtime/checks/rounding.c \
 	src/runtime/checks/trace.c \
 	src/runtime/checks/trace.h \
 	src/runtime/checks/uninit/shadow.c \

@@ -14,6 +14,7 @@
 #include "runtime/launch/arguments.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/objects/lives.h"
+#include "runtime/objects/questions.h"
 #include "runtime/objects/user_events.h"
 #include "runtime/prepare/binaries.h"
 #include "runtime/prepare/builds.h"
@@ -48,6 +49,7 @@ static void *hook_get_extension_function_address_for_platform(cl_platform_id pla
 /* The functions that need more than what every call gets below. */
 static const cl_icd_dispatch special = {
     .clGetDeviceInfo = hook_get_device_info,
+    .clGetKernelWorkGroupInfo = hook_get_kernel_work_group_info,
     .clGetExtensionFunctionAddress = hook_get_extension_function_address,
     .clGetExtensionFunctionAddressForPlatform = hook_get_extension_function_address_for_platform,
     .clCreateSubDevices = hook_create_sub_devices,

@@ -1,14 +1,14 @@
 #include "runtime/intercept/launches.h"
 
 #include "runtime/capture/capture.h"
-#include "runtime/compare/verify.h"
+#include "runtime/compare/compare.h"
 #include "runtime/trace/chosen.h"
 #include "runtime/trace/faults.h"
 
 static cl_int launch(struct launch *launch)
 {
     static const struct tool *const tools[] = {&chosen_trace_tool, &fault_trace_tool, &capture_tool,
-                                               &verify_tool};
+                                               &compare_tool};
     return launch_enqueue(launch, tools, sizeof tools / sizeof(struct tool *));
 }
 

@@ -5,7 +5,7 @@
 
 #include "runtime/launch/twins.h"
 
-/* Something that works on whole launches, as --capture and --verify do. It is called with no lock
+/* Something that works on whole launches, as --capture and --compare do. It is called with no lock
  * held, and `end` gets what `begin` has returned. `outcome` is NULL for a refused launch. */
 struct tool {
     void *(*begin)(struct launch *launch);

@@ -10,13 +10,7 @@ static void remember_setup(const struct launch *launch, struct region *region)
             argument->has_bytes && argument->size == (size_t)region->kernel->parameters.at[i].size;
         arguments[i] = (struct past_argument){is_whole ? argument->bytes : NULL, argument->made};
     }
-    struct past_setup setup = {
-        launch->command.stack, {.dimensions = launch->dimensions}, arguments};
-    for (cl_uint axis = 0; axis < launch->dimensions; axis++) {
-        setup.range.offset[axis] = launch->offset ? launch->offset[axis] : 0;
-        setup.range.global[axis] = launch->global[axis];
-        setup.range.local[axis] = launch->local ? launch->local[axis] : 0;
-    }
+    struct past_setup setup = {launch->command.stack, launch_nd_range(launch), arguments};
     bool is_set = history_set(&region->history, region->kernel, &setup);
     region->shape = is_set ? launch->binding->shape : 0;
 }

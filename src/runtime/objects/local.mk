@@ -7,6 +7,8 @@ libclassert_la_SOURCES += \
 	src/runtime/objects/lives.h \
 	src/runtime/objects/memory.c \
 	src/runtime/objects/memory.h \
+	src/runtime/objects/questions.c \
+	src/runtime/objects/questions.h \
 	src/runtime/objects/registry.c \
 	src/runtime/objects/registry.h \
 	src/runtime/objects/spans.c \

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "runtime/objects/questions.h"
 #include "runtime/prepare/cache.h"
 
 #include <dirent.h>
@@ -29,6 +30,7 @@ cl_int hook_get_device_info(cl_device_id device, cl_device_info name, size_t siz
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     size_t length;
+    questions_note(name);
     if (name != CL_DRIVER_VERSION || next.clGetDeviceInfo(device, name, 0, NULL, &length))
         return next.clGetDeviceInfo(device, name, size, value, size_ret);
     pthread_once(&once, find_generation);

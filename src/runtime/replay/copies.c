@@ -193,7 +193,7 @@ const unsigned char *copies_read(struct copies *copies, const struct placement *
 {
     const struct launch_memory *memory = copies->memory;
     struct copy *copy = &copies->at[part->piece - memory->pieces];
-    if (!copy->object)
+    if (!copy->object && !copy->bytes)
         copy->object = piece_copy(memory, part->piece, NULL, status);
     if (copy->object && !copy->bytes)
         copy->bytes = piece_read(memory, part->piece, copy->object, status);

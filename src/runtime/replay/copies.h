@@ -10,6 +10,7 @@ enum writability {
     NEVER_WRITTEN,
     WRITTEN_ONLY_BY_A_CAST, /* the parameter points to const, and no write is known */
     MAY_BE_WRITTEN,
+    NO_WRITABILITY, /* above that of every piece, so it asks for no copies */
 };
 
 /* An image, or the part of a buffer that one or more arguments lie in. */
@@ -48,7 +49,7 @@ void launch_memory_free(struct launch_memory *memory);
 struct copies {
     const struct launch_memory *memory;
     struct copy {
-        cl_mem object;        /* NULL if the piece has not been copied */
+        cl_mem object;        /* NULL if the piece has no copy on this device */
         unsigned char *bytes; /* NULL until the object has been read */
     } * at;                   /* one for each piece */
 };

@@ -1,45 +1,144 @@
 #include "runtime/replay/difference.h"
 
+#include "base/map.h"
 #include "classert.h"
+#include "data/images.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* A store may leave anything in a struct's padding, or in the fourth lane of a vector of three. */
-static bool is_padding(const struct site_table *table, unsigned index, long long offset)
+static const struct constant *channel_of(const struct piece *piece)
 {
-    const struct layout_entry *layout = &table->layouts.at[index];
-    offset %= layout->size;
-    if (layout->form == LAYOUT_VECTOR || layout->form == LAYOUT_ARRAY)
-        return offset >= layout->count * table->layouts.at[layout->element].size ||
-               is_padding(table, layout->element, offset);
-    EACH_IN (member, layout->members) {
-        long long inside = offset - member->offset;
-        if (inside >= 0 && inside < table->layouts.at[member->layout].size &&
-            !is_padding(table, member->layout, inside))
-            return false;
-    }
-    return layout->members.count > 0;
+    return piece->is_image ? constant_valued(channel_types, piece->format.image_channel_data_type)
+                           : NULL;
 }
 
-/* Bytes between sub-buffers are not the launch's, and another queue may be writing them. */
-const char *difference_find(struct difference *difference, const struct replay *replay,
-                            enum writability least, struct copies *first, struct copies *second)
+struct element result_element(const struct replay *replay, cl_uint argument)
 {
-    *difference = (struct difference){0};
-    for (cl_uint i = 0; !difference->count && i < replay->memory.argument_count; i++) {
-        const struct placement *argument = &replay->memory.arguments[i];
-        if (!argument->piece || argument->piece->writability < least)
-            continue;
-        cl_int status = CL_SUCCESS;
-        const unsigned char *left = copies_read(first, argument, &status);
-        const unsigned char *right = left ? copies_read(second, argument, &status) : NULL;
-        if (!right)
+    const struct site_table *table = replay->twin->table;
+    const struct parameter_entry *parameter = &replay->plan->entry->parameters.at[argument];
+    const struct piece *piece = replay->memory.arguments[argument].piece;
+    if (piece->is_image)
+        return element_of_number(channel_of(piece) ? channel_of(piece)->channel
+                                                   : (struct number_type){'u', 1});
+    return (struct element){
+        table,
+        table->layouts.at[parameter->is_stored_in ? parameter->stored_layout : parameter->layout]};
+}
+
+/* Leaves the pair's size 0 for an argument that is not compared. Bytes between sub-buffers are not
+ * the launch's, and another queue may be writing them. */
+static cl_int read_pair(struct pair *pair, const struct criteria *criteria, cl_uint index,
+                        struct copies *here, struct copies *there)
+{
+    const struct placement *argument = &criteria->replay->memory.arguments[index];
+    cl_int status = CL_SUCCESS;
+    *pair = (struct pair){0};
+    if (argument->piece && argument->piece->writability >= criteria->least &&
+        (pair->here = copies_read(here, argument, &status)) &&
+        (pair->there = copies_read(there, argument, &status))) {
+        pair->element = result_element(criteria->replay, index);
+        pair->size = argument->size;
+    }
+    return status;
+}
+
+static uint64_t hash_in_any_order(const unsigned char *bytes, size_t size, size_t element)
+{
+    uint64_t sum = 0;
+    for (size_t at = 0; at + element <= size; at += element) {
+        unsigned hash;
+        HASH_VALUE(bytes + at, element, hash);
+        sum += hash;
+    }
+    return sum;
+}
+
+static bool is_reordered(const struct pair *pair)
+{
+    const size_t element = element_size(pair->element);
+    return hash_in_any_order(pair->here, pair->size, element) ==
+           hash_in_any_order(pair->there, pair->size, element);
+}
+
+static struct leeway leeway_for(const struct criteria *criteria, cl_uint index)
+{
+    struct leeway leeway = criteria->leeway;
+    const struct constant *channel = channel_of(criteria->replay->memory.arguments[index].piece);
+    leeway.noise = criteria->noise ? criteria->noise[index] : NULL;
+    /* A device may round a normalised channel either way. */
+    if (channel && strstr(channel->name, "NORM") && leeway.tolerance)
+        leeway.integer_steps = 1;
+    return leeway;
+}
+
+/* A launch's range is often rounded up from a width that the kernel is given. */
+static size_t guess_width(const struct replay *replay, cl_uint index, size_t elements)
+{
+    const struct piece *piece = replay->memory.arguments[index].piece;
+    const struct launch *launch = replay->launch;
+    if (piece->is_image)
+        return elements / piece->region[1] / piece->region[2];
+    if (launch->dimensions < 2)
+        return 0;
+    const size_t most = launch->global[0], slack = launch->local ? launch->local[0] : 1;
+    for (size_t i = 0; i < replay->memory.argument_count; i++) {
+        const struct argument *argument = &replay->arguments[i];
+        const size_t width = abs(replay->plan->entry->parameters.at[i].integer) == 32 &&
+                                     argument->size == sizeof(uint32_t)
+                                 ? *(const uint32_t *)argument->bytes
+                                 : 0;
+        if (width && most - width < slack && elements % width == 0)
+            return width;
+    }
+    return elements % most ? 0 : most;
+}
+
+const char *difference_find(struct difference *difference, const struct criteria *criteria,
+                            struct copies *here, struct copies *there)
+{
+    struct differences *found = &difference->found;
+    struct pair *pair = &difference->pair;
+    found->count = 0;
+    for (cl_uint i = 0; !found->count && i < criteria->replay->memory.argument_count; i++) {
+        const cl_int status = read_pair(pair, criteria, i, here, there);
+        if (status)
             return classert_error_name(status);
-        unsigned layout = replay->plan->entry->parameters.at[i].layout;
-        for (size_t at = memcmp(left, right, argument->size) ? argument->size : 0; at--;)
-            if (left[at] != right[at] && !is_padding(replay->twin->table, layout, (long long)at))
-                *difference =
-                    (struct difference){difference->count + 1, i, at, left[at], right[at]};
+        if (!pair->size)
+            continue;
+        const struct leeway leeway = leeway_for(criteria, i);
+        if (!differences_find(found, pair, &leeway))
+            return NO_MEMORY;
+        if (found->count && criteria->takes_any_order && is_reordered(pair))
+            found->count = 0;
+        difference->argument = i;
+    }
+    if (found->count)
+        found->map.width = guess_width(criteria->replay, difference->argument, found->map.elements);
+    return NULL;
+}
+
+const char *difference_add_noise(struct criteria *criteria, struct copies *first,
+                                 struct copies *second)
+{
+    const size_t count = criteria->replay->memory.argument_count;
+    if (!criteria->noise && !(criteria->noise = calloc(count + 1, sizeof *criteria->noise)))
+        return NO_MEMORY;
+    for (cl_uint i = 0; i < count; i++) {
+        struct pair pair;
+        const cl_int status = read_pair(&pair, criteria, i, first, second);
+        if (status)
+            return classert_error_name(status);
+        if (pair.size && !differences_add_noise(&criteria->noise[i], &pair))
+            return NO_MEMORY;
     }
     return NULL;
+}
+
+void criteria_free(struct criteria *criteria)
+{
+    for (size_t i = 0; criteria->noise && i < criteria->replay->memory.argument_count; i++)
+        free(criteria->noise[i]);
+    free(criteria->noise);
+    criteria->noise = NULL;
 }

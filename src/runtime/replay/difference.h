@@ -1,19 +1,36 @@
-/* Where two runs of one launch have left different bytes. */
+/* Where two runs of one launch have left different results in its arguments. */
 #ifndef CLASSERT_RUNTIME_REPLAY_DIFFERENCE_H
 #define CLASSERT_RUNTIME_REPLAY_DIFFERENCE_H
 
+#include "data/differences.h"
 #include "runtime/replay/replay.h"
 
-struct difference {
-    size_t count; /* of the argument's bytes that differ; the rest is set only if there are any */
-    cl_uint argument;
-    size_t offset;
-    unsigned char first, second;
+/* What is compared, and how closely. */
+struct criteria {
+    const struct replay *replay;
+    enum writability least;
+    struct leeway leeway;
+    bool takes_any_order; /* the same elements in another order are no difference */
+    double **noise;       /* each argument's, for the leeway; or NULL */
 };
 
-/* Finds the first argument that differs, among those whose `writability` is at least that much.
- * Padding does not count. Returns NULL, or why the results could not be read. */
-const char *difference_find(struct difference *difference, const struct replay *replay,
-                            enum writability least, struct copies *first, struct copies *second);
+/* In the first argument that has any. */
+struct difference {
+    struct differences found; /* the rest is set only if this has a count */
+    cl_uint argument;
+    struct pair pair; /* whose bytes belong to the two runs' copies */
+};
+
+/* These return NULL, or why the copies cannot be compared. */
+const char *difference_find(struct difference *difference, const struct criteria *criteria,
+                            struct copies *here, struct copies *there);
+
+/* Raises the criteria's noise to how far the two runs are apart. */
+const char *difference_add_noise(struct criteria *criteria, struct copies *first,
+                                 struct copies *second);
+void criteria_free(struct criteria *criteria);
+
+/* The type of an argument's results. An image's elements are the channels of its pixels. */
+struct element result_element(const struct replay *replay, cl_uint argument);
 
 #endif

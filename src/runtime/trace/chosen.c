@@ -241,14 +241,17 @@ static void compare_results(struct errand *errand, const struct launch *launch)
     struct difference difference = {0};
     if (!finish_unasked(launch->command.queue) &&
         !copies_make(&hosts, &errand->replay.memory, NULL, MAY_BE_WRITTEN))
-        difference_find(&difference, &errand->replay, MAY_BE_WRITTEN, &hosts, &errand->results);
+        difference_find(
+            &difference,
+            &(struct criteria){&errand->replay, MAY_BE_WRITTEN, .leeway.needs_same_bits = true},
+            &hosts, &errand->results);
     copies_free(&hosts);
-    if (difference.count)
+    if (difference.found.count)
         report_remark(
             "launch %" PRIu64 " of %s gave the host other results than it gave when it was "
             "traced, from byte %zu of %s on: the compiler rounds otherwise, or the kernel "
             "has a race or reads what it never wrote",
-            errand->traced.launch, errand->kernel, difference.offset,
+            errand->traced.launch, errand->kernel, difference.found.first.offset,
             kernel_parameter(launch->command.kernel, difference.argument)->name);
 }
 

@@ -88,18 +88,23 @@ struct trace traced_decode(const struct traced *traced, size_t order)
     return trace;
 }
 
+struct trace_order order_for_writers(const char *buffer, size_t offset, size_t size)
+{
+    return (struct trace_order){.is_for_all = true,
+                                .stop = {.sort = STOP_AT_ACCESS,
+                                         .access = WRITES,
+                                         .object = buffer,
+                                         .start = (long long)offset,
+                                         .end = (long long)(offset + size)}};
+}
+
 const char *traced_find_writers(struct traced *traced, const struct replay *replay,
                                 cl_uint argument, size_t offset, size_t size,
                                 struct writers *writers)
 {
     struct copies results = {0};
     *traced_add(traced) =
-        (struct trace_order){.is_for_all = true,
-                             .stop = {.sort = STOP_AT_ACCESS,
-                                      .access = WRITES,
-                                      .object = replay->plan->entry->parameters.at[argument].name,
-                                      .start = (long long)offset,
-                                      .end = (long long)(offset + size)}};
+        order_for_writers(replay->plan->entry->parameters.at[argument].name, offset, size);
     const char *why_not = traced_replay(traced, replay, 0, &results);
     if (!why_not) {
         const struct trace_progress progress = trace_buffer_progress(&traced->tracing.copy, 0);

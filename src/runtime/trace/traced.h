@@ -38,6 +38,9 @@ const char *traced_replay(struct traced *traced, const struct replay *replay, un
 /* Free the result with trace_free, before `traced`. */
 struct trace traced_decode(const struct traced *traced, size_t order);
 
+/* An order that only finds the work-items that write to these bytes of a buffer. */
+struct trace_order order_for_writers(const char *buffer, size_t offset, size_t size);
+
 /* Which work-items write to some bytes of an argument's buffer. */
 struct writers {
     uint64_t count;

@@ -1,0 +1,18 @@
+/* --compare and --verify: once a launch has ended with no fault, runs it again on copies of its
+ * input as each reference asks, and says where the results part. The host keeps its own results.
+ *
+ *   sampling.c     chooses the launches
+ *   references.c   runs one against one reference
+ *   failures.c     judges a launch that cannot run there
+ *   noise.c        says whether rounding explains a difference
+ *   hunt.c         traces the work-items behind one
+ *   verdict.c      words its report, with findings.c
+ */
+#ifndef CLASSERT_RUNTIME_COMPARE_COMPARE_H
+#define CLASSERT_RUNTIME_COMPARE_COMPARE_H
+
+#include "runtime/launch/launch.h"
+
+extern const struct tool compare_tool;
+
+#endif

@@ -1,0 +1,19 @@
+/* Which launches are compared: each kernel's first, and then ever fewer. */
+#ifndef CLASSERT_RUNTIME_COMPARE_SAMPLING_H
+#define CLASSERT_RUNTIME_COMPARE_SAMPLING_H
+
+#include "runtime/launch.h"
+#include "settings/references.h"
+
+/* Counts the launch. */
+bool sampling_chooses(const struct launch *launch);
+
+/* Says how many bytes a chosen launch has. The more, the fewer of the kernel's are chosen. */
+void sampling_note_size(const struct launch *launch, size_t bytes);
+
+/* Why the kernel is no longer held against this reference, or NULL. A reason lasts for good. */
+const char *sampling_why_ended(const struct launch *launch, const struct reference *reference);
+void sampling_end(const struct launch *launch, const struct reference *reference,
+                  const char *reason);
+
+#endif

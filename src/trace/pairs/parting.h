@@ -1,0 +1,31 @@
+/* Finds the first place at which two traces of one work-item part by more than rounding. */
+#ifndef CLASSERT_TRACE_PAIRS_PARTING_H
+#define CLASSERT_TRACE_PAIRS_PARTING_H
+
+#include "trace/pairs/moments.h"
+#include "trace/pairs/pairing.h"
+
+struct parting {
+    enum {
+        PARTS_NOWHERE,
+        PARTS_IN_STEP,     /* the statement made different values from like ones */
+        PARTS_AT_ADDRESS,  /* it touched different elements */
+        PARTS_AT_READ,     /* it read different values, which this work-item has not written */
+        PARTS_AT_ATOMIC,   /* an atomic returned different values */
+        PARTS_AT_SUB_GROUP /* the devices cut a work-group into different sub-groups */
+    } sort;
+    struct moment at[SIDES]; /* one side has no step if only the other has the statement */
+    bool is_exact;           /* no value had differed before, even in a last bit */
+};
+
+/* The element whose difference is to be explained. */
+struct target {
+    const char *object;
+    int64_t offset;
+};
+
+/* `tolerance` is as in a struct leeway. Without `sees_atomics`, their results count for nothing. */
+struct parting parting_find(const struct pairing *pairing, struct target target, double tolerance,
+                            bool sees_atomics);
+
+#endif
