@@ -1,4 +1,4 @@
-/* All that host and device agree on for a run with other rounding. This file is both C and OpenCL C.
+/* What host and device agree on for a run with other rounding. This file is both C and OpenCL C.
  *
  * Such a twin takes one more argument, its noise: a ulong with a seed in the low half, and flags in
  * the high half. With a noise of 0, every result is the usual one. */
