@@ -92,14 +92,25 @@ static void put_two_buffers(struct writer *writer, const struct node *call)
         real ? "0" : text, real ? text : "0.0f");
 }
 
+/* Not any(): on Oclgrind, the ! of a vector does not always set the top bit that it tests. */
+static const char *failure_of(struct writer *writer, const struct node *condition)
+{
+    if (!type_is_vector(condition->type))
+        return written(writer, "!(%N)", condition);
+    const char *name = new_name(writer), *lanes = "0";
+    for (int lane = 0; lane < condition->type->lanes; lane++)
+        lanes = arena_format("%s | (%s.s%x != 0)", lanes, name, lane);
+    return written(writer, "({ __auto_type %s = !(%N); %s; })", name, condition, lanes);
+}
+
 static void write_assertion(struct writer *writer, const struct guard *guard)
 {
     const struct node *call = guard->node;
     put(writer, "({ ");
     if (!guard->proved)
         capture_operands(writer, guard->data);
-    put(writer, "if (CLASSERT_RARELY(%s(!(%N))) && !(%s0)) { ",
-        type_is_vector(guard->condition->type) ? "any" : "", guard->condition, guard_proof(guard));
+    put(writer, "if (CLASSERT_RARELY(%s) && !(%s0)) { ", failure_of(writer, guard->condition),
+        guard_proof(guard));
     for (size_t i = REST; i < call->operands.count; i++)
         if (!literal_text(operand(call, i)))
             lift(writer, operand(call, i));
