@@ -51,7 +51,8 @@ struct tally {
     struct tally_name uncompared[TALLY_NAMES];
     atomic_ullong captured_bytes;
     atomic_ullong highest_launch; /* of any process, if an option chooses launches: see chosen.h */
-    atomic_bool cut_short;        /* some process stopped with launches in flight */
+    atomic_ullong printing_ends[3]; /* 1 + the highest id on each axis: see chosen.h */
+    atomic_bool cut_short;          /* some process stopped with launches in flight */
     /* The launcher's latest SIGINT or SIGTERM, and how many it has had; then how many processes
      * have launches in flight, and how many of those have answered the signal. */
     atomic_int interrupt;

@@ -347,9 +347,9 @@ static char *apply(struct options *options, int key, const char *text)
     case RELATIVE_TO:
         return set_folder(options, text);
     case PRINT_ITEMS:
-        return selection_add(&options->print_items, "--print-items", "xyz", text);
+        return print_filter_add(&options->print_items, "--print-items", "xyz", text);
     case PRINT_LAUNCHES:
-        return selection_add(&options->print_launches, "--print-launches", "n", text);
+        return print_filter_add(&options->print_launches, "--print-launches", "n", text);
     case PRINT_BUFFER:
         return set_print_buffer(options, text);
     case CAPTURE:
@@ -444,8 +444,8 @@ void options_free(struct options *options)
     free(options->page);
     free(options->new_rules);
     set_free(&options->rule_files);
-    free(options->print_launches);
-    free(options->print_items);
+    print_filter_free(&options->print_launches);
+    print_filter_free(&options->print_items);
     free(options->own_folder);
     set_free(&options->source_folders);
     free(options->capture);

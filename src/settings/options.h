@@ -36,8 +36,8 @@ struct options {
     bool strict, fail_process, sync, halt, breaks, verbose, help;
     enum prove prove;
     size_t print_buffer;
-    double timeout;                     /* in seconds, or 0 */
-    char *print_launches, *print_items; /* as in selection.h, over n and over x, y and z; or NULL */
+    double timeout;                                  /* in seconds, or 0 */
+    struct print_filter print_launches, print_items; /* over n, and over x, y and z */
     struct set *source_folders;
     char *own_folder; /* from --relative-to */
     char *capture;    /* the folder for captures; absolute, or NULL */

@@ -84,14 +84,14 @@ void selection_free(struct selection *list)
 }
 
 /* Returns NULL for lack of memory. */
-static char *with_items(const char *condition, const char *names, const struct selection *list)
+static char *condition_of(const struct selection *list, const char *names)
 {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return NULL;
-    fputs(condition, out);
+    fputc('0', out);
     for (const struct selection *item = list; item; item = item->next) {
         fputs(" | (1", out);
         for (unsigned axis = 0; axis < item->axes; axis++)
@@ -102,15 +102,19 @@ static char *with_items(const char *condition, const char *names, const struct s
     return text_close(out, &text, !ferror(out));
 }
 
-char *selection_add(char **condition, const char *option, const char *names, const char *text)
+char *print_filter_add(struct print_filter *filter, const char *option, const char *names,
+                       const char *text)
 {
-    struct selection *list = NULL;
-    char *error = selection_read(&list, option, (unsigned)strlen(names), text);
-    char *longer = error ? NULL : with_items(*condition ? *condition : "0", names, list);
-    selection_free(list);
-    if (!longer)
-        return error ? error : strdup(strerror(ENOMEM));
-    free(*condition);
-    *condition = longer;
-    return NULL;
+    char *error = selection_read(&filter->list, option, (unsigned)strlen(names), text);
+    if (error)
+        return error;
+    free(filter->condition);
+    filter->condition = condition_of(filter->list, names);
+    return filter->condition ? NULL : strdup(strerror(ENOMEM));
+}
+
+void print_filter_free(struct print_filter *filter)
+{
+    selection_free(filter->list);
+    free(filter->condition);
 }

@@ -24,9 +24,16 @@ const struct selection *launches_find(const struct selection *list, uint64_t num
 void selection_free(struct selection *list);
 
 /* The device tests the lists of --print-launches and --print-items, so that lines which nobody
- * wants take no room. This adds a list to *condition, which is NULL or an expression in OpenCL C to
- * free. `names` has a letter for each axis, by which the expression calls that number. Returns
- * NULL, or a message to free. */
-char *selection_add(char **condition, const char *option, const char *names, const char *text);
+ * wants take no room. Both members are NULL if the option was not given. */
+struct print_filter {
+    struct selection *list;
+    char *condition; /* an expression in OpenCL C */
+};
+
+/* `names` has a letter for each axis, by which the expression calls that number. Returns NULL, or a
+ * message to free. */
+char *print_filter_add(struct print_filter *filter, const char *option, const char *names,
+                       const char *text);
+void print_filter_free(struct print_filter *filter);
 
 #endif

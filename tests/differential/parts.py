@@ -142,6 +142,6 @@ HARMLESS_PARTS = {
     "harmless-groups": lambda *job: check_harmless(*job, samples.of_groups, 2, ["--dump"]),
     "harmless-forms": check_harmless_forms,
 }
-PARTS = FAULTY_PARTS | HARMLESS_PARTS | {"traces": seeded(traces.check.check)}
+PARTS = FAULTY_PARTS | HARMLESS_PARTS | {"traces": traces.check.check}
 # These take minutes to build, there or anywhere, so they run only when they are named.
 SLOW_PARTS = {"": {"uninit-forms"}, "llvmpipe": {"race-forms", "nonfinite", "unwritten"}}

@@ -120,7 +120,7 @@ static void add_chosen_launch(struct capture *capture, const char *kernel)
                  (struct occasion){.name = name, .title = pool_adopt(&capture->pool, title)});
     for (const struct selection *item = options.capture_launches;
          (item = launches_find(item, capture->launch)); item = item->next)
-        chosen_see_capture(item);
+        chosen_see(CAPTURE_LAUNCH_OPTION, item);
 }
 
 static void *begin(struct launch *launch)

@@ -56,10 +56,10 @@ static void put_choices(FILE *out, const struct build *build)
         fputs("#define CLASSERT_BY_ADDRESS\n", out);
     if (options.page)
         fputs("#define CLASSERT_PICTURES\n", out);
-    if (options.print_launches || options.print_items)
+    if (options.print_launches.condition || options.print_items.condition)
         fprintf(out, "#define CLASSERT_PRINTS(n, x, y, z) ((%s) & (%s))\n",
-                options.print_launches ? options.print_launches : "1",
-                options.print_items ? options.print_items : "1");
+                options.print_launches.condition ? options.print_launches.condition : "1",
+                options.print_items.condition ? options.print_items.condition : "1");
     going_ahead_put(out, twin->instrumented, (build->plan ? build->plan : twin->plans)->entry);
 }
 

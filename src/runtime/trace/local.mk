@@ -5,5 +5,7 @@ libclassert_la_SOURCES += \
 	src/runtime/trace/faults.h \
 	src/runtime/trace/items.c \
 	src/runtime/trace/items.h \
+	src/runtime/trace/printed.c \
+	src/runtime/trace/printed.h \
 	src/runtime/trace/traced.c \
 	src/runtime/trace/traced.h

@@ -6,6 +6,7 @@ from .kernels import PRELUDE, write_kernel
 from .model import GROUP, INPUTS, ITEMS, OUTPUTS
 
 KERNELS, TRACED = 2, (0, 3, 6)
+CHECKS = ("default", "all")
 HOST_OPTIONS = ["--dump", "--options", "-w"]
 ARGUMENTS = (f"i32[{INPUTS}]", f"u64[{ITEMS * OUTPUTS}]", f"u16[{ITEMS}]", f"u32[{ITEMS}]")
 
@@ -32,9 +33,10 @@ def compare(records, steps):
     return [f"it has {len(records)} steps, not {len(steps)}"] * (len(records) != len(steps))
 
 
-def check(host, name, rng, prove):
+def check(host, job):
     """Returns (description, problems) for each test. The second kernel is traced as it runs for
     the host, and the first on copies."""
+    name, rng, prove, checks = job.name, job.rng(), job.prove, CHECKS[job.seed % 2]
     lines = PRELUDE.splitlines()
     models = [write_kernel(rng, lines, f"k{i}", has_atomic=i % 2) for i in range(KERNELS)]
     path = host.write(f"{name}.cl", "\n".join(lines) + "\n")
@@ -44,7 +46,7 @@ def check(host, name, rng, prove):
     if plain.status:
         return [(name + host.census.leave_out(), [])]
     wanted = f"1-{KERNELS}:{','.join(map(str, TRACED))}"
-    run = host.run(path, launches, HOST_OPTIONS, [prove, "--trace", wanted])
+    run = host.run(path, launches, HOST_OPTIONS, [prove, f"--checks={checks}", "--trace", wanted])
     traces, run.records = run.records, [r for r in run.records if r["kind"] != "trace"]
     problems = run.trouble() + [f"reported: {record['message']}" for record in run.records]
     problems += [line for line in run.log.splitlines() if line.startswith("classert: launch")]
@@ -57,4 +59,4 @@ def check(host, name, rng, prove):
             records = [r for r in traces if (r["launch"], r["global_id"][0]) == (number, item)]
             problems += [f"launch {number}, work-item {item}: {p}" for p in compare(records, steps)]
     problems += [run.command_for(*launches)] * bool(problems)
-    return [(f"{name}: {count} steps are the model's", problems)]
+    return [(f"{name}: {count} steps are the model's, with {checks} checks", problems)]
