@@ -1,12 +1,11 @@
 /* Broadcasts and shuffles. src/instrument/checks/peers/peers.h says how a twin uses these. */
 
-/* Whether the work-item of this id, if there is one, has come here together with the caller. */
+/* Whether the work-item of this id, if there is one, has come here together with the caller. A
+ * ballot could say so too, but may crash Intel's CPU compiler. */
 CLASSERT_INLINE int classert_peer_has_come(uint id)
 {
-#if defined(cl_khr_subgroup_ballot) && !CLASSERT_SUB_GROUPS_IN_STEP
-    uint4 come = sub_group_ballot(1);
-    uint word = id < 64 ? (id < 32 ? come.x : come.y) : id < 96 ? come.z : come.w;
-    return word >> id % 32 & 1;
+#if defined(cl_khr_subgroup_non_uniform_arithmetic) && !CLASSERT_SUB_GROUPS_IN_STEP
+    return sub_group_non_uniform_reduce_or(1UL << get_sub_group_local_id() % 64) >> id % 64 & 1;
 #else
     return 1;
 #endif

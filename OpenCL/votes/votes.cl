@@ -20,6 +20,9 @@ CLASSERT_INLINE void classert_enter_votes(classert_context *cx, __local uchar *m
 {
     cx->ballot = (__local uint *)(memory + -(size_t)memory % sizeof(uint));
     cx->votes = cx->split = 0;
+#if CLASSERT_VOTES_IN_SUB_GROUPS
+    cx->sub_group_vote = 0;
+#endif
 }
 
 #define CLASSERT_OWN_BALLOT                              \

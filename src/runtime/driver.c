@@ -155,6 +155,16 @@ char *device_text(cl_device_id device, cl_device_info name)
     return text;
 }
 
+char *program_log(cl_program program, cl_device_id device)
+{
+    size_t size = 0;
+    next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log && size)
+        next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return log;
+}
+
 bool device_has(cl_device_id device, const char *extension)
 {
     char *extensions = device_text(device, CL_DEVICE_EXTENSIONS);

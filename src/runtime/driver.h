@@ -34,8 +34,9 @@ bool driver_adopt(const void *function);
 bool loader_holds(const void *address);
 bool loader_has_layers(const char *path);
 
-/* A string to free, which is empty if the query fails; or NULL. */
+/* Each gives a string to free, which is empty if the query fails; or NULL. */
 char *device_text(cl_device_id device, cl_device_info name);
+char *program_log(cl_program program, cl_device_id device);
 
 bool device_has(cl_device_id device, const char *extension);
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A device has a quirk if it matches a row: by its platform or by one of its extensions, and by its
@@ -77,13 +78,26 @@ unsigned quirk_vector_width(cl_program program, cl_device_id device, const char 
         next.clGetKernelSubGroupInfo ? next.clCreateKernel(program, name, NULL) : NULL;
     if (!kernel)
         return 0;
-    size_t width = sub_group_size(kernel, device, GROUP);
+    size_t width = sub_group_size(kernel, device, GROUP), required = 0;
+    next.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, NULL,
+                                 sizeof required, &required, NULL);
+    /* The twin keeps the kernel's own attribute, and no hint can name so wide a vector. */
     if (device_has(device, "cl_intel_vec_len_hint"))
-        width = width > WIDEST ? 1 : width;
+        width = required > WIDEST ? 0 : width > WIDEST ? 1 : width;
     else if (width != sub_group_size(kernel, device, OTHER_GROUP))
         width = 0;
     next.clReleaseKernel(kernel);
     return (unsigned)width;
+}
+
+bool quirk_is_vectorised(cl_program program, cl_device_id device, const char *kernel)
+{
+    char *log = program_log(program, device);
+    char *words = text_format("Kernel \"%s\" was successfully vectorized", kernel);
+    bool is_vectorised = log && words && strstr(log, words);
+    free(log);
+    free(words);
+    return is_vectorised;
 }
 
 bool quirk_local_size(cl_command_queue queue, cl_device_id device, cl_kernel kernel,

@@ -78,6 +78,11 @@ bool device_has_quirk(cl_device_id device, enum quirk quirk);
 /* For QUIRK_VECTOR_WIDTH: the width to which a kernel was vectorised, or 0 if it is not known. */
 unsigned quirk_vector_width(cl_program program, cl_device_id device, const char *kernel);
 
+/* Whether the log of a build from source says that Intel's CPU compiler has vectorised a kernel. If
+ * that fails, the kernel runs with sub-groups of one, whatever its attributes and the queries say.
+ */
+bool quirk_is_vectorised(cl_program program, cl_device_id device, const char *kernel);
+
 /* For QUIRK_SUGGESTS_LOCAL_SIZE: the size that this launch would get. Returns false on failure. */
 bool quirk_local_size(cl_command_queue queue, cl_device_id device, cl_kernel kernel,
                       cl_uint dimensions, const size_t *offset, const size_t *global,

@@ -176,7 +176,7 @@ struct kernel_entry {
     bool calls_printf;         /* directly, or through another function */
     bool needs_twin; /* the original cannot run in the twin's place, even with all proved */
     bool lacks_room; /* the arguments leave no room for those that the checks add */
-    bool has_barrier;
+    bool has_barrier, has_sub_groups;
     bool has_reals;        /* the kernel works with floating-point values */
     bool sees_groups;      /* the size of the work-groups may change what the kernel does */
     long long local_bytes; /* of the kernel's variables in local memory */

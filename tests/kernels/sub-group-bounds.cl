@@ -97,7 +97,7 @@ KERNEL void copy(global const uint *in, global uint *out, int shift)
     intel_sub_group_block_write2(out + start + shift, intel_sub_group_block_read2(in + start));
 }
 
-//@ needs: cl_khr_subgroup_shuffle_relative cl_khr_subgroup_ballot
+//@ needs: cl_khr_subgroup_shuffle_relative cl_khr_subgroup_non_uniform_arithmetic
 #ifdef cl_khr_subgroup_shuffle_relative
 
 //@ test a scan: scan 8/8 out=zero[8] guarded=1

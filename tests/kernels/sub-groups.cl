@@ -25,3 +25,11 @@ kernel void reverse(global int *out)
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
     out[get_local_linear_id()] = rows[get_sub_group_id()][get_sub_group_size() - 1 - lane];
 }
+
+//@ test a required size beyond any vector: wide 64/64 place=zero[1] out=zero[64]
+//@ needs: cl_intel_required_subgroup_size
+//@ expect: out=fill[64, 32]
+__attribute__((intel_reqd_sub_group_size(32))) kernel void wide(global const int *place, global int *out)
+{
+    out[get_global_id(0)] = sub_group_reduce_add(1 + place[place[0]]);
+}

@@ -82,7 +82,7 @@ static void find_needed_twins(const struct program *program)
     }
 }
 
-enum { CALLS_PRINTF = 1, SHOWS_WIDTH = 2, SEES_GROUPS = 4, HAS_REALS = 8 };
+enum { CALLS_PRINTF = 1, SHOWS_WIDTH = 2, SEES_GROUPS = 4, HAS_REALS = 8, HAS_SUB_GROUPS = 16 };
 
 /* Sums and products round alike in scalar and in vector code. Other functions need not. */
 static unsigned traits_of(const struct node *node)
@@ -97,6 +97,7 @@ static unsigned traits_of(const struct node *node)
         builtin_has(node, SUB_GROUP) || (has_real && builtin_has(node, WAITS | FOREIGN));
     return (builtin_is(node, "printf") ? CALLS_PRINTF : 0) | (has_real ? HAS_REALS : 0) |
            (builtin_has(node, ASKS_GROUP | WAITS | SUB_GROUP) ? SEES_GROUPS : 0) |
+           (builtin_has(node, SUB_GROUP) ? HAS_SUB_GROUPS : 0) |
            (sees_width || (has_real && !is_exact) ? SHOWS_WIDTH : 0);
 }
 
@@ -115,6 +116,7 @@ static void find_traits(const struct program *program)
         function->entry->calls_printf = traits[function->number] & CALLS_PRINTF;
         function->entry->shows_width = traits[function->number] & SHOWS_WIDTH;
         function->entry->has_reals = traits[function->number] & HAS_REALS;
+        function->entry->has_sub_groups = traits[function->number] & HAS_SUB_GROUPS;
         function->entry->has_barrier = function->has_barrier;
         function->entry->sees_groups = traits[function->number] & SEES_GROUPS;
         struct list locals = local_variables(function);

@@ -39,7 +39,8 @@ struct plan {
     bool was_busy;      /* in an earlier run, so the kernel gets its fast variants at once */
     bool is_remembered; /* the cache says that the kernel is busy */
     bool knows_width;
-    unsigned width; /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */
+    unsigned width;     /* quirks.h: QUIRK_VECTOR_WIDTH; or 0 */
+    bool needs_vectors; /* the original's sub-groups are vectors, so a twin's must be too */
 };
 
 /* The entry must outlive the plan. Fails only for lack of memory. */

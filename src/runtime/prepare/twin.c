@@ -113,6 +113,8 @@ void twin_learn_widths(struct twin *twin, struct plan *plan, cl_program original
         if (each == plan || twin->table->stateful) {
             each->width =
                 has_widths ? quirk_vector_width(original, twin->device, each->entry->name) : 0;
+            each->needs_vectors = has_widths && each->entry->has_sub_groups &&
+                                  quirk_is_vectorised(original, twin->device, each->entry->name);
             each->knows_width = true;
         }
 }

@@ -109,14 +109,25 @@ static const char *first_error(char *log)
     return error;
 }
 
+/* A status of our own, for a build that succeeds and is of no use. OpenCL's errors are negative. */
+enum { LOSES_SUB_GROUPS = 1 };
+
+static cl_int check_sub_groups(const struct build *build, cl_program program)
+{
+    const struct twin *twin = build->twin;
+    for (const struct plan *plan = twin->plans; plan < twin->plans + twin->plan_count; plan++)
+        if ((!build->plan || build->plan == plan) && plan->needs_vectors &&
+            !quirk_is_vectorised(program, twin->device, plan->entry->name))
+            return LOSES_SUB_GROUPS;
+    return CL_SUCCESS;
+}
+
 static char *refusal_of(cl_program program, cl_device_id device, cl_int status)
 {
-    size_t size = 0;
-    if (program)
-        next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (log && size)
-        next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    if (status == LOSES_SUB_GROUPS)
+        return strdup(
+            "the driver cannot vectorise its instrumented twin, which its sub-groups need");
+    char *log = program ? program_log(program, device) : NULL;
     const char *error = log ? first_error(log) : NULL;
     char *refusal = text_format("the driver cannot build its instrumented twin: %s%s%s",
                                 classert_error_name(status), error ? ", " : "", error ? error : "");
@@ -176,7 +187,8 @@ static cl_int build_unit(const struct build *build, const struct twin *unit, cl_
     char *key = identity ? text_format("%s\n%s", identity, source) : NULL;
     cl_int status = CL_SUCCESS;
     if (!(key && (*program = from_cache(twin, key, flags))) &&
-        !(status = compile(twin, source, flags, program)) && key)
+        !(status = compile(twin, source, flags, program)) && !twin->link_options &&
+        !(status = check_sub_groups(build, *program)) && key)
         to_cache(*program, key);
     free(source);
     free(flags);
@@ -207,7 +219,7 @@ static cl_int take_steps(const struct build *build, cl_program *last)
     while (made)
         next.clReleaseProgram(units[--made]);
     free(units);
-    return status;
+    return status ? status : check_sub_groups(build, *last);
 }
 
 /* A stateful program starts with fresh variables, so it has no key. */

@@ -7,7 +7,7 @@
 
 static struct splits *splits_by_function;
 static struct function_facts {
-    bool votes;      /* a guard in it, or in a function that it calls, has the work-group vote */
+    bool votes; /* code in it, or in a function that it calls, holds a vote or asks about one */
     bool runs_apart; /* it has a barrier, and a group that has split may call it */
 } * facts_by_function;
 static int *missed_sites;   /* by node: 1 + the site of a collective that a split group may reach */
@@ -77,6 +77,7 @@ static void add_missed_sites(struct program *program, const struct function *fun
         for (int sites = builtin_has(node, SUB_GROUP) ? 2 : 1; sites--;)
             add_site(program, function, node, KIND_BARRIER);
         has_sub_groups |= builtin_has(node, SUB_GROUP);
+        facts_of(function)->votes |= builtin_has(node, SUB_GROUP);
     } else if (callee && needs_under(callee->body) && !facts_of(callee)->runs_apart) {
         facts_of(callee)->runs_apart = callee->needs_context = true;
         add_missed_sites(program, callee, callee->body);
@@ -120,10 +121,11 @@ static const char *can_vote(unsigned needs)
 static const char *vote_text(struct writer *writer, const struct guard *guard, const char *value)
 {
     const struct split *split = guard->data;
-    return written(
-        writer, "%s!(%sclassert_apart) && CLASSERT_RARELY(classert_%ssplits(classert_cx, %s, %d))",
-        can_vote(split->missed), guard_proof(guard),
-        split->missed & NEEDS_GROUP ? "" : "sub_group_", value, form_of(split));
+    const char *call = split->missed & NEEDS_GROUP
+                           ? "classert_splits(classert_cx"
+                           : arena_format("classert_sub_group_splits(classert_cx, %d", guard->site);
+    return written(writer, "%s!(%sclassert_apart) && CLASSERT_RARELY(%s, %s, %d))",
+                   can_vote(split->missed), guard_proof(guard), call, value, form_of(split));
 }
 
 static const char *copy_text(struct writer *writer, const struct guard *guard, const char *value)
@@ -253,7 +255,8 @@ static bool write_collective(struct writer *writer, struct node *node)
         if (guard->method == &on_arguments && !guard->proved && !writer->is_copy)
             arguments = guard;
     int site = missed_sites[node->number] - 1;
-    bool may_be_apart = site >= 0 && (writer->is_copy || facts_of(writer->function)->runs_apart);
+    bool may_be_apart = site >= 0 && (writer->is_copy || facts_of(writer->function)->runs_apart ||
+                                      builtin_has(node, SUB_GROUP_COLLECTIVE));
     if (!arguments && !may_be_apart)
         return false;
     const struct type *type = node->type;
@@ -265,8 +268,8 @@ static bool write_collective(struct writer *writer, struct node *node)
         put_argument_votes(writer, arguments);
     if (may_be_apart && builtin_has(node, SUB_GROUP))
         put(writer,
-            "if (!classert_apart || classert_sub_group_miss(classert_cx, %d, classert_path, "
-            "classert_apart, %d, %d)) ",
+            "if (classert_sub_group_calls(classert_cx, %d, classert_path, classert_apart, %d, "
+            "%d)) ",
             site, (needs_of(node) & NEEDS_SUB_GROUP) != 0, (needs_of(node) & NEEDS_EXCHANGE) != 0);
     else if (may_be_apart)
         put(writer,
