@@ -42,6 +42,10 @@ EXTRA_DIST += \
 	tests/differential/races/check.py \
 	tests/differential/races/kernels.py \
 	tests/differential/samples.py \
+	tests/differential/sub_groups/__init__.py \
+	tests/differential/sub_groups/check.py \
+	tests/differential/sub_groups/kernels.py \
+	tests/differential/sub_groups/steps.py \
 	tests/differential/traces/__init__.py \
 	tests/differential/traces/check.py \
 	tests/differential/traces/kernels.py \

@@ -17,6 +17,7 @@ import proofs.kernels
 import races.catalogue
 import races.check
 import samples
+import sub_groups.check
 import traces.check
 import trials
 import unwritten
@@ -108,6 +109,7 @@ FAULTY_PARTS = {
     "hangs": seeded(hangs.check),
     "races": seeded(races.check.check),
     "race-forms": lambda host, job: races.catalogue.check(host, job.name, job.prove),
+    "sub-groups": seeded(sub_groups.check.check),
     "uninit-forms": lambda host, job: check_forms(host, job, forms.check.UNINIT),
 }
 
@@ -137,10 +139,17 @@ def check_harmless_forms(host, job):
     return check_harmless(host, job, samples.of_forms, 2, options)
 
 
+def check_harmless_sub_groups(host, job):
+    return sub_groups.check.skipped(host, job.name) or check_harmless(
+        host, job, sub_groups.check.samples, 2, sub_groups.check.HOST_OPTIONS
+    )
+
+
 HARMLESS_PARTS = {
     "harmless-idioms": lambda *job: check_harmless(*job, samples.of_idioms, 3, ["--dump"]),
     "harmless-groups": lambda *job: check_harmless(*job, samples.of_groups, 2, ["--dump"]),
     "harmless-forms": check_harmless_forms,
+    "harmless-sub-groups": check_harmless_sub_groups,
 }
 PARTS = FAULTY_PARTS | HARMLESS_PARTS | {"traces": traces.check.check}
 # These take minutes to build, there or anywhere, so they run only when they are named.

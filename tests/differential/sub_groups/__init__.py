@@ -1,0 +1,1 @@
+"""Random kernels that use sub-groups, each with one fault that an argument turns on."""
