@@ -44,6 +44,7 @@ EXTRA_DIST += \
 	bench/driver/programs.py \
 	bench/driver/setting.py \
 	bench/driver/table.py \
+	bench/driver/traces.py \
 	bench/host/observer.c \
 	bench/kernels/allpairs.cl \
 	bench/kernels/blur.cl \

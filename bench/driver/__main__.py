@@ -13,6 +13,7 @@ import kernel_time
 import launches
 import peers
 import programs
+import traces
 from process import Process, RunError
 from setting import BENCH, Setting
 from table import Table, UnavailableError
@@ -33,6 +34,7 @@ SECTIONS: dict[str, Callable[[Setting], Table | list[Table]]] = {
     "votes": kernel_time.votes,
     "flood": kernel_time.flood,
     "build": builds.build,
+    "trace": traces.trace,
     "memory": launches.memory,
     "host-checks": launches.host_checks,
     "four-queues": launches.four_queues,

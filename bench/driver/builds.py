@@ -14,7 +14,7 @@ READS = (32, 320, 1000)
 KERNELS = 300
 
 
-def _sample_build(setting: Setting, column: Column, kernel: str, cell: Cell) -> None:
+def sample_build(setting: Setting, column: Column, kernel: str, cell: Cell) -> None:
     process = Process(setting, column)
     try:
         cell.add(process.ask(f"build {kernel} {column.variant}"))
@@ -42,7 +42,7 @@ def _reads(name: str, count: int) -> str:
     )
 
 
-def _write_kernels(folder: Path) -> dict[str, str]:
+def write_kernels(folder: Path) -> dict[str, str]:
     """Returns each row's title, by its kernel's name."""
     folder.mkdir()
     shutil.copy(BENCH / "kernels/tiny_checked.cl", folder)
@@ -56,7 +56,7 @@ def _write_kernels(folder: Path) -> dict[str, str]:
 
 def build(setting: Setting) -> Table:
     folder = setting.new_path("kernels")
-    titles = _write_kernels(folder)
+    titles = write_kernels(folder)
     command = setting.host_command(debug=False, kernels=folder)
     columns = [
         Column(UNCHECKED, command),
@@ -71,7 +71,7 @@ def build(setting: Setting) -> Table:
         cached = [replace(column, environment=setting.new_caches()) for column in columns]
         for step, name in steps.items():
             for column in rotated(cached, turn):
-                _sample_build(setting, column, name, rows[step][column.name])
+                sample_build(setting, column, name, rows[step][column.name])
     for row in rows.values():
         verify(columns, row)
     return Table(

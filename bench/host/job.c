@@ -224,11 +224,21 @@ void job_launch(Job *job, cl_event *event)
 
 double job_time(Job *job)
 {
-    cl_event event;
+    cl_event event, gate = NULL;
     cl_ulong start, end;
     if (job->accumulates)
         clear(job, job->output, job->output_bytes);
+    if (job->is_gated) {
+        cl_int status;
+        gate = clCreateUserEvent(job->device->context, &status);
+        check(status, "clCreateUserEvent");
+        CHECK(clEnqueueMarkerWithWaitList(job->queue, 1, &gate, NULL));
+    }
     job_launch(job, &event);
+    if (gate) {
+        CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+        CHECK(clReleaseEvent(gate));
+    }
     CHECK(clFinish(job->queue));
     CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
     CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));

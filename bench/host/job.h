@@ -38,6 +38,7 @@ typedef struct {
     size_t global[2], local[2];
     cl_mem output;
     bool accumulates; /* so its output must be cleared before each launch */
+    bool is_gated;    /* job_time makes its launch behind a user event */
     size_t output_bytes, buffer_bytes;
 } Job;
 

@@ -61,6 +61,14 @@ static void kernel_time(Job *job, const Request *request)
     answer(job, typical_seconds(time_launch, job));
 }
 
+/* One launch, which nothing can wait for or run again, since a user event holds it back. */
+static void gated(Job *job, const Request *request)
+{
+    make_ready(job, request);
+    job->is_gated = true;
+    answer(job, job_time(job));
+}
+
 /* One scalar changes from launch to launch, as in a loop over time steps. */
 static double launch_many(Job *job, cl_uint launches, cl_uint per_finish)
 {
@@ -230,6 +238,7 @@ static const struct {
 } verbs[] = {
     {"device", describe, 0},
     {"kernel", kernel_time, CL_QUEUE_PROFILING_ENABLE},
+    {"gated", gated, CL_QUEUE_PROFILING_ENABLE},
     {"flood", flood, CL_QUEUE_PROFILING_ENABLE},
 
     {"burst", burst, 0},
