@@ -23,7 +23,7 @@ dist_pkgdata_DATA = OpenCL/assert.cl
 include_HEADERS = src/classert.h
 dist_man_MANS = man/classert.1
 manual = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
-nobase_dist_doc_DATA = LICENSE NEWS README.md docs/page.png $(manual)
+nobase_dist_doc_DATA = LICENSE NEWS README.md docs/hunt.png docs/page.png $(manual)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = classert.pc
