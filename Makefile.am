@@ -39,6 +39,7 @@ include src/local.mk
 include src/sources/local.mk
 include src/stacks/local.mk
 include src/data/local.mk
+include src/recording/local.mk
 include src/tester/local.mk
 include src/page/local.mk
 include src/instrument/local.mk

@@ -144,6 +144,7 @@ include src/runtime/launch/local.mk
 include src/runtime/objects/local.mk
 include src/runtime/prepare/local.mk
 include src/runtime/reference/local.mk
+include src/runtime/recording/local.mk
 include src/runtime/replay/local.mk
 include src/runtime/trace/local.mk
 include src/trace/local.mk

@@ -57,6 +57,7 @@ include tests/runtime/local.mk
 include tests/host-checks/local.mk
 include tests/launcher/local.mk
 include tests/page/local.mk
+include tests/recording/local.mk
 include tests/tester/local.mk
 include tests/properties/local.mk
 include tests/lines/local.mk

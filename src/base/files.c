@@ -4,10 +4,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Far beyond any source. It stops an endless file, such as /dev/zero, before memory runs out. */
@@ -68,6 +70,14 @@ bool file_contains(const char *path, const char *text)
     bool found = bytes && memmem(bytes, size, text, strlen(text));
     free(bytes);
     return found;
+}
+
+void file_make_parents(const char *path)
+{
+    char parent[PATH_MAX];
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
+        if (snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path) < PATH_MAX)
+            mkdir(parent, 0777);
 }
 
 bool file_write(int descriptor, const void *bytes, size_t size)

@@ -15,6 +15,9 @@ char *file_read_source(const char *path, size_t *size);
 
 bool file_contains(const char *path, const char *text);
 
+/* Makes the folders that lead to a path. A failure shows when the path is used. */
+void file_make_parents(const char *path);
+
 bool file_write(int descriptor, const void *bytes, size_t size);
 
 /* A nameless file that holds `bytes`, closed on exec and never a standard stream; or -1. */

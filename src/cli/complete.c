@@ -51,6 +51,8 @@ static void answer_value(const struct argp_option *option, const char *typed)
 {
     const char *name = option->name ? option->name : "";
     bool is_folder = !strcmp(option->arg, "DIR") || !strcmp(option->arg, "FOLDER");
+    /* What starts like a path is meant as a recording. */
+    is_folder |= !strcmp(name, "compare") && (*typed == '.' || strchr(typed, '/'));
     puts(is_folder ? "folders" : !strcmp(option->arg, "FILE") ? "files" : "words");
     if (!strcmp(name, "checks"))
         offer_checks(typed);

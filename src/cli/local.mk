@@ -13,6 +13,8 @@ bin_classert_SOURCES += \
 	src/cli/main.c \
 	src/cli/program.c \
 	src/cli/program.h \
+	src/cli/recordings.c \
+	src/cli/recordings.h \
 	src/cli/refuse.c \
 	src/cli/refuse.h \
 	src/cli/rule_file.c \

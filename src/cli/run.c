@@ -3,10 +3,12 @@
 #include "cli/ending.h"
 #include "cli/environment.h"
 #include "cli/program.h"
+#include "cli/recordings.h"
 #include "cli/refuse.h"
 #include "report/chosen.h"
 #include "report/nest.h"
 #include "report/patterns.h"
+#include "report/recordings.h"
 #include "report/report.h"
 #include "report/summary.h"
 #include "tester/memory.h"
@@ -128,6 +130,7 @@ int command_run(char **words)
     int used;
     environment_read_options(&options);
     const struct options inherited = options;
+    const size_t inherited_recordings = HASH_COUNT(options.recordings);
     const char *error = options_parse(&options, words, &used);
     if (error)
         refuse(EXIT_USAGE, "%s", error);
@@ -145,12 +148,14 @@ int command_run(char **words)
     report_start(&options, tally);
     ending_prepare(&options, tally);
     environment_start_files(&options, tally);
+    recordings_prepare(&options, tally);
     int status = run_program(words + used, tally);
     /* This process has to outlive --halt, to pass the signal on. */
     options.halt = options.breaks = false;
     report_flights();
     chosen_report_unmet(&options, nest_tally(1) ? &inherited : NULL);
     patterns_report_unmatched(&options, nest_tally(1) ? inherited.patterns : NULL);
+    recordings_report_rest(&options, nest_tally(1) ? inherited_recordings : 0, !status);
     nest_pass_counts();
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     bool written =

@@ -1,9 +1,11 @@
 #include "cli/commands.h"
 #include "cli/ending.h"
 #include "cli/environment.h"
+#include "cli/recordings.h"
 #include "cli/refuse.h"
 #include "report/chosen.h"
 #include "report/nest.h"
+#include "report/recordings.h"
 #include "report/report.h"
 #include "tester/memory.h"
 #include "tester/runner.h"
@@ -139,6 +141,8 @@ static void prepare(void)
     report_start(&options, tally);
     ending_prepare(&options, tally);
     environment_start_files(&options, tally);
+    if (!runner.lists)
+        recordings_prepare(&options, tally);
     runner.options = pooled_format(&pool, "%s", getenv("CLASSERT_OPTIONS"));
     runner.tap.has_log = options.log;
     if (!runner.devices.count)
@@ -181,6 +185,8 @@ int command_test(char **words)
     bool has_run = runner.tap.count && !runner.lists;
     if (has_run)
         chosen_report_unmet(&options, nest_tally(1) ? &inherited : NULL);
+    if (has_run && !nest_tally(1))
+        recordings_report_rest(&options, 0, false);
     bool written = has_run ? finish(nest_tally(1) ? inherited.suppressions : NULL, NULL)
                            : finish(options.suppressions, "no test was run");
     if (!runner.lists)

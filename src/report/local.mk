@@ -52,6 +52,8 @@ src_libreport_la_SOURCES += \
 	src/report/race.c \
 	src/report/race.h \
 	src/report/record.h \
+	src/report/recordings.c \
+	src/report/recordings.h \
 	src/report/render.c \
 	src/report/render.h \
 	src/report/repeats.c \

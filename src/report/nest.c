@@ -26,7 +26,7 @@ bool nest_has_file(size_t level, const char *path)
     for (const struct tally *tally; (tally = tallies[level]); level++)
         if (!strcmp(path, tally->json) || !strcmp(path, tally->log) ||
             !strcmp(path, tally->sarif) || !strcmp(path, tally->new_rules) ||
-            !strcmp(path, tally->page))
+            !strcmp(path, tally->page) || !strcmp(path, tally->record))
             return true;
     return false;
 }

@@ -30,6 +30,7 @@ struct tally {
     char json[PATH_MAX], log[PATH_MAX];        /* the launcher's files, or "" */
     char sarif[PATH_MAX], new_rules[PATH_MAX]; /* "" too where an outer launcher writes the file */
     char page[PATH_MAX];                       /* from --html; likewise */
+    char record[PATH_MAX];                     /* the folder of --record; likewise */
     char journal[PATH_MAX];                    /* see journal.h; "" without a launcher */
     atomic_bool journal_has_gaps;
     atomic_uint matched[TALLY_PATTERNS]; /* see patterns.h */
@@ -49,6 +50,8 @@ struct tally {
      * that it could not compare, by their reasons. */
     atomic_ullong compared_launches, unsampled_launches;
     struct tally_name uncompared[TALLY_NAMES];
+    atomic_uint recorded_processes;
+    atomic_ullong followed_launches; /* those that were to be compared with a recording */
     atomic_ullong captured_bytes;
     atomic_ullong highest_launch; /* of any process, if an option chooses launches: see chosen.h */
     atomic_ullong printing_ends[3]; /* 1 + the highest id on each axis: see chosen.h */

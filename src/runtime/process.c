@@ -6,6 +6,7 @@
 #include "report/output.h"
 #include "report/overwrite.h"
 #include "report/patterns.h"
+#include "report/recordings.h"
 #include "report/report.h"
 #include "runtime/driver.h"
 #include "sources/sources.h"
@@ -52,6 +53,8 @@ void process_finish(int status, void *unused)
         chosen_report_unmet(&options, NULL);
         patterns_report_unmatched(&options, NULL);
     }
+    if (is_alone)
+        recordings_report_rest(&options, 0, !status);
     /* Other processes may need the rules that this one did not. */
     if (is_alone && options.verbose)
         patterns_report_unmatched_rules(options.suppressions, NULL, options.checks);
@@ -73,10 +76,13 @@ static void finish(int status, void *unused)
         process_finish(status, unused);
 }
 
-static void needs_launcher(const char *option, const char *path)
+/* Returns whether the option is ignored. */
+static bool needs_launcher(const char *option, const char *path)
 {
-    if (path && !nest_has_file(0, path))
+    const bool is_ignored = path && !nest_has_file(0, path);
+    if (is_ignored)
         report_remark("%s is ignored: give it to classert run or classert test", option);
+    return is_ignored;
 }
 
 /* A library cannot refuse to start, as the launcher does, so it goes on without the file. */
@@ -119,6 +125,10 @@ static void start(void)
     needs_launcher("--sarif", options.sarif);
     needs_launcher("--html", options.page);
     needs_launcher("--gen-suppressions", options.new_rules);
+    if (needs_launcher("--record", options.record)) {
+        free(options.record);
+        options.record = NULL;
+    }
     for (const struct set *folder = options.source_folders; folder; folder = folder->hh.next)
         sources_add_folder(folder->key);
     /* A process that has outlived the launcher still must not empty the run's files. */

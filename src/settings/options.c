@@ -41,6 +41,7 @@ enum key {
     VERIFY,
     COMPARE,
     COMPARE_ALL,
+    RECORD,
     TOLERANCE,
     TIMEOUT,
     CAPTURE,
@@ -95,10 +96,11 @@ const struct argp_option options_table[] = {
      "also run each checked launch unchecked, on copies, and compare the results", 0},
     {"compare", COMPARE, "REFERENCE", 0,
      "say where launches part from the same launches on a device (P:D or other), with no optimiser "
-     "(no-opt), or with other rounding (rounding)",
+     "(no-opt), with other rounding (rounding), or in a folder that --record has made",
      0},
     {"compare-all", COMPARE_ALL, NULL, 0,
      "compare every launch, and not only each kernel's first and then ever fewer", 0},
+    {"record", RECORD, "FOLDER", 0, "save each launch's results there, for --compare", 0},
     {"tolerance", TOLERANCE, "ERROR", 0,
      "the largest error that --compare allows, as a share of a buffer's values, such as 1e-3", 0},
     {"timeout", TIMEOUT, "SECONDS", 0,
@@ -107,7 +109,8 @@ const struct argp_option options_table[] = {
      "save the first launch that fails at each site there, for classert test", 0},
     {"capture-launch", CAPTURE_LAUNCH, "LIST", 0,
      "save these launches with their results, in that folder or else in ./captures", 0},
-    {"capture-limit", CAPTURE_LIMIT, "SIZE", 0, "the most data that a run saves (default 1G)", 0},
+    {"capture-limit", CAPTURE_LIMIT, "SIZE", 0,
+     "the most data that a run captures or records (default 1G); 0 for none", 0},
     {"trace", TRACE, "WHAT", 0,
      "show each step of a work-item: LAUNCH:ITEM, such as 12:37x5 or last:0; LAUNCH:out[17], for "
      "the one that writes that element; or fault, for each one that fails",
@@ -267,7 +270,7 @@ static char *set_capture_launch(struct options *options, const char *text)
 static char *set_capture_limit(struct options *options, const char *text)
 {
     options->capture_limit = read_size(text, LLONG_MAX);
-    return options->capture_limit
+    return options->capture_limit || !strcmp(text, "0")
                ? NULL
                : text_format("--capture-limit: \"%s\" is not a size, such as 500M", text);
 }
@@ -285,6 +288,28 @@ static char *set_trace_buffer(struct options *options, const char *text)
     return options->trace_buffer >= LEAST_TRACE_BUFFER
                ? NULL
                : text_format("--trace-buffer: \"%s\" is not a size from 16K to 1G", text);
+}
+
+static char *set_record(struct options *options, const char *folder)
+{
+    free(options->record);
+    options->record = *folder ? absolute(options, folder) : NULL;
+    return options->record ? NULL : strdup("--record needs a folder");
+}
+
+/* A folder with the name of another reference is written as ./other. */
+static char *add_reference(struct options *options, const char *text)
+{
+    struct stat about;
+    char *error = references_add(&options->references, text);
+    char *path = error && *text ? absolute(options, text) : NULL;
+    if (path && !stat(path, &about) && S_ISDIR(about.st_mode) &&
+        set_add(&options->recordings, path)) {
+        free(error);
+        error = NULL;
+    }
+    free(path);
+    return error;
 }
 
 static char *set_prove(struct options *options, const char *text)
@@ -371,7 +396,9 @@ static char *apply(struct options *options, int key, const char *text)
     case VERIFY:
         return references_add_original(&options->references);
     case COMPARE:
-        return references_add(&options->references, text);
+        return add_reference(options, text);
+    case RECORD:
+        return set_record(options, text);
     case TOLERANCE:
         return set_tolerance(options, text);
     case PROVE:
@@ -449,6 +476,8 @@ void options_free(struct options *options)
     free(options->own_folder);
     set_free(&options->source_folders);
     free(options->capture);
+    free(options->record);
+    set_free(&options->recordings);
     selection_free(options->capture_launches);
     trace_requests_free(options->traces);
     insertion_requests_free(options->insertions);

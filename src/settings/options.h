@@ -39,8 +39,10 @@ struct options {
     double timeout;                                  /* in seconds, or 0 */
     struct print_filter print_launches, print_items; /* over n, and over x, y and z */
     struct set *source_folders;
-    char *own_folder; /* from --relative-to */
-    char *capture;    /* the folder for captures; absolute, or NULL */
+    char *own_folder;       /* from --relative-to */
+    char *capture;          /* the folder for captures; absolute, or NULL */
+    char *record;           /* the folder of --record; absolute, or NULL */
+    struct set *recordings; /* the folders of --compare; absolute */
     bool captures_faults;
     struct selection *capture_launches;
     unsigned long long capture_limit; /* in bytes */

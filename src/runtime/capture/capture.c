@@ -123,8 +123,16 @@ static void add_chosen_launch(struct capture *capture, const char *kernel)
         chosen_see(CAPTURE_LAUNCH_OPTION, item);
 }
 
+static void tidy(void)
+{
+    folder_remove_partial(options.capture);
+}
+
 static void *begin(struct launch *launch)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (options.capture)
+        pthread_once(&once, tidy);
     const struct kernel *kernel = launch->command.kernel;
     bool is_chosen = launches_find(options.capture_launches, launch->number);
     if (options.capture_launches)

@@ -5,13 +5,18 @@
 #include "runtime/driver.h"
 #include "runtime/process.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define PARTIAL ".partial-"
 
 void folder_fail(struct folder *folder, const char *error)
 {
@@ -35,19 +40,47 @@ static void fail_to_write(struct folder *folder)
                 folder_format(folder, "cannot write in %s: %s", folder->parent, strerror(errno)));
 }
 
-/* A failure here shows when the path is used. */
-static void make_parents(struct folder *folder, const char *path)
+static int remove_one(const char *path, const struct stat *about, int type, struct FTW *place)
 {
-    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
-        mkdir(folder_format(folder, "%.*s", (int)(slash - path), path), 0777);
+    (void)about, (void)type, (void)place;
+    return remove(path);
+}
+
+/* Returns a descriptor that holds the lock, or -1. */
+static int lock_folder(const char *path, int how)
+{
+    const int descriptor = file_lift(open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (descriptor < 0 || !flock(descriptor, how))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+void folder_remove_partial(const char *parent)
+{
+    const int lock = lock_folder(parent, LOCK_EX | LOCK_NB);
+    DIR *listing = lock < 0 ? NULL : fdopendir(lock);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        char *path = fnmatch(PARTIAL "??????", entry->d_name, 0)
+                         ? NULL
+                         : text_format("%s/%s", parent, entry->d_name);
+        if (path)
+            nftw(path, remove_one, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        free(path);
+    }
+    if (listing)
+        closedir(listing);
+    else if (lock >= 0)
+        close(lock);
 }
 
 bool folder_open(struct folder *folder, const char *parent)
 {
     folder->parent = parent;
-    char *path = pool_adopt(&folder->pool, text_format("%s/.partial-XXXXXX", parent));
+    char *path = pool_adopt(&folder->pool, text_format("%s/" PARTIAL "XXXXXX", parent));
     if (path)
-        make_parents(folder, path);
+        file_make_parents(path);
+    folder->lock = lock_folder(parent, LOCK_SH);
     struct stat outer;
     if (!path || !(folder->path = mkdtemp(path)))
         fail_to_write(folder);
@@ -56,25 +89,21 @@ bool folder_open(struct folder *folder, const char *parent)
     return !folder->error;
 }
 
-static int remove_one(const char *path, const struct stat *about, int type, struct FTW *place)
-{
-    (void)about, (void)type, (void)place;
-    return remove(path);
-}
-
 bool folder_close(struct folder *folder, const char *name)
 {
     const char *final = folder_format(folder, "%s/%s", folder->parent, name);
     if (folder->pool.failed)
         folder_fail(folder, NO_MEMORY);
-    if (!folder->error && !rename(folder->path, final))
-        return true;
-    if (errno != ENOTEMPTY && errno != EEXIST)
+    const bool is_saved = !folder->error && !rename(folder->path, final);
+    if (!is_saved && errno != ENOTEMPTY && errno != EEXIST)
         fail_to_write(folder);
-    if (folder->path)
+    if (!is_saved && folder->path)
         nftw(folder->path, remove_one, 4, FTW_DEPTH | FTW_PHYS);
-    tally->captured_bytes -= folder->counted;
-    return false;
+    if (!is_saved)
+        tally->captured_bytes -= folder->counted;
+    if (folder->lock >= 0)
+        close(folder->lock);
+    return is_saved;
 }
 
 bool folder_has(struct folder *folder, const char *name)
@@ -88,7 +117,7 @@ FILE *folder_start(struct folder *folder, const char *name)
     if (folder->error)
         return NULL;
     if (strchr(name, '/'))
-        make_parents(folder, path);
+        file_make_parents(path);
     int descriptor = file_lift(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!file)

@@ -16,8 +16,13 @@ struct folder {
     const char *parent, *path;
     const char *error; /* the first, or NULL */
     uint64_t counted;  /* the bytes that it has added to the tally */
+    int lock;          /* a descriptor with a shared lock on the parent, or -1 */
     struct pool pool;
 };
+
+/* Removes the hidden folders that killed processes have left, unless some capture is being written.
+ */
+void folder_remove_partial(const char *parent);
 
 bool folder_open(struct folder *folder, const char *parent);
 

@@ -12,6 +12,13 @@
 
 enum { EXIT_PATIENCE_MS = 5000, JOB_PATIENCE_MS = 1000 };
 
+static void (*_Atomic after_collection)(void);
+
+void collect_call_at_exit(void (*function)(void))
+{
+    after_collection = function;
+}
+
 /* Without us the host would not wait at all. So an endless kernel must not keep it from exiting,
  * and nor must a thread that goes on launching. */
 static void collect_in_flight(void)
@@ -24,6 +31,8 @@ static void collect_in_flight(void)
         usleep(1000);
     collect_any_running(true);
     collect();
+    if (after_collection)
+        after_collection();
 }
 
 void collect_finally(void)

@@ -18,6 +18,8 @@ struct ledger_wait command_begin(struct command *command)
     }
     if (command->waits)
         user_events_note_waits(command->waits, command->wait_list);
+    if (command_follower)
+        command_follower->before_command(command);
     checks_expect_command(command);
     /* A launch enters itself in the ledger, in one step with taking its log. */
     if (command->kernel)
@@ -43,5 +45,7 @@ cl_int command_end(const struct command *command, const struct ledger_wait *wait
     }
     if (command->wait != NO_WAIT)
         collect();
+    if (command->wait != NO_WAIT && command_follower)
+        command_follower->after_wait(command);
     return status;
 }

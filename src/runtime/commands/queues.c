@@ -12,6 +12,8 @@ struct queue {
     struct ledger *ledger;
 };
 
+const struct command_follower *_Atomic command_follower;
+
 struct ledger *queue_ledger(cl_command_queue handle)
 {
     const struct queue *queue = object_find(handle, OBJECT_QUEUE);
@@ -76,6 +78,8 @@ cl_int hook_retain_command_queue(cl_command_queue handle)
 cl_int hook_release_command_queue(cl_command_queue handle)
 {
     bool was_last = close_queue(object_release(handle, OBJECT_QUEUE), true);
+    if (was_last && command_follower)
+        command_follower->before_release(handle);
     cl_int status = next.clReleaseCommandQueue(handle);
     if (was_last) {
         collect();

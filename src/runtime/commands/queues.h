@@ -3,12 +3,21 @@
 #ifndef CLASSERT_RUNTIME_COMMANDS_QUEUES_H
 #define CLASSERT_RUNTIME_COMMANDS_QUEUES_H
 
+#include "runtime/command.h"
 #include "runtime/driver.h"
 
 /* The host's reference to the queue keeps the result alive. queue_ledger returns NULL if there is
  * none yet, and queue_open_ledger only if none can be made. */
 struct ledger *queue_ledger(cl_command_queue handle);
 struct ledger *queue_open_ledger(cl_command_queue handle);
+
+/* Something that has commands of its own among the host's. It is called with no lock held. */
+struct command_follower {
+    void (*before_command)(const struct command *command);
+    void (*after_wait)(const struct command *command);
+    void (*before_release)(cl_command_queue queue); /* of the host's last reference */
+};
+extern const struct command_follower *_Atomic command_follower;
 
 cl_command_queue hook_create_command_queue(cl_context context, cl_device_id device,
                                            cl_command_queue_properties properties, cl_int *status);

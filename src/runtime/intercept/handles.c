@@ -3,6 +3,7 @@
 #include "runtime/checks/hazards/events.h"
 #include "runtime/checks/released.h"
 #include "runtime/objects/storage.h"
+#include "runtime/recording/blanks.h"
 
 #include <string.h>
 
@@ -118,6 +119,7 @@ static void add_storage(const struct call *call, cl_mem handle)
         making.offset = ((const cl_buffer_region *)call->parameters[3].handle)->origin;
     }
     storage_add(handle, &making);
+    blanks_fill(handle);
 }
 
 void call_made(const struct call *call, int role, void *handle)

@@ -2,14 +2,16 @@
 
 #include "runtime/capture/capture.h"
 #include "runtime/compare/compare.h"
+#include "runtime/recording/tool.h"
 #include "runtime/trace/chosen.h"
 #include "runtime/trace/faults.h"
 #include "runtime/trace/printed.h"
 
 static cl_int launch(struct launch *launch)
 {
-    static const struct tool *const tools[] = {&chosen_trace_tool, &fault_trace_tool, &capture_tool,
-                                               &compare_tool, &printed_tool};
+    static const struct tool *const tools[] = {&chosen_trace_tool, &fault_trace_tool,
+                                               &capture_tool,      &recording_tool,
+                                               &compare_tool,      &printed_tool};
     return launch_enqueue(launch, tools, sizeof tools / sizeof(struct tool *));
 }
 

@@ -11,7 +11,7 @@ static const size_t origin[3];
 #define ASK(function, object, name, answer) \
     next.function(object, name, sizeof(answer), &(answer), NULL)
 
-static cl_int describe_image(struct piece *piece)
+cl_int piece_describe_image(struct piece *piece)
 {
     cl_mem image = piece->whole;
     cl_image_desc *shape = &piece->shape;
@@ -57,7 +57,7 @@ static cl_int place(struct launch_memory *memory, const struct kernel_entry *ent
     struct placement *argument = &memory->arguments[index];
     struct piece found = {.whole = object, .is_image = parameter->takes == TAKES_IMAGE};
     cl_mem parent = NULL;
-    if (found.is_image ? describe_image(&found)
+    if (found.is_image ? piece_describe_image(&found)
                        : ASK(clGetMemObjectInfo, object, CL_MEM_SIZE, found.end))
         return CL_INVALID_MEM_OBJECT;
     if (!found.is_image)

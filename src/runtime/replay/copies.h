@@ -24,6 +24,9 @@ struct piece {
     size_t region[3];
 };
 
+/* For a piece whose `whole` is an image: fills in its `end`, and the members from `format` on. */
+cl_int piece_describe_image(struct piece *piece);
+
 /* Where one of the kernel's arguments lies. */
 struct placement {
     struct piece *piece; /* NULL for an argument that is no memory object */

@@ -79,7 +79,7 @@ const char *replay_save(struct replay *replay, enum writability least)
     if (!status && command->waits)
         status = next.clWaitForEvents(command->waits, command->wait_list);
     memory->context = command->ledger->context;
-    if (!status)
+    if (!status && !memory->queue)
         memory->queue =
             next.clCreateCommandQueue(memory->context, command->ledger->device, 0, &status);
     return error_of(status ? status : copies_make(&replay->input, memory, NULL, least));

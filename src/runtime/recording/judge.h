@@ -1,0 +1,32 @@
+/* Says whether a launch that does not agree with a recording is a fault, and reports it.
+ *
+ * Unlike the other references, a recording has its own inputs. Once a launch has left other results
+ * with an excuse, later ones may rightly differ, so a process keeps track of how far that has gone.
+ */
+#ifndef CLASSERT_RUNTIME_RECORDING_JUDGE_H
+#define CLASSERT_RUNTIME_RECORDING_JUDGE_H
+
+#include "runtime/recording/agreement.h"
+
+/* How far this process has moved away from a recording. Starts zeroed. */
+struct drift {
+    _Atomic double error;   /* the largest that has been no fault */
+    atomic_bool is_unbound; /* some results have differed in any way, with an excuse */
+};
+
+/* What becomes of a launch. */
+struct ruling {
+    bool is_reported;
+    const char *why_not; /* why the launch does not count as compared, or NULL */
+};
+
+/* `excuse` is a reason that the caller has found why a difference proves nothing, or NULL. */
+struct ruling judge_results(struct agreement *agreement, struct drift *drift, const char *excuse);
+
+/* For a launch that no entry fits. `expected` is the entry that was to come next, and `last` the
+ * one before. Each may be NULL. */
+struct ruling judge_mismatch(const struct recording *recording, const struct entry *last,
+                             const struct entry *expected, const struct sample *sample,
+                             const struct launch *launch, const struct drift *drift);
+
+#endif
