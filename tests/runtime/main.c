@@ -55,6 +55,7 @@ static const struct {
     {"one-probe", scene_one_probe},
     {"few-variants", scene_few_variants},
     {"rebuilds", scene_rebuilds},
+    {"temporaries", scene_temporaries},
     {"large-group", scene_large_group},
     {"repeats", scene_repeats},
     {"like-nvidia", scene_like_nvidia},

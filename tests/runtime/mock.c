@@ -208,6 +208,7 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
                           size_t size, void *to, EVENTS)
 {
     stick(blocks);
+    mock.bytes_read += place_of(buffer) ? (long)size : 0;
     return ENQUEUE(place_of(buffer), clEnqueueReadBuffer, queue, buffer, blocks, offset, size, to);
 }
 

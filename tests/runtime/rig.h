@@ -70,5 +70,6 @@ scene scene_callbacks, scene_local_sizes, scene_spinning, scene_other_drivers, s
 scene scene_verify, scene_crash, scene_one_probe, scene_repeats, scene_like_nvidia;
 scene scene_timeouts, scene_distant_timeouts, scene_interrupt, scene_chained_handler;
 scene scene_fork, scene_exit, scene_scarcity, scene_few_variants, scene_rebuilds, scene_large_group;
+scene scene_temporaries;
 
 #endif

@@ -108,6 +108,23 @@ static void launch_into(const struct rig *rig, cl_mem out, int value)
     enqueue(rig->host.queue, rig->kernel, NULL, NULL);
 }
 
+void scene_temporaries(struct rig *rig, const char *word)
+{
+    (void)word;
+    enum { SIZE = 4 << 20 };
+    struct mock *mock = mock_find();
+    for (int turn = 0; turn < 5; turn++) {
+        cl_mem out = MAKE(clCreateBuffer, rig->host.context, CL_MEM_READ_WRITE, SIZE, NULL);
+        mock->watching = true;
+        launch_into(rig, out, GOOD);
+        CHECK(clFinish(rig->host.queue));
+        mock->watching = false;
+        CHECK(clReleaseMemObject(out));
+    }
+    expect("the shadow of a large, short-lived buffer is not read back", mock->bytes_read < SIZE,
+           true);
+}
+
 void scene_repeats(struct rig *rig, const char *word)
 {
     (void)word;

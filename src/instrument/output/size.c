@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { TURNS_ASSUMED = 16, MOST_UNROLLED_CALLS = 200 };
+enum { TURNS_ASSUMED = 16, MOST_UNROLLED = 200 };
 
 /* How many copies of a loop's body there will be. Its hints are the text of its parent. */
 static double copies(const struct program *program, const struct node *loop)
@@ -21,8 +21,22 @@ static double copies(const struct program *program, const struct node *loop)
     return TURNS_ASSUMED;
 }
 
-/* `sizes` has those of the functions that the node may call, by their numbers; or is NULL. */
-static double size_of(const struct program *program, const struct node *node, const double *sizes)
+/* Floating-point results may depend on which operations the compiler sees together. */
+static bool can_stay_rolled(const struct node *loop)
+{
+    struct list parts = node_walk(loop);
+    EACH (struct node, part, parts)
+        if (part->function || (part->type && part->type->category == TYPE_FLOAT))
+            return false;
+    return true;
+}
+
+static double size_of(const struct program *program, const struct node *node, const double *sizes);
+
+/* Of one copy of the node. `sizes` has those of the functions that the node may call, by their
+ * numbers; or is NULL. */
+static double size_of_one(const struct program *program, const struct node *node,
+                          const double *sizes)
 {
     double size =
         sizes && node->form == NODE_CALL && node->function ? sizes[node->function->number] : 0;
@@ -30,7 +44,16 @@ static double size_of(const struct program *program, const struct node *node, co
         size += !guard->proved;
     EACH (struct node, inner, node->operands)
         size += size_of(program, inner, sizes);
-    return node->form == NODE_LOOP ? size * copies(program, node) : size;
+    return size;
+}
+
+static double size_of(const struct program *program, const struct node *node, const double *sizes)
+{
+    const double size = size_of_one(program, node, sizes);
+    if (node->form != NODE_LOOP)
+        return size;
+    const double unrolled = size * copies(program, node);
+    return unrolled > MOST_UNROLLED && can_stay_rolled(node) ? size : unrolled;
 }
 
 void sizes_estimate(const struct program *program)
@@ -43,17 +66,12 @@ void sizes_estimate(const struct program *program)
     }
 }
 
-/* Floating-point results may depend on which operations the compiler sees together. */
 bool unrolls_too_far(const struct program *program, const struct node *node)
 {
     if (node->form != NODE_BLOCK || program->unit->text[node->start] != '#' ||
         node->operands.count != 1)
         return false;
-    struct list parts = node_walk(node);
-    EACH (struct node, part, parts)
-        if (part->function || (part->type && part->type->category == TYPE_FLOAT))
-            return false;
     const struct node *loop = operand(node, 0);
-    return loop->form == NODE_LOOP && copies(program, loop) > 1 &&
-           size_of(program, loop, NULL) > MOST_UNROLLED_CALLS;
+    return loop->form == NODE_LOOP && copies(program, loop) > 1 && can_stay_rolled(loop) &&
+           size_of_one(program, loop, NULL) * copies(program, loop) > MOST_UNROLLED;
 }

@@ -7,8 +7,8 @@
 /* Gives each kernel's entry its `size`. */
 void sizes_estimate(const struct program *program);
 
-/* Whether the node is a pragma and its loop, which would unroll into more calls of guards than a
- * quick build can take, and which gives the same results if it is not unrolled. */
+/* Whether the node is a pragma and its loop, which would unroll into more guards than a driver
+ * builds in seconds, and which gives the same results if it is not unrolled. */
 bool unrolls_too_far(const struct program *program, const struct node *node);
 
 #endif

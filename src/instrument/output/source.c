@@ -110,14 +110,6 @@ static bool wrap(struct writer *writer, struct node *node, enum stage stage)
     return false;
 }
 
-/* Only the inlined variants get the pragma on the node's first line. */
-static void put_with_optional_pragma(struct writer *writer, struct node *node)
-{
-    const char *text = written(writer, "%R", node), *rest = strchrnul(text, '\n');
-    put(writer, "\n#if CLASSERT_INLINED\n%s\n#endif%s", arena_copy(text, (size_t)(rest - text)),
-        rest);
-}
-
 static void put_node(struct writer *writer, struct node *node)
 {
     bool in_context = writer->function->needs_context;
@@ -136,7 +128,7 @@ static void put_node(struct writer *writer, struct node *node)
     else if (!writer->is_copy && ((struct source *)writer)->joins[node->number].skips_scope)
         put(writer, "CLASSERT_BREAK");
     else if (unrolls_too_far(writer->program, node))
-        put_with_optional_pragma(writer, node);
+        put(writer, "%s", strchrnul(written(writer, "%R", node), '\n')); /* less its pragma */
     else
         put_inner(writer, node, NULL);
 }

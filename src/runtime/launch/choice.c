@@ -1,5 +1,6 @@
 #include "runtime/launch/choice.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "runtime/checks/checks.h"
 #include "runtime/launch/proofs.h"
@@ -13,8 +14,9 @@
 enum {
     MOST_VARIANTS = 8, /* of one kernel, after which it gets only those that it cannot do without */
     LEAST_LOSS =
-        20000,      /* in nanoseconds, of a launch; a small one waits for its slowest work-item */
-    FEW_GUARDS = 8, /* these build as quickly inlined as called */
+        20000, /* in nanoseconds, of a launch; a small one waits for its slowest work-item */
+    INLINED_OVER_CALLS = 4,     /* how many times as long the first takes to build */
+    FEW_GUARDS = 8,             /* these build as quickly inlined as called */
     MOST_INLINED_AT_ONCE = 400, /* in a stateful program, whose first variant is also its last */
 };
 
@@ -34,9 +36,11 @@ static double size_of(const struct twin *twin, const struct plan *plan, const ui
     return kept ? plan->entry->size * kept / (double)plan->entry->guards.count : 0;
 }
 
-/* The build of an inlined variant, as measured on PoCL, Intel and NVIDIA, to a factor of 3. */
-static double seconds_to_build(double size)
+/* The build of an inlined variant, to a factor of 3 on PoCL, Intel and NVIDIA. */
+static double seconds_to_build(const struct plan *owner, double size)
 {
+    if (owner->seconds_for_each_call)
+        return 0.3 + size * owner->seconds_for_each_call * INLINED_OVER_CALLS;
     return 0.3 + size * 0.01 + size * size * 0.00005;
 }
 
@@ -147,10 +151,15 @@ static const struct variant *build(struct plan *owner, const struct binding *bin
     memcpy(form.settings, binding->choice.settings, sizeof form.settings);
     if (is_general)
         generalise(owner, twin->proof_words, &form, proofs);
+    const double start = clock_seconds();
     struct variant *variant =
         variant_build(twin, twin->table->stateful ? NULL : owner, &form, proofs);
     if (!variant)
         return NULL;
+    /* A quicker build has come from the driver's cache. */
+    const double seconds = clock_seconds() - start, size = size_of(twin, binding->plan, proofs);
+    if (!inlined && seconds > 0.3 && size > FEW_GUARDS)
+        owner->seconds_for_each_call = (seconds - 0.2) / size;
     LL_PREPEND(owner->variants, variant);
     owner->variant_count++;
     owner->inlining_failed |= inlined && !variant->program;
@@ -176,7 +185,7 @@ static bool starts_inlined(const struct plan *owner, const struct binding *bindi
     if (binding->twin->table->stateful)
         return size <= MOST_INLINED_AT_ONCE;
     return size <= FEW_GUARDS ||
-           seconds_lost(binding, binding->proofs, false) >= seconds_to_build(size) ||
+           seconds_lost(binding, binding->proofs, false) >= seconds_to_build(owner, size) ||
            (owner->was_busy && !awaits_trial(binding));
 }
 
@@ -207,8 +216,8 @@ static const struct variant *find_or_build(struct plan *owner, struct binding *b
         (has_enough && best->form.inlined))
         return best;
     atomic_uint_least64_t *lost = &owner->experience->nanoseconds_lost;
-    const uint64_t price = (uint64_t)(seconds_to_build(size) * 1e9);
-    const uint64_t busy_price = (uint64_t)(seconds_until_busy(seconds_to_build(size)) * 1e9);
+    const uint64_t price = (uint64_t)(seconds_to_build(owner, size) * 1e9);
+    const uint64_t busy_price = (uint64_t)(seconds_until_busy(seconds_to_build(owner, size)) * 1e9);
     if (!owner->is_remembered && options.prove == PROVE_AUTO && *lost >= busy_price) {
         remember_busy(binding);
         owner->is_remembered = true;

@@ -28,6 +28,7 @@ struct plan {
     bool prints;
     bool *value_matters; /* for each parameter: whether some proof rests on its value */
 
+    double seconds_for_each_call;  /* that a variant with calls took to build, or 0 */
     bool has_trials;               /* a clean launch would prove some guard */
     struct experience *experience; /* in the twin's `instrumented` */
 

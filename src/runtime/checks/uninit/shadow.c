@@ -1,5 +1,6 @@
 #include "runtime/checks/uninit/shadow.h"
 
+#include "base/clock.h"
 #include "base/lock.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/objects/spans.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COPIES = 8192 };
+enum { MOST_COPIES = 8192, SMALL = 1 << 20, LAUNCHES_BEFORE_LARGE_REVIEW = 16 };
 
 /* A read of a whole shadow. The shadow and the read's callback each hold it. */
 struct review {
@@ -27,8 +28,8 @@ struct shadow {
     cl_mem buffer;
     cl_context context;
     cl_device_id device;
-    cl_event ready; /* of our last command on `buffer`, or NULL */
-    uint64_t launches;
+    cl_event ready;                 /* of our last command on `buffer`, or NULL */
+    uint64_t launches, reviewed_at; /* the second is the count of launches at the last review */
     struct review *review;
 };
 
@@ -347,15 +348,37 @@ static void start_review(struct shadow *shadow, size_t size, cl_command_queue qu
     next.clReleaseEvent(done);
 }
 
+/* Reviews may take a twentieth of the process's time, and a little more at first. A host that makes
+ * new buffers for each step would otherwise do little else. This needs the lock. */
+static bool can_afford_review(uint64_t size)
+{
+    enum { TIMES_AS_LONG = 20, SECONDS_AHEAD = 2 };
+    static double paid_until;
+    const double now = clock_seconds(), cost = 1e-3 + (double)size / 4e9;
+    if (paid_until > now + SECONDS_AHEAD)
+        return false;
+    paid_until = (paid_until > now ? paid_until : now) + TIMES_AS_LONG * cost;
+    return true;
+}
+
+/* Ever more rarely, so that a buffer which is never filled costs little. A large one first has to
+ * show that it is no temporary. */
+static bool is_review_due(const struct shadow *shadow, uint64_t size)
+{
+    return shadow->launches >= 2 * shadow->reviewed_at &&
+           (size <= SMALL || shadow->launches >= LAUNCHES_BEFORE_LARGE_REVIEW) &&
+           (!shadow->review || shadow->review->holders == 1);
+}
+
 void shadow_review(struct storage *storage, cl_command_queue queue)
 {
     pthread_mutex_lock(&lock);
     struct shadow *shadow = shadow_of(storage);
-    uint64_t launches = shadow && shadow->buffer ? ++shadow->launches : 0;
-    /* After 1, 2, 4, 8... launches, so that a buffer which is never filled costs little. */
-    bool is_due = launches && !(launches & (launches - 1));
-    if (is_due && (!shadow->review || shadow->review->holders == 1) &&
-        !user_events_may_block(UINT64_MAX))
+    if (shadow && shadow->buffer && ++shadow->launches &&
+        is_review_due(shadow, storage->root->size) && !user_events_may_block(UINT64_MAX) &&
+        can_afford_review(storage->root->size)) {
+        shadow->reviewed_at = shadow->launches;
         start_review(shadow, storage->root->size, queue);
+    }
     pthread_mutex_unlock(&lock);
 }
