@@ -188,11 +188,20 @@ CLASSERT_INLINE size_t classert_global_id(uint axis)
 
 /* PoCL makes a barrier of the whole work-group out of every sub-group function but the block reads
  * and writes. So a work-group's sub-groups have to stay in step there, and no such function can be
- * called once it has split. Elsewhere a call by a part of a sub-group only gives wrong values. */
+ * called once it has split. */
 #ifdef CLASSERT_POCL
 #define CLASSERT_SUB_GROUPS_IN_STEP 1
 #else
 #define CLASSERT_SUB_GROUPS_IN_STEP 0
+#endif
+
+/* There, and in unoptimised code on Intel's CPU, a sub-group's work-items take turns between two such
+ * calls, and one that only some make drags the others along. Elsewhere they are the lanes of a
+ * vector, and that call only gives wrong values. */
+#if defined(CLASSERT_POCL) || (defined(cl_intel_vec_len_hint) && !defined(__OPTIMIZE__))
+#define CLASSERT_LANES_TAKE_TURNS 1
+#else
+#define CLASSERT_LANES_TAKE_TURNS 0
 #endif
 
 /* PoCL miscompiles a barrier under a condition, unless the paths after it meet in one place before

@@ -4,7 +4,7 @@
  * ballot could say so too, but may crash Intel's CPU compiler. */
 CLASSERT_INLINE int classert_peer_has_come(uint id)
 {
-#if defined(cl_khr_subgroup_non_uniform_arithmetic) && !CLASSERT_SUB_GROUPS_IN_STEP
+#if defined(cl_khr_subgroup_non_uniform_arithmetic) && !CLASSERT_LANES_TAKE_TURNS
     return sub_group_non_uniform_reduce_or(1UL << get_sub_group_local_id() % 64) >> id % 64 & 1;
 #else
     return 1;

@@ -1,7 +1,8 @@
 /* Votes of a sub-group, which use its own functions. There are two ways, for the reason that
- * quirks.cl gives at CLASSERT_SUB_GROUPS_IN_STEP.
+ * quirks.cl gives at CLASSERT_LANES_TAKE_TURNS.
  *
- * In step, the whole work-group runs apart once any of its sub-groups splits, as after its own vote.
+ * Where lanes take turns, a sub-group that splits runs apart, as a work-group does. Where sub-groups
+ * are in step too, the whole work-group goes with it.
  *
  * Elsewhere a vote only notes the split, and each call after that counts who has come. The copy of
  * the code is never run, since Intel's CPU compiler may fail to vectorise a kernel that has one, and
@@ -33,13 +34,17 @@ CLASSERT_INLINE void classert_report_sub_group(classert_context *cx, uint site, 
 /* Each way has these two. classert_sub_group_splits is the vote at a site, and returns whether the
  * work-item has to run apart. classert_sub_group_calls comes before a call that some may miss, and
  * returns whether to make it. The site after its own is for a call that is stranded. */
-#if CLASSERT_SUB_GROUPS_IN_STEP
+#if CLASSERT_LANES_TAKE_TURNS
 
 CLASSERT_INLINE int classert_sub_group_splits(classert_context *cx, uint site, ulong value, uint form)
 {
     ulong firsts = sub_group_broadcast(value, 0);
     cx->split = classert_sub_group_split(firsts, sub_group_reduce_add((uint)(value != firsts)), form);
+#if CLASSERT_SUB_GROUPS_IN_STEP
     return classert_anyone(cx, value != firsts);
+#else
+    return cx->split >> CLASSERT_SPLIT_SHIFT != 0;
+#endif
 }
 
 CLASSERT_INLINE int classert_sub_group_miss(classert_context *cx, uint site, uint path, uint apart,
@@ -49,10 +54,11 @@ CLASSERT_INLINE int classert_sub_group_miss(classert_context *cx, uint site, uin
                         ? cx->split >> CLASSERT_SPLIT_SHIFT != 0
                         : get_max_sub_group_size() >= classert_group_size();
     int is_fault = needs_all && has_split;
-    cx->state |= exchanges ? CLASSERT_SUPPRESSED : 0;
-    if (is_fault || (exchanges && !(cx->state & CLASSERT_MUTED)))
+    int is_skipped = CLASSERT_SUB_GROUPS_IN_STEP ? exchanges : has_split || cx->state & CLASSERT_MUTED;
+    cx->state |= is_skipped ? CLASSERT_SUPPRESSED : 0;
+    if (is_fault || (is_skipped && !(cx->state & CLASSERT_MUTED)))
         classert_report_sub_group(cx, site + !is_fault, path, apart, is_fault ? 0 : CLASSERT_STRANDED);
-    return !exchanges;
+    return !is_skipped;
 }
 
 #define classert_sub_group_calls(cx, site, path, apart, needs_all, exchanges) \

@@ -36,7 +36,7 @@ void explain_barrier(struct fault *fault, const struct record *record)
     fault_say(fault, "only part of a %s reaches %s", whole, record->site->message);
     if (is_stranded)
         fault_note(fault, "OpenCL may allow that, but this driver gives wrong results unless the "
-                          "whole work-group makes the call");
+                          "whole group makes the call");
     if (record->other)
         fault->other.message =
             fault_text(fault, "%s %s: %s", count ? part : "a part of another sub-group",
