@@ -72,6 +72,15 @@ KERNEL void drops(global int *out, global int *first)
         *first = sum;
 }
 
+//@ test a sum, after a vote: rises 8/8 out={1} distance=1
+KERNEL void rises(global int *out, int distance)
+{
+    if (!*out)
+        return;
+    int rise = sub_group_shuffle(LANE, LANE + distance) - LANE; //@ here: bounds "lane 8" test="a sum, after a vote"
+    *out = sub_group_reduce_min(rise);
+}
+
 //@ test two values 1: two_values 8/8 out=zero[8] distance=9
 //@ test two values 2: two_values 8/8 out=zero[8] distance=8
 //@ expect: out=iota[8, 8]

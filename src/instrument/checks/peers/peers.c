@@ -206,10 +206,10 @@ static void put_prologue(struct writer *writer)
     struct list nodes = holders->count ? node_walk(writer->function->body) : (struct list){0};
     EACH (struct variable, variable, *holders)
         if (variable->name)
-            put(writer, "classert_lack %s = 0; ", lack_name(variable));
+            put(writer, "classert_lack %s = 0;\n", lack_name(variable));
     EACH (struct node, node, nodes)
         if (notes_of(node)->sets)
-            put(writer, "classert_lack %s = 0; ", gathered_name(node));
+            put(writer, "classert_lack %s = 0;\n", gathered_name(node));
 }
 
 /* A read of a variable that has a lack, or a call of a function whose result has one. */
