@@ -27,7 +27,10 @@ static void tell(const struct insertion_request *request, const char *what, cons
         fault_new(KIND_UNCHECKED, "", &(struct place){request->file, request->line, ""}, "");
     fault.gap_in = request->kind == KIND_ASSERT ? kind_bit(KIND_ASSERT) : 0;
     fault_say(&fault, "%s %s: %s", request->text, what, cause);
-    report(&fault);
+    /* Unlike report(), a batch adds no stack, which at the end of the run would be our own. */
+    struct batch batch = {0};
+    batch_add(&batch, fault);
+    report_batch(&batch);
 }
 
 void insertion_report_outcome(const struct insertion_request *request,

@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "base/set.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "classert.h"
 #include "report/chosen.h"
 #include "report/report.h"
@@ -76,6 +77,26 @@ static void add_occasion(struct capture *capture, struct occasion wanted)
         LL_APPEND(capture->occasions, occasion);
 }
 
+/* The --assert-at that has failed, with the name that its line has in a replay; or NULL. */
+static char *option_behind(const struct fault *fault)
+{
+    const struct insertion_request *request = options.insertions;
+    while (request &&
+           (request->kind != fault->kind || strcmp(request->expression, fault->message) != 0))
+        request = request->next;
+    char *text = NULL, *value = request ? text_format("%s:%u:%s", fault->at.file, fault->at.line,
+                                                      request->expression)
+                                        : NULL;
+    size_t size;
+    FILE *out = value ? open_memstream(&text, &size) : NULL;
+    if (out) {
+        fputs("--assert-at", out);
+        words_put(out, value);
+    }
+    free(value);
+    return out ? text_close(out, &text, true) : NULL;
+}
+
 /* A test has one launch, so it cannot show what is wrong among the host's calls. */
 static void watch(const struct fault *fault, bool is_first, void *unused)
 {
@@ -91,17 +112,21 @@ static void watch(const struct fault *fault, bool is_first, void *unused)
     pthread_mutex_lock(&lock);
     DL_SEARCH_SCALAR(running, capture, launch, fault->launch);
     if (capture) {
-        char *title = text_format("%s at line %u", kinds[fault->kind].name, fault->at.line);
+        char *option = option_behind(fault);
+        char *title = text_format("%s at line %u%s", kinds[fault->kind].name, fault->at.line,
+                                  option ? ", which needs --assert-at" : "");
         char *report = text_format("%s:%u: %s%s", fault->at.file, fault->at.line,
                                    kinds[fault->kind].heading, fault->message);
         struct location failure = {.file = pool_copy(&capture->pool, fault->at.file),
                                    .line = fault->at.line};
         failure.in_program.file = pool_copy(&capture->pool, fault->at.in_program.file);
         failure.in_program.line = capture->pool.failed ? 0 : fault->at.in_program.line;
-        add_occasion(capture, (struct occasion){.name = name,
-                                                .title = pool_adopt(&capture->pool, title),
-                                                .report = pool_adopt(&capture->pool, report),
-                                                .failure = failure});
+        add_occasion(capture,
+                     (struct occasion){.name = name,
+                                       .title = pool_adopt(&capture->pool, title),
+                                       .report = pool_adopt(&capture->pool, report),
+                                       .option = option ? pool_adopt(&capture->pool, option) : NULL,
+                                       .failure = failure});
     }
     pthread_mutex_unlock(&lock);
     if (!capture)
@@ -162,8 +187,9 @@ static void save(struct capture *capture, const struct launch *launch,
     if (!why_not && folder_open(&folder, options.capture))
         test_file_write(&folder, &capture->snapshot, launch, occasion);
     if (!why_not && folder_close(&folder, occasion->name))
-        report_remark("launch %" PRIu64 " of %s is captured in %s/%s", launch->number, kernel,
-                      options.capture, occasion->name);
+        report_remark("launch %" PRIu64 " of %s is captured in %s/%s%s%s", launch->number, kernel,
+                      options.capture, occasion->name, occasion->option ? "; replay it with " : "",
+                      occasion->option ? occasion->option : "");
     else if (why_not || (why_not = folder.error))
         say_not_captured(occasion->name, launch->number, kernel, why_not);
     pool_free(&folder.pool);

@@ -232,6 +232,10 @@ static void put_heading(FILE *out, const struct snapshot *snapshot, const struct
         fputs(":\n// ", out);
         text_put(out, occasion->report);
     }
+    if (occasion->option) {
+        fputs("\n// That assertion is not in the source. Add ", out);
+        text_put(out, occasion->option);
+    }
     if (snapshot->replay.twin->table->stateful)
         fputs("\n// What earlier launches left in the program's own variables is not saved.", out);
     fputs("\n// `classert test FOLDER` runs it again. With --live, it builds the files as they are "

@@ -10,6 +10,7 @@ struct occasion {
     const char *name;   /* of the folder */
     const char *title;  /* of the test */
     const char *report; /* the fault's first line; with NULL, the launch's results are expected */
+    const char *option; /* that a replay needs for the fault to come, or NULL */
     struct location failure; /* only its files and lines */
     struct occasion *next;
 };
