@@ -94,9 +94,9 @@ struct fault {
         long long index, offset;
     } object;
 
-    /* Where two runs have left different results in `object`; otherwise all three are NULL. The
-     * fault owns none of them. */
-    const char *reference; /* as --compare has it; NULL also for --verify */
+    /* What the launch was compared with, as --compare names it; or NULL. The other two are NULL
+     * unless the two runs have left different results in `object`, and are not the fault's own. */
+    const char *reference;
     const struct differences *differences;
     const unsigned char *reference_results; /* all of the object's bytes */
 

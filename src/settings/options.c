@@ -394,7 +394,7 @@ static char *apply(struct options *options, int key, const char *text)
                                       key == PRINT_AT ? KIND_PRINT : KIND_ASSERT, text,
                                       options->folder);
     case VERIFY:
-        return references_add_original(&options->references);
+        return references_add(&options->references, "verify");
     case COMPARE:
         return add_reference(options, text);
     case RECORD:

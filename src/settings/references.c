@@ -30,13 +30,10 @@ char *references_add(struct reference **list, const char *text)
         return add(list, REFERENCE_NO_OPT, text);
     if (!strcmp(text, "rounding"))
         return add(list, REFERENCE_ROUNDING, text);
+    if (!strcmp(text, "verify"))
+        return add(list, REFERENCE_ORIGINAL, text);
     return text_format(
         "--compare: \"%s\" is none of other, no-opt, rounding, a device's P:D and a folder", text);
-}
-
-char *references_add_original(struct reference **list)
-{
-    return add(list, REFERENCE_ORIGINAL, "the original");
 }
 
 void references_free(struct reference *list)

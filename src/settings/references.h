@@ -6,7 +6,7 @@ enum reference_sort {
     REFERENCE_DEVICE,
     REFERENCE_NO_OPT,
     REFERENCE_ROUNDING,
-    REFERENCE_ORIGINAL, /* --verify */
+    REFERENCE_ORIGINAL, /* --verify, which is short for `--compare verify` */
 };
 
 struct reference {
@@ -15,9 +15,8 @@ struct reference {
     char text[]; /* as the user wrote the reference, such as "1:0" or "other" */
 };
 
-/* These return NULL, or a message to free. A reference that the list has is not added again. */
+/* Returns NULL, or a message to free. A reference that the list has is not added again. */
 char *references_add(struct reference **list, const char *text);
-char *references_add_original(struct reference **list);
 
 void references_free(struct reference *list);
 

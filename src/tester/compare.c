@@ -78,9 +78,8 @@ static void put_place(const struct comparison *comparison, size_t at)
 static void put_difference(const struct comparison *comparison, struct difference difference)
 {
     put_place(comparison, difference.at);
-    fprintf(stderr, " is %s, %s %s\n",
+    fprintf(stderr, " is %s, expected %s\n",
             number_text(difference.type, comparison->got.at + difference.at).text,
-            comparison->source,
             number_text(difference.type, comparison->wanted.at + difference.at).text);
 }
 
@@ -113,8 +112,8 @@ bool compare(const struct reader *reader, const struct comparison *comparison)
     }
     if (!wrong)
         return true;
-    reader_say(reader, "%s %s: %zu of %zu element%s differ%s%s", comparison->heading,
-               comparison->name, wrong, total, total == 1 ? "" : "s", wrong == 1 ? "s" : "",
+    reader_say(reader, "wrong values in %s: %zu of %zu element%s differ%s%s", comparison->name,
+               wrong, total, total == 1 ? "" : "s", wrong == 1 ? "s" : "",
                comparison->tolerance.any_order ? ", after sorting" : "");
     for (size_t i = 0; i < shown; i++) {
         fputs("  ", stderr);

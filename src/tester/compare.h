@@ -19,8 +19,6 @@ struct comparison {
     struct element element;
     struct tolerance tolerance;
     struct bytes got, wanted; /* of one size; they are sorted if the order does not matter */
-    const char *heading;      /* such as "wrong values in" */
-    const char *source;       /* of what is wanted, such as "expected" */
 };
 
 /* Returns whether they agree, and otherwise says how they differ. */

@@ -23,6 +23,7 @@ static ARRAY(struct expected) expected;
 static char *marks;
 static const char *test = "";
 static unsigned launch, launch_line;
+static const struct reference *noted;
 
 /* A source line is quoted without its //@ comments, or an expectation would meet itself. */
 static const char *code_of(const char *line, struct pool *pool)
@@ -146,6 +147,11 @@ static bool take(const struct fault *fault)
 {
     struct pool pool = {0};
     const char *text = text_of(fault, true, &pool);
+    if (noted && fault->reference == noted->text) {
+        builder_print(builder, text);
+        pool_free(&pool);
+        return true;
+    }
     bool wanted = meets_mark(fault, &pool);
     EACH_IN (one, expected)
         if (matches(fault, one->words, text, &pool))
@@ -167,6 +173,11 @@ void faults_start(const struct builder *files, bool strict)
     size_t count = builder->script->marks.count;
     marks = memset(must(pool_new(&builder->script->pool, count + 1)), '-', count);
     builder->device->library->take_reports(take);
+}
+
+void faults_only_note(const struct reference *reference)
+{
+    noted = reference;
 }
 
 void faults_set_launch(const char *name, unsigned number, unsigned line)

@@ -25,4 +25,7 @@ bool faults_end(struct reader *reader, bool cut_short);
 /* A character for each of the file's marks: '1' once it has been met, and '-' before. */
 char *faults_marks(void);
 
+/* A difference from this reference, which may be NULL, is shown and fails nothing. */
+void faults_only_note(const struct reference *reference);
+
 #endif

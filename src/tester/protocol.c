@@ -10,7 +10,7 @@ static const struct schema entry = STRUCT_SCHEMA(THIS, F(name), F(line), F(stage
 #define THIS struct order
 const struct schema order_schema =
     STRUCT_SCHEMA(THIS, F(path), F(device), N(flags, ARRAY_OF(schema_text)), F(live), F(strict),
-                  F(shares_results), N(entry, POINTER_TO(entry)), F(marks));
+                  F(earlier_device), N(entry, POINTER_TO(entry)), F(marks));
 #undef THIS
 
 #define THIS struct reply

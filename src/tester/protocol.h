@@ -6,9 +6,9 @@
 #include "base/messages.h"
 #include "sites/protocol.h"
 
-/* The hidden subcommand, and the descriptors that it is started with. */
+/* The hidden subcommand, and the descriptor that it is started with. */
 #define WORKER_COMMAND "test-worker"
-enum { WORKER_CHANNEL = 3, WORKER_SHARED_RESULTS };
+enum { WORKER_CHANNEL = 3 };
 
 /* One test of a file. */
 struct entry {
@@ -26,10 +26,11 @@ struct order {
     const char *path;
     const char *device; /* NULL for the usual one */
     text_array flags;
-    bool live, strict, shares_results;
+    bool live, strict;
 
-    const struct entry *entry; /* the test to run, or NULL to list them */
-    const char *marks;         /* as faults.h has them */
+    const struct entry *entry;  /* the test to run, or NULL to list them */
+    const char *earlier_device; /* the first on which the test has run, or NULL */
+    const char *marks;          /* as faults.h has them */
 };
 
 struct reply {

@@ -1,6 +1,5 @@
 #include "tester/runner.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "report/journal.h"
@@ -10,7 +9,6 @@
 #include "tester/workers.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* One file on one device. */
 struct lane {
@@ -25,7 +23,7 @@ struct file {
     struct runner *runner;
     struct script script;
     ARRAY(struct lane) lanes;
-    int shared_results;
+    const char *earlier_device; /* the first that has run the present test, or NULL */
     const char *refusal;
 };
 
@@ -69,7 +67,7 @@ static void make_lanes(struct file *file)
     char *text;
     size_t size;
     FILE *out = must(open_memstream(&text, &size));
-    fputs("--checks=all --timeout=" USUAL_TIMEOUT, out);
+    fputs("--checks=all --compare-all --timeout=" USUAL_TIMEOUT, out);
     EACH_IN (setting, file->script.settings)
         words_put(out, *setting);
     fprintf(out, " %s", runner->options);
@@ -78,10 +76,9 @@ static void make_lanes(struct file *file)
     options_start(&options, ".");
     free(options_parse_text(&options, text));
     EACH_IN (device, runner->devices)
-        *PUSH(pool, file->lanes) =
-            (struct lane){.worker = {text, options.timeout, file->shared_results},
-                          .order = {file->script.path, *device, runner->flags, runner->live,
-                                    options.strict, runner->devices.count > 1}};
+        *PUSH(pool, file->lanes) = (struct lane){
+            .worker = {text, options.timeout},
+            .order = {file->script.path, *device, runner->flags, runner->live, options.strict}};
     options_free(&options);
 }
 
@@ -92,6 +89,7 @@ static struct reply *ask(struct file *file, struct lane *lane, const struct entr
     struct pool *pool = &file->script.pool;
     const char *loss;
     lane->order.entry = entry;
+    lane->order.earlier_device = file->earlier_device;
     struct reply *reply = worker_ask(&lane->worker, &lane->order, pool, &loss);
     *output = worker_output(&lane->worker, pool);
     if (!reply) {
@@ -161,6 +159,8 @@ static void run_test(struct file *file, struct lane *lane, const struct entry *e
     tap_explain(&file->runner->tap, lane->early_output);
     tap_explain(&file->runner->tap, output);
     lane->early_output = "";
+    if (!file->earlier_device && reply && !reply->skipped && !reply->spent)
+        file->earlier_device = lane->order.device;
     lane->skipped |= reply && reply->skipped;
     schema_drop(reply);
 }
@@ -191,7 +191,8 @@ static void run_tests(struct file *file, entry_array entries)
                                     "%s: its kernels are unknown, as it was not built\n",
                                     file->script.path));
         }
-        runs &= !runner->lists && !file->refusal && !ftruncate(file->shared_results, 0);
+        runs &= !runner->lists && !file->refusal;
+        file->earlier_device = NULL;
         EACH_IN (lane, file->lanes) {
             const struct entry *own = runs ? find_entry(lane->entries, entry) : NULL;
             lane->left_out |= !runs;
@@ -245,14 +246,12 @@ static void close_lane(struct file *file, struct lane *lane)
 
 char *runner_run(struct runner *runner, const char *path)
 {
-    struct file file = {.runner = runner, .shared_results = file_in_memory("", 0)};
+    struct file file = {.runner = runner};
     script_read(&file.script, path);
     const char *mistakes = "";
     EACH_IN (mistake, file.script.mistakes)
         mistakes = pooled_format(&file.script.pool, "%s%s\n", mistakes, *mistake);
-    if (file.shared_results < 0) {
-        file.refusal = "cannot make a file in memory";
-    } else if (*mistakes) {
+    if (*mistakes) {
         fail_file(&file, NULL, mistakes);
     } else {
         make_lanes(&file);
@@ -261,7 +260,6 @@ char *runner_run(struct runner *runner, const char *path)
     EACH_IN (lane, file.lanes)
         close_lane(&file, lane);
     char *refusal = file.refusal ? must(strdup(file.refusal)) : NULL;
-    close(file.shared_results);
     script_free(&file.script);
     return refusal;
 }

@@ -174,11 +174,23 @@ static const struct directive {
     const char *word;
     void (*read)(struct reading *reading);
 } directives[] = {
-    {"test", read_test},         {"then", read_step},       {"expect", read_step},
-    {"options", read_word_line}, {"needs", read_needs},     {"except", read_needs},
-    {"here", read_mark},         {"checks", read_setting},  {"prove", read_setting},
-    {"timeout", read_setting},   {"version", read_version}, {"source", read_word_line},
-    {"live", read_word_line},    {"folder", read_folder},   {0},
+    {"test", read_test},
+    {"then", read_step},
+    {"expect", read_step},
+    {"options", read_word_line},
+    {"needs", read_needs},
+    {"except", read_needs},
+    {"here", read_mark},
+    {"checks", read_setting},
+    {"prove", read_setting},
+    {"timeout", read_setting},
+    {"version", read_version},
+    {"source", read_word_line},
+    {"live", read_word_line},
+    {"folder", read_folder},
+    {"compare", read_setting},
+    {"tolerance", read_setting},
+    {0},
 };
 
 static const struct directive *directive_of(const char *text)

@@ -20,10 +20,9 @@ struct named_buffer {
     const char *name;
     struct element element;
     const struct buffer *buffer;
-    size_t skipped;             /* of SVM: the bytes before the pointer that is passed */
-    unsigned launch;            /* counted from 1 in the test */
-    bool is_new;                /* that launch's line has made it */
-    struct tolerance tolerance; /* of its latest expectation */
+    size_t skipped;  /* of SVM: the bytes before the pointer that is passed */
+    unsigned launch; /* counted from 1 in the test */
+    bool is_new;     /* that launch's line has made it */
 };
 
 struct trial {

@@ -101,8 +101,6 @@ static void run_entry(struct trial *trial, struct builder *builder, const struct
             chosen = *test;
     run_steps(trial, &chosen);
     reader_start(&trial->reader, place);
-    if (order->shares_results && !trial->refused)
-        results_share(trial, WORKER_SHARED_RESULTS, order->device);
 }
 
 /* Returns whether the test was cut short. */
@@ -125,6 +123,7 @@ static void run_test(struct builder *builder, const struct order *order)
     const struct insight *library = builder->device->library;
     struct trial trial = {.name = order->entry->name, .device = builder->device};
     library->set_label(order->entry->name);
+    faults_only_note(library->compare_also_with(order->earlier_device));
     bool cut_short = try_entry(&trial, builder, order);
     library->end_traces();
     trial.failed |= !faults_end(&trial.reader, cut_short) || (cut_short && !trial.skipped);

@@ -21,12 +21,12 @@ enum { LAUNCH_GRACE = 10, PATIENCE_FOR_BUILDS = 600, PATIENCE_AT_EXIT = 20 };
 /* The descriptors are first moved out of the way of those that they will become. */
 static void become_worker(const struct worker *worker, int channel)
 {
-    const int from[] = {worker->output, worker->output, channel, worker->shared_results};
-    int moved[4];
+    const int from[] = {worker->output, worker->output, channel};
+    int moved[3];
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (int i = 0; i < 4; i++)
-        moved[i] = fcntl(from[i], F_DUPFD_CLOEXEC, WORKER_SHARED_RESULTS + 1);
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 3; i++)
+        moved[i] = fcntl(from[i], F_DUPFD_CLOEXEC, WORKER_CHANNEL + 1);
+    for (int i = 0; i < 3; i++)
         dup2(moved[i], STDOUT_FILENO + i);
     setenv("CLASSERT_OPTIONS", worker->options, 1);
     execl("/proc/self/exe", "classert", WORKER_COMMAND, (char *)NULL);

@@ -11,7 +11,6 @@ struct worker {
     /* The caller fills in these, and zeroes the rest. */
     const char *options; /* for CLASSERT_OPTIONS */
     double timeout;      /* of a launch, in seconds, or 0 */
-    int shared_results;
 
     pid_t process; /* 0 if it is not running */
     int channel;

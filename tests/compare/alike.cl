@@ -60,3 +60,14 @@ kernel void sees_groups(global int *out)
 {
     out[ID] = get_local_size(0) + HERE;
 }
+
+kernel void overlaps(global int *one, global int *same, global int *part, global int *none)
+{
+    one[ID] = part[ID] + !none;
+    part[ID] = same[ID] *= 2;
+}
+
+kernel void prints(global int *out)
+{
+    out[ID] += printf("printed\n") * 0;
+}

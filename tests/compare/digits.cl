@@ -67,3 +67,8 @@ kernel void agrees(global const float *in, global float *out)
         barrier(CLK_LOCAL_MEM_FENCE);
     out[ID] = limit;
 }
+
+kernel void copies(global const float *in, global float *out)
+{
+    out[ID] = -in[ID];
+}

@@ -2,6 +2,7 @@ differential_tests = \
 	tests/differential-groups.test \
 	tests/differential-harmless.test \
 	tests/differential-idioms.test \
+	tests/differential-partings.test \
 	tests/differential-traces.test
 TESTS += $(differential_tests)
 LONG_TESTS += tests/differential.test
@@ -30,6 +31,7 @@ EXTRA_DIST += \
 	tests/differential/main.py \
 	tests/differential/nonfinite.py \
 	tests/differential/overflows.py \
+	tests/differential/partings.py \
 	tests/differential/parts.py \
 	tests/differential/proofs/__init__.py \
 	tests/differential/proofs/check.py \

@@ -12,6 +12,7 @@ import hangs
 import harmless
 import nonfinite
 import overflows
+import partings
 import proofs.check
 import proofs.kernels
 import races.catalogue
@@ -107,6 +108,7 @@ FAULTY_PARTS = {
     "unwritten": seeded(unwritten.check),
     "nonfinite": seeded(nonfinite.check),
     "hangs": seeded(hangs.check),
+    "partings": seeded(partings.check),
     "races": seeded(races.check.check),
     "race-forms": lambda host, job: races.catalogue.check(host, job.name, job.prove),
     "sub-groups": seeded(sub_groups.check.check),

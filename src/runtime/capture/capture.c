@@ -102,8 +102,8 @@ static void watch(const struct fault *fault, bool is_first, void *unused)
 {
     (void)is_first;
     (void)unused;
-    const unsigned of_host = kind_bit(KIND_API) | kind_bit(KIND_HAZARD) | kind_bit(KIND_LEAK) |
-                             kind_bit(KIND_VERIFY) | kind_bit(KIND_UNCHECKED);
+    const unsigned of_host =
+        kind_bit(KIND_API) | kind_bit(KIND_HAZARD) | kind_bit(KIND_LEAK) | kind_bit(KIND_UNCHECKED);
     char name[NAME_MAX];
     name_site(fault, name);
     if (!fault->launch || kind_bit(fault->kind) & of_host || is_saved(name))
@@ -126,7 +126,8 @@ static void watch(const struct fault *fault, bool is_first, void *unused)
                                        .title = pool_adopt(&capture->pool, title),
                                        .report = pool_adopt(&capture->pool, report),
                                        .option = option ? pool_adopt(&capture->pool, option) : NULL,
-                                       .failure = failure});
+                                       .failure = failure,
+                                       .opinion = second_opinion_of(fault, &capture->pool)});
     }
     pthread_mutex_unlock(&lock);
     if (!capture)

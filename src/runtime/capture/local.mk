@@ -7,6 +7,8 @@ libclassert_la_SOURCES += \
 	src/runtime/capture/live.h \
 	src/runtime/capture/origins.c \
 	src/runtime/capture/origins.h \
+	src/runtime/capture/second_opinion.c \
+	src/runtime/capture/second_opinion.h \
 	src/runtime/capture/snapshot.c \
 	src/runtime/capture/snapshot.h \
 	src/runtime/capture/sources.c \

@@ -220,6 +220,21 @@ static void put_results(const struct writing *writing)
     }
 }
 
+static void put_other_results(const struct writing *writing, const struct second_opinion *opinion)
+{
+    size_t index = 0;
+    while (strcmp(name_of(writing, index), opinion->parameter) != 0)
+        index++;
+    const char *file = folder_format(writing->folder, "%s-there.npy", opinion->parameter);
+    folder_put_data(writing->folder, file, element_of(writing, index), opinion->results);
+    fprintf(writing->out, "//@ expect: %s=@%s", opinion->parameter, file);
+    if (opinion->within)
+        fprintf(writing->out, " within %s",
+                number_text((struct number_type){'f', 4}, &(float){(float)opinion->within}).text);
+    fputs(writing->snapshot->replay.plan->entry->reach.order_matters ? " in any order\n" : "\n",
+          writing->out);
+}
+
 static void put_heading(FILE *out, const struct snapshot *snapshot, const struct launch *launch,
                         const struct occasion *occasion)
 {
@@ -269,7 +284,8 @@ void test_file_write(struct folder *folder, struct snapshot *snapshot, const str
     if (!out)
         return;
     put_heading(out, snapshot, launch, occasion);
-    put_settings(out);
+    if (!second_opinion_put_settings(&occasion->opinion, out))
+        put_settings(out);
     units_save(folder, out, launch->command.kernel->program, snapshot->replay.twin->device,
                &occasion->failure);
     fprintf(out, "\n//@ test %s: %s", occasion->title, snapshot->replay.plan->entry->name);
@@ -281,5 +297,7 @@ void test_file_write(struct folder *folder, struct snapshot *snapshot, const str
     fputc('\n', out);
     if (!occasion->report)
         put_results(&writing);
+    if (occasion->opinion.parameter)
+        put_other_results(&writing, &occasion->opinion);
     folder_end(folder, out);
 }

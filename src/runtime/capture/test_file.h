@@ -3,6 +3,7 @@
 #define CLASSERT_RUNTIME_CAPTURE_TEST_FILE_H
 
 #include "runtime/capture/folder.h"
+#include "runtime/capture/second_opinion.h"
 #include "runtime/capture/snapshot.h"
 
 /* A reason to save a launch. */
@@ -12,6 +13,7 @@ struct occasion {
     const char *report; /* the fault's first line; with NULL, the launch's results are expected */
     const char *option; /* that a replay needs for the fault to come, or NULL */
     struct location failure; /* only its files and lines */
+    struct second_opinion opinion;
     struct occasion *next;
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/compare/compare.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "classert.h"
 #include "runtime/collect/ledger.h"
 #include "runtime/commands/waits.h"
@@ -10,6 +11,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <utlist.h>
 
 /* A launch that is to be compared, or verified. */
@@ -23,8 +25,11 @@ struct subject {
     const char *why_not_hosts;    /* NULL if `hosts` is of that launch alone */
     struct copies original;       /* what the original leaves, once that has been run */
     const char *why_not_original; /* NULL unless that has failed */
-    double seconds;               /* that the original takes */
+    int runs;                     /* of the original */
+    double seconds;               /* that its latest run took */
 };
+
+static const char has_fault[] = "it has a fault";
 
 static bool is_verifying(void)
 {
@@ -108,22 +113,23 @@ static const char *take_results(struct subject *subject, const struct launch *la
     if (subject->is_sampled)
         sampling_note_size(launch, bytes);
     return status                              ? classert_error_name(status)
-           : dirty_logs != subject->dirty_logs ? "it has a fault"
+           : dirty_logs != subject->dirty_logs ? has_fault
                                                : NULL;
 }
 
-/* This side is the original, since a twin may hide a compiler's bug. The first run may include a
- * build, and a second gives a truer time. */
-static const char *run_original(struct subject *subject)
+/* This side is the original, since a twin may hide a compiler's bug. */
+static const char *run_original(struct subject *subject, const struct reference *reference)
 {
+    /* Only a second run is sure to include no build, and a hang is told by its time. */
+    const bool needs_time = reference->sort == REFERENCE_DEVICE;
     const double surely_no_build = 0.002;
-    for (int run = 0; run < 2 && !subject->why_not_original &&
-                      (run ? subject->seconds > surely_no_build : !subject->original.at);
-         run++) {
+    while (!subject->why_not_original && (!subject->runs || (subject->runs == 1 && needs_time &&
+                                                             subject->seconds > surely_no_build))) {
         const double start = clock_seconds();
         copies_free(&subject->original);
         subject->why_not_original = replay_run(&subject->replay, NULL, &subject->original);
         subject->seconds = clock_seconds() - start;
+        subject->runs++;
     }
     return subject->why_not_original;
 }
@@ -138,7 +144,8 @@ static const char *run_comparison(struct subject *subject, struct comparison *co
     if (verifies && !comparison->can_run_here)
         return "it would print twice";
     const bool takes_hosts = verifies || !comparison->can_run_here;
-    const char *why_not = takes_hosts ? subject->why_not_hosts : run_original(subject);
+    const char *why_not =
+        takes_hosts ? subject->why_not_hosts : run_original(subject, comparison->reference);
     comparison->here = takes_hosts ? &subject->hosts : &subject->original;
     comparison->seconds_here = subject->seconds;
     return why_not ? why_not : comparison_run(comparison);
@@ -154,8 +161,11 @@ static const char *hold_against(struct subject *subject, const struct launch *la
     if (!comparison)
         return why_not ? why_not : NO_MEMORY;
     comparison->reference = reference;
+    const locale_t hosts = uselocale(text_locale());
     why_not = run_comparison(subject, comparison);
-    if (why_not && (options.verbose || comparison->is_notable))
+    uselocale(hosts);
+    const bool is_expected = options.compares_all && !verifies && why_not != has_fault;
+    if (why_not && (options.verbose || comparison->is_notable || is_expected))
         report_remark("launch %" PRIu64 " of %s is not %s%s: %s%s%s", launch->number,
                       launch->command.kernel->name, verifies ? "verified" : "compared with ",
                       verifies ? "" : reference_title(comparison), why_not,
@@ -198,6 +208,28 @@ static void end(void *state, struct launch *launch, const struct outcome *outcom
     copies_free(&subject->original);
     replay_close(&subject->replay);
     free(state);
+}
+
+const struct reference *compare_also_with(const char *device)
+{
+    /* Workers are found by their references' texts, so those are kept. */
+    static struct reference *spare, *added;
+    struct reference *known;
+    if (added) {
+        LL_DELETE(options.references, added);
+        LL_PREPEND(spare, added);
+    }
+    LL_FOREACH (options.references, known)
+        if (device && !strcmp(known->text, device))
+            return added = NULL;
+    free(device ? references_add(&spare, device) : NULL);
+    for (added = device ? spare : NULL; added && strcmp(added->text, device) != 0;)
+        added = added->next;
+    if (added) {
+        LL_DELETE(spare, added);
+        LL_APPEND(options.references, added);
+    }
+    return added;
 }
 
 const struct tool compare_tool = {begin, end};

@@ -15,4 +15,8 @@
 
 extern const struct tool compare_tool;
 
+/* For `classert test`, between launches: adds a device to the references, in place of the last that
+ * was added so. Returns the reference, or NULL if `device` is NULL or the user has named it too. */
+const struct reference *compare_also_with(const char *device);
+
 #endif

@@ -7,6 +7,7 @@
 #include "settings/references.h"
 
 #define DEPENDS_ON_ATOMICS "its results depend on the order of its atomics"
+#define MADE_FOR_THIS_DEVICE "the host has made its source for this device"
 #define DIFFERS_FROM_ITSELF "it differs from itself, as a kernel with a race may"
 
 /* One of the two ways in which the launch is run. */
@@ -45,8 +46,15 @@ const char *side_run(const struct side *side, struct copies *results);
 const char *side_repeat(const struct side *side, int runs, const struct criteria *criteria,
                         struct copies *first);
 
+/* Whether the reference is another device, and the host may have written the kernel for warps that
+ * only its own has. */
+bool may_count_on_warps(const struct comparison *comparison);
+
 /* How long a twin may take in a worker, with its build. */
 double patience_for_twin(const struct comparison *comparison);
+
+/* A fault at the kernel's name, of the kind that the reference reports. */
+struct fault comparison_fault(const struct comparison *comparison);
 
 /* Such as "1:0 (its name)" or "no-opt". */
 const char *reference_title(const struct comparison *comparison);

@@ -1,7 +1,6 @@
 #include "runtime/compare/failures.h"
 
 #include "report/build_log.h"
-#include "runtime/compare/findings.h"
 #include "runtime/objects/questions.h"
 #include "runtime/process.h"
 
@@ -52,7 +51,8 @@ static bool is_source_for_this_device(const struct comparison *comparison, const
         "order|memory_scope|generic|OpenCL C "
         "version|intel_|amd_|arm_|__nv|__builtin|__asm|#error)*";
     return has_vendors_options(comparison->replay) ||
-           (has_asked_any(features) && !fnmatch(optional, error, FNM_EXTMATCH)) ||
+           ((has_asked_any(features) || host_knows_vendor()) &&
+            !fnmatch(optional, error, FNM_EXTMATCH)) ||
            (host_has_asked(CL_DEVICE_LOCAL_MEM_SIZE) &&
             !fnmatch("*@(shared|local) @(data|memory)*", error, FNM_EXTMATCH));
 }
@@ -80,8 +80,10 @@ static const char *judge_build(struct comparison *comparison, struct fault *faul
         build_log_read(comparison->remote.reply.words,
                        comparison->replay->twin->instrumented->recipe.unit, &comparison->own.pool);
     comparison->detail = error.message;
+    if (strstr(error.message, "file not found"))
+        return "a header is not found there";
     if (is_source_for_this_device(comparison, error.message))
-        return "the host has made its source for this device";
+        return MADE_FOR_THIS_DEVICE;
     move_to(fault, comparison, error.place);
     fault->expression = "the build";
     fault_say(fault, "the program does not build on %s: %s", reference_title(comparison),
@@ -180,7 +182,9 @@ const char *failure_judge(struct comparison *comparison, const char *why_not)
     /* With no optimiser a kernel takes more of everything, which is no fault of its own. */
     if (comparison->reference->sort != REFERENCE_DEVICE || !judges[news])
         return why_not;
-    struct fault fault = launch_fault(comparison->replay, KIND_DIFFERS);
+    if (comparison->remote.was_launched && news != NEWS_REFUSED && may_count_on_warps(comparison))
+        return MADE_FOR_THIS_DEVICE;
+    struct fault fault = comparison_fault(comparison);
     why_not = judges[news](comparison, &fault);
     comparison->is_reported = !why_not;
     (why_not ? fault_free : report)(&fault);

@@ -24,14 +24,15 @@ void hunt_free(struct hunt *hunt)
     catch_free(hunt->catch);
 }
 
-static bool is_zero_at_first(const struct comparison *comparison, struct copies *results)
+static void keep_first_number(struct hunt *hunt, enum side_name side, struct copies *results)
 {
-    const struct difference *difference = &comparison->difference;
+    const struct difference *difference = &hunt->comparison->difference;
     const struct spot *spot = &difference->found.first;
     cl_int status;
     const unsigned char *bytes =
-        copies_read(results, &comparison->replay->memory.arguments[difference->argument], &status);
-    return bytes && !memcmp(bytes + spot->offset, &(uint64_t){0}, spot->type.size);
+        copies_read(results, &results->memory->arguments[difference->argument], &status);
+    if ((hunt->has_traced[side] = bytes))
+        memcpy(&hunt->traced[side], bytes + spot->offset, spot->type.size);
 }
 
 static bool trace_side(struct hunt *hunt, enum side_name name, struct traced *traced)
@@ -41,7 +42,8 @@ static bool trace_side(struct hunt *hunt, enum side_name name, struct traced *tr
     const char *why_not = side->remote ? remote_run(side->remote, side->way, side->patience,
                                                     &traced->tracing, &results)
                                        : traced_replay(traced, side->replay, 0, &results);
-    hunt->is_unwritten &= !why_not && is_zero_at_first(hunt->comparison, &results);
+    if (!why_not)
+        keep_first_number(hunt, name, &results);
     copies_free(&results);
     if (why_not)
         hunt->why_not = fault_text(&hunt->comparison->own, "%s", why_not);
@@ -234,8 +236,6 @@ static void start_at(struct hunt *hunt, struct spot spot)
     const struct comparison *comparison = hunt->comparison;
     const cl_uint argument = comparison->difference.argument;
     const struct piece *piece = comparison->replay->memory.arguments[argument].piece;
-    catch_free(hunt->catch);
-    hunt->catch = NULL;
     hunt->writers = 0;
     hunt->target = (struct target){comparison->replay->plan->entry->parameters.at[argument].name,
                                    (int64_t)spot.offset};
@@ -246,13 +246,21 @@ static void start_at(struct hunt *hunt, struct spot spot)
         hops++;
 }
 
+/* If the first element's traces show nothing, another's may. */
 void hunt_run(struct hunt *hunt)
 {
     const struct differences *found = &hunt->comparison->difference.found;
     const struct spot spots[] = {found->first, found->largest, found->last};
-    hunt->is_unwritten = true;
-    for (size_t i = 0; i < sizeof spots / sizeof *spots; i++)
-        if (!i || (spots[i].offset != spots[i - 1].offset && !hunt->why_not &&
-                   !(hunt->catch && hunt->catch->loss.parting.sort)))
-            start_at(hunt, spots[i]);
+    start_at(hunt, *spots);
+    for (size_t i = 1; i < sizeof spots / sizeof *spots && !hunt->why_not && !hunt_has_parted(hunt);
+         i++) {
+        struct hunt other = *hunt;
+        other.catch = NULL;
+        if (spots[i].offset != spots[i - 1].offset)
+            start_at(&other, spots[i]);
+        const bool is_better = hunt_has_parted(&other);
+        hunt_free(is_better ? hunt : &other);
+        if (is_better)
+            *hunt = other;
+    }
 }

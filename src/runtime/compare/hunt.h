@@ -25,12 +25,18 @@ struct hunt {
 
     struct catch *catch; /* NULL if no work-item could be traced */
     struct target target;
+    uint64_t traced[SIDES]; /* the first number that differs, as a traced run leaves its bytes */
+    bool has_traced[SIDES];
     uint64_t writers;    /* how many work-items write the element */
-    bool is_unwritten;   /* with unwritten variables zeroed, both sides leave 0 in the element */
     const char *why_not; /* why a trace could not be made, or NULL */
 };
 
 void hunt_run(struct hunt *hunt);
 void hunt_free(struct hunt *hunt);
+
+static inline bool hunt_has_parted(const struct hunt *hunt)
+{
+    return hunt->catch && hunt->catch->loss.parting.sort;
+}
 
 #endif

@@ -36,7 +36,7 @@ static const char *verify(struct comparison *comparison)
         return DEPENDS_ON_ATOMICS;
     if ((why_not = side_repeat(&original, RUNS_HERE, &comparison->criteria, &comparison->there)))
         return why_not;
-    struct fault fault = launch_fault(comparison->replay, KIND_VERIFY);
+    struct fault fault = comparison_fault(comparison);
     fault_add_difference(&fault, comparison->replay, &comparison->difference, "in the original");
     fault.expression = fault.object.name;
     fault_say(&fault, "the checked kernel and the original leave different bytes in %s",
@@ -77,6 +77,13 @@ static const char *excuse_of(const struct comparison *comparison)
     return is_packed_image(comparison) ? "an image has channels that share their bytes" : NULL;
 }
 
+static const char *repeat_here(struct comparison *comparison)
+{
+    return side_repeat(&(struct side){.replay = comparison->replay},
+                       comparison->can_run_here ? RUNS_HERE : 0, &comparison->criteria,
+                       comparison->here);
+}
+
 static const char *compare_builds(struct comparison *comparison)
 {
     const struct kernel_entry *entry = comparison->replay->plan->entry;
@@ -94,8 +101,7 @@ static const char *compare_builds(struct comparison *comparison)
     /* Such a kernel is expected to differ from itself. The verdict then asks for more. */
     if (entry->reach.order_matters)
         return hunt_between(comparison, here, there);
-    if ((why_not = side_repeat(&here, comparison->can_run_here ? RUNS_HERE : 0,
-                               &comparison->criteria, comparison->here)) ||
+    if ((why_not = repeat_here(comparison)) ||
         (entry->has_reals && options.tolerance && (why_not = noise_explain(comparison))) ||
         !comparison->difference.found.count ||
         (why_not = side_repeat(&there, RUNS_THERE, &comparison->criteria, &comparison->there)))
@@ -120,8 +126,11 @@ static const char *compare_roundings(struct comparison *comparison)
         return DEPENDS_ON_ATOMICS;
     struct side quiet = noisy;
     quiet.way.noise = 0;
-    why_not = side_repeat(&noisy, RUNS_THERE, &comparison->criteria, &comparison->there);
-    return why_not ? why_not : hunt_between(comparison, quiet, noisy);
+    if ((why_not = repeat_here(comparison)))
+        return why_not;
+    if (!side_repeat(&quiet, 1, &comparison->criteria, &comparison->there))
+        return "it differs even with the usual rounding; try --verify";
+    return hunt_between(comparison, quiet, noisy);
 }
 
 const char *comparison_run(struct comparison *comparison)

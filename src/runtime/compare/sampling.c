@@ -12,6 +12,10 @@
 /* A kernel's first launches are all compared, for as long as they stay within both limits. */
 enum { MOST_FIRST_LAUNCHES = 32, MOST_FIRST_BYTES = 16 << 20 };
 
+/* Once the whole process has compared this much, each launch counting for a megabyte more, it only
+ * compares each kernel's launches 1, 16, 256 and so on. */
+enum { MOST_MEGABYTES = 512 };
+
 /* A fault often shows only for one range, such as that of the last tile. */
 enum { REMEMBERED_RANGES = 16 };
 
@@ -29,6 +33,7 @@ struct samples {
 
 PROCESS_LOCK(lock);
 static struct set *kernels;
+static uint64_t megabytes;
 
 /* Some hosts make a kernel object for each launch. This needs the lock. */
 static struct samples *samples_of(const struct launch *launch)
@@ -65,8 +70,12 @@ bool sampling_chooses(const struct launch *launch)
     pthread_mutex_lock(&lock);
     struct samples *samples = samples_of(launch);
     const uint64_t number = samples ? ++samples->launches : 1;
-    const bool is_chosen = !samples || has_new_range(samples, launch) || !(number & (number - 1)) ||
-                           (number < MOST_FIRST_LAUNCHES && samples->bytes < MOST_FIRST_BYTES);
+    const bool is_power = !(number & (number - 1));
+    const bool is_chosen =
+        !samples || megabytes >= MOST_MEGABYTES
+            ? is_power && __builtin_ctzll(number) % 4 == 0
+            : has_new_range(samples, launch) || is_power ||
+                  (number < MOST_FIRST_LAUNCHES && samples->bytes < MOST_FIRST_BYTES);
     pthread_mutex_unlock(&lock);
     return is_chosen;
 }
@@ -77,6 +86,7 @@ void sampling_note_size(const struct launch *launch, size_t bytes)
     struct samples *samples = samples_of(launch);
     if (samples)
         samples->bytes += bytes;
+    megabytes += 1 + (bytes >> 20);
     pthread_mutex_unlock(&lock);
 }
 

@@ -143,6 +143,37 @@ static void describe_parting(struct fault *fault, const struct hunt *hunt)
     add_way_there(fault, hunt);
 }
 
+static bool is_alike_when_traced(const struct hunt *hunt)
+{
+    return hunt->has_traced[HERE] && hunt->has_traced[THERE] &&
+           hunt->traced[HERE] == hunt->traced[THERE];
+}
+
+static void add_why_not_shown(struct fault *fault, const struct hunt *hunt)
+{
+    const struct difference *difference = &hunt->comparison->difference;
+    const struct spot first = difference->found.first;
+    if (hunt->why_not)
+        fault_note(fault, "no trace could show where: %s", hunt->why_not);
+    else if (is_alike_when_traced(hunt))
+        fault_note(fault,
+                   "no trace shows where, since %s = %s on both sides when traced. Tracing can "
+                   "hide a compiler's bug, and it zeroes unwritten variables",
+                   spot_name(fault, hunt->comparison->replay, difference, first),
+                   number_text(first.type, &hunt->traced[HERE]).text);
+    else if (!hunt->catch)
+        fault_note(fault, "no trace shows where, since no work-item is seen to write the element");
+    else if (hunt->writers > 1)
+        fault_note(
+            fault,
+            "no trace shows where: %" PRIu64
+            " work-items write the element, and those that were traced are alike on both sides",
+            hunt->writers);
+    else
+        fault_note(fault, "no trace shows where: the work-item's steps are alike on both sides, as "
+                          "far as its trace has room for them");
+}
+
 static void describe_store(struct fault *fault, const struct hunt *hunt)
 {
     const struct comparison *comparison = hunt->comparison;
@@ -158,19 +189,7 @@ static void describe_store(struct fault *fault, const struct hunt *hunt)
     else
         fault_say(fault, "%s leave different results in %s", subject_of(fault, comparison),
                   target.object);
-    if (hunt->why_not)
-        fault_note(fault, "no trace could show where: %s", hunt->why_not);
-    else if (!hunt->catch)
-        fault_note(fault, "no trace shows where, since no work-item is seen to write the element");
-    else if (hunt->writers > 1)
-        fault_note(fault,
-                   "no trace shows where: %" PRIu64
-                   " work-items write the element, and one of them is alike on both sides",
-                   hunt->writers);
-    else
-        fault_note(fault,
-                   "no trace shows where: traced, the work-item is alike on both sides. A "
-                   "compiler's bug may go away like that, and so does an unwritten variable");
+    add_why_not_shown(fault, hunt);
     if (!fault->expression)
         fault->expression = fault_text(fault, "%s", target.object);
 }
@@ -186,8 +205,8 @@ static bool has_lost_digits(const struct hunt *hunt)
                                                             : is_widespread || is_sudden;
 }
 
-/* With atomics in another order, only a statement that makes different results of the same inputs
- * shows a fault. */
+/* With atomics in another order, or without the warps that a host counts on, only a statement that
+ * makes different results of the same inputs shows a fault. */
 static const char *excuse_of(const struct hunt *hunt)
 {
     const struct parting parting = hunt->catch ? hunt->catch->loss.parting : (struct parting){0};
@@ -195,9 +214,11 @@ static const char *excuse_of(const struct hunt *hunt)
                             parting.is_exact && parting.at[HERE].step && parting.at[THERE].step;
     if (hunt->comparison->replay->plan->entry->reach.order_matters && !is_certain)
         return DEPENDS_ON_ATOMICS;
+    if (may_count_on_warps(hunt->comparison) && !is_certain)
+        return MADE_FOR_THIS_DEVICE;
     if (parting.sort == PARTS_AT_SUB_GROUP)
         return "its results depend on the size of its sub-groups";
-    if (!parting.sort && hunt->is_unwritten &&
+    if (!parting.sort && is_alike_when_traced(hunt) && !hunt->traced[HERE] &&
         !element_is_number(hunt->comparison->difference.pair.element))
         return "it stores a member or a lane that it has not written";
     return NULL;
@@ -209,12 +230,10 @@ const char *verdict_give(struct hunt *hunt)
     const char *excuse = excuse_of(hunt);
     if (excuse || (comparison->reference->sort == REFERENCE_ROUNDING && !has_lost_digits(hunt)))
         return excuse;
-    struct fault fault = launch_fault(comparison->replay, KIND_DIFFERS);
-    (hunt->catch && hunt->catch->loss.parting.sort ? describe_parting : describe_store)(&fault,
-                                                                                        hunt);
+    struct fault fault = comparison_fault(comparison);
+    (hunt_has_parted(hunt) ? describe_parting : describe_store)(&fault, hunt);
     fault_add_difference(&fault, comparison->replay, &comparison->difference,
                          there_for(comparison));
-    fault.reference = comparison->reference->text;
     comparison->is_reported = true;
     report(&fault);
     return NULL;

@@ -1,6 +1,7 @@
 #include "runtime/intercept/insight.h"
 
 #include "classert.h"
+#include "runtime/compare/compare.h"
 #include "runtime/prepare/programs.h"
 #include "runtime/trace/chosen.h"
 
@@ -15,4 +16,4 @@ static const struct instrumented *unit_of(cl_program handle, const char *kernel)
 }
 
 __attribute__((visibility("default"))) const struct insight classert_private_insight = {
-    report_set_taker, classert_set_label, chosen_traces_restart, unit_of};
+    report_set_taker, classert_set_label, chosen_traces_restart, compare_also_with, unit_of};

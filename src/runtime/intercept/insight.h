@@ -12,6 +12,7 @@ struct insight {
     void (*take_reports)(report_taker *taker);
     void (*set_label)(const char *text);
     void (*end_traces)(void); /* at the end of a test, whose launches --trace counts from 1 */
+    const struct reference *(*compare_also_with)(const char *device);
 
     /* The unit that has this kernel; or else, and for NULL, the first unit. NULL if it has none. */
     const struct instrumented *(*unit_of)(cl_program program, const char *kernel);

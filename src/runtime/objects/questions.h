@@ -9,6 +9,9 @@
 void questions_note(cl_uint name);
 bool host_has_asked(cl_uint name);
 
+/* Whether the host has asked what only one vendor's devices tell, such as the size of a warp. */
+bool host_knows_vendor(void);
+
 cl_int hook_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device,
                                        cl_kernel_work_group_info name, size_t size, void *value,
                                        size_t *size_ret);

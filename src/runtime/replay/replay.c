@@ -151,9 +151,13 @@ static const char *enqueue_with(struct launch *again, struct rerun *twin,
     ledger_prepare_log(again->command.ledger);
     pthread_mutex_lock(&kernel->lock);
     struct argument *hosts = arguments_swap(kernel, arguments);
-    const char *why_not = twin ? enqueue_as_twin(again, twin) : enqueue_as_original(again);
+    const char *why_not = twin ? enqueue_as_twin(again, twin) : NULL;
+    /* A twin whose guards are all proved does not run. */
+    const bool is_original = !twin || (!why_not && !twin->outcome.twin_ran);
+    if (is_original)
+        why_not = enqueue_as_original(again);
     arguments_swap(kernel, hosts);
-    if (!twin)
+    if (is_original)
         arguments_pass(kernel, &(struct instance){.handle = kernel->handle});
     pthread_mutex_unlock(&kernel->lock);
     return why_not;

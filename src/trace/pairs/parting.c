@@ -41,7 +41,7 @@ static void take_in(struct search *search, struct inputs *inputs, struct contras
 {
     inputs->error = fmax(inputs->error, contrast.error);
     inputs->size = fmax(inputs->size, contrast.size);
-    search->is_exact &= !contrast.error;
+    search->is_exact &= !contrast.step;
 }
 
 /* Two values differ, and these steps made them. That is news only if one of the steps has no
@@ -126,6 +126,7 @@ static struct parting examine_value(struct search *search, struct moment here, s
             return parting;
     }
     const struct contrast contrast = contrast_of(here, there, search->tolerance);
+    search->is_exact &= !contrast.step;
     if (is_atomic && !search->sees_atomics)
         return nowhere;
     const struct moment returns[] = {return_before(here), return_before(there)};

@@ -15,7 +15,7 @@ struct parting {
         PARTS_AT_SUB_GROUP /* the devices cut a work-group into different sub-groups */
     } sort;
     struct moment at[SIDES]; /* one side has no step if only the other has the statement */
-    bool is_exact;           /* no value had differed before, even in a last bit */
+    bool is_exact;           /* no floating-point value has come up, so rounding has no part */
 };
 
 /* The element whose difference is to be explained. */
