@@ -96,16 +96,22 @@ static void remember_busy(const struct binding *binding)
     free(key);
 }
 
+static bool suits(const struct form *form, const uint8_t wanted[KIND_COUNT])
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (checks_common_setting(kind, form->settings[kind], wanted[kind]) != form->settings[kind])
+            return false;
+    return true;
+}
+
 static bool serves(const struct variant *variant, const struct binding *binding)
 {
+    const struct choice *choice = &binding->choice;
     for (size_t word = 0; word < binding->twin->proof_words; word++)
         if (variant->proofs[word] & ~binding->proofs[word])
             return false;
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (checks_common_setting(kind, variant->form.settings[kind],
-                                  binding->choice.settings[kind]) != variant->form.settings[kind])
-            return false;
-    return variant->program && variant->form.registers == binding->choice.registers;
+    return variant->program && variant->form.registers == choice->registers &&
+           (suits(&variant->form, choice->settings) || suits(&variant->form, choice->untried));
 }
 
 static double variant_loses(const struct variant *variant, const struct binding *binding)

@@ -144,6 +144,16 @@ static void evaluate_or_recall(const struct launch *launch)
     }
 }
 
+static void choose_settings(const struct launch *launch)
+{
+    struct binding *binding = launch->binding;
+    const unsigned clean = binding->trial.clean;
+    binding->trial.clean = 0;
+    checks_choose_settings(launch, binding->choice.untried);
+    binding->trial.clean = clean;
+    checks_choose_settings(launch, binding->choice.settings);
+}
+
 static void prove(const struct launch *launch, bool foresees)
 {
     struct binding *binding = launch->binding;
@@ -164,7 +174,7 @@ static void prove(const struct launch *launch, bool foresees)
     binding->all_proved =
         !keeps_all && plan_conclude(binding->plan, binding->trial.clean, binding->proofs);
     if (!binding->twin->table->stateful)
-        checks_choose_settings(launch, binding->choice.settings);
+        choose_settings(launch);
 }
 
 static bool needs_twin(const struct binding *binding)

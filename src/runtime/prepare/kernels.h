@@ -63,6 +63,7 @@ struct instance {
 /* What runs launches of one shape. launch/choice.h says how it is chosen. */
 struct choice {
     uint8_t settings[KIND_COUNT];  /* the settings that the checks would like */
+    uint8_t untried[KIND_COUNT];   /* and those that they liked before the trial */
     unsigned registers;            /* a limit that the launch has turned out to need, or 0 */
     const struct variant *variant; /* NULL until one is chosen */
     cl_int failure;                /* the error with which the variant cannot be launched, or 0 */

@@ -8,15 +8,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
 enum { MOST_COPIES = 8192, SMALL = 1 << 20, LAUNCHES_BEFORE_LARGE_REVIEW = 16 };
 
-/* A read of a whole shadow. The shadow and the read's callback each hold it. */
+/* A read of a whole shadow, which some thread is making without the lock. */
 struct review {
-    atomic_int holders;
-    atomic_bool all_written;
-    size_t size;
-    unsigned char *bytes;
+    struct shadow *shadow; /* NULL once the bytes that are read may be out of date */
 };
 
 struct shadow {
@@ -26,20 +24,29 @@ struct shadow {
     struct spans written; /* by the host, since `buffer` was last brought up to date */
 
     cl_mem buffer;
+    size_t size;
     cl_context context;
     cl_device_id device;
     cl_event ready;                 /* of our last command on `buffer`, or NULL */
     uint64_t launches, reviewed_at; /* the second is the count of launches at the last review */
     struct review *review;
+    cl_command_queue due_on;    /* the queue whose next wait is followed by a review, or NULL */
+    struct shadow *prev, *next; /* in the list `due`, with `due_on` */
 };
 
 PROCESS_LOCK(lock);
 static atomic_bool svm_ended, all_ended;
+static struct shadow *due;
 
-static void review_drop(struct review *review)
+/* A review that began before unwritten bytes came in says nothing. */
+static void forget_review(struct shadow *shadow)
 {
-    if (review && !--review->holders)
-        free(review);
+    if (shadow->review)
+        shadow->review->shadow = NULL;
+    if (shadow->due_on)
+        DL_DELETE(due, shadow);
+    shadow->review = NULL;
+    shadow->due_on = NULL;
 }
 
 static void set_ready(struct shadow *shadow, cl_event event)
@@ -52,7 +59,7 @@ static void set_ready(struct shadow *shadow, cl_event event)
 static void count_as_written(struct shadow *shadow)
 {
     set_ready(shadow, NULL);
-    review_drop(shadow->review);
+    forget_review(shadow);
     spans_clear(&shadow->written);
     if (shadow->buffer) {
         next.clReleaseMemObject(shadow->buffer);
@@ -65,7 +72,9 @@ static void count_as_written(struct shadow *shadow)
 
 static void end_shadow(struct attachment *attachment)
 {
+    pthread_mutex_lock(&lock);
     count_as_written((struct shadow *)attachment);
+    pthread_mutex_unlock(&lock);
     free(attachment);
 }
 
@@ -111,8 +120,7 @@ static struct shadow *shadow_of(struct storage *storage)
     all_ended |= !shadow;
     if (!shadow || !shadow->is_followed || all_ended || (root->is_svm && svm_ended))
         return NULL;
-    if (shadow->review && shadow->review->all_written)
-        count_as_written(shadow);
+
     return shadow;
 }
 
@@ -223,6 +231,7 @@ static bool bring_up_to_date(struct shadow *shadow, uint64_t size, struct shadow
             return false;
         context_add_own(shadow->context = context);
         shadow->device = device;
+        shadow->size = size;
         *status = fill(shadow, turn.queue, (struct span){0, size}, shadow->starts_written);
     } else if (has_work && turn.waits) {
         *status = next.clEnqueueBarrierWithWaitList(turn.queue, turn.waits, turn.wait_list, NULL);
@@ -235,13 +244,6 @@ static bool bring_up_to_date(struct shadow *shadow, uint64_t size, struct shadow
     if (!*status && has_work)
         *status = next.clFlush(turn.queue);
     return !*status;
-}
-
-/* A review that began before unwritten bytes came in says nothing. */
-static void forget_review(struct shadow *shadow)
-{
-    review_drop(shadow->review);
-    shadow->review = NULL;
 }
 
 cl_mem shadow_take(struct storage *storage, struct shadow_turn turn, bool takes_copies,
@@ -318,36 +320,6 @@ void shadow_note_copy(const struct area *from, const struct area *to, struct sha
     pthread_mutex_unlock(&lock);
 }
 
-static void CL_CALLBACK end_review(cl_event event, cl_int state, void *data)
-{
-    (void)event;
-    struct review *review = data;
-    const unsigned char *bytes = review->bytes;
-    review->all_written =
-        state == CL_COMPLETE && !*bytes && !memcmp(bytes, bytes + 1, review->size - 1);
-    free(review->bytes);
-    review_drop(review);
-}
-
-static void start_review(struct shadow *shadow, size_t size, cl_command_queue queue)
-{
-    struct review *review = malloc(sizeof *review);
-    unsigned char *bytes = malloc(size);
-    cl_event done;
-    if (!review || !bytes || next.clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL) ||
-        next.clEnqueueReadBuffer(queue, shadow->buffer, CL_FALSE, 0, size, bytes, 0, NULL, &done)) {
-        free(review);
-        free(bytes);
-        return;
-    }
-    *review = (struct review){.holders = 2, .size = size, .bytes = bytes};
-    forget_review(shadow);
-    shadow->review = review;
-    /* If this fails, the read may be under way, so its memory can never be freed. */
-    next.clSetEventCallback(done, CL_COMPLETE, end_review, review);
-    next.clReleaseEvent(done);
-}
-
 /* Reviews may take a twentieth of the process's time, and a little more at first. A host that makes
  * new buffers for each step would otherwise do little else. This needs the lock. */
 static bool can_afford_review(uint64_t size)
@@ -361,24 +333,51 @@ static bool can_afford_review(uint64_t size)
     return true;
 }
 
-/* Ever more rarely, so that a buffer which is never filled costs little. A large one first has to
- * show that it is no temporary. */
-static bool is_review_due(const struct shadow *shadow, uint64_t size)
-{
-    return shadow->launches >= 2 * shadow->reviewed_at &&
-           (size <= SMALL || shadow->launches >= LAUNCHES_BEFORE_LARGE_REVIEW) &&
-           (!shadow->review || shadow->review->holders == 1);
-}
-
-void shadow_review(struct storage *storage, cl_command_queue queue)
+/* Reviews come ever more rarely, so that a buffer which is never filled costs little. A large one
+ * first has to show that it is no temporary. */
+void shadow_note_launch(struct storage *storage, cl_command_queue queue)
 {
     pthread_mutex_lock(&lock);
     struct shadow *shadow = shadow_of(storage);
-    if (shadow && shadow->buffer && ++shadow->launches &&
-        is_review_due(shadow, storage->root->size) && !user_events_may_block(UINT64_MAX) &&
-        can_afford_review(storage->root->size)) {
-        shadow->reviewed_at = shadow->launches;
-        start_review(shadow, storage->root->size, queue);
+    if (shadow && shadow->buffer && ++shadow->launches >= 2 * shadow->reviewed_at &&
+        (shadow->size <= SMALL || shadow->launches >= LAUNCHES_BEFORE_LARGE_REVIEW)) {
+        forget_review(shadow);
+        shadow->due_on = queue;
+        DL_APPEND(due, shadow);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* This lets go of the lock meanwhile. */
+static void review(struct shadow *shadow, cl_command_queue queue)
+{
+    struct review own = {shadow};
+    cl_mem buffer = shadow->buffer;
+    const size_t size = shadow->size;
+    forget_review(shadow);
+    shadow->review = &own;
+    shadow->reviewed_at = shadow->launches;
+    next.clRetainMemObject(buffer);
+    pthread_mutex_unlock(&lock);
+    unsigned char *bytes = malloc(size);
+    const bool all_written =
+        bytes && !next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL) &&
+        !*bytes && !memcmp(bytes, bytes + 1, size - 1);
+    free(bytes);
+    next.clReleaseMemObject(buffer);
+    pthread_mutex_lock(&lock);
+    if (own.shadow)
+        (all_written ? count_as_written : forget_review)(own.shadow);
+}
+
+void shadows_review(cl_command_queue queue)
+{
+    pthread_mutex_lock(&lock);
+    for (struct shadow *shadow; !user_events_may_block(UINT64_MAX);) {
+        DL_SEARCH_SCALAR(due, shadow, due_on, queue);
+        if (!shadow || !can_afford_review(shadow->size))
+            break;
+        review(shadow, queue);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -35,7 +35,11 @@ bool shadow_may_be_unwritten(struct storage *storage);
 cl_mem shadow_take(struct storage *storage, struct shadow_turn turn, bool takes_copies,
                    cl_int *status);
 
-/* Call this after a launch that had the shadow. Now and then it looks whether that is all zero. */
-void shadow_review(struct storage *storage, cl_command_queue queue);
+/* Call this after a launch that had the shadow. */
+void shadow_note_launch(struct storage *storage, cl_command_queue queue);
+
+/* Now and then, looks whether the shadows of the queue's launches are all zero. That blocks
+ * (quirks.h: PAGEABLE READ), so call it only when the host has just waited for all of the queue. */
+void shadows_review(cl_command_queue queue);
 
 #endif

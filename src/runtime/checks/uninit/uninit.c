@@ -7,6 +7,7 @@
 #include "runtime/checks/checks.h"
 #include "runtime/checks/uninit/shadow.h"
 #include "runtime/collect/ledger.h"
+#include "runtime/process.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,13 @@ struct given_shadow {
     cl_ulong start;
 };
 
+static bool has_drained_queue(const struct command *command)
+{
+    return command->ledger && command->action != ACTION_WAIT_FOR_EVENT &&
+           (command->wait == WAIT_FOR_ALL ||
+            (command->wait == WAIT && !command->ledger->out_of_order));
+}
+
 static void see_command(const struct command *command, cl_int status)
 {
     if (status)
@@ -28,6 +36,8 @@ static void see_command(const struct command *command, cl_int status)
     /* We cannot see which of the bytes that it maps for writing the host does write. */
     if (command->action == ACTION_FILL || command->action == ACTION_MAP)
         shadow_note_write(&command->to);
+    if (has_drained_queue(command) && !must_not_block)
+        shadows_review(command->queue);
     if (command->action != ACTION_NATIVE)
         return;
     for (cl_uint i = 0; i < command->object_count; i++)
@@ -233,7 +243,7 @@ static void end_launch(struct launch *launch, bool enqueued, bool followed)
         if (storage && !followed && !(storage->flags & CL_MEM_READ_ONLY))
             shadow_drop(storage);
         else if (enqueued && buffer)
-            shadow_review(storage, launch->command.queue);
+            shadow_note_launch(storage, launch->command.queue);
         if (buffer)
             next.clReleaseMemObject(buffer);
     }
