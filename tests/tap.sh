@@ -67,6 +67,13 @@ usual_loader() {
     ldd "$launch" | sed -n 's/.*libOpenCL.so.1 => \(.*\) (0x.*/\1/p'
 }
 
+# Where the usual loader has no layers, the path of one that has; otherwise nothing.
+spare_loader() {
+    grep -q OPENCL_LAYERS "$(usual_loader)" && return
+    PATH=$PATH:/sbin ldconfig -p | sed -n 's/.*libOpenCL.so.1 .*64.* => //p' |
+        xargs grep -l OPENCL_LAYERS | head -n 1
+}
+
 done_testing() {
     echo "1..$tap_count"
 }

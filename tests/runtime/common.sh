@@ -39,13 +39,6 @@ play() {
     relay_scene "$@"
 }
 
-# Where the usual loader has no layers, the path of one that has; otherwise nothing.
-spare_loader() {
-    grep -q OPENCL_LAYERS "$(usual_loader)" && return
-    PATH=$PATH:/sbin ldconfig -p | sed -n 's/.*libOpenCL.so.1 .*64.* => //p' |
-        xargs grep -l OPENCL_LAYERS | head -n 1
-}
-
 # The same, with the mock between classert and the driver. It is a layer, so where the usual loader
 # has none, the host gets another.
 checked_on_mock() {
