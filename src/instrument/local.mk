@@ -195,7 +195,7 @@ libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -
 
 # Each becomes the string device_NAME.
 device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
-	peers_state peers uninit_state uninit nan_state nan trace_state trace rounding_state rounding
+	intel_builtins peers_state peers uninit_state uninit nan_state nan trace_state trace rounding_state rounding
 device_first = src/sites/layout.h OpenCL/quirks.cl
 device_core = OpenCL/pictures.cl OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
 device_loops = OpenCL/loops.cl
@@ -203,6 +203,7 @@ device_overflow = OpenCL/overflow.cl
 device_hang = OpenCL/hang/layout.h OpenCL/hang/hang.cl
 device_events_state = OpenCL/events/state.cl
 device_events = OpenCL/events/events.cl
+device_intel_builtins = OpenCL/intel_builtins.cl
 device_peers_state = OpenCL/peers/state.cl
 device_peers = OpenCL/peers/peers.cl
 device_votes_state = OpenCL/votes/state.cl

@@ -47,6 +47,7 @@ kernel_tests = \
 	tests/kernels/samplers.cl \
 	tests/kernels/sub-group-barriers.cl \
 	tests/kernels/sub-group-bounds.cl \
+	tests/kernels/sub-group-forms.cl \
 	tests/kernels/sub-group-races.cl \
 	tests/kernels/sub-group-uninit.cl \
 	tests/kernels/sub-groups.cl \

@@ -64,7 +64,7 @@ KERNEL void drops(global int *out, global int *first)
     out[LANE] = LANE ? before : 0;
     out[8 + LANE] = select(0, before, LANE);
     out[16 + LANE] = before * keeps + (before & -keeps) + mad24(before, keeps, 1);
-    out[24 + LANE] = !LANE || before != LANE;
+    out[24 + LANE] = (!LANE || before != LANE) + (!LANE | before != LANE);
     for (int distance = 4; distance; distance /= 2)
         sum += sub_group_shuffle(sum, LANE + distance);
     out[32 + LANE] = sub_group_broadcast(sum, 0);
@@ -104,6 +104,13 @@ KERNEL void copy(global const uint *in, global uint *out, int shift)
 {
     int start = 16 * get_sub_group_id();
     intel_sub_group_block_write2(out + start + shift, intel_sub_group_block_read2(in + start));
+}
+
+// Its start is in the buffer, which must not be taken for a proof.
+//@ test a block at a known place: known_place 8/8 in=zero[15] out=zero[8]
+KERNEL void known_place(global const uint *in, global uint *out)
+{
+    out[get_local_id(0)] = intel_sub_group_block_read(in + 8); //@ here: bounds "read: in[8]" count=8
 }
 
 //@ needs: cl_khr_subgroup_shuffle_relative cl_khr_subgroup_non_uniform_arithmetic

@@ -1,11 +1,12 @@
 #include "instrument/frontend/dialect.h"
 
+#include "generated/device.h"
 #include "instrument/frontend/assembly.h"
 #include "instrument/model/types.h"
 
 #include <string.h>
 
-enum widening { GNU = 1, FEATURES = 2, BUILTINS = 4, PTX = 8 };
+enum widening { GNU = 1, FEATURES = 2, BUILTINS = 4, PTX = 8, INTEL = 16 };
 
 static const struct {
     enum widening widening; /* 0 for every dialect */
@@ -23,12 +24,19 @@ static const struct {
     {FEATURES, {"-cl-std=CL2.0", "-Xclang", "-cl-ext=+cl_khr_fp16"}},
     /* Vendors' built-ins are only in the full header, which is much slower to parse. */
     {BUILTINS, {"-cl-no-stdinc", "-Xclang", "-finclude-default-header", "-ferror-limit=0"}},
+    {INTEL, {"-include", "/classert/intel.h"}},
     /* Clang knows the __nvvm_* built-ins only on NVIDIA's target, and by generation. */
     {PTX, {"-march=sm_86", "-Xclang", "-target-feature", "-Xclang", "+ptx75"}},
 };
 
-static const unsigned dialects[] = {
-    0, GNU, GNU | FEATURES, GNU | PTX, GNU | FEATURES | PTX, BUILTINS, GNU | FEATURES | BUILTINS};
+static const unsigned dialects[] = {0,
+                                    GNU,
+                                    GNU | FEATURES,
+                                    GNU | PTX,
+                                    GNU | FEATURES | PTX,
+                                    BUILTINS,
+                                    BUILTINS | INTEL,
+                                    GNU | FEATURES | BUILTINS};
 
 /* The markers that assert.cl leaves. Clang allows variadic functions whose names start with __. */
 static const char markers[] = "void __classert_assert(__constant char *, ...);"
@@ -59,12 +67,14 @@ static CXTranslationUnit run_libclang(const struct unit *unit, text_array langua
         for (const char *const *option = choices[i].options;
              *option && !(choices[i].widening & ~dialect); option++)
             list_add(&options, *option);
-    struct CXUnsavedFile files[] = {{"/classert/unit.cl", text, unit->size},
-                                    {"/classert/markers.h", markers, sizeof markers - 1}};
+    struct CXUnsavedFile files[] = {
+        {"/classert/unit.cl", text, unit->size},
+        {"/classert/markers.h", markers, sizeof markers - 1},
+        {"/classert/intel.h", device_intel_builtins, strlen(device_intel_builtins)}};
     CXTranslationUnit parsed;
     if (clang_parseTranslationUnit2(clang_createIndex(0, 0), files[0].Filename,
-                                    (const char **)options.items, (int)options.count, files, 2, 0,
-                                    &parsed))
+                                    (const char **)options.items, (int)options.count, files,
+                                    sizeof files / sizeof *files, 0, &parsed))
         give_up("libclang failed on the source");
     return parsed;
 }

@@ -55,7 +55,7 @@ uint32_t touch_extent(const struct touch *touch)
 {
     uint32_t bytes = term_constant(touch->bytes);
     if (!touch->count)
-        return touch->rows ? term_any(NULL) : bytes;
+        return touch->rows ? term_of(TERM_WILD, 0, 0, 0) : bytes;
     uint32_t one = term_constant(1),
              last = term_of(TERM_SUBTRACT, value_of(touch->count)->term, one, 0);
     if (touch->step)

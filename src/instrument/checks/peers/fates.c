@@ -39,7 +39,8 @@ static bool passes(struct fate *fate, const struct node *user, const struct node
     case NODE_SWIZZLE:
         return true;
     case NODE_BINARY:
-        return !node_op_is(user, "* &") || passes_factor(fate, other_operand(user, value));
+        return node_op_is(user, "* &") ? passes_factor(fate, other_operand(user, value))
+                                       : !node_op_is(user, "|");
     case NODE_COMMA:
         return value == operand(user, 1);
     case NODE_CONDITIONAL:
@@ -85,7 +86,7 @@ struct fate fate_of(struct function *function, struct node *value)
     if (user->form == NODE_RETURN)
         return kept_in(fate, &function->result, true);
     if (target &&
-        (value != last_operand(user) || user->form == NODE_STEP || node_op_is(user, "&=")))
+        (value != last_operand(user) || user->form == NODE_STEP || node_op_is(user, "*= &= |=")))
         return fate;
     if (variable)
         return kept_in(fate, variable, variable_is_followed(variable));

@@ -2,6 +2,7 @@
 
 #include "generated/device.h"
 #include "instrument/analysis/data_free.h"
+#include "instrument/analysis/statements.h"
 #include "sites/layout.h"
 
 static struct node_notes {
@@ -148,18 +149,19 @@ static struct fate fate_of_source(struct function *function, struct node *node)
 }
 
 /* The variable that a node gives a new value to, in whole or in part; or NULL. */
-static struct variable *variable_set_by(struct function *function, struct node *node)
+static struct variable *variable_set_by(const struct program *program, struct function *function,
+                                        struct node *node)
 {
     if (target_of(node))
         return node->form == NODE_STEP ? NULL : path_of(target_of(node)).variable;
-    if (!node->parent || node->form == NODE_LIST || !type_is_number(node->type))
+    if (!node->parent || program->unit->text[node->start] == '{' || !type_is_number(node->type))
         return NULL;
     return node->parent->form == NODE_RETURN    ? &function->result
            : node->parent->form == NODE_DECLARE ? node->parent->variable
                                                 : NULL;
 }
 
-static void follow_lacks(struct function *function)
+static void follow_lacks(const struct program *program, struct function *function)
 {
     struct list nodes = node_walk(function->body),
                 *holders = &holders_by_function[function->number];
@@ -177,9 +179,11 @@ static void follow_lacks(struct function *function)
                 guard_add(function, node, &method, NULL);
         }
     }
-    EACH (struct node, node, nodes)
-        if (holders->count && holds_lack(function, variable_set_by(function, node)))
-            notes_of(node)->sets = variable_set_by(function, node);
+    EACH (struct node, node, nodes) {
+        struct variable *variable =
+            holders->count ? variable_set_by(program, function, node) : NULL;
+        notes_of(node)->sets = holds_lack(function, variable) ? variable : NULL;
+    }
 }
 
 static bool plan(struct program *program)
@@ -196,7 +200,7 @@ static bool plan(struct program *program)
     holders_by_function = arena_new(program->functions.count * sizeof *holders_by_function);
     EACH (struct function, function, program->reached)
         if (checks_have(program, KIND_BOUNDS) && function->has_barrier)
-            follow_lacks(function);
+            follow_lacks(program, function);
     return true;
 }
 
@@ -236,10 +240,12 @@ static bool write_with_lacks(struct writer *writer, struct node *node)
         return true;
     }
     const char *lack = lack_name(notes->sets), *gathered = gathered_name(node);
-    const char *value = new_name(writer);
-    bool keeps = node->form == NODE_UPDATE && !node_op_is(node, "*= &=");
-    put(writer, "({ %s = %s; __auto_type %s = ((void)0, %s); %s = %s; %s; })", gathered,
-        keeps ? lack : "0", value, with_lack_sent(writer, node), lack, gathered, value);
+    const char *value = node_is_statement(node) || is_label(node->parent) ? NULL : new_name(writer);
+    bool keeps = node->form == NODE_UPDATE && !node_op_is(node, "*= &= |=");
+    put(writer, "({ %s = %s; ", gathered, keeps ? lack : "0");
+    put(writer, value ? "__auto_type %s = " : "", value);
+    put(writer, "((void)0, %s); %s = %s; %s; })", with_lack_sent(writer, node), lack, gathered,
+        value ? value : "(void)0");
     return true;
 }
 
