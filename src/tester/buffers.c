@@ -9,7 +9,7 @@ struct manner {
     size_t start, end; /* of a sub-buffer, in bytes; both 0 for the whole */
     cl_mem_flags access;
     bool shared;
-    size_t skipped;       /* of shared memory: the elements before the one that is passed */
+    size_t skipped;       /* of shared memory: the bytes before the pointer that is passed */
     struct bytes written; /* a byte for each of the buffer's, which is 0 where nothing wrote it */
 };
 
@@ -27,13 +27,17 @@ static void read_part(struct reader *reader, size_t unit, size_t size, struct ma
     manner->end = to * unit;
 }
 
-/* :svm or :svm+N */
-static void read_shared(struct reader *reader, size_t count, struct manner *manner)
+/* :svm, :svm+N or :svm+N bytes */
+static void read_shared(struct reader *reader, size_t unit, size_t size, struct manner *manner)
 {
     manner->shared = true;
-    manner->skipped = reader_take(reader, "+") ? reader_count(reader, "a number of elements") : 0;
-    if (manner->skipped > count)
-        mistake(reader, "+%zu is past the end of the allocation", manner->skipped);
+    if (!reader_take(reader, "+"))
+        return;
+    size_t count = reader_count(reader, "a number of elements");
+    unit = reader_take(reader, "bytes") ? 1 : unit;
+    if (count > size / unit)
+        mistake(reader, "+%zu is past the end of the allocation", count);
+    manner->skipped = count * unit;
 }
 
 static struct manner read_manner(struct reader *reader, size_t unit, size_t size, bool is_image)
@@ -48,7 +52,7 @@ static struct manner read_manner(struct reader *reader, size_t unit, size_t size
         else if (reader_take(reader, "wo"))
             manner.access = CL_MEM_WRITE_ONLY;
         else if (!is_image && reader_take(reader, "svm"))
-            read_shared(reader, size / unit, &manner);
+            read_shared(reader, unit, size, &manner);
         else if (!is_image && reader_take_call(reader, "written", "(") &&
                  contents_read(reader, element_of_number((struct number_type){'u', 1}), &mask) &&
                  reader_take(reader, ")") && mask.bytes.at && mask.bytes.size == size)
@@ -74,14 +78,23 @@ static cl_mem keep(struct trial *trial, cl_mem handle, const cl_int *status, con
     return *PUSH(&trial->pool, trial->memory) = handle;
 }
 
-static void write_runs(struct trial *trial, cl_mem handle, struct bytes bytes, struct bytes written)
+static cl_int write_run(const struct trial *trial, const struct buffer *buffer, size_t start,
+                        size_t size, const void *from)
+{
+    return buffer->shared ? clEnqueueSVMMemcpy(trial->queue, CL_TRUE, buffer->shared + start, from,
+                                               size, 0, NULL, NULL)
+                          : clEnqueueWriteBuffer(trial->queue, buffer->handle, CL_TRUE, start, size,
+                                                 from, 0, NULL, NULL);
+}
+
+static void write_runs(struct trial *trial, const struct buffer *buffer, struct bytes bytes,
+                       struct bytes written)
 {
     for (size_t start = 0, end; start < bytes.size; start = end + 1) {
-        end = start + strnlen((char *)written.at + start, bytes.size - start);
+        end = written.at ? start + strnlen((char *)written.at + start, bytes.size - start)
+                         : bytes.size;
         if (end > start)
-            trial_check(trial,
-                        clEnqueueWriteBuffer(trial->queue, handle, CL_TRUE, start, end - start,
-                                             bytes.at + start, 0, NULL, NULL),
+            trial_check(trial, write_run(trial, buffer, start, end - start, bytes.at + start),
                         "fill the buffer");
     }
 }
@@ -99,23 +112,22 @@ static struct buffer *make_plain(struct trial *trial, struct bytes bytes,
                                          at_once ? bytes.at : NULL, &status),
                           &status, "make the buffer");
     if (bytes.at && !at_once)
-        write_runs(trial, buffer->handle, bytes, manner->written);
+        write_runs(trial, buffer, bytes, manner->written);
     return buffer;
 }
 
-static struct buffer *make_shared(struct trial *trial, struct bytes bytes)
+static struct buffer *make_shared(struct trial *trial, struct bytes bytes,
+                                  const struct manner *manner)
 {
     if (!device_offers(trial->device, "svm"))
         trial_skip(trial, "the device lacks svm");
     struct buffer *buffer = new_buffer(trial, bytes.size);
-    buffer->shared = clSVMAlloc(trial->device->context, CL_MEM_READ_WRITE, bytes.size, 0);
+    buffer->shared = clSVMAlloc(trial->device->context,
+                                manner->access ? manner->access : CL_MEM_READ_WRITE, bytes.size, 0);
     trial_check(trial, buffer->shared ? CL_SUCCESS : CL_OUT_OF_RESOURCES, "allocate SVM");
     *PUSH(&trial->pool, trial->shared) = buffer->shared;
     if (bytes.at)
-        trial_check(trial,
-                    clEnqueueSVMMemcpy(trial->queue, CL_TRUE, buffer->shared, bytes.at, bytes.size,
-                                       0, NULL, NULL),
-                    "fill the buffer");
+        write_runs(trial, buffer, bytes, manner->written);
     return buffer;
 }
 
@@ -191,10 +203,11 @@ void buffer_read(struct trial *trial, struct named_buffer *named)
                     named->is_new ? bytes.size : named->buffer->whole->size, false);
     if (named->is_new)
         named->buffer =
-            manner.shared ? make_shared(trial, bytes) : make_plain(trial, bytes, &manner);
-    else if (manner.shared || manner.written.at || (manner.access && !manner.end))
+            manner.shared ? make_shared(trial, bytes, &manner) : make_plain(trial, bytes, &manner);
+    else if ((manner.shared && !named->buffer->shared) || manner.written.at ||
+             (manner.access && !manner.end))
         mistake(reader, "an earlier buffer stays as it was made");
-    named->skipped = manner.skipped * element_size(named->element);
+    named->skipped = manner.skipped;
     if (manner.end)
         named->buffer = make_part(trial, named->buffer->whole, &manner);
 }

@@ -22,7 +22,9 @@ static cl_int take_written(struct snapshot *snapshot, cl_command_queue queue)
     cl_int status = snapshot->written ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     for (size_t i = 0; !status && i < memory->piece_count; i++) {
         const struct piece *piece = &memory->pieces[i];
-        struct area area = area_of_buffer(piece->whole, piece->start, piece->end - piece->start);
+        struct area area =
+            piece->is_svm ? area_of_pointer(piece->whole, piece->end)
+                          : area_of_buffer(piece->whole, piece->start, piece->end - piece->start);
         if (!piece->is_image)
             status = checks_read_written(&area, queue, &snapshot->written[i]);
     }

@@ -66,9 +66,12 @@ static void put_data(const struct writing *writing, size_t index, struct placeme
 
 static void put_access(const struct writing *writing, size_t index)
 {
-    cl_mem_flags flags = 0;
-    next.clGetMemObjectInfo(*(cl_mem *)writing->snapshot->replay.arguments[index].bytes,
-                            CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    const struct argument *argument = &writing->snapshot->replay.arguments[index];
+    const struct storage *svm = argument->setter ? storage_at(argument->handle) : NULL;
+    cl_mem_flags flags = svm ? svm->flags : 0;
+    if (!argument->setter)
+        next.clGetMemObjectInfo(*(cl_mem *)argument->bytes, CL_MEM_FLAGS, sizeof flags, &flags,
+                                NULL);
     fputs(flags & CL_MEM_READ_ONLY ? ":ro" : flags & CL_MEM_WRITE_ONLY ? ":wo" : "", writing->out);
 }
 
@@ -120,8 +123,8 @@ static void put_buffer(const struct writing *writing, size_t index)
     struct placement saved = *own;
     size_t first = index;
     if (overlaps(memory, own)) {
-        saved =
-            (struct placement){own->piece, own->piece->start, own->piece->end - own->piece->start};
+        saved = (struct placement){own->piece, own->piece->start,
+                                   own->piece->end - own->piece->start, 0};
         for (first = 0; memory->arguments[first].piece != own->piece ||
                         !overlaps(memory, &memory->arguments[first]);)
             first++;
@@ -136,6 +139,18 @@ static void put_buffer(const struct writing *writing, size_t index)
     if (first == index)
         put_written(writing, index, saved);
     put_access(writing, index);
+}
+
+/* An allocation that is passed only by its start becomes a buffer, which any device can make. */
+static void put_svm(const struct writing *writing, size_t index)
+{
+    const struct launch_memory *memory = &writing->snapshot->replay.memory;
+    const struct placement *own = &memory->arguments[index];
+    for (size_t i = 0; own->piece && i < memory->argument_count; i++)
+        if (memory->arguments[i].piece == own->piece && memory->arguments[i].skipped) {
+            fprintf(writing->out, own->skipped ? ":svm+%zu bytes" : ":svm", own->skipped);
+            return;
+        }
 }
 
 static void put_sizes(FILE *out, const char *before, const size_t *sizes, unsigned count)
@@ -205,6 +220,7 @@ static void put_argument(const struct writing *writing, size_t index)
         fputs(name_of(writing, first), writing->out);
     else
         (takes == TAKES_IMAGE ? put_image : put_buffer)(writing, index);
+    put_svm(writing, index);
 }
 
 static void put_results(const struct writing *writing)

@@ -50,22 +50,31 @@ static enum writability writability_of(const struct kernel_entry *entry, unsigne
                                                                        : WRITTEN_ONLY_BY_A_CAST;
 }
 
-static cl_int place(struct launch_memory *memory, const struct kernel_entry *entry, unsigned index,
-                    cl_mem object)
+static cl_int describe_buffer(struct piece *piece)
 {
-    const struct parameter_entry *parameter = &entry->parameters.at[index];
-    struct placement *argument = &memory->arguments[index];
-    struct piece found = {.whole = object, .is_image = parameter->takes == TAKES_IMAGE};
-    cl_mem parent = NULL;
-    if (found.is_image ? piece_describe_image(&found)
-                       : ASK(clGetMemObjectInfo, object, CL_MEM_SIZE, found.end))
+    cl_mem buffer = piece->whole, parent = NULL;
+    if (ASK(clGetMemObjectInfo, buffer, CL_MEM_SIZE, piece->end))
         return CL_INVALID_MEM_OBJECT;
-    if (!found.is_image)
-        next.clGetMemObjectInfo(object, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
-    if (parent && !ASK(clGetMemObjectInfo, object, CL_MEM_OFFSET, found.start))
-        found.whole = parent;
-    *argument = (struct placement){memory->pieces, found.start, found.end};
-    found.end += found.start;
+    next.clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
+    if (parent && !ASK(clGetMemObjectInfo, buffer, CL_MEM_OFFSET, piece->start))
+        piece->whole = parent;
+    piece->end += piece->start;
+    return CL_SUCCESS;
+}
+
+static cl_int place(struct launch_memory *memory, const struct kernel_entry *entry, unsigned index,
+                    const struct argument *given)
+{
+    struct placement *argument = &memory->arguments[index];
+    const size_t skipped = given->setter ? given->extent.offset : 0;
+    struct piece found = {.whole = *(char **)given->bytes - skipped,
+                          .is_image = entry->parameters.at[index].takes == TAKES_IMAGE,
+                          .is_svm = given->setter};
+    if (found.is_svm)
+        found.end = given->extent.size > skipped ? given->extent.size : skipped + 1;
+    else if (found.is_image ? piece_describe_image(&found) : describe_buffer(&found))
+        return CL_INVALID_MEM_OBJECT;
+    *argument = (struct placement){memory->pieces, found.start, found.end - found.start, skipped};
     while (argument->piece->whole && argument->piece->whole != found.whole)
         argument->piece++;
     struct piece *piece = argument->piece;
@@ -89,9 +98,14 @@ cl_int launch_memory_find(struct launch_memory *memory, const struct kernel *ker
         const struct argument *argument = &kernel->arguments[i];
         const struct parameter_entry *parameter = kernel_parameter(kernel, i);
         bool is_object = (parameter->takes == TAKES_BUFFER || parameter->takes == TAKES_IMAGE) &&
-                         argument->has_bytes && !argument->setter;
-        if (is_object && *(cl_mem *)argument->bytes)
-            status = place(memory, entry, i, *(cl_mem *)argument->bytes);
+                         argument->has_bytes;
+        if (is_object && *(void **)argument->bytes)
+            status = place(memory, entry, i, argument);
+    }
+    for (cl_uint i = 0; !status && i < kernel->argument_count; i++) {
+        struct placement *argument = &memory->arguments[i];
+        if (argument->piece && argument->piece->is_svm)
+            argument->size = argument->piece->end;
     }
     return status;
 }
@@ -104,17 +118,37 @@ void launch_memory_free(struct launch_memory *memory)
     free(memory->arguments);
 }
 
-static cl_mem piece_copy(const struct launch_memory *memory, const struct piece *piece, cl_mem from,
-                         cl_int *status)
+/* The copy has ended on return, since freeing SVM waits for no command. */
+static void *svm_copy(const struct launch_memory *memory, const void *from, size_t size,
+                      cl_int *status)
+{
+    void *copy = next.clSVMAlloc(memory->context, CL_MEM_READ_WRITE, size, 0);
+    *status = copy
+                  ? next.clEnqueueSVMMemcpy(memory->queue, CL_TRUE, copy, from, size, 0, NULL, NULL)
+                  : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (*status && copy)
+        next.clSVMFree(memory->context, copy);
+    if (!*status && memory->is_followed) {
+        svm_add(copy, size, CL_MEM_READ_WRITE, memory->context, "clSVMAlloc");
+        const struct area old = area_of_pointer(from, size), new = area_of_pointer(copy, size);
+        checks_follow_copy(&old, &new, memory->queue);
+    }
+    return *status ? NULL : copy;
+}
+
+static void *piece_copy(const struct launch_memory *memory, const struct piece *piece, void *from,
+                        cl_int *status)
 {
     size_t size = piece->end - piece->start;
+    void *source = from ? from : piece->whole;
+    if (piece->is_svm)
+        return svm_copy(memory, source, size, status);
     cl_mem copy = piece->is_image
                       ? next.clCreateImage(memory->context, CL_MEM_READ_WRITE, &piece->format,
                                            &piece->shape, NULL, status)
                       : next.clCreateBuffer(memory->context, CL_MEM_READ_WRITE, size, NULL, status);
     if (!copy)
         return NULL;
-    cl_mem source = from ? from : piece->whole;
     *status = piece->is_image
                   ? next.clEnqueueCopyImage(memory->queue, source, copy, origin, origin,
                                             piece->region, 0, NULL, NULL)
@@ -148,7 +182,9 @@ cl_int copies_make(struct copies *copies, const struct launch_memory *memory,
 void copies_free(struct copies *copies)
 {
     for (size_t i = 0; copies->at && i < copies->memory->piece_count; i++) {
-        if (copies->at[i].object)
+        if (copies->at[i].object && copies->memory->pieces[i].is_svm)
+            hook_svm_free(copies->memory->context, copies->at[i].object);
+        else if (copies->at[i].object)
             hook_release_mem_object(copies->at[i].object);
         free(copies->at[i].bytes);
     }
@@ -156,13 +192,14 @@ void copies_free(struct copies *copies)
     copies->at = NULL;
 }
 
-cl_mem copies_argument(const struct copies *copies, const struct placement *argument,
-                       cl_int *status)
+void *copies_argument(const struct copies *copies, const struct placement *argument, cl_int *status)
 {
     const struct piece *piece = argument->piece;
-    cl_mem copy = piece ? copies->at[piece - copies->memory->pieces].object : NULL;
+    void *copy = piece ? copies->at[piece - copies->memory->pieces].object : NULL;
     if (!copy)
         return NULL;
+    if (piece->is_svm)
+        return (char *)copy + argument->skipped;
     if (argument->size == piece->end - piece->start)
         return (*status = hook_retain_mem_object(copy)) ? NULL : copy;
     cl_buffer_region region = {argument->start - piece->start, argument->size};
@@ -173,15 +210,18 @@ cl_mem copies_argument(const struct copies *copies, const struct placement *argu
 }
 
 static unsigned char *piece_read(const struct launch_memory *memory, const struct piece *piece,
-                                 cl_mem copy, cl_int *status)
+                                 void *copy, cl_int *status)
 {
     size_t size = piece->end - piece->start;
     unsigned char *bytes = malloc(size);
-    *status = !bytes            ? CL_OUT_OF_HOST_MEMORY
-              : piece->is_image ? next.clEnqueueReadImage(memory->queue, copy, CL_TRUE, origin,
-                                                          piece->region, 0, 0, bytes, 0, NULL, NULL)
-                                : next.clEnqueueReadBuffer(memory->queue, copy, CL_TRUE, 0, size,
-                                                           bytes, 0, NULL, NULL);
+    *status =
+        !bytes ? CL_OUT_OF_HOST_MEMORY
+        : piece->is_svm
+            ? next.clEnqueueSVMMemcpy(memory->queue, CL_TRUE, bytes, copy, size, 0, NULL, NULL)
+        : piece->is_image
+            ? next.clEnqueueReadImage(memory->queue, copy, CL_TRUE, origin, piece->region, 0, 0,
+                                      bytes, 0, NULL, NULL)
+            : next.clEnqueueReadBuffer(memory->queue, copy, CL_TRUE, 0, size, bytes, 0, NULL, NULL);
     if (!*status)
         return bytes;
     free(bytes);

@@ -1,5 +1,6 @@
-/* Private copies of a launch's buffers and images. Arguments that overlap in the host's memory
- * objects overlap in the same way in the copies. */
+/* Private copies of a launch's buffers, images and SVM allocations. Arguments that overlap in the
+ * host's memory objects overlap in the same way in the copies. The drivers that have unified shared
+ * memory take it in their SVM calls, so the copy of such an allocation is SVM. */
 #ifndef CLASSERT_RUNTIME_REPLAY_COPIES_H
 #define CLASSERT_RUNTIME_REPLAY_COPIES_H
 
@@ -13,12 +14,12 @@ enum writability {
     NO_WRITABILITY, /* above that of every piece, so it asks for no copies */
 };
 
-/* An image, or the part of a buffer that one or more arguments lie in. */
+/* An image, an SVM allocation, or the part of a buffer that one or more arguments lie in. */
 struct piece {
-    cl_mem whole;      /* the host's buffer that sub-buffers are parts of, or the host's image */
+    void *whole;       /* the host's image, SVM allocation, or buffer that has the sub-buffers */
     size_t start, end; /* in bytes; for an image, 0 and the size of its pixels */
     enum writability writability;
-    bool is_image;
+    bool is_image, is_svm;
     cl_image_format format;
     cl_image_desc shape;
     size_t region[3];
@@ -30,7 +31,8 @@ cl_int piece_describe_image(struct piece *piece);
 /* Where one of the kernel's arguments lies. */
 struct placement {
     struct piece *piece; /* NULL for an argument that is no memory object */
-    size_t start, size;  /* in the piece's `whole` */
+    size_t start, size;  /* in the piece's `whole`; for SVM, all of the piece */
+    size_t skipped;      /* the bytes of an SVM allocation before the argument's pointer */
 };
 
 struct launch_memory {
@@ -52,7 +54,7 @@ void launch_memory_free(struct launch_memory *memory);
 struct copies {
     const struct launch_memory *memory;
     struct copy {
-        cl_mem object;        /* NULL if the piece has no copy on this device */
+        void *object;         /* a cl_mem or SVM; NULL if the piece has no copy on this device */
         unsigned char *bytes; /* NULL until the object has been read */
     } * at;                   /* one for each piece */
 };
@@ -64,10 +66,10 @@ cl_int copies_make(struct copies *copies, const struct launch_memory *memory,
                    const struct copies *from, enum writability least);
 void copies_free(struct copies *copies);
 
-/* The object to pass in place of an argument, for hook_release_mem_object. NULL if its piece has no
- * copy. */
-cl_mem copies_argument(const struct copies *copies, const struct placement *argument,
-                       cl_int *status);
+/* What to pass in place of an argument: a cl_mem for hook_release_mem_object, or else a pointer
+ * into SVM. NULL if its piece has no copy. */
+void *copies_argument(const struct copies *copies, const struct placement *argument,
+                      cl_int *status);
 
 /* The bytes of a part of a piece, which belong to the copies; or NULL. A piece that has no copy
  * gets one now, since the host may have forbidden reads of its object. */

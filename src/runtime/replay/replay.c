@@ -15,6 +15,8 @@
 #include <string.h>
 #include <utlist.h>
 
+#define MAY_REACH_SVM "it may reach SVM through a pointer in memory"
+
 bool replay_can_wait(void)
 {
     return !must_not_block && !user_events_may_block(UINT64_MAX);
@@ -25,15 +27,38 @@ static const char *error_of(cl_int status)
     return status ? classert_error_name(status) : NULL;
 }
 
+/* Why a copy of this SVM argument's allocation could not stand in for it, or NULL. */
+static const char *why_not_svm(const struct kernel *kernel, const struct argument *argument)
+{
+    const struct storage *svm = storage_at(argument->handle);
+    if (!svm)
+        return argument->handle ? "an argument is in no allocation" : NULL;
+    if (svm->flags & CL_MEM_SVM_ATOMICS)
+        return "an argument is SVM with atomics, through which it may wait for the host";
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].extent.is_on_svm)
+            return "it takes both SVM and a buffer that is made on SVM";
+    return NULL;
+}
+
 static const char *why_not_copyable(const struct kernel *kernel, const struct binding *binding)
 {
     if (!binding || binding->why_unchecked)
         return "it runs unchecked";
-    for (cl_uint i = 0; i < kernel->argument_count; i++)
-        if (kernel->arguments[i].state != ARGUMENT_VALUE || kernel->arguments[i].setter ||
-            kernel_parameter(kernel, i)->takes == TAKES_OTHER)
-            return "an argument is SVM, a pipe or a queue";
-    return kernel->exec_infos ? "it may reach SVM" : NULL;
+    bool has_svm = kernel->exec_infos;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (argument->state != ARGUMENT_VALUE || kernel_parameter(kernel, i)->takes == TAKES_OTHER)
+            return "an argument is a pipe or a queue";
+        const char *why_not = argument->setter ? why_not_svm(kernel, argument) : NULL;
+        if (why_not)
+            return why_not;
+        has_svm |= argument->setter != NULL;
+    }
+    /* Only the bounds check counts the accesses through pointers of unknown origin. */
+    const bool may_follow_pointers = binding->twin->table->accesses.unknown ||
+                                     !(binding->twin->instrumented->checks & kind_bit(KIND_BOUNDS));
+    return has_svm && may_follow_pointers ? MAY_REACH_SVM : NULL;
 }
 
 static cl_int keep_arguments(struct replay *replay, const struct kernel *kernel)
@@ -99,8 +124,8 @@ const char *replay_why_not_again(const struct replay *replay)
         return "it has program-scope variables";
     for (size_t i = 0; i < replay->memory.argument_count; i++)
         if (replay->arguments[i].extent.is_on_svm)
-            return "an argument is SVM, a pipe or a queue";
-    return svm_in_use() && table->accesses.unknown ? "it may reach SVM" : NULL;
+            return "an argument is a buffer that is made on SVM";
+    return svm_in_use() && table->accesses.unknown ? MAY_REACH_SVM : NULL;
 }
 
 const char *replay_prepare(struct replay *replay, const struct launch *launch,
@@ -209,7 +234,7 @@ const char *replay_run(const struct replay *replay, struct rerun *twin, struct c
 {
     const struct launch_memory *memory = &replay->memory;
     struct argument arguments[memory->argument_count + 1];
-    cl_mem passed[memory->argument_count + 1];
+    void *passed[memory->argument_count + 1];
     cl_int status = copies_make(results, memory, &replay->input, WRITTEN_ONLY_BY_A_CAST);
     for (size_t i = 0; i < memory->argument_count; i++) {
         arguments[i] = replay->arguments[i];
@@ -217,11 +242,12 @@ const char *replay_run(const struct replay *replay, struct rerun *twin, struct c
         if (passed[i]) {
             arguments[i].bytes = &passed[i];
             arguments[i].handle = passed[i];
+            arguments[i].setter = arguments[i].setter ? next.clSetKernelArgSVMPointer : NULL;
         }
     }
     const char *why_not = status ? error_of(status) : run_with(replay, twin, arguments);
     for (size_t i = 0; i < memory->argument_count; i++)
-        if (passed[i])
+        if (passed[i] && !arguments[i].setter)
             hook_release_mem_object(passed[i]);
     return why_not;
 }
