@@ -47,6 +47,7 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/hang/hang.c \
 	src/instrument/checks/hang/hang.h \
 	src/instrument/checks/images.c \
+	src/instrument/checks/launches.c \
 	src/instrument/checks/loops.c \
 	src/instrument/checks/loops.h \
 	src/instrument/checks/memory/access.c \
@@ -74,6 +75,7 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/peers/peers.c \
 	src/instrument/checks/peers/peers.h \
 	src/instrument/checks/print.c \
+	src/instrument/checks/printf.c \
 	src/instrument/checks/race/accesses.c \
 	src/instrument/checks/race/bytes.c \
 	src/instrument/checks/race/bytes.h \

@@ -23,6 +23,8 @@ src_libreport_la_SOURCES += \
 	src/report/flight.h \
 	src/report/handlers.c \
 	src/report/handlers.h \
+	src/report/held.c \
+	src/report/held.h \
 	src/report/history.c \
 	src/report/history.h \
 	src/report/host.c \

@@ -22,6 +22,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <utlist.h>
 
 #define LOSS "a report was lost for lack of memory"
@@ -111,6 +112,11 @@ static bool show(const struct fault *fault, uint64_t hidden_launch, bool is_firs
 bool report_wants_json(void)
 {
     return options->json || nest_tally(1);
+}
+
+bool report_has_taker(void)
+{
+    return taker;
 }
 
 uint64_t classert_fault_count(void)
@@ -248,7 +254,7 @@ void report(struct fault *fault)
     struct reporting reporting;
     bool is_about_call =
         fault->kind == KIND_API || (fault->kind == KIND_UNCHECKED && *fault->at.file);
-    if (is_about_call && !fault->host)
+    if (is_about_call && !fault->host && !fault->process)
         fault->host = stack_take();
     begin(&reporting);
     add(fault, &reporting);
@@ -321,8 +327,23 @@ void report_remark(const char *format, ...)
     free(remark);
 }
 
+struct held_fault *report_hold(const struct fault *fault)
+{
+    for (struct held_fault *held = tally->held; held < tally->held + TALLY_HELD; held++)
+        if (atomic_compare_exchange_strong(&held->process, &(int){0}, getpid())) {
+            held_fill(held, fault);
+            return held;
+        }
+    return NULL;
+}
+
 void report_flights(void)
 {
+    for (struct held_fault *held = tally->held; held < tally->held + TALLY_HELD; held++)
+        if (held->process) {
+            struct fault fault = held_left_behind(held);
+            report(&fault);
+        }
     for (struct flight *flight = tally->flights; flight < tally->flights + TALLY_FLIGHTS; flight++)
         if (flight->process && flight->unended) {
             struct fault fault = flight_left_behind(flight);

@@ -21,6 +21,7 @@ bool report_any_fault(void);
  * report's lock, and returns whether that was expected, as the host's handler does. */
 typedef bool report_taker(const struct fault *fault);
 void report_set_taker(report_taker *function);
+bool report_has_taker(void);
 
 /* For captures and traces. A watcher sees each fault that is reported, under the report's lock.
  * `is_first` is false for a fault that is only counted, because it repeats one or its cause. */
@@ -55,7 +56,10 @@ void report_device(const char *name);
 /* A line of text that is no fault. A process says each only once. */
 void report_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* For the launcher: names the launches that processes have left in flight. */
+/* Leaves a copy of the fault for the launcher, until held_drop. NULL if there is no room. */
+struct held_fault *report_hold(const struct fault *fault);
+
+/* For the launcher: reports the launches in flight and the held faults that processes have left. */
 void report_flights(void);
 
 /* `signal` is the one that killed the program, or 0. */

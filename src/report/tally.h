@@ -4,6 +4,7 @@
 #define CLASSERT_REPORT_TALLY_H
 
 #include "report/flight.h"
+#include "report/held.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -11,7 +12,13 @@
 
 #define TALLY_VARIABLE "CLASSERT_TALLY"
 
-enum { TALLY_ROWS = 256, TALLY_FLIGHTS = 128, TALLY_PATTERNS = 256, TALLY_NAMES = 32 };
+enum {
+    TALLY_ROWS = 256,
+    TALLY_FLIGHTS = 128,
+    TALLY_PATTERNS = 256,
+    TALLY_NAMES = 32,
+    TALLY_HELD = 16
+};
 
 /* How long a signal is held back at most, for a process to say what it was running. */
 enum { TALLY_PATIENCE_MS = 2000 };
@@ -68,6 +75,7 @@ struct tally {
         char what[400], where[400];
     } rows[TALLY_ROWS];
     struct flight flights[TALLY_FLIGHTS];
+    struct held_fault held[TALLY_HELD];
 };
 
 /* Maps the file, and creates it if asked to. Returns NULL with the cause in errno. */

@@ -21,7 +21,8 @@ enum action {
     ACTION_FILL,
     ACTION_MAP, /* has `from` if the host may read, and `to` if the host may write */
     ACTION_UNMAP,
-    ACTION_FREE,    /* of SVM */
+    ACTION_FREE,    /* of SVM; with no queue, the host frees it at once */
+    ACTION_MIGRATE, /* of `objects`, or else of `pointers` and `sizes` */
     ACTION_NATIVE,  /* a function of the host's, which may do anything to its buffers */
     ACTION_UNKNOWN, /* may do anything to any memory, as a command buffer does */
     ACTION_MARKER,  /* with no wait list, a marker waits for all that the queue has been given */
@@ -55,16 +56,22 @@ struct command {
     const struct stack *stack; /* where the host made the call, from command_begin on */
     struct ledger *ledger;     /* the queue's ledger; NULL before the queue's first launch */
 
-    bool is_ours;         /* a wait that the host has not asked for, and so knows nothing of */
-    uint64_t time_before; /* the hazard check's time before the driver's call */
+    bool is_ours;          /* a wait that the host has not asked for, and so knows nothing of */
+    bool may_change_loans; /* the hazard check has found that it may write borrowed memory */
+    uint64_t time_before;  /* the hazard check's time before the driver's call */
+
+    struct host_read *host_read; /* the uninit check's, between its two hooks; or NULL */
 
     enum action action;
     struct area from, to; /* what a command other than a launch reads and writes */
     bool is_svm_call;     /* the pointers are meant as SVM, and not as the host's memory */
-    void *mapped;         /* what a map has returned, or an unmap is given */
+    bool maps_image;
+    bool discards; /* a migration leaves the contents undefined */
+    void *mapped;  /* what a map has returned, or an unmap is given */
     cl_uint object_count;
     const cl_mem *objects; /* the objects that are given, unless `from` and `to` have them */
-    void *const *pointers; /* the SVM pointers that are freed */
+    void *const *pointers; /* the SVM pointers that are freed or migrated */
+    const size_t *sizes;   /* for a migration of SVM; NULL or 0 means a whole allocation */
 
     /* For a launch. */
     struct kernel *kernel;

@@ -157,11 +157,11 @@ COMMAND(clEnqueueCopyBufferToImage, NO_WAIT, (QUEUE, cl_mem from, cl_mem to, siz
 MAPPING(clEnqueueMapBuffer, (QUEUE, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset, size_t size, EVENTS, cl_int *status), (queue, buffer, blocks, flags, offset, size, EVENTS_, status),
     MAPS(area_of_buffer(buffer, offset, size)))
 MAPPING(clEnqueueMapImage, (QUEUE, cl_mem image, cl_bool blocks, cl_map_flags flags, SIZES at, SIZES region, size_t *row, size_t *slice, EVENTS, cl_int *status), (queue, image, blocks, flags, at, region, row, slice, EVENTS_, status),
-    MAPS(area_of_image(image, at, region)))
+    MAPS_IMAGE(area_of_image(image, at, region)))
 COMMAND(clEnqueueUnmapMemObject, NO_WAIT, (QUEUE, cl_mem memory, void *host, EVENTS), (queue, memory, host, EVENTS_),
     DOES(ACTION_UNMAP, .mapped = host, .object_count = 1, .objects = &memory))
 COMMAND(clEnqueueMigrateMemObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags, EVENTS), (queue, count, objects, flags, EVENTS_),
-    DOES(ACTION_OTHER, .object_count = count, .objects = objects))
+    DOES(ACTION_MIGRATE, .discards = flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, .object_count = count, .objects = objects))
 COMMAND(clEnqueueAcquireGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
     DOES(ACTION_OTHER, .object_count = count, .objects = objects))
 COMMAND(clEnqueueReleaseGLObjects, NO_WAIT, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
@@ -181,7 +181,7 @@ COMMAND(clEnqueueSVMMap, blocks ? WAIT : NO_WAIT, (QUEUE, cl_bool blocks, cl_map
 COMMAND(clEnqueueSVMUnmap, NO_WAIT, (QUEUE, void *pointer, EVENTS), (queue, pointer, EVENTS_),
     SVM(DOES(ACTION_UNMAP, .mapped = pointer)))
 COMMAND(clEnqueueSVMMigrateMem, NO_WAIT, (QUEUE, cl_uint count, const void **pointers, SIZES sizes, cl_mem_migration_flags flags, EVENTS), (queue, count, pointers, sizes, flags, EVENTS_),
-    DOES(ACTION_OTHER))
+    SVM(DOES(ACTION_MIGRATE, .discards = flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, .object_count = count, .pointers = (void *const *)pointers, .sizes = sizes)))
 /* clang-format on */
 
 #undef STATUS

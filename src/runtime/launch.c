@@ -6,6 +6,20 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+struct fault launch_fault(const struct launch *launch, enum kind kind)
+{
+    struct fault fault = kernel_fault(launch->command.kernel, kind);
+    fault.host = launch->command.stack;
+    fault.launch = launch->number;
+    fault.range.dimensions = launch->dimensions;
+    for (cl_uint axis = 0; axis < launch->dimensions; axis++) {
+        fault.range.offset[axis] = launch->offset ? launch->offset[axis] : 0;
+        fault.range.global[axis] = launch->global[axis];
+        fault.range.local[axis] = launch->local ? launch->local[axis] : 0;
+    }
+    return fault;
+}
+
 void launch_add_gap(struct launch *launch, unsigned kinds, const char *format, ...)
 {
     struct gap *gap = malloc(sizeof *gap);

@@ -29,6 +29,15 @@ struct launch {
     struct gap *gaps;         /* these are reported once no lock is held */
 };
 
+/* The launch that a command is the first member of; NULL unless it launches a known kernel. */
+static inline const struct launch *launch_of(const struct command *command)
+{
+    return command->kernel ? (const struct launch *)command : NULL;
+}
+
+/* A fault at the kernel's name, which also has the launch's range and its host line. */
+struct fault launch_fault(const struct launch *launch, enum kind kind);
+
 void launch_add_gap(struct launch *launch, unsigned kinds, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -9,7 +9,8 @@ const struct kind_row kinds[KIND_COUNT] = {
     [KIND_BOUNDS] =
         {"bounds", ON_BY_DEFAULT, "", "Access out of bounds",
          "A kernel read or wrote outside the object that its pointer came from, through "
-         "NULL, or at a misaligned address.",
+         "NULL, or at a misaligned address; or a transfer ran past an allocation or a mapped "
+         "region.",
          CHANGES_COURSE},
     [KIND_ACCESS] = {"access", ON_BY_DEFAULT, "", "Access that a buffer's flags forbid",
                      "A kernel wrote to a read-only buffer, or read a write-only one.",
@@ -22,6 +23,9 @@ const struct kind_row kinds[KIND_COUNT] = {
          "Only part of a work-group or sub-group reached a barrier, or another function that all "
          "of it must call together with the same arguments.",
          CHANGES_COURSE | KNOWN_BY_PAIR, .fallback_step = 5},
+    [KIND_FORMAT] =
+        {"format", ON_BY_DEFAULT, "wrong printf format: ", "Wrong printf format",
+         "A kernel that was launched has a printf whose format does not match its arguments."},
     [KIND_NAN] = {"nan", IN_ALL, "", "NaN or infinity",
                   "An operation made NaN or infinity out of finite operands, and that was used.",
                   .fallback_step = 4},
@@ -38,12 +42,14 @@ const struct kind_row kinds[KIND_COUNT] = {
                    "writing, with nothing to order them.",
                    NEEDS_ALIASES | KNOWN_BY_PAIR | PLACES_SWAP, .fallback_step = 2},
     [KIND_API] = {"api", ON_BY_DEFAULT, "", "Wrong use of the OpenCL API",
-                  "A kernel's argument was wrong or never set, the driver killed a queue, or an "
+                  "A kernel's argument was wrong or never set, a launch's sizes were refused or do "
+                  "not suit its kernel, the driver killed a queue, or an "
                   "object was used after its last release.",
                   NEEDS_NO_SOURCE},
     [KIND_HAZARD] = {"hazard", ON_BY_DEFAULT, "", "Missing wait on the host",
                      "Nothing orders two commands that touch the same bytes, a command used mapped "
-                     "bytes, or the host changed the source of a write that may still be running."},
+                     "bytes, or the host changed borrowed memory or the source of a write that may "
+                     "still be running."},
     [KIND_LEAK] = {"leak", BY_NAME, "", "Leaked OpenCL object",
                    "The host made an object and never released it.", NEEDS_NO_SOURCE},
     [KIND_PRINT] = {"print", NO_FAULT, "", "Printed line", "A kernel called PRINT."},

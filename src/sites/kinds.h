@@ -10,6 +10,7 @@ enum kind {
     KIND_ACCESS,
     KIND_DIVISION,
     KIND_BARRIER,
+    KIND_FORMAT,
     KIND_NAN,
     KIND_UNINIT,
     KIND_OVERFLOW,

@@ -65,12 +65,18 @@ static const struct schema check =
                   N(objects, ARRAY_OF(use)));
 #undef THIS
 
+#define THIS struct format_entry
+static const struct schema format =
+    STRUCT_SCHEMA(THIS, N(place, source_place_schema), F(function), F(message));
+#undef THIS
+
 #define THIS struct kernel_entry
 static const struct schema kernel = STRUCT_SCHEMA(
     THIS, F(name), N(place, source_place_schema), N(parameters, ARRAY_OF(parameter)),
     F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin), F(lacks_room),
-    F(has_barrier), F(has_sub_groups), F(has_reals), F(sees_groups), F(local_bytes), F(shows_width),
-    F(size), N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)),
+    F(has_barrier), F(has_sub_groups), F(has_several_images), F(idle_axes),
+    N(wrong_formats, ARRAY_OF(format)), F(has_reals), F(sees_groups), F(local_bytes),
+    F(shows_width), F(size), N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)),
     N(terms, ARRAY_OF(term_schema)), N(reach, reach_schema), N(checks, ARRAY_OF(check)));
 #undef THIS
 

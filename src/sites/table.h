@@ -167,6 +167,12 @@ struct check_entry {
     ARRAY(struct object_use) objects;
 };
 
+/* A call of printf whose format does not match its arguments. */
+struct format_entry {
+    struct place place;
+    const char *function, *message;
+};
+
 struct kernel_entry {
     const char *name;
     struct place place;
@@ -177,6 +183,10 @@ struct kernel_entry {
     bool needs_twin; /* the original cannot run in the twin's place, even with all proved */
     bool lacks_room; /* the arguments leave no room for those that the checks add */
     bool has_barrier, has_sub_groups;
+    bool has_several_images;
+    /* A bit for each axis along which all work-items are sure to make the same stores. */
+    unsigned idle_axes;
+    ARRAY(struct format_entry) wrong_formats;
     bool has_reals;        /* the kernel works with floating-point values */
     bool sees_groups;      /* the size of the work-groups may change what the kernel does */
     long long local_bytes; /* of the kernel's variables in local memory */

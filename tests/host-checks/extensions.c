@@ -13,7 +13,6 @@
 #define FRESH() MAKE(clCreateBuffer, host.context, 0, BYTES, NULL)
 #define READ(queue, buffer) \
     CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof word, &word, 0, NULL, NULL))
-#define EXPECT(condition) host_check(!(condition), #condition)
 
 static int word;
 

@@ -35,6 +35,7 @@ extern struct host host;
         made;                                       \
     })
 
+#define EXPECT(condition) host_check(!(condition), #condition)
 #define QUEUE(properties) MAKE(clCreateCommandQueue, host.context, host.device, properties)
 #define BUFFER() MAKE(clCreateBuffer, host.context, CL_MEM_COPY_HOST_PTR, BYTES, (int[WORDS]){0})
 #define PART(buffer, offset, size) \

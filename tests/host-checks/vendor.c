@@ -55,6 +55,12 @@ static void *allocate(cl_context context, cl_device_id device, const void *prope
     return next.clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, size, alignment);
 }
 
+static void *allocate_on_host(cl_context context, const void *properties, size_t size,
+                              cl_uint alignment, cl_int *status)
+{
+    return allocate(context, NULL, properties, size, alignment, status);
+}
+
 static cl_int release(cl_context context, void *pointer)
 {
     next.clSVMFree(context, pointer);
@@ -88,6 +94,9 @@ static void *function_for_platform(cl_platform_id platform, const char *wanted)
         {"clEnqueueMemcpyINTEL", (void *)next.clEnqueueSVMMemcpy},
         {"clEnqueueMemFillINTEL", (void *)next.clEnqueueSVMMemFill},
         {"clSetKernelArgMemPointerINTEL", (void *)next.clSetKernelArgSVMPointer},
+        {"clDeviceMemAllocINTEL", (void *)allocate},
+        {"clHostMemAllocINTEL", (void *)allocate_on_host},
+        {"clMemFreeINTEL", (void *)release},
         {"clSharedMemAllocINTEL", (void *)allocate},
         {"clMemBlockingFreeINTEL", (void *)release},
         {"clEnqueueClearACME", (void *)clear},

@@ -10,6 +10,7 @@ kernel_tests = \
 	tests/kernels/assert-operands.cl \
 	tests/kernels/atomic-scopes.cl \
 	tests/kernels/atomics-c11.cl \
+	tests/kernels/axes.cl \
 	tests/kernels/barriers.cl \
 	tests/kernels/bounds-arrays.cl \
 	tests/kernels/bounds-builtins.cl \
@@ -24,6 +25,7 @@ kernel_tests = \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/events.cl \
+	tests/kernels/format.cl \
 	tests/kernels/full-local.test \
 	tests/kernels/generic.cl \
 	tests/kernels/group-functions.cl \

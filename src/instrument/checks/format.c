@@ -1,13 +1,13 @@
 #include "instrument/checks/format.h"
 
+#include <fnmatch.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* %[flags][width][.precision][vN][hh|h|hl|l]conversion */
-static const char grammar[] = "^(%[-+ #0]*[0-9]{0,3}(\\.[0-9]{0,3})?)(v(2|3|4|8|16))?"
+static const char grammar[] = "^(%[-+ #0]*([0-9]*|\\*)(\\.([0-9]*|\\*))?)(v(2|3|4|8|16))?"
                               "(hh|hl|h|l)?([diouxXfFeEgGaAcsp])";
-enum { SPECIFIER = 1, LANES = 4, LENGTH, CONVERSION, GROUPS };
+enum { SPECIFIER = 1, LANES = 6, LENGTH, LETTER, GROUPS };
 
 const char *literal_text(const struct node *node)
 {
@@ -44,6 +44,21 @@ static const char *group(const char *text, const regmatch_t *match)
     return match->rm_so < 0 ? "" : arena_copy(text + match->rm_so, match->rm_eo - match->rm_so);
 }
 
+bool conversion_read(const char *text, struct conversion *conversion)
+{
+    static regex_t pattern;
+    if (!pattern.re_nsub)
+        regcomp(&pattern, grammar, REG_EXTENDED);
+    regmatch_t match[GROUPS];
+    if (regexec(&pattern, text, GROUPS, match, 0))
+        return false;
+    *conversion = (struct conversion){
+        group(text, match), group(text, &match[SPECIFIER]),
+        match[LANES].rm_so < 0 ? 1 : (int)strtol(text + match[LANES].rm_so, NULL, 10),
+        group(text, &match[LENGTH]), text[match[LETTER].rm_so]};
+    return true;
+}
+
 struct reading {
     struct program *program;
     const struct node *call;
@@ -68,30 +83,26 @@ static void add_value(struct reading *reading, const char *format, int bits)
 /* These two return what is wrong, or NULL. */
 static const char *read_conversion(struct reading *reading, const char **at)
 {
-    static regex_t pattern;
-    if (!pattern.re_nsub)
-        regcomp(&pattern, grammar, REG_EXTENDED);
-    regmatch_t match[GROUPS];
-    const char *text = *at;
-    if (regexec(&pattern, text, GROUPS, match, 0))
-        return arena_format("\"%.*s\" is no conversion", (int)strcspn(text, " \n"), text);
-    *at += match->rm_eo;
+    struct conversion conversion;
+    /* The host formats the value, with a width and a precision of up to three digits. */
+    if (!conversion_read(*at, &conversion) ||
+        !fnmatch("*@([*]|[1-9][0-9][0-9][0-9])*", conversion.specifier, FNM_EXTMATCH))
+        return arena_format("\"%.*s\" is no conversion", (int)strcspn(*at, " \n"), *at);
+    *at += strlen(conversion.text);
     if (reading->next == reading->call->operands.count)
-        return arena_format("%s has no argument", group(text, match));
+        return arena_format("%s has no argument", conversion.text);
     const struct node *argument = operand(reading->call, reading->next);
-    char conversion = text[match[CONVERSION].rm_so];
-    int lanes = match[LANES].rm_so < 0 ? 1 : (int)strtol(text + match[LANES].rm_so, NULL, 10);
-    const char *needs = mismatch(conversion, lanes, argument);
+    const char *needs = mismatch(conversion.letter, conversion.lanes, argument);
     if (needs)
-        return arena_format("%s needs %s, but %s has the type %s", group(text, match), needs,
+        return arena_format("%s needs %s, but %s has the type %s", conversion.text, needs,
                             node_text(reading->program, argument),
                             type_bare_name(as_written(argument)->type));
-    const char *format = arena_format("%s%c", group(text, &match[SPECIFIER]), conversion);
-    if (conversion == 's') {
+    const char *format = arena_format("%s%c", conversion.specifier, conversion.letter);
+    if (conversion.letter == 's') {
         add_text(reading, arena_format(format, literal_text(argument)));
         reading->next++;
     } else {
-        add_value(reading, format, bits_of(group(text, &match[LENGTH]), shown_type(argument)));
+        add_value(reading, format, bits_of(conversion.length, shown_type(argument)));
     }
     return NULL;
 }

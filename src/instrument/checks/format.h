@@ -4,6 +4,18 @@
 
 #include "instrument/checks/shown.h"
 
+/* %[flags][width][.precision][vN][hh|h|hl|l]letter */
+struct conversion {
+    const char *text;
+    const char *specifier; /* from the % to the end of the precision */
+    int lanes;
+    const char *length;
+    char letter;
+};
+
+/* Returns false if the text starts with no conversion. */
+bool conversion_read(const char *text, struct conversion *conversion);
+
 /* Reads the format that is the call's operand `first`, with the arguments after it. Adds those to
  * `values`, and sets the site's pieces. A wrong format is added to the table's problems,
  * and its pieces then show the format as text and the values in their own types. */

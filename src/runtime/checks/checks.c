@@ -4,6 +4,7 @@
 
 /* Those that need local memory most come first. */
 static const struct host_check *const checks[] = {
+    &launch_check,   &refusal_check,    &format_check, &freed_check,    &transfer_check,
     &argument_check, &dead_queue_check, &hazard_check, &barrier_check,  &race_check,
     &uninit_check,   &hang_check,       &trace_check,  &rounding_check, NULL};
 
@@ -16,6 +17,14 @@ static bool is_on(enum kind kind)
 #define EACH_WITH(member)                                                             \
     for (const struct host_check *const *row = checks, *check; (check = *row); row++) \
         if (check->member && is_on(check->kind))
+
+cl_int checks_refuse_command(const struct command *command)
+{
+    cl_int refusal = CL_SUCCESS;
+    EACH_WITH (refuse_command)
+        refusal = refusal ? refusal : check->refuse_command(command);
+    return refusal;
+}
 
 void checks_expect_command(struct command *command)
 {
@@ -35,6 +44,12 @@ bool checks_see_argument(const struct argument_call *call, cl_int status)
     EACH_WITH (see_argument)
         reported |= check->see_argument(call, status);
     return reported;
+}
+
+void checks_see_borrowing(struct storage *root, const struct area *memory)
+{
+    EACH_WITH (see_borrowing)
+        check->see_borrowing(root, memory);
 }
 
 void checks_expect_unseen_writes(const char *call)

@@ -33,10 +33,15 @@ struct passing {
 struct host_check {
     enum kind kind; /* the hooks are called only if this kind is on, or is no fault */
 
-    /* These are called with no lock held. `status` is what the driver returned. */
-    void (*expect_command)(struct command *command); /* this alone comes before the driver */
+    /* These are called with no lock held, the first two before the driver. If the first returns an
+     * error, the host gets that and nothing else is called; it is not asked about launches.
+     * `status` is what the driver returned. */
+    cl_int (*refuse_command)(const struct command *command);
+    void (*expect_command)(struct command *command);
     void (*see_command)(const struct command *command, cl_int status);
     bool (*see_argument)(const struct argument_call *call, cl_int status); /* true: reported */
+    /* A new object lies in the host's `memory`, which is empty if its layout is not known. */
+    void (*see_borrowing)(struct storage *root, const struct area *memory);
     void (*expect_unseen_writes)(const char *call); /* an extension may write any buffer or SVM */
 
     /* These are called in this order, with the kernel's lock. The first and the last are for every
@@ -66,11 +71,14 @@ struct host_check {
     cl_int (*read_written)(const struct area *area, cl_command_queue queue, unsigned char **mask);
 };
 
-extern const struct host_check argument_check, dead_queue_check, hazard_check, barrier_check,
-    race_check, uninit_check, hang_check, trace_check, rounding_check;
+extern const struct host_check launch_check, refusal_check, format_check, freed_check,
+    transfer_check, argument_check, dead_queue_check, hazard_check, barrier_check, race_check,
+    uninit_check, hang_check, trace_check, rounding_check;
 
+cl_int checks_refuse_command(const struct command *command);
 void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);
+void checks_see_borrowing(struct storage *root, const struct area *memory);
 void checks_expect_unseen_writes(const char *call);
 
 /* Returns whether a check has reported the call. */

@@ -3,6 +3,8 @@
 #include "classert.h"
 #include "report/host.h"
 #include "report/report.h"
+#include "runtime/checks/checks.h"
+#include "runtime/objects/freed.h"
 #include "runtime/process.h"
 
 #include <string.h>
@@ -79,6 +81,17 @@ static struct fault argument_fault(const struct kernel *kernel, cl_uint index,
     return fault;
 }
 
+static cl_int refuse_argument(struct kernel *kernel, cl_uint index, const char *call,
+                              const struct life_facts *facts)
+{
+    pthread_mutex_lock(&kernel->lock);
+    if (kernel->arguments[index].state == ARGUMENT_UNSET)
+        kernel->arguments[index].state = ARGUMENT_REFUSED;
+    pthread_mutex_unlock(&kernel->lock);
+    struct fault fault = argument_fault(kernel, index, facts, "already");
+    return refuse(&fault, call, facts, error_for(call, facts->type));
+}
+
 cl_int released_refuse_argument(struct kernel *kernel, cl_uint index, size_t size,
                                 const void *value)
 {
@@ -90,13 +103,49 @@ cl_int released_refuse_argument(struct kernel *kernel, cl_uint index, size_t siz
     struct life_facts facts;
     if (life_use(*(void *const *)value, type, &facts) != LIFE_OVER)
         return CL_SUCCESS;
-    pthread_mutex_lock(&kernel->lock);
-    if (kernel->arguments[index].state == ARGUMENT_UNSET)
-        kernel->arguments[index].state = ARGUMENT_REFUSED;
-    pthread_mutex_unlock(&kernel->lock);
-    struct fault fault = argument_fault(kernel, index, &facts, "already");
-    return refuse(&fault, "clSetKernelArg", &facts, error_for("clSetKernelArg", type));
+    return refuse_argument(kernel, index, "clSetKernelArg", &facts);
 }
+
+cl_int released_refuse_pointer(struct kernel *kernel, cl_uint index, const char *call,
+                               const void *pointer)
+{
+    struct life_facts facts;
+    if (!is_on() || !kernel->selected || index >= kernel->argument_count ||
+        !freed_holds(pointer, &facts))
+        return CL_SUCCESS;
+    cl_context context = NULL;
+    next.clGetKernelInfo(kernel->handle, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, NULL);
+    return freed_is_certain(pointer, call, context) ? refuse_argument(kernel, index, call, &facts)
+                                                    : CL_SUCCESS;
+}
+
+cl_int released_refuse_free(const char *call, void *pointer)
+{
+    struct life_facts facts;
+    return life_use(pointer, OBJECT_SVM, &facts) == LIFE_OVER ? released_refuse(call, true, &facts)
+                                                              : CL_SUCCESS;
+}
+
+static cl_int refuse_freed_area(const struct command *command, const struct area *area)
+{
+    const void *pointer = (const void *)(uintptr_t)area->start;
+    struct life_facts facts;
+    if (area->storage || !area->width || !freed_holds(pointer, &facts))
+        return CL_SUCCESS;
+    /* Either side of a copy may be the host's own memory. */
+    cl_context context = command->action == ACTION_COPY ? NULL : life_parent(command->queue);
+    return freed_is_certain(pointer, command->call, context)
+               ? released_refuse(command->call, false, &facts)
+               : CL_SUCCESS;
+}
+
+static cl_int refuse_command(const struct command *command)
+{
+    cl_int status = refuse_freed_area(command, &command->to);
+    return status ? status : refuse_freed_area(command, &command->from);
+}
+
+const struct host_check freed_check = {.kind = KIND_API, .refuse_command = refuse_command};
 
 cl_int released_refuse_launch(struct kernel *kernel, const char *call)
 {

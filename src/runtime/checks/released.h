@@ -18,4 +18,9 @@ cl_int released_refuse_argument(struct kernel *kernel, cl_uint index, size_t siz
 /* A kernel does not keep its arguments alive. */
 cl_int released_refuse_launch(struct kernel *kernel, const char *call);
 
+/* For a call that frees SVM, and for one that makes a pointer a kernel's argument. */
+cl_int released_refuse_free(const char *call, void *pointer);
+cl_int released_refuse_pointer(struct kernel *kernel, cl_uint index, const char *call,
+                               const void *pointer);
+
 #endif

@@ -29,6 +29,15 @@ struct ledger_wait command_begin(struct command *command)
                            : (struct ledger_wait){0};
 }
 
+void command_free_at_once(const char *call, void *pointer)
+{
+    checks_expect_command(&(struct command){.call = call,
+                                            .stack = stack_take(),
+                                            .action = ACTION_FREE,
+                                            .object_count = 1,
+                                            .pointers = &pointer});
+}
+
 cl_int command_end(const struct command *command, const struct ledger_wait *wait, cl_int status)
 {
     if (command->ledger && !command->kernel)

@@ -12,4 +12,7 @@ struct ledger_wait command_begin(struct command *command);
  * have recorded. Returns `status`. */
 cl_int command_end(const struct command *command, const struct ledger_wait *wait, cl_int status);
 
+/* Shows the checks a call that frees SVM and waits for no command. */
+void command_free_at_once(const char *call, void *pointer);
+
 #endif

@@ -10,6 +10,8 @@
 #define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
 #define EVENTS_ waits, wait_list, event
 #define LISTED(...) __VA_ARGS__
+#define MIGRATES \
+    .action = ACTION_MIGRATE, .discards = flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED
 
 /* Defines a wrapper. What follows its arguments gives members of the command. */
 #define COMMAND(wrapper, parameters, arguments, ...)                            \
@@ -25,6 +27,8 @@
                                   .wait_list = wait_list,                       \
                                   .event = event,                               \
                                   __VA_ARGS__};                                 \
+        if ((status = checks_refuse_command(&command)))                         \
+            return status;                                                      \
         struct ledger_wait wait = command_begin(&command);                      \
         cl_int(*real) parameters = (__typeof__(real))extension->real;           \
         status = command_end(&command, &wait, real arguments);                  \
@@ -42,8 +46,10 @@ COMMAND(set, (QUEUE, void *to, cl_int value, size_t size, EVENTS), (queue, to, v
     .queue = queue, .is_svm_call = true, .action = ACTION_FILL, .to = area_of_pointer(to, size))
 COMMAND(advise, (QUEUE, const void *pointer, size_t size, cl_bitfield how, EVENTS), (queue, pointer, size, how, EVENTS_),
     .queue = queue)
+COMMAND(migrate_bytes, (QUEUE, void *pointer, size_t size, cl_bitfield flags, EVENTS), (queue, pointer, size, flags, EVENTS_),
+    .queue = queue, .is_svm_call = true, MIGRATES, .object_count = 1, .pointers = &pointer, .sizes = &size)
 COMMAND(migrate, (QUEUE, cl_uint count, const cl_mem *objects, cl_bitfield flags, EVENTS), (queue, count, objects, flags, EVENTS_),
-    .queue = queue, .object_count = count, .objects = objects)
+    .queue = queue, MIGRATES, .object_count = count, .objects = objects)
 COMMAND(acquire, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
     .queue = queue, .object_count = count, .objects = objects)
 COMMAND(release, (QUEUE, cl_uint count, const cl_mem *objects, EVENTS), (queue, count, objects, EVENTS_),
@@ -67,7 +73,8 @@ const struct wrapping extension_commands[] = {
     {"clEnqueueMemcpyINTEL", (any_function *)copy},
     {"clEnqueueMemFillINTEL", (any_function *)fill},
     {"clEnqueueMemsetINTEL", (any_function *)set},
-    {"clEnqueue@(MemAdvise|MigrateMem)INTEL", (any_function *)advise},
+    {"clEnqueueMemAdviseINTEL", (any_function *)advise},
+    {"clEnqueueMigrateMemINTEL", (any_function *)migrate_bytes},
     {"clEnqueueMigrateMemObjectEXT", (any_function *)migrate},
     {"clEnqueueAcquire" SHARED, (any_function *)acquire},
     {"clEnqueueRelease" SHARED, (any_function *)release},

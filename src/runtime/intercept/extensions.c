@@ -12,7 +12,8 @@
 static cl_int set_pointer(const struct extension *extension, cl_kernel kernel, cl_uint index,
                           const void *pointer)
 {
-    return argument_set_pointer((pointer_setter *)extension->real, kernel, index, pointer);
+    return argument_set_pointer(extension->name, (pointer_setter *)extension->real, kernel, index,
+                                pointer);
 }
 
 static uintptr_t call_unseen(const struct extension *extension, WORD_PARAMETERS)

@@ -1,7 +1,9 @@
 #include "runtime/intercept/handles.h"
 
+#include "runtime/checks/checks.h"
 #include "runtime/checks/hazards/events.h"
 #include "runtime/checks/released.h"
+#include "runtime/commands/path.h"
 #include "runtime/objects/storage.h"
 #include "runtime/recording/blanks.h"
 
@@ -111,6 +113,31 @@ static struct handles parents_of(const struct call *call, enum object_type type,
     return (struct handles){.count = 1, .at = room};
 }
 
+/* The host's memory under a new CL_MEM_USE_HOST_PTR object, where its layout is known. */
+static struct area borrowed_by(const struct call *call, const struct storage *storage)
+{
+    const struct parameter *parameters = call->parameters;
+    const struct image_fields *image = &storage->image;
+    if (!storage->is_image)
+        return area_of_pointer(storage->host, storage->size);
+    size_t row = 0, slice = 0;
+    if (!strcmp(call->name, "clCreateImage2D")) {
+        row = parameters[5].value;
+    } else if (!strcmp(call->name, "clCreateImage3D")) {
+        row = parameters[6].value;
+        slice = parameters[7].value;
+    } else {
+        const cl_image_desc *shape = parameters[call->count - 3].handle;
+        if (parameters[call->count - 3].role != ROLE_IMAGE_SHAPE || shape->buffer)
+            return (struct area){0};
+        row = shape->image_row_pitch;
+        slice = shape->image_slice_pitch;
+    }
+    const size_t box[] = {(size_t)image->width, image->height ? (size_t)image->height : 1,
+                          image->slice_pitch ? storage->size / (size_t)image->slice_pitch : 0};
+    return area_of_pixels_at(storage->host, storage->object.key.handle, box, row, slice);
+}
+
 static void add_storage(const struct call *call, cl_mem handle)
 {
     struct making making = {.is_shared = strstr(call->name, "From")};
@@ -120,6 +147,11 @@ static void add_storage(const struct call *call, cl_mem handle)
     }
     storage_add(handle, &making);
     blanks_fill(handle);
+    struct storage *storage = storage_find(handle);
+    if (storage && storage->host && storage->root == storage) {
+        const struct area memory = borrowed_by(call, storage);
+        checks_see_borrowing(storage, &memory);
+    }
 }
 
 void call_made(const struct call *call, int role, void *handle)
@@ -128,6 +160,8 @@ void call_made(const struct call *call, int role, void *handle)
         return;
     if (role == OBJECT_MEMORY)
         add_storage(call, handle);
+    if (role == OBJECT_CONTEXT)
+        svm_disown(handle);
     /* A link's callback may have released the program already. */
     if (!lives_are_kept() || has_callback(call))
         return;
@@ -154,8 +188,8 @@ cl_int hook_create_sub_devices(cl_device_id device, const cl_device_partition_pr
 
 void hook_svm_free_once(cl_context context, void *pointer)
 {
-    struct life_facts facts;
-    if (life_use(pointer, OBJECT_SVM, &facts) != LIFE_OVER ||
-        !released_refuse("clSVMFree", true, &facts))
-        hook_svm_free(context, pointer);
+    if (released_refuse_free("clSVMFree", pointer))
+        return;
+    command_free_at_once("clSVMFree", pointer);
+    hook_svm_free(context, pointer);
 }

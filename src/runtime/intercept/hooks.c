@@ -2,6 +2,7 @@
 
 #include "classert.h"
 #include "report/report.h"
+#include "runtime/checks/checks.h"
 #include "runtime/collect/collect.h"
 #include "runtime/collect/interrupts.h"
 #include "runtime/commands/callbacks.h"
@@ -152,6 +153,7 @@ static struct area area_if(bool wanted, struct area area)
 #define MAPS(bytes)                                                              \
     .action = ACTION_MAP, .from = area_if(!flags || flags & CL_MAP_READ, bytes), \
     .to = area_if(flags != CL_MAP_READ, bytes)
+#define MAPS_IMAGE(pixels) MAPS(pixels), .maps_image = true
 #define SVM(...) .is_svm_call = true, __VA_ARGS__
 
 #define STATUS(name, parameters, arguments)                                \
@@ -163,14 +165,16 @@ static struct area area_if(bool wanted, struct area area)
         BEGIN_CALL(name, arguments);                                       \
         return refusal ? refusal : leave(&call, FUNCTION(name) arguments); \
     }
+#define RETURN_NULL_IF_REFUSED() \
+    if (refusal) {               \
+        *status = refusal;       \
+        return NULL;             \
+    }
 #define ENTER_WITH_STATUS(name, arguments)  \
     cl_int own_status = CL_SUCCESS;         \
     status = status ? status : &own_status; \
     ENTER(name, arguments);                 \
-    if (refusal) {                          \
-        *status = refusal;                  \
-        return NULL;                        \
-    }
+    RETURN_NULL_IF_REFUSED()
 #define OBJECT(type, name, parameters, arguments)  \
     static type hooked_##name parameters           \
     {                                              \
@@ -180,7 +184,7 @@ static struct area area_if(bool wanted, struct area area)
         leave(&call, *status);                     \
         return object;                             \
     }
-#define BEGIN_COMMAND(name, how, ...)                 \
+#define DESCRIBE_COMMAND(name, how, ...)              \
     struct command command = {.call = #name,          \
                               .queue = queue,         \
                               .wait = how,            \
@@ -188,24 +192,29 @@ static struct area area_if(bool wanted, struct area area)
                               .wait_list = wait_list, \
                               .event = event,         \
                               __VA_ARGS__};           \
-    struct ledger_wait wait = command_begin(&command)
+    refusal = checks_refuse_command(&command)
 #define COMMAND(name, how, parameters, arguments, does)                              \
     static cl_int hooked_##name parameters                                           \
     {                                                                                \
         ENTER(name, arguments);                                                      \
         if (refusal)                                                                 \
             return refusal;                                                          \
-        BEGIN_COMMAND(name, how, does);                                              \
+        DESCRIBE_COMMAND(name, how, does);                                           \
+        if (refusal)                                                                 \
+            return refusal;                                                          \
+        struct ledger_wait wait = command_begin(&command);                           \
         return leave(&call, command_end(&command, &wait, FUNCTION(name) arguments)); \
     }
-#define MAPPING(name, parameters, arguments, does)           \
-    static void *hooked_##name parameters                    \
-    {                                                        \
-        ENTER_WITH_STATUS(name, arguments)                   \
-        BEGIN_COMMAND(name, blocks ? WAIT : NO_WAIT, does);  \
-        command.mapped = FUNCTION(name) arguments;           \
-        leave(&call, command_end(&command, &wait, *status)); \
-        return command.mapped;                               \
+#define MAPPING(name, parameters, arguments, does)             \
+    static void *hooked_##name parameters                      \
+    {                                                          \
+        ENTER_WITH_STATUS(name, arguments)                     \
+        DESCRIBE_COMMAND(name, blocks ? WAIT : NO_WAIT, does); \
+        RETURN_NULL_IF_REFUSED()                               \
+        struct ledger_wait wait = command_begin(&command);     \
+        command.mapped = FUNCTION(name) arguments;             \
+        leave(&call, command_end(&command, &wait, *status));   \
+        return command.mapped;                                 \
     }
 #define POINTER(name, parameters, arguments)              \
     static void *hooked_##name parameters                 \

@@ -1,13 +1,19 @@
 #include "runtime/intercept/unified_memory.h"
 
+#include "runtime/checks/released.h"
+#include "runtime/commands/path.h"
 #include "runtime/intercept/unseen.h"
 #include "runtime/objects/storage.h"
 
+#include <string.h>
+
+/* The host reaches a device's allocation only by commands, as with coarse-grained SVM. */
 static void *allocated(const struct extension *extension, cl_context context, size_t size,
                        void *pointer)
 {
-    svm_add(pointer, size, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, context,
-            extension->name);
+    const cl_svm_mem_flags grain =
+        strstr(extension->name, "Device") ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER;
+    svm_add(pointer, size, CL_MEM_READ_WRITE | grain, context, extension->name);
     return pointer;
 }
 
@@ -32,9 +38,15 @@ static void *allocate_on_host(const struct extension *extension, cl_context cont
 static cl_int release(const struct extension *extension, cl_context context, void *pointer)
 {
     struct storage *freed = NULL;
-    unseen_call(extension->name);
+    cl_int status = released_refuse_free(extension->name, pointer);
+    if (status)
+        return status;
+    if (strstr(extension->name, "Blocking"))
+        unseen_call(extension->name);
+    else
+        command_free_at_once(extension->name, pointer);
     svm_set_aside(pointer, &freed);
-    cl_int status = ((cl_int(*)(cl_context, void *))extension->real)(context, pointer);
+    status = ((cl_int(*)(cl_context, void *))extension->real)(context, pointer);
     svm_settle(freed, !status);
     return status;
 }

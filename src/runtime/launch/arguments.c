@@ -127,16 +127,20 @@ cl_int hook_set_kernel_arg(cl_kernel handle, cl_uint index, size_t size, const v
                     next.clSetKernelArg(handle, index, size, value));
 }
 
-cl_int argument_set_pointer(pointer_setter *setter, cl_kernel handle, cl_uint index,
-                            const void *pointer)
+cl_int argument_set_pointer(const char *call, pointer_setter *setter, cl_kernel handle,
+                            cl_uint index, const void *pointer)
 {
-    return note_set(kernel_find(handle), index, setter, sizeof pointer, &pointer,
-                    setter(handle, index, pointer));
+    struct kernel *kernel = kernel_find(handle);
+    cl_int refusal = kernel ? released_refuse_pointer(kernel, index, call, pointer) : CL_SUCCESS;
+    return refusal ? refusal
+                   : note_set(kernel, index, setter, sizeof pointer, &pointer,
+                              setter(handle, index, pointer));
 }
 
 cl_int hook_set_kernel_arg_svm_pointer(cl_kernel handle, cl_uint index, const void *pointer)
 {
-    return argument_set_pointer(next.clSetKernelArgSVMPointer, handle, index, pointer);
+    return argument_set_pointer("clSetKernelArgSVMPointer", next.clSetKernelArgSVMPointer, handle,
+                                index, pointer);
 }
 
 cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,

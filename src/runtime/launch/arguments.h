@@ -10,8 +10,8 @@ cl_int hook_set_kernel_exec_info(cl_kernel handle, cl_kernel_exec_info name, siz
                                  const void *value);
 
 /* Sets an argument with a function such as a vendor's, by which the twin will get it too. */
-cl_int argument_set_pointer(pointer_setter *setter, cl_kernel handle, cl_uint index,
-                            const void *pointer);
+cl_int argument_set_pointer(const char *call, pointer_setter *setter, cl_kernel handle,
+                            cl_uint index, const void *pointer);
 
 /* The rest need the kernel's lock. */
 

@@ -67,8 +67,10 @@ static struct area placed_at(const void *pointer, uint64_t offset, struct area b
 {
     struct storage *svm = storage_at(pointer);
     box.start = (uintptr_t)pointer + offset;
-    if (svm)
-        return placed_in(svm, box.start - (uintptr_t)svm->host, box);
+    const struct area inside =
+        svm ? placed_in(svm, box.start - (uintptr_t)svm->host, box) : nothing;
+    if (inside.width)
+        return inside;
     return pointer && fits(&box, UINT64_MAX - box.start) ? joined(box) : nothing;
 }
 

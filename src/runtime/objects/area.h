@@ -14,7 +14,7 @@ struct area {
 };
 
 /* These take the parameters of OpenCL's commands. A wrong one, which the driver is going to refuse,
- * gives an empty area. A pointer into an SVM allocation gives an area of that storage. */
+ * gives an empty area. Bytes that are wholly in an SVM allocation give an area of that storage. */
 struct area area_of_buffer(cl_mem buffer, size_t offset, size_t size);
 struct area area_of_buffer_box(cl_mem buffer, const size_t *at, const size_t *box, size_t row_pitch,
                                size_t slice_pitch);

@@ -3,8 +3,12 @@ libclassert_la_SOURCES += \
 	src/runtime/objects/area.h \
 	src/runtime/objects/contexts.c \
 	src/runtime/objects/contexts.h \
+	src/runtime/objects/freed.c \
+	src/runtime/objects/freed.h \
 	src/runtime/objects/lives.c \
 	src/runtime/objects/lives.h \
+	src/runtime/objects/mappings.c \
+	src/runtime/objects/mappings.h \
 	src/runtime/objects/memory.c \
 	src/runtime/objects/memory.h \
 	src/runtime/objects/questions.c \

@@ -46,6 +46,12 @@ bool spans_cover(const struct spans *spans, struct span span)
     return at < spans->count && spans->at[at].start <= span.start;
 }
 
+bool spans_meet(const struct spans *spans, struct span span)
+{
+    size_t at = first_reaching(spans, span.start + 1);
+    return at < spans->count && spans->at[at].start < span.end;
+}
+
 void spans_clear(struct spans *spans)
 {
     free(spans->at);

@@ -14,6 +14,7 @@ struct spans {
 bool spans_add(struct spans *spans, struct span span);
 
 bool spans_cover(const struct spans *spans, struct span span);
+bool spans_meet(const struct spans *spans, struct span span);
 void spans_clear(struct spans *spans);
 
 #endif

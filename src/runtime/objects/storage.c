@@ -6,11 +6,16 @@
 
 #include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* SVM is found by any address in it, so its records are in a tree and not in the registry. */
 PROCESS_LOCK(svm_lock);
 static void *svm_tree;
 static atomic_size_t svm_count; /* with those that have no record, for lack of memory */
+
+enum { FREED_KEPT = 64 };
+static struct span freed[FREED_KEPT];
+static atomic_size_t freed_count;
 
 static atomic_uint_least64_t endings;
 
@@ -49,6 +54,14 @@ static void end_with_parents(struct storage *storage)
 struct storage *storage_find(cl_mem handle)
 {
     return handle ? object_find(handle, OBJECT_MEMORY) : NULL;
+}
+
+const char *storage_noun(const struct storage *storage)
+{
+    return storage->is_unified ? "an allocation of unified shared memory"
+           : storage->is_svm   ? "an SVM allocation"
+           : storage->is_image ? "an image"
+                               : "a buffer";
 }
 
 struct span storage_host_bytes(const struct storage *storage)
@@ -146,11 +159,14 @@ cl_int hook_release_mem_object(cl_mem handle)
     return next.clReleaseMemObject(handle);
 }
 
+static struct span span_of(const struct storage *svm)
+{
+    return (struct span){(uintptr_t)svm->host, (uintptr_t)svm->host + svm->size};
+}
+
 static int by_address(const void *a, const void *b)
 {
-    const struct storage *left = a, *right = b;
-    uintptr_t left_start = (uintptr_t)left->host, right_start = (uintptr_t)right->host;
-    return left_start + left->size <= right_start ? -1 : right_start + right->size <= left_start;
+    return span_order(span_of(a), span_of(b));
 }
 
 /* An allocation that overlaps these bytes, or NULL. */
@@ -163,6 +179,7 @@ static struct storage *svm_find(const void *start, uint64_t size, bool removes)
     struct storage **node = tfind(&wanted, &svm_tree, by_address), *found = node ? *node : NULL;
     if (found && removes) {
         tdelete(found, &svm_tree, by_address);
+        freed[freed_count++ % FREED_KEPT] = span_of(found);
         svm_count--;
         endings++;
     }
@@ -173,6 +190,34 @@ static struct storage *svm_find(const void *start, uint64_t size, bool removes)
 struct storage *storage_at(const void *address)
 {
     return svm_find(address, 1, false);
+}
+
+static void disown(const void *node, VISIT visit, void *context)
+{
+    struct storage *svm = *(struct storage *const *)node;
+    if ((visit == leaf || visit == postorder) && svm->context == context)
+        svm->context = NULL;
+}
+
+void svm_disown(cl_context context)
+{
+    pthread_mutex_lock(&svm_lock);
+    twalk_r(svm_tree, disown, context);
+    pthread_mutex_unlock(&svm_lock);
+}
+
+void *svm_freed_at(const void *address)
+{
+    const struct span wanted = {(uintptr_t)address, (uintptr_t)address + 1};
+    uint64_t start = 0;
+    if (!freed_count || storage_at(address))
+        return NULL;
+    pthread_mutex_lock(&svm_lock);
+    for (size_t age = 1; !start && age <= FREED_KEPT; age++)
+        if (!span_order(freed[(freed_count - age) % FREED_KEPT], wanted))
+            start = freed[(freed_count - age) % FREED_KEPT].start;
+    pthread_mutex_unlock(&svm_lock);
+    return (void *)(uintptr_t)start;
 }
 
 bool svm_in_use(void)
@@ -238,10 +283,12 @@ void svm_add(void *pointer, size_t size, cl_svm_mem_flags flags, cl_context cont
     life_begin_now(pointer, OBJECT_SVM, made_by, context, size);
     *storage = (struct storage){.object.key = {pointer, OBJECT_MEMORY},
                                 .is_svm = true,
+                                .is_unified = strcmp(made_by, "clSVMAlloc") != 0,
                                 .flags = flags,
                                 .size = size,
                                 .made = stack_take(),
                                 .root = storage,
+                                .context = context,
                                 .host = pointer};
     svm_insert(storage);
 }

@@ -10,11 +10,19 @@
 #include <stdatomic.h>
 
 /* A storage's attachments end in this order. */
-enum attachment_place { ATTACHED_DESTRUCTOR, ATTACHED_USES, ATTACHED_SHADOW, ATTACHMENTS };
+enum attachment_place {
+    ATTACHED_LOAN,
+    ATTACHED_DESTRUCTOR,
+    ATTACHED_USES,
+    ATTACHED_SHADOW,
+    ATTACHED_MAPPINGS,
+    ATTACHMENTS
+};
 
 struct storage {
     struct object object; /* the handle is the cl_mem, or the SVM pointer */
     bool is_svm, is_image;
+    bool is_unified; /* SVM that was allocated as unified shared memory */
     bool is_foreign; /* the bytes also belong to OpenGL, to EGL, or to an object with no record */
     atomic_bool has_unseen_uses; /* a command was given the storage, but lists no use of it */
     cl_mem_flags flags;
@@ -29,7 +37,8 @@ struct storage {
      * alive. Any other storage is its own root. */
     struct storage *root;
     uint64_t offset;
-    void *host; /* the host's memory under SVM or CL_MEM_USE_HOST_PTR; or NULL */
+    cl_context context; /* of SVM; NULL once another context has that handle */
+    void *host;         /* the host's memory under SVM or CL_MEM_USE_HOST_PTR; or NULL */
 
     /* An image's pixels are numbered as if it had these pitches. The layers of a one-dimensional
      * array are its rows. All are 0 for a mipmapped image, and for what is no image. */
@@ -45,6 +54,9 @@ struct storage {
 struct storage *storage_find(cl_mem handle);
 struct storage *storage_at(const void *address);
 
+/* Such as "a buffer". */
+const char *storage_noun(const struct storage *storage);
+
 /* How many storages have ended. What storage_find and storage_at returned is good for as long as
  * this is the same. */
 uint64_t storage_endings(void);
@@ -55,6 +67,17 @@ struct span {
 };
 
 static const struct span span_everywhere = {0, UINT64_MAX};
+
+/* -1 if `a` is wholly before `b`, 1 if it is wholly after, and 0 if they overlap. */
+static inline int span_order(struct span a, struct span b)
+{
+    return a.end <= b.start ? -1 : b.end <= a.start;
+}
+
+static inline struct span span_hull(struct span a, struct span b)
+{
+    return (struct span){a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end};
+}
 
 /* The host's own memory in which a driver may keep a CL_MEM_USE_HOST_PTR object. The span is empty
  * for any other storage, and for NULL. */
@@ -81,6 +104,13 @@ void storage_add(cl_mem handle, const struct making *making);
 /* The same for an allocation of SVM. `made_by` is lasting text. */
 void svm_add(void *pointer, size_t size, cl_svm_mem_flags flags, cl_context context,
              const char *made_by);
+
+/* For a context that has just been made. An allocation may have ended with one that had its handle.
+ */
+void svm_disown(cl_context context);
+
+/* The start of one of the latest allocations to be freed, if that held the address; or NULL. */
+void *svm_freed_at(const void *address);
 
 /* For SVM allocations that the driver is about to be asked to free. The first adds one to a list,
  * which starts as NULL. The second ends them all, or brings them back if the driver has refused. */

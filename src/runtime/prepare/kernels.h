@@ -126,7 +126,8 @@ struct kernel {
     struct binding *bindings;
 
     /* These spare most launches a look at each argument, and are read without the lock. */
-    atomic_bool may_write_host; /* some argument has had `host_bytes`, or there is exec info */
+    atomic_bool may_write_host;   /* some argument has had `host_bytes`, or there is exec info */
+    atomic_bool has_told_formats; /* the wrong formats of the kernel have been reported */
     _Atomic uint64_t lives_looked_at; /* lives_ended_arguments, when no argument's life was over */
 };
 

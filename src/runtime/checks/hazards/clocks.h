@@ -71,6 +71,11 @@ struct stamp stamp_command(const struct clock *before, uint64_t owner, const voi
                            unsigned usual);
 bool stamp_is_lost(struct stamp stamp);
 
+static inline bool stamp_has_surely_ended(struct stamp stamp)
+{
+    return clock_has(&surely_ended, stamp) && !stamp_is_lost(stamp);
+}
+
 /* A gate is a user event that commands wait for, and that the host has not set. What the host
  * learns before it sets it also comes before those commands, so their order is still open.
  * gate_close returns a time of 0 if there are too many. */

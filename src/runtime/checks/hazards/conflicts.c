@@ -25,10 +25,7 @@ static struct finding finding_of(const struct deed *deed, const struct entry *en
                             .width = overlap->area.width,
                             .size = storage ? storage->size : 0,
                             .made = storage ? storage->made : NULL,
-                            .noun = !storage            ? "the host's memory"
-                                    : storage->is_svm   ? "an SVM allocation"
-                                    : storage->is_image ? "an image"
-                                                        : "a buffer"};
+                            .noun = storage ? storage_noun(storage) : "the host's memory"};
 }
 
 static void compare(struct search *search, const struct use *use, const struct entry *entry)

@@ -1,5 +1,6 @@
 #include "runtime/checks/hazards/events.h"
 
+#include "runtime/checks/hazards/loans.h"
 #include "runtime/checks/hazards/lock.h"
 #include "runtime/checks/hazards/sources.h"
 #include "runtime/checks/hazards/suspects.h"
@@ -37,6 +38,7 @@ void hazards_learn(cl_event event, cl_int state, const char *call)
     hazards_lock();
     learn_mark(order_of_event(event), state);
     sources_settle_ended(call, stack);
+    loans_sample();
     hazards_unlock();
 }
 
@@ -95,6 +97,7 @@ void hazards_learn_mark(struct mark *mark, cl_int state)
     if (hazards_are_on() && state <= CL_RUNNING) {
         learn_mark(mark, state);
         sources_settle_ended("callback", NULL);
+        loans_sample();
     }
     mark_drop(mark);
     hazards_unlock();

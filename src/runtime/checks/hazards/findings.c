@@ -47,6 +47,8 @@ static const char *verb_of(const struct deed *deed)
         return "maps";
     if (strstr(deed->call, "Free"))
         return "frees";
+    if (strstr(deed->call, "Migrate"))
+        return deed->mode & WRITES ? "discards" : "migrates";
     return deed->mode & WRITES ? "writes" : "reads";
 }
 
@@ -81,7 +83,9 @@ static void explain_unordered(struct fault *fault, const struct finding *finding
     fault_say(fault, "missing wait: %s, and nothing orders it after %s",
               sentence(fault, &finding->deed, finding->noun), name_of(fault, &finding->other));
     note_bytes(fault, finding);
-    if (finding->deed.queue == finding->other.queue)
+    if (!finding->deed.queue)
+        fault_note(fault, "this call waits for no command: wait for the earlier one first");
+    else if (finding->deed.queue == finding->other.queue)
         fault_note(fault, "their queue is out of order: put the earlier command's event in this "
                           "one's wait list, or enqueue a barrier between them");
     else
@@ -116,13 +120,34 @@ static void explain_source(struct fault *fault, const struct finding *finding)
                                           finding->other.call);
 }
 
+static void explain_loan(struct fault *fault, const struct finding *finding)
+{
+    const struct deed *deed = &finding->deed;
+    const bool is_freed = finding->what == LOAN_FREED;
+    fault_say(fault, "%s uses %s, whose borrowed memory the host has %s",
+              *deed->kernel ? fault_text(fault, "kernel %s", deed->kernel) : deed->call,
+              *deed->kernel ? deed->parameter : finding->noun,
+              is_freed ? "freed" : "changed with no map for writing");
+    if (is_freed) {
+        fault_note(fault,
+                   "the memory must last until the object is released and its commands have ended");
+    } else {
+        fault_note(fault,
+                   "byte %" PRIu64 " has changed, which a device that keeps a copy does not see",
+                   finding->start);
+        fault_note(fault,
+                   "map the object for writing around the change, or enqueue a write after it");
+    }
+    fault->other.message = "the memory was borrowed here, with CL_MEM_USE_HOST_PTR";
+}
+
 void findings_report(struct found *found)
 {
     struct found *each, *following;
     DL_FOREACH_SAFE (found, each, following) {
         const struct finding *finding = &each->finding;
         const struct deed *deed = &finding->deed;
-        struct fault fault = fault_new(KIND_HAZARD, "", NULL, deed->launch ? deed->kernel : "");
+        struct fault fault = fault_new(KIND_HAZARD, "", NULL, deed->kernel);
         fault.host = deed->stack;
         fault.launch = deed->launch;
         fault.at = fault_host_location(&fault, deed->stack);
@@ -131,6 +156,8 @@ void findings_report(struct found *found)
             explain_unordered(&fault, finding);
         else if (finding->what == STILL_MAPPED)
             explain_mapped(&fault, finding);
+        else if (finding->what == LOAN_CHANGED || finding->what == LOAN_FREED)
+            explain_loan(&fault, finding);
         else
             explain_source(&fault, finding);
         report(&fault);

@@ -26,10 +26,11 @@ enum evidence {
 };
 
 struct finding {
-    enum { UNORDERED, STILL_MAPPED, SOURCE_CHANGED, SOURCE_FREED } what;
+    enum { UNORDERED, STILL_MAPPED, SOURCE_CHANGED, SOURCE_FREED, LOAN_CHANGED, LOAN_FREED } what;
     enum evidence evidence;
     struct deed deed;
-    struct deed other; /* the earlier command; for a source, the call at which we looked */
+    /* The earlier command; for a source, the call at which we looked; for a loan, its start. */
+    struct deed other;
     uint64_t start, width;
 
     /* The storage that has the bytes. The size is 0 for the host's own memory. */

@@ -12,6 +12,8 @@ libclassert_la_SOURCES += \
 	src/runtime/checks/hazards/hazards.c \
 	src/runtime/checks/hazards/history.c \
 	src/runtime/checks/hazards/history.h \
+	src/runtime/checks/hazards/loans.c \
+	src/runtime/checks/hazards/loans.h \
 	src/runtime/checks/hazards/lock.c \
 	src/runtime/checks/hazards/lock.h \
 	src/runtime/checks/hazards/order.c \
@@ -22,6 +24,8 @@ libclassert_la_SOURCES += \
 	src/runtime/checks/hazards/probe.h \
 	src/runtime/checks/hazards/repeats.c \
 	src/runtime/checks/hazards/repeats.h \
+	src/runtime/checks/hazards/samples.c \
+	src/runtime/checks/hazards/samples.h \
 	src/runtime/checks/hazards/sources.c \
 	src/runtime/checks/hazards/sources.h \
 	src/runtime/checks/hazards/suspects.c \

@@ -1,16 +1,13 @@
 #include "runtime/checks/hazards/sources.h"
 
-#include <errno.h>
+#include "runtime/checks/hazards/samples.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
-#include <unistd.h>
 #include <utlist.h>
 
-/* A source of up to MOST_BYTES is compared whole. Of a larger one, or one with more rows than
- * MOST_PIECES, pieces are taken evenly from its first byte to its last. */
-enum { MOST_PIECES = 64, MOST_BYTES = 64 * 1024, MOST_SOURCES = 256, MOST_AVOIDED = 64 };
+enum { MOST_SOURCES = 256, MOST_AVOIDED = 64 };
 
 struct source {
     struct deed write;
@@ -30,56 +27,15 @@ static unsigned avoided_count;
 static struct clock avoid_all_until; /* for those that found no room */
 static bool avoids_all;
 
-struct sample {
-    struct iovec pieces[MOST_PIECES];
-    size_t count, size;
-};
-
-static void choose_pieces(struct sample *sample, const struct area *area)
-{
-    const uint64_t rows = area->rows * area->slices;
-    const bool is_whole = rows <= MOST_PIECES && rows * area->width <= MOST_BYTES;
-    const uint64_t most = MOST_BYTES / MOST_PIECES;
-    const uint64_t width = is_whole || area->width < most ? area->width : most;
-    sample->count = is_whole ? rows : MOST_PIECES;
-    sample->size = sample->count * width;
-    for (uint64_t i = 0, last = sample->count - 1; i <= last; i++) {
-        uint64_t row = last ? (rows - 1) * i / last : 0;
-        uint64_t inset = last ? (area->width - width) * i / last : 0;
-        sample->pieces[i] = (struct iovec){(void *)(uintptr_t)(area_row(area, row) + inset), width};
-    }
-}
-
-/* The memory may have been given back to the system. A load would then crash the host, whereas this
- * call only fails. Returns 0, or EFAULT for such memory, or another error. */
-static int read_pieces(const struct sample *sample, void *bytes)
-{
-    const struct iovec into = {bytes, sample->size};
-    ssize_t size = process_vm_readv(gettid(), &into, 1, sample->pieces, sample->count, 0);
-    return size < 0 ? errno : (size_t)size < sample->size ? EFAULT : 0;
-}
-
 static void settle(struct source *source, const char *call, const struct stack *stack)
 {
-    static unsigned char now[MOST_BYTES];
-    struct sample sample;
-    struct finding finding = {.what = SOURCE_FREED,
-                              .evidence = SAME_BYTES,
-                              .deed = source->write,
-                              .other = {.call = call, .stack = stack}};
-    choose_pieces(&sample, &source->area);
-    int error = read_pieces(&sample, now);
-    if (error == EFAULT) {
+    struct finding finding = {
+        .evidence = SAME_BYTES, .deed = source->write, .other = {.call = call, .stack = stack}};
+    const enum sample_state state =
+        sample_compare(&source->area, source->bytes, span_everywhere, &finding.start);
+    finding.what = state == SAMPLE_FREED ? SOURCE_FREED : SOURCE_CHANGED;
+    if (state != SAMPLE_SAME)
         finding_add(&finding);
-    } else if (!error && memcmp(now, source->bytes, sample.size) != 0) {
-        size_t at = 0, width = sample.pieces->iov_len;
-        while (now[at] == source->bytes[at])
-            at++;
-        finding.what = SOURCE_CHANGED;
-        finding.start =
-            (uintptr_t)sample.pieces[at / width].iov_base + at % width - source->area.start;
-        finding_add(&finding);
-    }
     DL_DELETE(sources, source);
     source_count--;
     free(source);
@@ -90,22 +46,17 @@ static bool overlaps(struct span span, const struct area *area)
     return span.start < area_end(area) && area->start < span.end;
 }
 
-static bool has_ended(struct stamp writer)
-{
-    return clock_has(&surely_ended, writer) && !stamp_is_lost(writer);
-}
-
 static void forget_ended_writers(void)
 {
     for (unsigned i = avoided_count; i--;)
-        if (has_ended(avoided[i].until))
+        if (stamp_has_surely_ended(avoided[i].until))
             avoided[i] = avoided[--avoided_count];
 }
 
-static bool is_avoided(const struct area *area)
+bool sources_may_be_written(const struct area *area)
 {
     for (unsigned lane = 0; avoids_all && lane < MOST_LANES; lane++)
-        if (!has_ended((struct stamp){lane, avoid_all_until.at[lane]}))
+        if (!stamp_has_surely_ended((struct stamp){lane, avoid_all_until.at[lane]}))
             return true;
     avoids_all = false;
     forget_ended_writers();
@@ -135,7 +86,6 @@ void sources_avoid(struct span span, struct stamp until)
 
 void sources_remember(const struct deed *write, const struct area *area)
 {
-    struct sample sample;
     /* A loop that writes the same bytes again needs no new copy: they must just last longer. */
     struct source *last = sources ? sources->prev : NULL;
     if (last && last->write.stack == write->stack && last->write.stamp.lane == write->stamp.lane &&
@@ -143,11 +93,10 @@ void sources_remember(const struct deed *write, const struct area *area)
         last->write = *write;
         return;
     }
-    if (source_count == MOST_SOURCES || is_avoided(area))
+    if (source_count == MOST_SOURCES || sources_may_be_written(area))
         return;
-    choose_pieces(&sample, area);
-    struct source *source = malloc(sizeof *source + sample.size);
-    if (!source || read_pieces(&sample, source->bytes)) {
+    struct source *source = malloc(sizeof *source + sample_size(area));
+    if (!source || !sample_take(area, source->bytes)) {
         free(source);
         return;
     }

@@ -19,5 +19,6 @@ void sources_settle_ended(const char *call, const struct stack *stack);
  * command has ended. */
 void sources_settle_in(struct span span, const char *call, const struct stack *stack);
 void sources_avoid(struct span span, struct stamp until);
+bool sources_may_be_written(const struct area *area);
 
 #endif

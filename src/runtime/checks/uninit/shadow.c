@@ -29,6 +29,7 @@ struct shadow {
     cl_device_id device;
     cl_event ready;                 /* of our last command on `buffer`, or NULL */
     uint64_t launches, reviewed_at; /* the second is the count of launches at the last review */
+    struct span seen;               /* a byte that `buffer` has shown to be written, or nothing */
     struct review *review;
     cl_command_queue due_on;    /* the queue whose next wait is followed by a review, or NULL */
     struct shadow *prev, *next; /* in the list `due`, with `due_on` */
@@ -317,6 +318,58 @@ void shadow_note_copy(const struct area *from, const struct area *to, struct sha
     struct shadow *source = shadow_of(from->storage), *target = shadow_of(to->storage);
     if (target && (!source || !copy_shadow(source, from, target, to, turn)))
         add_written(target, to);
+    pthread_mutex_unlock(&lock);
+}
+
+static bool has_written_part(const struct shadow *shadow, const struct area *area)
+{
+    for (uint64_t row = 0; row < row_count(area); row++)
+        if (spans_meet(&shadow->written, row_of(area, row)) ||
+            !span_order(shadow->seen, row_of(area, row)))
+            return true;
+    return shadow->starts_written && !shadow->buffer;
+}
+
+static bool start_fetch(const struct shadow *shadow, const struct area *area,
+                        struct shadow_turn turn, struct shadow_part *part)
+{
+    const size_t size = area_end(area) - area->start;
+    cl_event *waits = calloc(turn.waits + 1, sizeof(cl_event));
+    cl_uint count = turn.wait_list ? turn.waits : 0;
+    if (waits && count)
+        memcpy(waits, turn.wait_list, count * sizeof(cl_event));
+    if (waits && shadow->ready)
+        waits[count++] = shadow->ready;
+    cl_device_id device = NULL;
+    next.clGetCommandQueueInfo(turn.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    part->bytes = waits && device == shadow->device ? malloc(size) : NULL;
+    const bool has_started =
+        part->bytes &&
+        !next.clEnqueueReadBuffer(turn.queue, shadow->buffer, CL_FALSE, area->start, size,
+                                  part->bytes, count, count ? waits : NULL, &part->done);
+    if (!has_started)
+        free(part->bytes);
+    free(waits);
+    return has_started;
+}
+
+bool shadow_fetch(const struct area *area, struct shadow_turn turn, struct shadow_part *part)
+{
+    pthread_mutex_lock(&lock);
+    const struct shadow *shadow =
+        user_events_may_block(UINT64_MAX) ? NULL : shadow_of(area->storage);
+    const bool may_be_unwritten = shadow && !has_written_part(shadow, area) &&
+                                  (!shadow->buffer || start_fetch(shadow, area, turn, part));
+    pthread_mutex_unlock(&lock);
+    return may_be_unwritten;
+}
+
+void shadow_note_seen(struct storage *storage, uint64_t offset)
+{
+    pthread_mutex_lock(&lock);
+    struct shadow *shadow = (struct shadow *)storage->root->attached[ATTACHED_SHADOW];
+    if (shadow)
+        shadow->seen = (struct span){offset, offset + 1};
     pthread_mutex_unlock(&lock);
 }
 

@@ -35,6 +35,19 @@ bool shadow_may_be_unwritten(struct storage *storage);
 cl_mem shadow_take(struct storage *storage, struct shadow_turn turn, bool takes_copies,
                    cl_int *status);
 
+/* A copy of the shadow from an area's start to its end. */
+struct shadow_part {
+    unsigned char *bytes; /* to free once `done` is complete */
+    cl_event done;        /* to release */
+};
+
+/* Returns false if some byte of the area counts as written. Otherwise *part will show which are at
+ * that turn, or stays empty if none is. */
+bool shadow_fetch(const struct area *area, struct shadow_turn turn, struct shadow_part *part);
+
+/* Says that such a part had a written byte here, so that an area with it needs no fetch. */
+void shadow_note_seen(struct storage *storage, uint64_t offset);
+
 /* Call this after a launch that had the shadow. */
 void shadow_note_launch(struct storage *storage, cl_command_queue queue);
 

@@ -5,6 +5,7 @@
 #include "report/host.h"
 #include "report/report.h"
 #include "runtime/checks/checks.h"
+#include "runtime/checks/uninit/reads.h"
 #include "runtime/checks/uninit/shadow.h"
 #include "runtime/collect/ledger.h"
 #include "runtime/process.h"
@@ -28,6 +29,7 @@ static bool has_drained_queue(const struct command *command)
 
 static void see_command(const struct command *command, cl_int status)
 {
+    reads_see(command, status);
     if (status)
         return;
     if (command->action == ACTION_COPY)
@@ -273,6 +275,7 @@ static cl_int read_written(const struct area *area, cl_command_queue queue, unsi
 }
 
 const struct host_check uninit_check = {.kind = KIND_UNINIT,
+                                        .expect_command = reads_expect,
                                         .see_command = see_command,
                                         .expect_unseen_writes = expect_unseen_writes,
                                         .begin_launch = begin_launch,

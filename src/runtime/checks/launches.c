@@ -1,0 +1,76 @@
+/* Launches that the driver takes, but that cannot be meant: one with an axis that the kernel does
+ * not know of, and one that reads and writes an image through two arguments. */
+#include "report/report.h"
+#include "runtime/checks/checks.h"
+
+#include <string.h>
+
+static void report_idle_axis(const struct launch *launch, unsigned axis)
+{
+    struct fault fault = launch_fault(launch, KIND_API);
+    fault_say(&fault,
+              "%s never asks for an id on axis %u, but is launched with %zu work-items there",
+              launch->command.kernel->name, axis, launch->global[axis]);
+    fault_note(&fault, "they all do the same work, and store it in the same places");
+    fault_note(&fault, "use get_global_id(%u) in the kernel, or give that axis a size of 1", axis);
+    report(&fault);
+}
+
+static bool is_image_for(const struct kernel_entry *entry, cl_uint index, const char *qualifier)
+{
+    const struct parameter_entry *parameter = &entry->parameters.at[index];
+    return parameter->takes == TAKES_IMAGE && strstr(parameter->type, qualifier);
+}
+
+/* Returns false if no image is both. */
+static bool find_image_pair(const struct launch *launch, cl_uint *read, cl_uint *written)
+{
+    const struct kernel_entry *entry = launch->binding->plan->entry;
+    const struct kernel *kernel = launch->command.kernel;
+    for (*read = 0; *read < kernel->argument_count; ++*read) {
+        const void *image = kernel->arguments[*read].handle;
+        for (*written = 0; image && *written < kernel->argument_count; ++*written)
+            if (*read != *written && kernel->arguments[*written].handle == image &&
+                is_image_for(entry, *read, "read_only") &&
+                is_image_for(entry, *written, "write_only"))
+                return true;
+    }
+    return false;
+}
+
+static void check_images(const struct launch *launch)
+{
+    struct kernel *kernel = launch->command.kernel;
+    const struct parameter_entry *parameters = launch->binding->plan->entry->parameters.at;
+    cl_uint read, written;
+    pthread_mutex_lock(&kernel->lock);
+    const bool has_pair = find_image_pair(launch, &read, &written);
+    pthread_mutex_unlock(&kernel->lock);
+    if (!has_pair)
+        return;
+    struct fault fault = launch_fault(launch, KIND_API);
+    fault_say(&fault,
+              "one image is both the read_only argument %s and the write_only argument %s of %s",
+              parameters[read].name, parameters[written].name, kernel->name);
+    fault_note(&fault, "what the kernel then reads is undefined: write to a second image");
+    report(&fault);
+}
+
+static void see_command(const struct command *command, cl_int status)
+{
+    const struct launch *launch = launch_of(command);
+    if (status || !launch || !command->kernel->selected || !launch->binding ||
+        launch->binding->why_unchecked)
+        return;
+    const struct kernel_entry *entry = launch->binding->plan->entry;
+    for (unsigned axis = 0; axis < launch->dimensions; axis++)
+        if (!launch->global[axis])
+            return;
+    for (unsigned axis = 0; axis < launch->dimensions; axis++)
+        if (entry->idle_axes >> axis & 1 && launch->global[axis] > 1)
+            report_idle_axis(launch, axis);
+    if (entry->has_several_images)
+        check_images(launch);
+}
+
+const struct host_check launch_check = {.kind = KIND_API, .see_command = see_command};
