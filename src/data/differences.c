@@ -41,7 +41,7 @@ static size_t element_count(const struct pair *pair)
 static double scale_of(const struct pair *pair, leaf_array leaves, bool of_integers)
 {
     double squares = 0, count = 0;
-    for (size_t start = 0; start < pair->size; start += element_size(pair->element))
+    for (size_t start = pair->start; start < pair->size; start += element_size(pair->element))
         EACH_IN (leaf, leaves) {
             const size_t at = start + leaf->offset;
             if ((leaf->type.kind != 'f') != of_integers || at + leaf->type.size > pair->size)
@@ -67,7 +67,7 @@ static bool differs(const struct search *search, struct spot *spot, size_t numbe
     const struct leeway *leeway = search->leeway;
     const unsigned char *here = search->pair->here + spot->offset,
                         *there = search->pair->there + spot->offset;
-    if (spot->offset + spot->type.size > search->pair->size ||
+    if (spot->offset < search->pair->start || spot->offset + spot->type.size > search->pair->size ||
         !memcmp(here, there, spot->type.size))
         return false;
     const bool is_real = spot->type.kind == 'f';

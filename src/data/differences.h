@@ -14,6 +14,7 @@ struct pair {
     struct element element;
     const unsigned char *here, *there;
     size_t size;
+    size_t start; /* the bytes before this are not compared */
 };
 
 enum { USUAL_TOLERANCE = -1 };

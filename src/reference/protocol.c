@@ -17,13 +17,14 @@ static const struct schema program =
 
 #define THIS struct piece_order
 static const struct schema piece =
-    STRUCT_SCHEMA(THIS, F(size), F(input), F(results), F(image_type), F(channel_order),
-                  F(channel_type), F(width), F(height), F(depth), F(array_size));
+    STRUCT_SCHEMA(THIS, F(size), F(input), F(results), F(needs_svm), F(image_type),
+                  F(channel_order), F(channel_type), F(width), F(height), F(depth), F(array_size));
 #undef THIS
 
 #define THIS struct argument_order
-static const struct schema argument = STRUCT_SCHEMA(THIS, F(type), F(piece), F(start), F(size),
-                                                    F(addressing), F(filter), F(normalized));
+static const struct schema argument =
+    STRUCT_SCHEMA(THIS, F(type), F(piece), F(start), F(size), F(skipped), F(addressing), F(filter),
+                  F(normalized));
 #undef THIS
 
 #define THIS struct trace_order

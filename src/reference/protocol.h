@@ -31,6 +31,7 @@ struct program_order {
 struct piece_order {
     size_t size;
     size_t input, results; /* offsets in the file; `results` is 0 if none are wanted */
+    bool needs_svm;        /* some argument points past the piece's start */
     unsigned image_type;   /* 0 for a buffer */
     unsigned channel_order, channel_type;
     size_t width, height, depth, array_size;
@@ -41,6 +42,7 @@ struct argument_order {
     int piece;        /* an index, or -1 */
     size_t start;     /* in the piece; for a value, in the file */
     size_t size;
+    size_t skipped;                          /* the bytes of SVM before the argument's pointer */
     unsigned addressing, filter, normalized; /* of a sampler */
 };
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-struct fault launch_fault(const struct launch *launch, enum kind kind)
+struct fault launch_range_fault(const struct launch *launch, enum kind kind)
 {
     struct fault fault = kernel_fault(launch->command.kernel, kind);
     fault.host = launch->command.stack;

@@ -36,7 +36,7 @@ static inline const struct launch *launch_of(const struct command *command)
 }
 
 /* A fault at the kernel's name, which also has the launch's range and its host line. */
-struct fault launch_fault(const struct launch *launch, enum kind kind);
+struct fault launch_range_fault(const struct launch *launch, enum kind kind);
 
 void launch_add_gap(struct launch *launch, unsigned kinds, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -21,13 +21,16 @@ static int words[WORDS];
 /* Faults are given the line of the caller. */
 static cl_kernel new_kernel(int line)
 {
-    char source[256];
+    char source[512];
     snprintf(source, sizeof source,
+             "#ifdef __FAST_RELAXED_MATH__\n#define FAST 1\n#else\n#define FAST 0\n#endif\n"
              "#line %d \"%s\"\n"
              "kernel void shift(global int *in, global int *out) {"
-             " out[get_global_id(0)] = in[(int)get_global_id(0) - 1] + 1; }",
+             " out[get_global_id(0)] = in[(int)get_global_id(0) - 1] + 1 + FAST; }",
              line, __FILE__);
-    return MAKE(clCreateKernel, host_build(&host, source, NULL), "shift");
+    return MAKE(clCreateKernel,
+                host_build(&host, source, getenv("CHANGE") ? "-cl-fast-relaxed-math" : NULL),
+                "shift");
 }
 
 static void shift(cl_kernel kernel, int *in, int *out, size_t count)
@@ -128,7 +131,7 @@ static void an_overrun_to_capture(void)
     CHECK(COPY(all, words, 32));
     shift(KERNEL(), all + 2, all + 10, strtoul(getenv("COUNT"), NULL, 10));
     CHECK(COPY(words, all, 64));
-    EXPECT(words[15] == 37);
+    EXPECT(words[15] == 37 || getenv("CHANGE"));
 }
 
 const struct scene scenes[] = {

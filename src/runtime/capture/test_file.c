@@ -144,13 +144,9 @@ static void put_buffer(const struct writing *writing, size_t index)
 /* An allocation that is passed only by its start becomes a buffer, which any device can make. */
 static void put_svm(const struct writing *writing, size_t index)
 {
-    const struct launch_memory *memory = &writing->snapshot->replay.memory;
-    const struct placement *own = &memory->arguments[index];
-    for (size_t i = 0; own->piece && i < memory->argument_count; i++)
-        if (memory->arguments[i].piece == own->piece && memory->arguments[i].skipped) {
-            fprintf(writing->out, own->skipped ? ":svm+%zu bytes" : ":svm", own->skipped);
-            return;
-        }
+    const struct placement *own = &writing->snapshot->replay.memory.arguments[index];
+    if (own->piece && own->piece->has_inner_pointer)
+        fprintf(writing->out, own->skipped ? ":svm+%zu bytes" : ":svm", own->skipped);
 }
 
 static void put_sizes(FILE *out, const char *before, const size_t *sizes, unsigned count)

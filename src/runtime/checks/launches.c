@@ -7,7 +7,7 @@
 
 static void report_idle_axis(const struct launch *launch, unsigned axis)
 {
-    struct fault fault = launch_fault(launch, KIND_API);
+    struct fault fault = launch_range_fault(launch, KIND_API);
     fault_say(&fault,
               "%s never asks for an id on axis %u, but is launched with %zu work-items there",
               launch->command.kernel->name, axis, launch->global[axis]);
@@ -48,7 +48,7 @@ static void check_images(const struct launch *launch)
     pthread_mutex_unlock(&kernel->lock);
     if (!has_pair)
         return;
-    struct fault fault = launch_fault(launch, KIND_API);
+    struct fault fault = launch_range_fault(launch, KIND_API);
     fault_say(&fault,
               "one image is both the read_only argument %s and the write_only argument %s of %s",
               parameters[read].name, parameters[written].name, kernel->name);

@@ -153,6 +153,7 @@ static struct piece_order describe_piece(const struct piece *piece, size_t *used
         .size = size,
         .input = input,
         .results = piece->writability == MAY_BE_WRITTEN ? take_room(used, size) : 0,
+        .needs_svm = piece->has_inner_pointer,
         .image_type = piece->shape.image_type,
         .channel_order = piece->format.image_channel_order,
         .channel_type = piece->format.image_channel_data_type,
@@ -170,6 +171,7 @@ static void describe_argument(struct argument_order *order, const struct replay 
     const enum takes takes = replay->plan->entry->parameters.at[index].takes;
     order->piece = placement->piece ? (int)(placement->piece - replay->memory.pieces) : -1;
     order->size = placement->piece ? placement->size : argument->size;
+    order->skipped = placement->skipped;
     if (placement->piece)
         order->start = placement->start - placement->piece->start;
     if (takes == TAKES_VALUE)

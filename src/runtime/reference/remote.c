@@ -44,7 +44,7 @@ static const char *send_input(struct remote *remote)
     cl_int status = ftruncate(file, (off_t)order->trace_words) ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
     for (size_t i = 0; !status && i < order->pieces.count; i++) {
         struct piece *piece = &replay->memory.pieces[i];
-        const struct placement whole = {piece, piece->start, piece->end - piece->start};
+        const struct placement whole = {piece, piece->start, piece->end - piece->start, 0};
         const unsigned char *bytes = copies_read(&replay->input, &whole, &status);
         if (bytes && !write_at(file, order->pieces.at[i].input, bytes, whole.size))
             status = CL_OUT_OF_HOST_MEMORY;

@@ -80,6 +80,7 @@ static cl_int place(struct launch_memory *memory, const struct kernel_entry *ent
     struct piece *piece = argument->piece;
     if (!piece->whole)
         memory->pieces[memory->piece_count++] = found;
+    piece->has_inner_pointer |= skipped != 0;
     piece->start = found.start < piece->start ? found.start : piece->start;
     piece->end = found.end > piece->end ? found.end : piece->end;
     if (writability_of(entry, index) > piece->writability)

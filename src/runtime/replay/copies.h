@@ -20,6 +20,8 @@ struct piece {
     size_t start, end; /* in bytes; for an image, 0 and the size of its pixels */
     enum writability writability;
     bool is_image, is_svm;
+    bool has_inner_pointer; /* some argument points past the start of the SVM, so no buffer can
+                               stand in */
     cl_image_format format;
     cl_image_desc shape;
     size_t region[3];

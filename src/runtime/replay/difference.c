@@ -26,6 +26,21 @@ struct element result_element(const struct replay *replay, cl_uint argument)
         table->layouts.at[parameter->is_stored_in ? parameter->stored_layout : parameter->layout]};
 }
 
+/* Arguments of several types may point into one SVM allocation. Each is taken to have the bytes up
+ * to the next one's pointer, and the first also has those before its own. */
+static void keep_own_part(struct pair *pair, const struct launch_memory *memory,
+                          const struct placement *own)
+{
+    for (const struct placement *other = memory->arguments;
+         other < memory->arguments + memory->argument_count; other++) {
+        if (other->piece == own->piece && other->skipped < own->skipped)
+            pair->start = own->skipped;
+        if (other->piece == own->piece && other->skipped > own->skipped &&
+            other->skipped < pair->size)
+            pair->size = other->skipped;
+    }
+}
+
 /* Leaves the pair's size 0 for an argument that is not compared. Bytes between sub-buffers are not
  * the launch's, and another queue may be writing them. */
 static cl_int read_pair(struct pair *pair, const struct criteria *criteria, cl_uint index,
@@ -39,6 +54,7 @@ static cl_int read_pair(struct pair *pair, const struct criteria *criteria, cl_u
         (pair->there = copies_read(there, argument, &status))) {
         pair->element = result_element(criteria->replay, index);
         pair->size = argument->size;
+        keep_own_part(pair, &criteria->replay->memory, argument);
     }
     return status;
 }

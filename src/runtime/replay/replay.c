@@ -122,9 +122,15 @@ const char *replay_why_not_again(const struct replay *replay)
     const struct site_table *table = replay->twin->table;
     if (table->stateful)
         return "it has program-scope variables";
-    for (size_t i = 0; i < replay->memory.argument_count; i++)
+    for (size_t i = 0; i < replay->memory.argument_count; i++) {
+        const long long element =
+            table->layouts.at[replay->plan->entry->parameters.at[i].layout].size;
         if (replay->arguments[i].extent.is_on_svm)
             return "an argument is a buffer that is made on SVM";
+        /* Results are compared by elements, which are counted from the start of the object. */
+        if (element > 0 && replay->memory.arguments[i].skipped % (size_t)element)
+            return "an argument is no whole number of elements into its SVM allocation";
+    }
     return svm_in_use() && table->accesses.unknown ? MAY_REACH_SVM : NULL;
 }
 

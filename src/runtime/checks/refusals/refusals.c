@@ -108,7 +108,7 @@ static bool add_to_earlier(const struct command *command)
 
 static void see_refusal(const struct launch *launch, cl_int status)
 {
-    struct fault fault = launch_fault(launch, KIND_API);
+    struct fault fault = launch_range_fault(launch, KIND_API);
     if (!limits_explain(&fault, launch, status) || add_to_earlier(&launch->command)) {
         fault_free(&fault);
         return;

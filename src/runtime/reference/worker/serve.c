@@ -17,7 +17,8 @@ struct setup {
     unsigned char *data; /* the shared file, up to the trace */
     struct kernel *kernel;
     cl_kernel handle;
-    cl_mem *pieces, *parts;
+    void **pieces; /* each is a cl_mem or SVM */
+    cl_mem *parts;
     cl_sampler *samplers;
 };
 
@@ -54,9 +55,22 @@ static bool make_kernel(struct errand *errand, struct setup *setup, cl_program p
     return is_same || errand_fail(errand, NEWS_CANNOT, "its parameters have other types there");
 }
 
-static cl_mem make_piece(const struct errand *errand, const struct piece_order *piece, void *bytes,
-                         cl_int *status)
+static void *make_svm(const struct station *station, const void *bytes, size_t size, cl_int *status)
 {
+    cl_device_svm_capabilities can = 0;
+    clGetDeviceInfo(station->device, CL_DEVICE_SVM_CAPABILITIES, sizeof can, &can, NULL);
+    void *svm = can ? clSVMAlloc(station->context, CL_MEM_READ_WRITE, size, 0) : NULL;
+    *status = svm   ? clEnqueueSVMMemcpy(station->queue, CL_TRUE, svm, bytes, size, 0, NULL, NULL)
+              : can ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+                    : CL_INVALID_OPERATION;
+    return svm;
+}
+
+static void *make_piece(const struct errand *errand, const struct piece_order *piece, void *bytes,
+                        cl_int *status)
+{
+    if (piece->needs_svm)
+        return make_svm(errand->station, bytes, piece->size, status);
     cl_context context = errand->station->context;
     const cl_image_format format = {piece->channel_order, piece->channel_type};
     const cl_image_desc shape = {.image_type = piece->image_type,
@@ -75,6 +89,9 @@ static cl_int set_argument(const struct errand *errand, struct setup *setup, cl_
     const enum takes takes = kernel_parameter(setup->kernel, index)->takes;
     cl_mem object = argument->piece < 0 ? NULL : setup->pieces[argument->piece];
     cl_int status = CL_SUCCESS;
+    if (object && errand->order->pieces.at[argument->piece].needs_svm)
+        return clSetKernelArgSVMPointer(setup->handle, index,
+                                        (char *)setup->pieces[argument->piece] + argument->skipped);
     if (object && argument->size != errand->order->pieces.at[argument->piece].size)
         object = setup->parts[index] =
             clCreateSubBuffer(object, 0, CL_BUFFER_CREATE_TYPE_REGION,
@@ -120,7 +137,9 @@ static void release(const struct errand *errand, const struct setup *setup)
             clReleaseSampler(setup->samplers[i]);
         if (setup->parts[i])
             clReleaseMemObject(setup->parts[i]);
-        if (setup->pieces[i])
+        if (setup->pieces[i] && errand->order->pieces.at[i].needs_svm)
+            clSVMFree(errand->station->context, setup->pieces[i]);
+        else if (setup->pieces[i])
             clReleaseMemObject(setup->pieces[i]);
     }
     if (setup->data)
