@@ -115,6 +115,10 @@ class Host:
             "POCL_WORK_GROUP_SPECIALIZATION": "0",
             **os.environ,
         }
+        # A generated kernel need not ask for an id on each axis of its range.
+        self.rules = self.write(
+            "axes.supp", 'kind=api message="*never asks for an id*"\n'
+        ).resolve()
         # The layer that is named first is nearest to the driver.
         self.layers = f"{layer}:{self._launchers_layers()}"
         self.name = subprocess.check_output([self.launch, "--name"], text=True).strip()
@@ -155,7 +159,7 @@ class Host:
         is_checked = classert_options is not None
         environment = {**self.environment, **variables}
         if is_checked:
-            launcher = [self.classert, "run", *classert_options]
+            launcher = [self.classert, "run", f"--suppressions={self.rules}", *classert_options]
             prefix = [*launcher, "--", *host]
             command = [*launcher, "--log", str(log), "--json", str(records), "--", *host]
             environment["OPENCL_LAYERS"] = self.layers

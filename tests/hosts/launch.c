@@ -417,6 +417,14 @@ static unsigned char *read_contents(const struct host *host, const struct argume
     if (argument->kind == SYSTEM)
         return memcpy(bytes, argument->system, size);
     cl_int error;
+    /* Reading a buffer that nothing wrote would be a fault, and a map for writing counts as a
+     * write. */
+    if (argument->contents == FRESH && argument->kind != SVM && argument->kind != IMAGE) {
+        void *view = clEnqueueMapBuffer(host->queue, argument->memory, CL_TRUE,
+                                        CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &error);
+        host_check(error, "map");
+        CHECK(clEnqueueUnmapMemObject(host->queue, argument->memory, view, 0, NULL, NULL));
+    }
     if (argument->kind == SVM)
         error = clEnqueueSVMMemcpy(host->queue, CL_TRUE, bytes, argument->svm, size, 0, NULL, NULL);
     else if (argument->kind == IMAGE)

@@ -28,11 +28,13 @@ static bool is_for_host(const struct command *command)
 }
 
 /* Our read comes before the host's, so that no command which is ordered after that can overtake it.
+ * In a kernel test the host is `classert test`, whose reads are not the user's.
  */
 void reads_expect(struct command *command)
 {
     struct storage *storage = command->from.storage;
-    struct host_read *read = storage && is_for_host(command) ? malloc(sizeof *read) : NULL;
+    struct host_read *read =
+        storage && is_for_host(command) && !report_has_taker() ? malloc(sizeof *read) : NULL;
     if (!read)
         return;
     *read =
