@@ -69,6 +69,9 @@ struct sample *sample_new(const struct launch *launch)
     sample->line.why_not = launch->command.kernel->selected
                                ? replay_open(&sample->replay, launch)
                                : "--kernel or --skip-kernel leaves it out";
+    for (size_t i = 0; !sample->line.why_not && i < sample->replay.memory.piece_count; i++)
+        if (sample->replay.memory.pieces[i].is_svm)
+            sample->line.why_not = "an argument is SVM";
     if (!sample->line.why_not)
         list_outputs(sample);
     if (sample->device && !sample->pool.failed && !sample->replay.pool.failed)
@@ -104,7 +107,7 @@ static cl_int read_by_copy(struct replay *replay, struct copies *copies, struct 
     if (!memory->queue)
         memory->queue = next.clCreateCommandQueue(memory->context, ledger->device, 0, &status);
     if (!status)
-        copies_read(copies, &(struct placement){piece, piece->start, 0}, &status);
+        copies_read(copies, &(struct placement){piece, piece->start, 0, 0}, &status);
     return status;
 }
 
