@@ -21,9 +21,10 @@ enum {
     CLASSERT_ROUGH_FUNCTION, /* such as native_exp */
     CLASSERT_ARGUMENT,       /* of a built-in that may round its intermediate results in any way */
     CLASSERT_SAMPLE,         /* from an image, between its pixels */
+    CLASSERT_HALF,           /* any operation on halves, whose result has been made a float */
 
     /* Added for a function whose error does not shrink with its result, such as native_sin. */
-    CLASSERT_ROUGH_NEAR_ZERO = 8,
+    CLASSERT_ROUGH_NEAR_ZERO = 16,
 };
 
 #endif

@@ -47,6 +47,8 @@ CLASSERT_INLINE uint classert_hash(ulong noise, ulong bits)
         if (sort == CLASSERT_ROUGH_FUNCTION || sort == CLASSERT_SAMPLE ||                          \
             (sort == CLASSERT_FUNCTION && flags & CLASSERT_AS_FAST_MATH && digits == 23))          \
             reach = fmax(fabs(r), (real)(maker != sort)) * 0x1p-11f;                               \
+        if (sort == CLASSERT_HALF)                                                                 \
+            reach = fabs(r) * 0x1p-8f;                                                             \
         if (sort == CLASSERT_FROM_INTEGER || (sort < CLASSERT_QUOTIENT && error == 0))             \
             return r;                                                                              \
         return r + (2 * chance - 1) * reach;                                                       \

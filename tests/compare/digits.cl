@@ -72,3 +72,9 @@ kernel void copies(global const float *in, global float *out)
 {
     out[ID] = -in[ID];
 }
+
+kernel void grazes(global const float *in, global float *out)
+{
+    float x = in[ID] * 0.7f, gap = 6.25f - x * x - 2.3999999f * in[0] * 2.3999999f;
+    out[ID] = gap < 0 ? 0 : 0.3f + sqrt(gap);
+}

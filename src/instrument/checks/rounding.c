@@ -29,9 +29,9 @@ static const struct {
     {"@(degrees|radians|distance|length|normalize)", CLASSERT_FUNCTION, -1},
 };
 
-static bool is_rounded(const struct type *type)
+static bool is_real(const struct type *type)
 {
-    return type->category == TYPE_FLOAT && type->bits >= 32;
+    return type->category == TYPE_FLOAT;
 }
 
 /* Clang has converted a scalar on the right of an update to the type that it is done in. */
@@ -47,7 +47,8 @@ static void put_move(struct writer *writer, const struct type *type, int maker, 
 {
     struct outline outline;
     outline_begin(writer, &outline, type->name);
-    const char *number = pass_number(writer, maker), *r = pass_apart(writer, type->name, result);
+    const char *number = pass_number(writer, type->bits == 16 ? CLASSERT_HALF : maker),
+               *r = pass_apart(writer, type->name, result);
     x = x ? pass_apart(writer, type->name, x) : r;
     y = y ? pass_apart(writer, type->name, y) : r;
     for (int lane = 0; lane < type->lanes; lane++) {
@@ -100,7 +101,7 @@ static const struct method result_method = {
 
 static void move_result(struct function *function, struct node *node, int maker)
 {
-    if (maker < 0 || node->constant || !is_rounded(node->type))
+    if (maker < 0 || node->constant || !is_real(node->type))
         return;
     *(int *)guard_add(function, node, &result_method, arena_new(sizeof maker))->data = maker;
     rounds_doubles |= node->type->bits == 64;
@@ -124,18 +125,17 @@ static void find_function(struct function *function, struct node *call)
 static void find_rounding(struct program *program, struct function *function, struct node *node)
 {
     (void)program;
-    if (node->constant || !is_rounded(node->type) || !node->operands.count)
+    if (node->constant || !is_real(node->type) || !node->operands.count)
         return;
     const struct type *from = operand(node, 0)->type;
     if ((node->form == NODE_BINARY || node->form == NODE_UPDATE) &&
-        node_op_is(node, "+ - * / += -= *= /=") && is_rounded(operation_type(node))) {
+        node_op_is(node, "+ - * / += -= *= /=") && is_real(operation_type(node))) {
         guard_add(function, node, &operator_method, NULL);
         rounds_doubles |= operation_type(node)->bits == 64;
     } else if (node->form == NODE_CAST || node->form == NODE_IMPLICIT ||
                builtin_has(node, CONVERTS)) {
-        if (type_is_number(from) && from->bits >= node->type->bits + is_rounded(from))
-            move_result(function, node,
-                        is_rounded(from) ? CLASSERT_FUNCTION : CLASSERT_FROM_INTEGER);
+        if (type_is_number(from) && from->bits >= node->type->bits + is_real(from))
+            move_result(function, node, is_real(from) ? CLASSERT_FUNCTION : CLASSERT_FROM_INTEGER);
     } else if (node->builtin) {
         find_function(function, node);
     }

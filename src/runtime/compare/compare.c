@@ -170,30 +170,28 @@ static const char *hold_against(struct subject *subject, const struct launch *la
                       launch->command.kernel->name, verifies ? "verified" : "compared with ",
                       verifies ? "" : reference_title(comparison), why_not,
                       comparison->detail ? ": " : "", comparison->detail ? comparison->detail : "");
+    const bool is_unbuilt = comparison->remote.reply.news == NEWS_NO_BUILD;
     if (!options.compares_all && (comparison->is_reported || comparison->is_hopeless))
-        sampling_end(launch, reference, why_not ? why_not : "its kernel differs already");
+        sampling_end(launch, reference, is_unbuilt,
+                     why_not      ? why_not
+                     : is_unbuilt ? "its program does not build there"
+                                  : "its kernel differs already");
     why_not = why_not ? fault_text(own, "%s", why_not) : NULL;
     comparison_free(comparison);
     free(comparison);
     return why_not;
 }
 
-static void end(void *state, struct launch *launch, const struct outcome *outcome)
+static void hold_against_all(struct subject *subject, const struct launch *launch, bool twin_ran)
 {
-    struct subject lost = {.is_sampled = is_comparing(), .why_not = NO_MEMORY},
-                   *subject = state ? state : &lost;
-    if (outcome && is_comparing() && !subject->is_sampled && has_work(launch))
-        tally->unsampled_launches++;
-    if (subject == &passed_over)
-        return;
     struct fault own = {0};
     const char *why_not = NULL;
-    if (outcome && !subject->why_not && (subject->is_sampled || outcome->twin_ran))
+    if (!subject->why_not && (subject->is_sampled || twin_ran))
         subject->why_not = take_results(subject, launch);
-    for (const struct reference *reference = options.references; outcome && reference;
+    for (const struct reference *reference = options.references; reference;
          reference = reference->next) {
         const bool verifies = reference->sort == REFERENCE_ORIGINAL;
-        if (verifies ? !outcome->twin_ran : !subject->is_sampled)
+        if (verifies ? !twin_ran : !subject->is_sampled)
             continue;
         const char *reason = hold_against(subject, launch, reference, &own);
         if (verifies)
@@ -201,13 +199,28 @@ static void end(void *state, struct launch *launch, const struct outcome *outcom
         else if (!why_not)
             why_not = reason;
     }
-    if (outcome && subject->is_sampled)
+    if (subject->is_sampled)
         tally_add_comparisons(tally, why_not, 1);
     fault_free(&own);
+}
+
+static void end(void *state, struct launch *launch, const struct outcome *outcome)
+{
+    struct subject *subject = state;
+    if (!options.references)
+        return;
+    if (outcome && subject && !subject->is_sampled && is_comparing() && has_work(launch))
+        tally->unsampled_launches++;
+    if (outcome && subject != &passed_over)
+        hold_against_all(subject ? subject
+                                 : &(struct subject){is_comparing(), .why_not = NO_MEMORY},
+                         launch, outcome->twin_ran);
+    if (!subject || subject == &passed_over)
+        return;
     copies_free(&subject->hosts);
     copies_free(&subject->original);
     replay_close(&subject->replay);
-    free(state);
+    free(subject);
 }
 
 const struct reference *compare_also_with(const char *device)

@@ -101,7 +101,8 @@ static void examine(const struct hunt *hunt, struct catch *catch, struct target 
     if (!pairing_start(&pairing, &catch->traces[HERE], &catch->traces[THERE]))
         catch->traces[HERE].heading.pool.failed = true;
     else if (comparison->reference->sort == REFERENCE_ROUNDING)
-        catch->loss = digits_find(&pairing, target);
+        catch->loss =
+            digits_find(&pairing, target, hunt->catch ? 0 : comparison->criteria.leeway.tolerance);
     else
         catch->loss.parting = parting_find(&pairing, target, comparison->criteria.leeway.tolerance,
                                            comparison->replay->plan->entry->reach.order_matters);

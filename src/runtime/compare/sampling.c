@@ -36,12 +36,12 @@ static struct set *kernels;
 static uint64_t megabytes;
 
 /* Some hosts make a kernel object for each launch. This needs the lock. */
-static struct samples *samples_of(const struct launch *launch)
+static struct samples *samples_of(const struct launch *launch, bool of_program)
 {
     const struct kernel *kernel = launch->command.kernel;
     char key[512];
     snprintf(key, sizeof key, "%s %p %s", kernel->program ? kernel->program->name : "",
-             (void *)launch->command.ledger->device, kernel->name);
+             (void *)launch->command.ledger->device, of_program ? "" : kernel->name);
     struct set *member = set_add(&kernels, key);
     if (member && !member->pointer)
         member->pointer = calloc(1, sizeof(struct samples));
@@ -68,7 +68,7 @@ bool sampling_chooses(const struct launch *launch)
     if (options.compares_all)
         return true;
     pthread_mutex_lock(&lock);
-    struct samples *samples = samples_of(launch);
+    struct samples *samples = samples_of(launch, false);
     const uint64_t number = samples ? ++samples->launches : 1;
     const bool is_power = !(number & (number - 1));
     const bool is_chosen =
@@ -83,7 +83,7 @@ bool sampling_chooses(const struct launch *launch)
 void sampling_note_size(const struct launch *launch, size_t bytes)
 {
     pthread_mutex_lock(&lock);
-    struct samples *samples = samples_of(launch);
+    struct samples *samples = samples_of(launch, false);
     if (samples)
         samples->bytes += bytes;
     megabytes += 1 + (bytes >> 20);
@@ -94,19 +94,21 @@ const char *sampling_why_ended(const struct launch *launch, const struct referen
 {
     struct ending *ending = NULL;
     pthread_mutex_lock(&lock);
-    const struct samples *samples = samples_of(launch);
-    if (samples)
-        LL_SEARCH_SCALAR(samples->endings, ending, reference, reference);
+    for (int of_program = 0; of_program < 2 && !ending; of_program++) {
+        const struct samples *samples = samples_of(launch, of_program);
+        if (samples)
+            LL_SEARCH_SCALAR(samples->endings, ending, reference, reference);
+    }
     pthread_mutex_unlock(&lock);
     return ending ? ending->reason : NULL;
 }
 
-void sampling_end(const struct launch *launch, const struct reference *reference,
+void sampling_end(const struct launch *launch, const struct reference *reference, bool ends_program,
                   const char *reason)
 {
     reason = chain_text(reason);
     pthread_mutex_lock(&lock);
-    struct samples *samples = samples_of(launch);
+    struct samples *samples = samples_of(launch, ends_program);
     struct ending *ending = samples ? malloc(sizeof *ending) : NULL;
     if (ending) {
         *ending = (struct ending){reference, reason, NULL};

@@ -11,9 +11,10 @@ bool sampling_chooses(const struct launch *launch);
 /* Says how many bytes a chosen launch has. The more, the fewer of the kernel's are chosen. */
 void sampling_note_size(const struct launch *launch, size_t bytes);
 
-/* Why the kernel is no longer held against this reference, or NULL. A reason lasts for good. */
+/* Why the kernel is no longer held against this reference, or NULL. A reason lasts for good. With
+ * `ends_program`, it holds for all of the program's kernels. */
 const char *sampling_why_ended(const struct launch *launch, const struct reference *reference);
-void sampling_end(const struct launch *launch, const struct reference *reference,
+void sampling_end(const struct launch *launch, const struct reference *reference, bool ends_program,
                   const char *reason);
 
 #endif

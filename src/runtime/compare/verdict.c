@@ -184,11 +184,8 @@ static void describe_store(struct fault *fault, const struct hunt *hunt)
         if (store.step)
             move_to(fault, hunt, store);
     }
-    if (comparison->reference->sort == REFERENCE_ROUNDING)
-        fault_say(fault, "the results in %s are mostly rounding error", target.object);
-    else
-        fault_say(fault, "%s leave different results in %s", subject_of(fault, comparison),
-                  target.object);
+    fault_say(fault, "%s leave different results in %s", subject_of(fault, comparison),
+              target.object);
     add_why_not_shown(fault, hunt);
     if (!fault->expression)
         fault->expression = fault_text(fault, "%s", target.object);
@@ -198,7 +195,9 @@ static void describe_store(struct fault *fault, const struct hunt *hunt)
 static bool has_lost_digits(const struct hunt *hunt)
 {
     const struct differences *found = &hunt->comparison->difference.found;
-    const struct loss loss = hunt->catch ? hunt->catch->loss : (struct loss){0};
+    if (!hunt_has_parted(hunt))
+        return false;
+    const struct loss loss = hunt->catch->loss;
     const bool is_widespread = found->count * WIDESPREAD_ONE_IN > found->map.elements,
                is_sudden = loss.growth >= SUDDEN_GROWTH;
     return loss.has_tipped || found->first.type.kind != 'f' ? is_widespread && is_sudden
@@ -216,6 +215,8 @@ static const char *excuse_of(const struct hunt *hunt)
         return DEPENDS_ON_ATOMICS;
     if (may_count_on_warps(hunt->comparison) && !is_certain)
         return MADE_FOR_THIS_DEVICE;
+    if (hunt->comparison->reference->sort == REFERENCE_ROUNDING && (hunt->why_not || !hunt->catch))
+        return "it differs, and no trace could say why";
     if (parting.sort == PARTS_AT_SUB_GROUP)
         return "its results depend on the size of its sub-groups";
     if (!parting.sort && is_alike_when_traced(hunt) && !hunt->traced[HERE] &&

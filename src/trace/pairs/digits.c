@@ -151,7 +151,7 @@ static const struct step *find_tipping(const struct pairing *pairing, const stru
     return NULL;
 }
 
-struct loss digits_find(const struct pairing *pairing, struct target target)
+struct loss digits_find(const struct pairing *pairing, struct target target, double tolerance)
 {
     const struct trace *trace = pairing->traces[HERE];
     const struct moment store = last_write_at(trace, target.object, target.offset);
@@ -160,7 +160,7 @@ struct loss digits_find(const struct pairing *pairing, struct target target)
     struct chain chain = {pairing, {.has_tipped = tipping}};
     const struct link first =
         tipping ? find_source(pairing, tipping, tipping, NULL) : link_at(pairing, store);
-    if (first.here.step)
+    if (first.here.step && (tipping || first.contrast.error > tolerance))
         follow(&chain, first);
     return chain.loss;
 }

@@ -14,6 +14,7 @@ struct loss {
     bool has_tipped;
 };
 
-struct loss digits_find(const struct pairing *pairing, struct target target);
+/* Finds nothing if the two traces store the same in the target, to within the tolerance. */
+struct loss digits_find(const struct pairing *pairing, struct target target, double tolerance);
 
 #endif
