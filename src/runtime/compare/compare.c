@@ -100,7 +100,7 @@ static void *begin(struct launch *launch)
 static const char *take_results(struct subject *subject, const struct launch *launch)
 {
     const struct launch_memory *memory = &subject->replay.memory;
-    uint64_t commands, dirty_logs, bytes = 0;
+    uint64_t commands, dirty_logs;
     cl_int status = finish_unasked(launch->command.queue);
     if (!status && (is_verifying() || prints(&subject->replay)))
         status = copies_make(&subject->hosts, memory, NULL, WRITTEN_ONLY_BY_A_CAST);
@@ -108,10 +108,8 @@ static const char *take_results(struct subject *subject, const struct launch *la
     /* The two commands are the launch and our wait for it. */
     if (commands != subject->commands + 2)
         subject->why_not_hosts = "another thread was using its queue";
-    for (size_t i = 0; i < memory->piece_count; i++)
-        bytes += memory->pieces[i].end - memory->pieces[i].start;
     if (subject->is_sampled)
-        sampling_note_size(launch, bytes);
+        sampling_note_runs(launch, memory, 1);
     return status                              ? classert_error_name(status)
            : dirty_logs != subject->dirty_logs ? has_fault
                                                : NULL;
@@ -164,6 +162,7 @@ static const char *hold_against(struct subject *subject, const struct launch *la
     const locale_t hosts = uselocale(text_locale());
     why_not = run_comparison(subject, comparison);
     uselocale(hosts);
+    sampling_note_runs(launch, &subject->replay.memory, comparison->explaining_runs);
     const bool is_expected = options.compares_all && !verifies && why_not != has_fault;
     if (why_not && (options.verbose || comparison->is_notable || is_expected))
         report_remark("launch %" PRIu64 " of %s is not %s%s: %s%s%s", launch->number,

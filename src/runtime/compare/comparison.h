@@ -31,6 +31,7 @@ struct comparison {
     struct criteria criteria;
     struct difference difference;
 
+    unsigned explaining_runs; /* with other rounding, to explain a difference */
     bool is_reported;
     bool is_hopeless;   /* the kernel's later launches would fare no better */
     bool is_notable;    /* the reason for not comparing is told even without --verbose */

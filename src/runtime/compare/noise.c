@@ -38,6 +38,7 @@ static const char *add_seeds(struct comparison *comparison, struct side *noisy,
         struct copies results = {0};
         const size_t count = difference->found.count, argument = difference->argument;
         noisy->way.noise = flags << 32 | seed;
+        comparison->explaining_runs++;
         if (!(why_not = side_run(noisy, &results)) &&
             !(why_not = difference_add_noise(&comparison->criteria, quiet, &results)))
             why_not = look_again(comparison);

@@ -12,9 +12,11 @@
 /* A kernel's first launches are all compared, for as long as they stay within both limits. */
 enum { MOST_FIRST_LAUNCHES = 32, MOST_FIRST_BYTES = 16 << 20 };
 
-/* Once the whole process has compared this much, each launch counting for a megabyte more, it only
- * compares each kernel's launches 1, 16, 256 and so on. */
-enum { MOST_MEGABYTES = 512 };
+/* Past this, the process only compares each kernel's launches 1, 16, 256 and so on. */
+enum { MOST_BYTES = 512 << 20 };
+
+/* What each run of a launch counts for, besides its arguments. */
+enum { BYTES_FOR_A_RUN = 256 << 10 };
 
 /* A fault often shows only for one range, such as that of the last tile. */
 enum { REMEMBERED_RANGES = 16 };
@@ -33,7 +35,7 @@ struct samples {
 
 PROCESS_LOCK(lock);
 static struct set *kernels;
-static uint64_t megabytes;
+static uint64_t all_bytes;
 
 /* Some hosts make a kernel object for each launch. This needs the lock. */
 static struct samples *samples_of(const struct launch *launch, bool of_program)
@@ -72,7 +74,7 @@ bool sampling_chooses(const struct launch *launch)
     const uint64_t number = samples ? ++samples->launches : 1;
     const bool is_power = !(number & (number - 1));
     const bool is_chosen =
-        !samples || megabytes >= MOST_MEGABYTES
+        !samples || all_bytes >= MOST_BYTES
             ? is_power && __builtin_ctzll(number) % 4 == 0
             : has_new_range(samples, launch) || is_power ||
                   (number < MOST_FIRST_LAUNCHES && samples->bytes < MOST_FIRST_BYTES);
@@ -80,13 +82,17 @@ bool sampling_chooses(const struct launch *launch)
     return is_chosen;
 }
 
-void sampling_note_size(const struct launch *launch, size_t bytes)
+void sampling_note_runs(const struct launch *launch, const struct launch_memory *memory,
+                        unsigned runs)
 {
+    uint64_t bytes = BYTES_FOR_A_RUN;
+    for (size_t i = 0; i < memory->piece_count; i++)
+        bytes += memory->pieces[i].end - memory->pieces[i].start;
     pthread_mutex_lock(&lock);
     struct samples *samples = samples_of(launch, false);
     if (samples)
-        samples->bytes += bytes;
-    megabytes += 1 + (bytes >> 20);
+        samples->bytes += bytes * runs;
+    all_bytes += bytes * runs;
     pthread_mutex_unlock(&lock);
 }
 
