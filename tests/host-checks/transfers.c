@@ -89,6 +89,16 @@ static void nothing_wrote_it(void)
     launch("bin", fresh, 4);
     UNMAP(fresh, MAP(fresh, CL_MAP_READ, 0, 16)); // uninit: clEnqueueMapBuffer
     CHECK(ROWS(fresh, 2, words));                 // uninit: gives the host 16 bytes
+}
+
+static void a_read_that_does_not_block(void)
+{
+    cl_device_type type;
+    CHECK(clGetDeviceInfo(host.device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+    if (lacks(!(type & CL_DEVICE_TYPE_CPU), "reads that may be left pending"))
+        return;
+    cl_mem fresh = FRESH(0); // other
+    launch("flag", fresh, 0);
 #define FETCH() CHECK(clEnqueueReadBuffer(host.queue, fresh, CL_FALSE, 0, 4, words, 0, NULL, NULL))
     FETCH(); // uninit: gives the host 4 bytes
     launch("flag", fresh, 16);
@@ -130,6 +140,7 @@ const struct scene scenes[] = {
     SCENE(a_mapped_loan_is_the_hosts_memory),
     SCENE(past_an_allocation),
     SCENE(nothing_wrote_it),
+    SCENE(a_read_that_does_not_block),
     SCENE(a_copy_of_nothing),
     SCENE(partly_written),
     SCENE(maps_that_read_nothing),

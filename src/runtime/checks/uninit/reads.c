@@ -41,7 +41,7 @@ void reads_expect(struct command *command)
         (struct host_read){.call = command->call, .stack = command->stack, .area = command->from};
     const bool may_be_unwritten = shadow_fetch(
         &read->area, (struct shadow_turn){command->queue, command->waits, command->wait_list},
-        &read->part);
+        command->wait != NO_WAIT, &read->part);
     /* A new buffer is also mapped just to get pinned memory, which later reads then fill. */
     if (!may_be_unwritten || (!read->part.done && command->action == ACTION_MAP &&
                               storage->flags & CL_MEM_ALLOC_HOST_PTR)) {

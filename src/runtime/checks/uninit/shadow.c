@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/lock.h"
+#include "report/report.h"
 #include "runtime/objects/contexts.h"
 #include "runtime/objects/spans.h"
 #include "runtime/objects/user_events.h"
@@ -353,13 +354,26 @@ static bool start_fetch(const struct shadow *shadow, const struct area *area,
     return has_started;
 }
 
-bool shadow_fetch(const struct area *area, struct shadow_turn turn, struct shadow_part *part)
+/* quirks.h: PAGEABLE READ. A CPU device has no other sort of memory. */
+static bool can_leave_read_pending(const struct shadow *shadow)
+{
+    cl_device_type type = 0;
+    next.clGetDeviceInfo(shadow->device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    if (!(type & CL_DEVICE_TYPE_CPU))
+        report_gap(KIND_UNINIT);
+    return type & CL_DEVICE_TYPE_CPU;
+}
+
+bool shadow_fetch(const struct area *area, struct shadow_turn turn, bool is_awaited,
+                  struct shadow_part *part)
 {
     pthread_mutex_lock(&lock);
     const struct shadow *shadow =
         user_events_may_block(UINT64_MAX) ? NULL : shadow_of(area->storage);
-    const bool may_be_unwritten = shadow && !has_written_part(shadow, area) &&
-                                  (!shadow->buffer || start_fetch(shadow, area, turn, part));
+    const bool may_be_unwritten =
+        shadow && !has_written_part(shadow, area) &&
+        (!shadow->buffer ||
+         ((is_awaited || can_leave_read_pending(shadow)) && start_fetch(shadow, area, turn, part)));
     pthread_mutex_unlock(&lock);
     return may_be_unwritten;
 }

@@ -42,8 +42,10 @@ struct shadow_part {
 };
 
 /* Returns false if some byte of the area counts as written. Otherwise *part will show which are at
- * that turn, or stays empty if none is. */
-bool shadow_fetch(const struct area *area, struct shadow_turn turn, struct shadow_part *part);
+ * that turn, or stays empty if none is. `is_awaited` says that the caller waits for the part before
+ * the host's call returns. */
+bool shadow_fetch(const struct area *area, struct shadow_turn turn, bool is_awaited,
+                  struct shadow_part *part);
 
 /* Says that such a part had a written byte here, so that an area with it needs no fetch. */
 void shadow_note_seen(struct storage *storage, uint64_t offset);
