@@ -5,8 +5,8 @@
  * time, as in `t = shuffle_up(x, n); if (lane >= n) x += t`. So a variable that may hold one has a
  * lack beside it, and the shuffle is reported only when the value is used:
  *
- *   t = shuffle(x, id);    ({ new = 0; v = (t = (new = the lack of id, shuffle(x, id))); lack_t =
- * new; v; }) out[i] = t + 1;        out[i] = (report lack_t, t) + 1;
+ *   t = shuffle(x, id);    ({ t = (new = the lack of id, shuffle(x, id)); lack_t = new; });
+ *   out[i] = t + 1;        out[i] = (report lack_t, t) + 1;
  *
  *   fates.c   finds where a value goes
  *   peers.c   has the guards, and writes the code

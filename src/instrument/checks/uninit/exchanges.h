@@ -1,8 +1,7 @@
 /* Marks go from one work-item to another as the values do. Beside a sub-group's function, the twin
  * makes the same call on the marks, or takes their maximum where the values are combined:
  *
- *   sub_group_reduce_add(x)    ({ marks = sub_group_reduce_max(the mark of x);
- * sub_group_reduce_add(x); })
+ *   reduce_add(x)    ({ its mark = reduce_max(the mark of x); reduce_add(x); })
  */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_UNINIT_EXCHANGES_H
 #define CLASSERT_INSTRUMENT_CHECKS_UNINIT_EXCHANGES_H
