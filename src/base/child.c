@@ -11,28 +11,44 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Preloads are meant for the host, and the include paths of its C compiler are not the driver's. */
-static char **helper_environment(void)
+/* The CUDA toolkit's loader cuts this variable at its first colon, in place. */
+static const char drivers_name[] = "OCL_ICD_FILENAMES=";
+static char *drivers_at_start;
+
+static bool sets(const char *variable, const char *name)
 {
-    static const char *const dropped[] = {"LD_PRELOAD=", "CPATH=", "C_INCLUDE_PATH="};
+    return !strncmp(variable, name, strlen(name));
+}
+
+__attribute__((constructor)) static void remember_drivers(void)
+{
+    for (char **variable = environ; variable && *variable && !drivers_at_start; variable++)
+        if (sets(*variable, drivers_name))
+            drivers_at_start = strdup(*variable);
+}
+
+/* Preloads are meant for the host, and the include paths of its C compiler are not the driver's. */
+static char **child_environment(bool uses_opencl)
+{
     size_t count = 0;
     while (environ && environ[count])
         count++;
     char **kept = calloc(count + 1, sizeof *kept), **out = kept;
     for (size_t i = 0; kept && i < count; i++) {
-        bool keep = true;
-        for (size_t k = 0; k < sizeof dropped / sizeof *dropped; k++)
-            keep &= strncmp(environ[i], dropped[k], strlen(dropped[k])) != 0;
-        if (keep)
-            *out++ = environ[i];
+        char *variable = environ[i];
+        if (drivers_at_start && sets(variable, drivers_name) && sets(drivers_at_start, variable))
+            variable = drivers_at_start;
+        if (uses_opencl || !(sets(variable, "LD_PRELOAD=") || sets(variable, "CPATH=") ||
+                             sets(variable, "C_INCLUDE_PATH=")))
+            *out++ = variable;
     }
     return kept;
 }
 
 bool child_spawn(pid_t *child, char *const *command, const int *streams, bool uses_opencl)
 {
-    char **environment = uses_opencl ? NULL : helper_environment();
-    if (streams[0] < 0 || streams[1] < 0 || streams[2] < 0 || (!uses_opencl && !environment)) {
+    char **environment = child_environment(uses_opencl);
+    if (streams[0] < 0 || streams[1] < 0 || streams[2] < 0 || !environment) {
         free(environment);
         return false;
     }
@@ -40,8 +56,7 @@ bool child_spawn(pid_t *child, char *const *command, const int *streams, bool us
     posix_spawn_file_actions_init(&actions);
     for (int i = 0; i < 3; i++)
         posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    const int cause = posix_spawnp(child, command[0], &actions, NULL, command,
-                                   uses_opencl ? environ : environment);
+    const int cause = posix_spawnp(child, command[0], &actions, NULL, command, environment);
     posix_spawn_file_actions_destroy(&actions);
     free(environment);
     errno = cause;

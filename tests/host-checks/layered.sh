@@ -5,12 +5,12 @@
 . "${top_srcdir:?}/tests/tap.sh"
 
 # layered NAME: makes ./host, which runs that host here. Where the usual loader has no layers, the
-# host gets the one that the launcher offers.
+# host gets another.
 layered() {
     cat >host <<END
 #!/bin/sh
 export OPENCL_LAYERS="$top_builddir/tests/host-checks/.libs/vendor.so:\$OPENCL_LAYERS"
-exec env -u CLASSERT_LOADER LD_PRELOAD="\$LD_PRELOAD \${CLASSERT_LOADER-}" \\
+exec env LD_PRELOAD="\$LD_PRELOAD $(spare_loader)" \\
     '$top_builddir/tests/host-checks/$1' "\$@"
 END
     chmod +x host

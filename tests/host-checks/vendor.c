@@ -103,8 +103,9 @@ static void *function_for_platform(cl_platform_id platform, const char *wanted)
         {"clWeighACME", (void *)weigh},
     };
     void *real = next.clGetExtensionFunctionAddressForPlatform(platform, wanted);
-    for (size_t i = 0; !real && i < sizeof own / sizeof *own; i++)
-        if (!strcmp(wanted, own[i].name))
+    /* A real acquire would need memory from another API. */
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        if (!strcmp(wanted, own[i].name) && (!real || own[i].function == (void *)acquire))
             return own[i].function;
     return real;
 }

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SHAPES = 128 };
+/* A host may go round hundreds, as when it hands out a long loop in pieces. */
+enum { MOST_SHAPES = 1024 };
 
 struct shape {
     struct shape_trial trial;

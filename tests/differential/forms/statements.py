@@ -348,7 +348,8 @@ def not_a_number(b, fault):
     if fault:
         fault.kind = "nan"
     x = b.variable(element.name, f"({element.name})(zero)" if fault else b.small(element))
-    form = b.rng.choice(("1.0f / {x}", "{x} / {x}", "sqrt({x} - 0.001f)", "rsqrt({x})"))
+    # Without fabs, NVIDIA would fuse the product in x with the difference, which `nan` prevents.
+    form = b.rng.choice(("1.0f / {x}", "{x} / {x}", "sqrt(fabs({x}) - 0.001f)", "rsqrt({x})"))
     b.fold(element, form.format(x=x), fault)
 
 
