@@ -1,6 +1,7 @@
 // Each way in which only part of a sub-group can reach one of its functions, and beside it a launch
 // that splits the sub-group harmlessly or not at all.
-//@ needs: cl_intel_subgroups cl_intel_required_subgroup_size
+// PoCL 5 names cl_intel_subgroups too, but lacks its block functions.
+//@ needs: cl_intel_subgroups_short cl_intel_required_subgroup_size
 //@ options: -cl-std=CL3.0
 
 #define KERNEL __attribute__((intel_reqd_sub_group_size(8))) kernel

@@ -1,5 +1,6 @@
 // Broadcasts and shuffles from a lane that a sub-group lacks, and block reads and writes.
-//@ needs: cl_intel_subgroups cl_intel_required_subgroup_size cl_khr_subgroup_shuffle
+// PoCL 5 names cl_intel_subgroups too, but lacks its block functions.
+//@ needs: cl_intel_subgroups_short cl_intel_required_subgroup_size cl_khr_subgroup_shuffle
 //@ options: -cl-std=CL3.0
 
 #define KERNEL __attribute__((intel_reqd_sub_group_size(8))) kernel
@@ -64,7 +65,7 @@ KERNEL void drops(global int *out, global int *first)
     out[LANE] = LANE ? before : 0;
     out[8 + LANE] = select(0, before, LANE);
     out[16 + LANE] = before * keeps + (before & -keeps) + mad24(before, keeps, 1);
-    out[24 + LANE] = (!LANE || before != LANE) + (!LANE | before != LANE);
+    out[24 + LANE] = (!LANE || before != LANE) + ((LANE == 0) | (before != LANE));
     for (int distance = 4; distance; distance /= 2)
         sum += sub_group_shuffle(sum, LANE + distance);
     out[32 + LANE] = sub_group_broadcast(sum, 0);

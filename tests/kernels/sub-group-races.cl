@@ -1,5 +1,6 @@
 // What a sub-group's barrier orders, and what it does not.
-//@ needs: cl_intel_subgroups cl_intel_required_subgroup_size
+// PoCL 5 names cl_intel_subgroups too, but lacks its block functions.
+//@ needs: cl_intel_subgroups_short cl_intel_required_subgroup_size
 //@ options: -cl-std=CL3.0
 //@ checks: default,race
 

@@ -1,5 +1,6 @@
 // Unwritten values go from lane to lane as the values do.
-//@ needs: cl_intel_subgroups cl_intel_required_subgroup_size cl_khr_subgroup_shuffle
+// PoCL 5 names cl_intel_subgroups too, but lacks its block functions.
+//@ needs: cl_intel_subgroups_short cl_intel_required_subgroup_size cl_khr_subgroup_shuffle
 //@ options: -cl-std=CL3.0
 //@ checks: default,uninit
 

@@ -11,7 +11,12 @@ from host import Launch, describe
 from . import kernels
 from .steps import MARK
 
-EXTENSIONS = ("cl_intel_subgroups", "cl_intel_required_subgroup_size", "cl_khr_subgroup_shuffle")
+# PoCL 5 names cl_intel_subgroups, but lacks its block functions.
+EXTENSIONS = (
+    "cl_intel_subgroups_short",
+    "cl_intel_required_subgroup_size",
+    "cl_khr_subgroup_shuffle",
+)
 HOST_OPTIONS = ["--dump", "--options", "-cl-std=CL3.0"]
 KERNELS = 2
 SECONDS, SECONDS_ALONE = 300, 40
