@@ -22,6 +22,8 @@ void line_put(FILE *out, const struct recorded_launch *launch)
                 result->digest.hash, result->type, result->size);
         if (result->digest.rms != 0)
             fprintf(out, " mean=%.7g rms=%.7g", result->digest.mean, result->digest.rms);
+        if (result->has_before)
+            fprintf(out, " before=%016" PRIx64, result->before);
         if (result->has_data)
             fprintf(out, " data=%" PRIu64 " changed=%" PRIu64, result->data, result->changed);
     }
@@ -64,6 +66,9 @@ static bool read_result(char *words, struct recorded_result *result)
     result->size = size;
     if ((word = take(&words, "mean=")) && (!read_real(word, &result->digest.mean) ||
                                            !read_real(take(&words, "rms="), &result->digest.rms)))
+        return false;
+    result->has_before = (word = take(&words, "before="));
+    if (word && !read_integer(word, 16, &result->before))
         return false;
     result->has_data = (word = take(&words, "data="));
     return (!word || (read_integer(word, 10, &result->data) &&

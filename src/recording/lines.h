@@ -14,6 +14,11 @@ struct recorded_result {
     size_t size;
     struct digest digest;
 
+    /* The hash from before the launch. It is kept only with no data, and only for the first launch
+     * on bytes that the host has given, some of which it may never have set. */
+    bool has_before;
+    uint64_t before;
+
     /* Offsets in the process's data: of the bytes, and of a bit for each of their numbers that is
      * set if the launch has changed that number. */
     bool has_data;

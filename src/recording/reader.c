@@ -31,6 +31,14 @@ static struct entry *replace_end(struct reader *reader, struct set **ends, const
     return last;
 }
 
+bool entry_needs_before(const struct entry *entry)
+{
+    EACH_IN (result, entry->launch.results)
+        if (result->has_data || result->has_before)
+            return true;
+    return false;
+}
+
 static void link_entry(struct reader *reader, struct entry *entry)
 {
     struct recording *recording = reader->recording;
@@ -45,8 +53,7 @@ static void link_entry(struct reader *reader, struct entry *entry)
     else
         replace_end(reader, &recording->kernels, entry->launch.kernel, entry);
     recording->launches++;
-    EACH_IN (result, entry->launch.results)
-        recording->has_data |= result->has_data;
+    recording->needs_before |= entry_needs_before(entry);
 }
 
 static bool read_line(struct reader *reader, char *line)

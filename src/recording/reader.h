@@ -26,13 +26,16 @@ struct recording {
     struct entry *threads; /* the first launch of the first thread */
     struct set *kernels;   /* each with its first entry */
     size_t launches;
-    bool has_data;
+    bool needs_before; /* see entry_needs_before */
     struct pool pool;
 };
 
 /* Returns NULL, or a message to free. Free the recording, also after a failure. */
 char *recording_read(struct recording *recording, const char *folder);
 void recording_free(struct recording *recording);
+
+/* Whether a comparison with the entry needs the outputs as they were before the launch. */
+bool entry_needs_before(const struct entry *entry);
 
 /* Returns false if the entry's process has no such bytes. */
 bool recording_read_data(const struct recording *recording, const struct entry *entry,

@@ -202,6 +202,30 @@ def test_many_faults():
     )
 
 
+def test_difference():
+    code = "kernel void k(global int *out, int n) {{ out[get_global_id(1) * 40 + get_global_id(0)] = {}; }}"
+    for option, value in (("--record", "1"), ("--compare", "get_global_id(0) < 39")):
+        Path("k.cl").write_text(code.format(value))
+        open_run(f"{option} recording", "k 40x24 i32[960] i32=40", "k.cl")
+    lefts = browser.each(".cell rect", "e.getAttribute('x')")
+    check(
+        "a difference has its picture, in which the buffer's last column is one",
+        (
+            browser.each("nav h3"),
+            browser.each("figcaption"),
+            len(lefts),
+            len(set(lefts)),
+        ),
+        (
+            ["Differences (1)"],
+            ["24 differences in out[39 to 959]. A row is 40."],
+            24,
+            1,
+        ),
+    )
+    keep_screenshots("difference")
+
+
 def test_text():
     markup = "</script><!--<script><img src=x onerror=alert(1)>&amp;é"
     name = "<b>&lt;'é.cl"
@@ -230,6 +254,7 @@ try:
     test_long_traces()
     test_large_launch()
     test_many_faults()
+    test_difference()
     test_text()
     check("no page has an error, or fetches anything", browser.troubles, [])
 finally:

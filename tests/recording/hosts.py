@@ -24,6 +24,10 @@ kernel void magnify(global float *data)
 {
     data[get_global_id(0)] = (data[get_global_id(0)] - 1) * 4096 + 1;
 }
+kernel void gather(global int *list, global int *count)
+{
+    list[atomic_inc(count)] = WRONG ? 7 - get_global_id(0) : get_global_id(0);
+}
 kernel void many(global char *a, global float *b, global int *c, global long *d, global short *e,
                  global int *f, global float2 *g, int step)
 {
@@ -92,6 +96,19 @@ def drift():
     queue, data = cl.CommandQueue(context), buffer_of(np.zeros(8, np.float32))
     for name in ("nudge", "magnify", "magnify"):
         cl.Kernel(program, name)(queue, (8,), None, data)
+    queue.finish()
+
+
+def reordered():
+    """Lists come in another order. Variant 2 also goes wrong elsewhere, and 3 reads a list."""
+    queue = cl.CommandQueue(context)
+    listed, count, other = (buffer_of(np.zeros(8, np.int32)) for _ in range(3))
+    cl.Kernel(program, "gather")(queue, (8,), (8,), listed, count)
+    add(queue, listed, 1)
+    values = np.zeros(8, np.int32)
+    if variant == 3:
+        cl.enqueue_copy(queue, values, listed)
+    add(queue, other, 30 + values[0])
     queue.finish()
 
 

@@ -54,7 +54,7 @@ cl_int command_end(const struct command *command, const struct ledger_wait *wait
     }
     if (command->wait != NO_WAIT)
         collect();
-    if (command->wait != NO_WAIT && command_follower)
+    if (command->wait != NO_WAIT && command_follower && command_follower->after_wait)
         command_follower->after_wait(command);
     return status;
 }

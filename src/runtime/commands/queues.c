@@ -78,7 +78,7 @@ cl_int hook_retain_command_queue(cl_command_queue handle)
 cl_int hook_release_command_queue(cl_command_queue handle)
 {
     bool was_last = close_queue(object_release(handle, OBJECT_QUEUE), true);
-    if (was_last && command_follower)
+    if (was_last && command_follower && command_follower->before_release)
         command_follower->before_release(handle);
     cl_int status = next.clReleaseCommandQueue(handle);
     if (was_last) {

@@ -11,7 +11,8 @@
 struct ledger *queue_ledger(cl_command_queue handle);
 struct ledger *queue_open_ledger(cl_command_queue handle);
 
-/* Something that has commands of its own among the host's. It is called with no lock held. */
+/* A tool that has to know of the host's other commands too. It is called with no lock held. All
+ * but the first member may be NULL. */
 struct command_follower {
     void (*before_command)(const struct command *command);
     void (*after_wait)(const struct command *command);

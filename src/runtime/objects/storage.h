@@ -44,6 +44,13 @@ struct storage {
      * array are its rows. All are 0 for a mipmapped image, and for what is no image. */
     struct image_fields image;
 
+    /* For runtime/recording/, in a root. */
+    struct {
+        atomic_bool was_output; /* of a launch that has been recorded */
+        atomic_bool has_excuse; /* see spread.h */
+        atomic_int thread;      /* whose launches write the storage: see spread.c */
+    } recording;
+
     struct storage *next_aside; /* for svm_set_aside */
     struct attachment *attached[ATTACHMENTS];
     atomic_uint holds; /* on this record, besides the object's own hold */

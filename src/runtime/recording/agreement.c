@@ -52,6 +52,11 @@ bool entry_is_equal(const struct entry *entry, const struct sample *sample)
     return true;
 }
 
+bool entry_has_result(const struct entry *entry, const struct sample *sample, size_t result)
+{
+    return !unequal_partner(entry, sample, result);
+}
+
 /* The recording's side starts as a copy of this one. */
 static bool start_there(struct comparison *comparison)
 {
@@ -122,6 +127,19 @@ static const char *load(struct agreement *agreement, size_t result,
     return why_not;
 }
 
+static bool has_unchanged_numbers(const struct sample *sample, size_t result)
+{
+    const struct output *output = &sample->outputs[result];
+    const size_t count =
+        sample->line.results.at[result].size / element_size(output->element) * output->leaves.count;
+    size_t size, number = 0;
+    unsigned char *changes = sample_changes(sample, result, &size);
+    while (changes && number < count && changes[number / 8] >> number % 8 & 1)
+        number++;
+    free(changes);
+    return number < count;
+}
+
 static void compare_digests(struct agreement *agreement, size_t result,
                             const struct recorded_result *recorded)
 {
@@ -136,6 +154,9 @@ static void compare_digests(struct agreement *agreement, size_t result,
         return;
     agreement->verdict = is_sure ? DIFFERS_IN_DIGEST : DIFFERS_IN_BITS;
     agreement->error = fmax(agreement->error, error);
+    agreement->has_other_rest = recorded->has_before && agreement->sample->before.at &&
+                                recorded->before != sample_hash_before(agreement->sample, result) &&
+                                has_unchanged_numbers(agreement->sample, result);
     agreement->own = own;
     agreement->recorded = recorded;
 }

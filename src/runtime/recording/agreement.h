@@ -18,7 +18,9 @@ struct agreement {
         DIFFERS_IN_DIGEST, /* `own` and `recorded` differ, and there is no data */
         DIFFERS_IN_BITS,   /* the same, but that may be by rounding alone */
     } verdict;
-    double error; /* the largest that is known, also among results that agree */
+    bool has_other_rest; /* `own` started with other bytes, and the launch has left some as they
+                            were */
+    double error;        /* the largest that is known, also among results that agree */
     struct comparison comparison;
     const struct recorded_result *own, *recorded;
 };
@@ -28,6 +30,9 @@ bool entry_fits(const struct entry *entry, const struct sample *sample);
 
 /* For an entry that fits, and has results: whether all the hashes are the same. */
 bool entry_is_equal(const struct entry *entry, const struct sample *sample);
+
+/* The same for one of the sample's results. */
+bool entry_has_result(const struct entry *entry, const struct sample *sample, size_t result);
 
 /* For such an entry. Returns NULL, or why the results cannot be compared. Free the agreement, also
  * then. */

@@ -6,6 +6,7 @@
 #include "runtime/compare/findings.h"
 #include "runtime/compare/noise.h"
 #include "runtime/process.h"
+#include "runtime/recording/spread.h"
 #include "runtime/trace/traced.h"
 #include "trace/pairs/moments.h"
 
@@ -18,7 +19,7 @@
  * does. */
 enum { MOST_GROWTH = 10000, WIDESPREAD_ONE_IN = 10 };
 
-#define AFTER_EXCUSE "an earlier launch has left other results, for a reason that is no fault"
+#define AFTER_EXCUSE "its input may have an earlier launch's difference, which was no fault"
 
 static bool is_same_device(const struct entry *entry, const struct sample *sample)
 {
@@ -52,8 +53,10 @@ static const char *excuse_of(const struct agreement *agreement, const struct dri
     const struct recorded_launch *recorded = &agreement->entry->launch;
     const struct kernel_entry *kernel = sample->replay.plan->entry;
     const bool is_elsewhere = !is_same_device(agreement->entry, sample);
-    if (drift->is_unbound)
+    if (spread_reaches(sample))
         return AFTER_EXCUSE;
+    if (agreement->verdict == DIFFERS_IN_DIGEST && agreement->has_other_rest)
+        return "the host has given it other bytes, which its hash covers though it left them alone";
     if (kernel->reach.order_matters)
         return DEPENDS_ON_ATOMICS;
     if (is_elsewhere && kernel->sees_groups &&
@@ -179,15 +182,18 @@ struct ruling judge_results(struct agreement *agreement, struct drift *drift, co
         can_run_again = agreement->verdict == DIFFERS_IN_DATA && !sample_rewind(sample);
     if (can_run_again && sample->replay.plan->entry->has_reals && options.tolerance != 0)
         excuse = noise_explain(comparison);
-    if (agreement->verdict && excuse) {
-        drift->is_unbound = true;
+    /* The same elements in another order agree, but later launches may mind. */
+    const bool is_reordered = !agreement->verdict && comparison->criteria.takes_any_order &&
+                              agreement->error > MOST_GROWTH * FLT_EPSILON;
+    for (size_t i = 0; i < sample->line.results.count; i++)
+        if (entry_has_result(agreement->entry, sample, i))
+            spread_set(sample, i, false);
+        else if (is_reordered || (agreement->verdict && excuse))
+            spread_set(sample, i, true);
+    if (agreement->verdict && excuse)
         return excused(agreement, excuse);
-    }
     if (!agreement->verdict || (can_run_again && !comparison->difference.found.count)) {
-        /* The same elements in another order agree, but later launches may mind. */
-        if (comparison->criteria.takes_any_order && agreement->error > MOST_GROWTH * FLT_EPSILON)
-            drift->is_unbound = true;
-        raise_drift(drift, agreement->error);
+        raise_drift(drift, is_reordered ? 0 : agreement->error);
         return (struct ruling){0};
     }
     report_results(agreement, can_run_again);
@@ -220,7 +226,7 @@ struct ruling judge_mismatch(const struct recording *recording, const struct ent
     const char *own = launch_text(&fault, &sample->line);
     const char *other = expected ? launch_text(&fault, &expected->launch) : "no more launches";
     const bool is_fault =
-        !drift->error && !drift->is_unbound && (!known || is_same_device(known, sample));
+        !drift->error && !spread_is_everywhere() && (!known || is_same_device(known, sample));
     fault_note(&fault, "this run has %s", own);
     fault_note(&fault, "the recording has %s", other);
     if (is_fault) {

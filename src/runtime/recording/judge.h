@@ -1,17 +1,16 @@
 /* Says whether a launch that does not agree with a recording is a fault, and reports it.
  *
  * Unlike the other references, a recording has its own inputs. Once a launch has left other results
- * with an excuse, later ones may rightly differ, so a process keeps track of how far that has gone.
- */
+ * with an excuse, later ones may rightly differ, so a process keeps track of how far that has gone:
+ * of last bits here, and of all else in spread.h. */
 #ifndef CLASSERT_RUNTIME_RECORDING_JUDGE_H
 #define CLASSERT_RUNTIME_RECORDING_JUDGE_H
 
 #include "runtime/recording/agreement.h"
 
-/* How far this process has moved away from a recording. Starts zeroed. */
+/* The largest error that has been no fault in this process. Starts as 0. */
 struct drift {
-    _Atomic double error;   /* the largest that has been no fault */
-    atomic_bool is_unbound; /* some results have differed in any way, with an excuse */
+    _Atomic double error;
 };
 
 /* What becomes of a launch. */

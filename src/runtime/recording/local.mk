@@ -15,6 +15,8 @@ libclassert_la_SOURCES += \
 	src/runtime/recording/matching.h \
 	src/runtime/recording/sample.c \
 	src/runtime/recording/sample.h \
+	src/runtime/recording/spread.c \
+	src/runtime/recording/spread.h \
 	src/runtime/recording/tool.c \
 	src/runtime/recording/tool.h \
 	src/runtime/recording/writer.c \

@@ -5,6 +5,7 @@
 #include "report/recordings.h"
 #include "runtime/process.h"
 #include "runtime/recording/judge.h"
+#include "runtime/recording/spread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,16 +28,14 @@ struct followed {
     struct set *positions; /* by the threads' numbers */
 };
 
-/* The lock guards the sets. */
+/* The lock guards the sets of positions. */
 PROCESS_LOCK(lock);
 static ARRAY(struct followed) all;
-static struct set *writers; /* by each buffer's handle: the one thread that has written it, or 0 */
 
 static void forget_threads(void)
 {
     EACH_IN (followed, all)
         followed->positions = NULL;
-    writers = NULL;
 }
 AFTER_FORK(forget_threads);
 
@@ -98,34 +97,12 @@ enum need matching_need(const struct sample *sample)
         struct position *position;
         if (find_position(followed, sample->line.thread, &position))
             continue;
-        bool has_data = followed->thread_count > 1 && followed->recording.has_data;
-        for (size_t i = 0; !has_data && i < position->next.count; i++)
-            EACH_IN (result, position->next.at[i]->launch.results)
-                has_data |= result->has_data;
-        need = has_data || need == NEEDS_BEFORE ? NEEDS_BEFORE : NEEDS_RESULTS;
+        bool needs_before = followed->thread_count > 1 && followed->recording.needs_before;
+        for (size_t i = 0; !needs_before && i < position->next.count; i++)
+            needs_before = entry_needs_before(position->next.at[i]);
+        need = needs_before || need == NEEDS_BEFORE ? NEEDS_BEFORE : NEEDS_RESULTS;
     }
     return need;
-}
-
-/* Notes the launch's outputs. Returns whether another thread's launches write any of its objects.
- */
-static bool shares_objects(const struct sample *sample)
-{
-    const struct launch_memory *memory = &sample->replay.memory;
-    bool shares = false;
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; !sample->line.why_not && i < memory->piece_count; i++) {
-        const struct storage *storage = storage_find(memory->pieces[i].whole);
-        char key[48];
-        snprintf(key, sizeof key, "%p %p", (void *)memory->pieces[i].whole, (const void *)storage);
-        struct set *known = set_find(writers, key);
-        const bool is_others = known && known->number != sample->line.thread;
-        if (memory->pieces[i].writability >= MAY_BE_WRITTEN && (known = set_add(&writers, key)))
-            known->number = is_others ? 0 : sample->line.thread;
-        shares |= is_others;
-    }
-    pthread_mutex_unlock(&lock);
-    return shares;
 }
 
 /* One launch on its way through one recording. */
@@ -233,13 +210,19 @@ static const struct entry *advance(struct position *position)
 static struct ruling hold_against(struct followed *followed, const struct entry *entry,
                                   struct sample *sample, bool is_shared)
 {
-    if (sample->line.why_not || entry->launch.why_not)
-        return (struct ruling){.why_not = sample->line.why_not ? sample->line.why_not
-                                                               : "the recording lacks its results"};
-    if (!sample->is_compared)
-        return (struct ruling){.why_not = NO_MEMORY};
-    if (entry_is_equal(entry, sample))
+    const char *why_not = sample->line.why_not    ? sample->line.why_not
+                          : entry->launch.why_not ? "the recording lacks its results"
+                          : sample->is_compared   ? NULL
+                                                  : NO_MEMORY;
+    if (why_not) {
+        spread_through(sample);
+        return (struct ruling){.why_not = why_not};
+    }
+    if (entry_is_equal(entry, sample)) {
+        for (size_t i = 0; i < sample->line.results.count; i++)
+            spread_set(sample, i, false);
         return (struct ruling){0};
+    }
     struct agreement *agreement = calloc(1, sizeof *agreement);
     if (!agreement)
         return (struct ruling){.why_not = NO_MEMORY};
@@ -273,11 +256,11 @@ static const char *follow(struct followed *followed, struct sample *sample,
                                 position->next.count ? position->next.at[0] : NULL, sample, launch,
                                 &followed->drift);
         position->why_lost = followed->thread_count < 2 ? ruling.why_not : NULL;
-        followed->drift.is_unbound = true;
+        spread_everywhere();
     }
     if (ruling.is_reported)
         recordings_note_parted(followed->recording.folder);
-    if (followed->drift.error || followed->drift.is_unbound ||
+    if (followed->drift.error || spread_is_everywhere() ||
         (position->last && strcmp(position->last->device, sample->device) != 0))
         recordings_note_drift(followed->recording.folder);
     return ruling.why_not;
@@ -286,7 +269,7 @@ static const char *follow(struct followed *followed, struct sample *sample,
 void matching_see(struct sample *sample, const struct launch *launch)
 {
     const char *why_not = sample && all.at ? NULL : NO_MEMORY;
-    const bool is_shared = !why_not && shares_objects(sample);
+    const bool is_shared = !why_not && spread_among_threads(sample);
     for (size_t i = 0; sample && i < all.count; i++) {
         const char *reason = follow(&all.at[i], sample, launch, is_shared);
         why_not = why_not ? why_not : reason;

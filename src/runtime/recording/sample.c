@@ -97,6 +97,26 @@ void sample_free(struct sample *sample)
     free(sample);
 }
 
+struct storage *sample_storage(const struct piece *piece)
+{
+    struct storage *storage = storage_find(piece->whole);
+    return storage ? storage->root : NULL;
+}
+
+bool sample_has_hosts_bytes(const struct sample *sample)
+{
+    const struct launch_memory *memory = &sample->replay.memory;
+    bool has = false;
+    for (size_t i = 0; !sample->line.why_not && i < memory->piece_count; i++) {
+        struct storage *storage = memory->pieces[i].writability >= MAY_BE_WRITTEN
+                                      ? sample_storage(&memory->pieces[i])
+                                      : NULL;
+        has |= storage && storage->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) &&
+               !atomic_exchange(&storage->recording.was_output, true);
+    }
+    return has;
+}
+
 /* For an object that the host may not read. */
 static cl_int read_by_copy(struct replay *replay, struct copies *copies, struct piece *piece)
 {
@@ -177,6 +197,13 @@ static void clear_padding(struct sample *sample, const struct output *output, si
             bytes[start + i] *= covered[i];
     if (sample->replay.pool.failed)
         sample->line.why_not = NO_MEMORY;
+}
+
+uint64_t sample_hash_before(const struct sample *sample, size_t result)
+{
+    return digest_of(sample_bytes(sample, &sample->before, &sample->outputs[result]),
+                     sample->line.results.at[result].size, 0)
+        .hash;
 }
 
 void sample_read_after(struct sample *sample)

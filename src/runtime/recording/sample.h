@@ -4,6 +4,7 @@
 #define CLASSERT_RUNTIME_RECORDING_SAMPLE_H
 
 #include "recording/lines.h"
+#include "runtime/objects/storage.h"
 #include "runtime/replay/difference.h"
 
 /* What goes with each of a line's results. Once the sample is closed, only `real_size` is left. */
@@ -39,6 +40,13 @@ struct sample *sample_new(const struct launch *launch);
 void sample_close(struct sample *sample);
 void sample_free(struct sample *sample);
 
+/* The root of a piece, or NULL if that has no record. */
+struct storage *sample_storage(const struct piece *piece);
+
+/* Whether some output was made from the host's bytes, and has not been one before. This notes that
+ * they now have. */
+bool sample_has_hosts_bytes(const struct sample *sample);
+
 /* These wait for all that the launch waits for, or for the launch, and read its outputs. The second
  * also fills in the digests. After a failure, the line says why it has no results. */
 void sample_read_before(struct sample *sample);
@@ -47,6 +55,9 @@ void sample_read_after(struct sample *sample);
 /* The bytes of an output, in copies that have been read. */
 unsigned char *sample_bytes(const struct sample *sample, const struct copies *copies,
                             const struct output *output);
+
+/* For a sample that has been read before its launch. */
+uint64_t sample_hash_before(const struct sample *sample, size_t result);
 
 /* A bit for each of an output's numbers, which is set if the launch has changed that; or if that is
  * not known. The result is to free, or NULL. */

@@ -20,8 +20,15 @@ static void *begin(struct launch *launch)
     const enum need need = options.recordings ? matching_need(sample) : NEEDS_NOTHING;
     sample->is_compared = need != NEEDS_NOTHING;
     sample->keeps_data = options.record && writer_has_room(sample);
-    if (sample->keeps_data || need == NEEDS_BEFORE)
+    const bool keeps_before =
+        options.record && sample_has_hosts_bytes(sample) && !sample->keeps_data;
+    if (sample->keeps_data || keeps_before || need == NEEDS_BEFORE)
         sample_read_before(sample);
+    for (size_t i = 0; keeps_before && !sample->line.why_not && i < sample->line.results.count;
+         i++) {
+        sample->line.results.at[i].has_before = true;
+        sample->line.results.at[i].before = sample_hash_before(sample, i);
+    }
     return sample;
 }
 

@@ -5,7 +5,7 @@
  *   writer.c      writes the recording
  *   matching.c    finds a launch's entry in a recording
  *   agreement.c   compares the two
- *   judge.c       says whether that is a fault
+ *   judge.c       says whether that is a fault, with spread.c
  */
 #ifndef CLASSERT_RUNTIME_RECORDING_TOOL_H
 #define CLASSERT_RUNTIME_RECORDING_TOOL_H
