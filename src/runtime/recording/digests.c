@@ -20,6 +20,9 @@ enum { FIRST_LAUNCHES = 256, FIRST_BYTES = 64 << 20 };
 /* Bounds what a kill can lose, in a host that never waits. */
 static const double longest_wait = 0.25;
 
+/* More samples would no longer fit a processor's cache. */
+enum { MOST_SAMPLES = 512 };
+
 enum { EXIT_PATIENCE_MS = 5000 };
 
 struct queue_state {
@@ -34,6 +37,7 @@ struct queue_state {
 struct batch_of_sums {
     struct queue_state *state;
     struct sample *samples;
+    size_t count;
     double start;
     bool is_gated; /* a later command in the queue may be waiting for a user event */
 };
@@ -201,8 +205,9 @@ bool digests_take(struct sample *sample)
         sample_close(sample);
         writer_add(sample, false);
     }
-    const bool is_due = is_taken && (digester_is_half_full(state->digester) ||
-                                     clock_seconds() > batch.start + longest_wait);
+    const bool is_due =
+        is_taken && (++batch.count == MOST_SAMPLES || digester_is_half_full(state->digester) ||
+                     clock_seconds() > batch.start + longest_wait);
     pthread_mutex_unlock(&lock);
     if (is_due)
         fetch(false);

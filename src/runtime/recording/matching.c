@@ -270,7 +270,7 @@ void matching_see(struct sample *sample, const struct launch *launch)
 {
     const char *why_not = sample && all.at ? NULL : NO_MEMORY;
     const bool is_shared = !why_not && spread_among_threads(sample);
-    for (size_t i = 0; sample && i < all.count; i++) {
+    for (size_t i = 0; sample && all.at && i < all.count; i++) {
         const char *reason = follow(&all.at[i], sample, launch, is_shared);
         why_not = why_not ? why_not : reason;
     }
