@@ -24,8 +24,8 @@ kernel void tiles(global int *out, int from)
 
 kernel void layers(global int *out)
 {
-    if (pick(get_global_id(2) == 2 && get_global_id(1) == 1 && get_global_id(0) < 2) > 9)
-        out[0] = 1;
+    if (pick(get_global_id(2) == 2 && get_global_id(1) == 1) > 9)
+        out[get_global_id(0)] = 1;
 }
 
 kernel void smooth(global int *out, local int *tile)
