@@ -164,7 +164,8 @@ static void add(const struct fault *fault, void *data)
         kinds[fault->kind].status != NO_FAULT || (fault->kind == KIND_UNCHECKED && options->strict);
     bool is_fault = stops || fault->no_checks;
     reporting->lost |= fault->pool.failed;
-    bool is_of_device = fault->launch && (fault->item.has_group || fault->kind == KIND_HANG);
+    bool is_of_device =
+        fault->launch && (fault->item.has_group || kinds[fault->kind].traits & SET_BY_TIMEOUT);
     if (is_of_device && show(fault, fault->launch, true))
         return;
     if (fault->gap_in)

@@ -132,7 +132,7 @@ static void note_failure(struct decoding *decoding, const struct statement_entry
     if (has_site(decoding->current, site))
         running_of(decoding, decoding->current)->failed = site;
     else if (next && (!last || has_site(next, site) ||
-                      (site->kind != KIND_BARRIER && site->kind != KIND_HANG)))
+                      (site->kind != KIND_BARRIER && !(kinds[site->kind].traits & SET_BY_TIMEOUT))))
         running_of(decoding, next)->failed = site;
     else if (last)
         last->failed = site;

@@ -23,7 +23,7 @@ static bool is_in(const struct site_table *table, unsigned function, const struc
 static void mark_sites(unsigned char *row, const struct site_table *table,
                        const struct trace_stop *stop)
 {
-    row[0] = stop->kind == KIND_HANG;
+    row[0] = (kinds[stop->kind].traits & SET_BY_TIMEOUT) != 0;
     EACH_IN (site, table->sites)
         row[1 + (site - table->sites.at)] =
             (site->kind == stop->kind ||
