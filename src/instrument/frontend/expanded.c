@@ -4,6 +4,7 @@
 #include "instrument/model/arena.h"
 #include "instrument/model/scan.h"
 
+#include <fnmatch.h>
 #include <libgen.h>
 #include <string.h>
 #include <unistd.h>
@@ -74,6 +75,15 @@ static void collect_definitions(const struct reader *reader, const char *text, s
         }
         text += length ? length : 1;
     }
+}
+
+/* The user's warnings are for the original. In a twin they would fall on our code too. */
+static const char *without_warnings(const char *pragma)
+{
+    return fnmatch("#pragma @(clang|GCC) diagnostic @(warning|error|fatal) \"*", pragma,
+                   FNM_EXTMATCH)
+               ? pragma
+               : arena_format("#pragma clang diagnostic ignored %s", strchr(pragma, '"'));
 }
 
 /* Clang leaves the macros in `#pragma unroll N` unexpanded, so their definitions are kept around it
@@ -159,7 +169,7 @@ static void read_line(struct reader *reader, const char *line, size_t length)
     else if (reader->past_predefined && (starts(line, "#include") || starts(line, "#import")))
         note_include(reader, line);
     else if (reader->past_predefined && starts(line + indent, "#pragma"))
-        keep_pragma(reader, arena_copy(line + indent, length - indent));
+        keep_pragma(reader, without_warnings(arena_copy(line + indent, length - indent)));
     else if (reader->past_predefined && indent < length)
         keep_line(reader, line, length);
     reader->line++;
