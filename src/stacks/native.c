@@ -218,8 +218,10 @@ static const struct step *recognise(const uintptr_t *base, uintptr_t *unloaded)
     for (const struct link *link = chain_find(NULL, LINK_STEP, NULL, *unloaded);
          link && (step = link->data);
          link = chain_find(link, LINK_STEP, NULL, value_for(&step->next, base)))
-        if (step->next.what == NOTHING_MORE)
-            return own->last_steps[own->turn++ % RECENT] = step;
+        if (step->next.what == NOTHING_MORE) {
+            own->last_steps[own->turn++ % RECENT] = step;
+            return step;
+        }
     return NULL;
 }
 

@@ -25,7 +25,12 @@ static bool live(const struct rig *rig, struct mock *mock, enum stage stage, int
 {
     char text[128];
     struct rig own = *rig;
-    cl_command_queue queue = new_queue(&rig->host, 0);
+    /* A context keeps the twins of released programs, for as long as it has a queue. */
+    if (stage != STREAM) {
+        own.host = host_open();
+        own.out = new_out(own.host.context);
+    }
+    cl_command_queue queue = new_queue(&own.host, 0);
     cl_event event;
     *mock = (struct mock){
         .watching = true, .hides_cpu = stage == STREAM, .countdown = stage == PROBE ? nth : 0};
@@ -34,7 +39,7 @@ static bool live(const struct rig *rig, struct mock *mock, enum stage stage, int
     if (stage == PROBE)
         setenv("MOCK_BUILD_FLAGS", text, 1);
     if (stage != STREAM) {
-        own.program = host_build(&rig->host, mark_source, "-DBIAS=0");
+        own.program = host_build(&own.host, mark_source, "-DBIAS=0");
         own.kernel = MAKE(clCreateKernel, own.program, "mark");
     }
     unsetenv("MOCK_BUILD_FLAGS");
@@ -49,10 +54,8 @@ static bool live(const struct rig *rig, struct mock *mock, enum stage stage, int
     launch(&own, queue, GOOD, NULL, NULL);
     CHECK(clReleaseCommandQueue(queue));
     wait_and_release(event);
-    if (stage != STREAM) {
-        CHECK(clReleaseKernel(own.kernel));
-        CHECK(clReleaseProgram(own.program));
-    }
+    if (stage != STREAM)
+        rig_close(&own);
     /* The last launch has no event, so the host cannot wait for it. */
     for (int tries = 0; (mock->objects || mock->events) && tries < 20000; tries++) {
         usleep(1000);

@@ -102,6 +102,10 @@ void shapes_judge(struct shapes *shapes, const uint64_t *on_trial, size_t count,
 
 void shapes_free(struct shapes *shapes)
 {
-    while (shapes->known)
-        forget_oldest(shapes);
+    struct shape *shape = shapes->known;
+    HASH_CLEAR(hh, shapes->known);
+    for (struct shape *following; shape; shape = following) {
+        following = shape->hh.next;
+        free(shape);
+    }
 }
