@@ -111,12 +111,12 @@ kernel void picks(global int *a, global const int *in)
 //@ expect: fault unchecked "read unwritten bytes"
 //@ then: double_up 1 from=unset[4] sum=sum
 //@ expect: fault uninit from[1]
-kernel void fill(global int *to)
+kernel void fill(global uint *to)
 {
     to[get_global_id(0)] = 1;
 }
 
-kernel void double_up(global const int *from, global int *sum)
+kernel void double_up(global const uint *from, global uint *sum)
 {
     *sum = 2 * from[1];
 }
