@@ -10,6 +10,8 @@ src_libcommon_la_SOURCES = \
 	src/base/clock.h \
 	src/base/files.c \
 	src/base/files.h \
+	src/base/flat.c \
+	src/base/flat.h \
 	src/base/install.c \
 	src/base/install.h \
 	src/base/lock.c \

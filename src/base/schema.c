@@ -149,25 +149,32 @@ static bool decode(struct pool *pool, const struct schema *schema, const json_t 
     }
 }
 
-void *schema_read(const struct schema *schema, const char *text, size_t size)
+static struct document *document_of(void *value)
+{
+    return (struct document *)((char *)value - offsetof(struct document, value));
+}
+
+void *schema_new(size_t size)
 {
     struct pool pool = {0};
-    json_t *json = json_loadb(text, size, JSON_ALLOW_NUL, NULL);
-    struct document *document = json ? pool_new(&pool, sizeof *document + schema->size) : NULL;
-    bool whole = document && decode(&pool, schema, json, (char *)document->value);
-    json_decref(json);
-    if (!whole) {
-        pool_free(&pool);
+    struct document *document = pool_new(&pool, sizeof *document + size);
+    if (!document)
         return NULL;
-    }
     document->references = 1;
     document->pool = pool;
     return document->value;
 }
 
-static struct document *document_of(void *value)
+void *schema_read(const struct schema *schema, const char *text, size_t size)
 {
-    return (struct document *)((char *)value - offsetof(struct document, value));
+    json_t *json = json_loadb(text, size, JSON_ALLOW_NUL, NULL);
+    void *value = json ? schema_new(schema->size) : NULL;
+    bool whole = value && decode(&document_of(value)->pool, schema, json, value);
+    json_decref(json);
+    if (whole)
+        return value;
+    schema_drop(value);
+    return NULL;
 }
 
 void *schema_hold(void *value)

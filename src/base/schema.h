@@ -69,6 +69,9 @@ char *schema_write(const struct schema *schema, const void *value);
  * it points to are freed together, when the last reference to it is dropped. */
 void *schema_read(const struct schema *schema, const char *text, size_t size);
 
+/* A zeroed value of this size, which is held and dropped as those are. NULL for lack of memory. */
+void *schema_new(size_t size);
+
 /* These take what schema_read returned, or NULL, from any thread. */
 void *schema_hold(void *value);
 void schema_drop(void *value);

@@ -177,6 +177,8 @@ struct kernel_entry {
     const char *name;
     struct place place;
     ARRAY(struct parameter_entry) parameters;
+    /* Where the twin's source has the kernel's body, which the variants of other kernels skip. */
+    unsigned body_start, body_end;
     const char *why_unchecked; /* NULL if the kernel can be checked */
     bool has_assert_params;    /* the last two parameters are those of ASSERT_PARAMS */
     bool calls_printf;         /* directly, or through another function */

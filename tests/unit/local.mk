@@ -17,6 +17,11 @@ tests_unit_handler_SOURCES = tests/unit/handler.c $(unit_tap)
 tests_unit_handler_LDFLAGS = $(AM_LDFLAGS) -no-install -pthread
 tests_unit_handler_LDADD = libclassert.la $(OPENCL_LIBS)
 
+check_PROGRAMS += tests/unit/flat
+TESTS += tests/unit/flat
+tests_unit_flat_SOURCES = tests/unit/flat.c $(unit_tap)
+tests_unit_flat_LDADD = src/libcommon.la
+
 check_PROGRAMS += tests/unit/forks
 TESTS += tests/unit/forks
 tests_unit_forks_SOURCES = tests/unit/forks.c $(unit_tap)

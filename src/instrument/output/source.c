@@ -217,7 +217,11 @@ static void put_body_if_reached(struct writer *writer, const struct function *fu
             (long long)(function->entry - writer->program->table->kernels.at));
     else
         put(writer, "\n#if CLASSERT_KERNEL < 0 || CLASSERT_REACHES_%d\n", (int)function->number);
+    if (as_kernel)
+        function->entry->body_start = (unsigned)ftell(writer->out);
     put_body(writer, function, as_kernel);
+    if (as_kernel)
+        function->entry->body_end = (unsigned)ftell(writer->out);
     put(writer, "\n#else\n;\n#endif\n");
 }
 
@@ -369,6 +373,11 @@ static void put_with_outlines(struct writer *writer, const struct declaration *d
     put_attributes(writer, declaration->function, start, declaration->signature.open);
     put_declaration(writer, declaration);
     writer->out = writer->outlined;
+    struct kernel_entry *entry = declaration->function->entry;
+    if (entry && declaration->defines) {
+        entry->body_start += (unsigned)ftell(writer->out);
+        entry->body_end += (unsigned)ftell(writer->out);
+    }
     put(writer, "%s", buffer_close(&function));
 }
 

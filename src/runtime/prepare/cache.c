@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 #include <uthash.h>
 
@@ -65,19 +66,19 @@ static void *read_entry(int file, const void *key, size_t size, size_t *value_si
 {
     struct stat about;
     struct head head;
-    size_t length;
-    if (fstat(file, &about) || about.st_uid != geteuid() || !S_ISREG(about.st_mode))
+    if (fstat(file, &about) || about.st_uid != geteuid() || !S_ISREG(about.st_mode) ||
+        (size_t)about.st_size < sizeof head + size ||
+        (size_t)about.st_size > sizeof head + LARGEST_ENTRY)
         return NULL;
-    char *entry = file_read_descriptor(file, &length);
-
-    if (entry && length >= sizeof head + size) {
-        memcpy(&head, entry, sizeof head);
-        const char *text = entry + sizeof head + size;
-        if (head.key_size == size && head.value_size == length - sizeof head - size &&
-            !memcmp(entry + sizeof head, key, size) && head.checksum == hash(text, head.value_size))
-            return memmove(entry, text, *value_size = head.value_size);
-    }
-    free(entry);
+    *value_size = (size_t)about.st_size - sizeof head - size;
+    char *value = malloc(*value_size + size + 1);
+    const struct iovec parts[] = {
+        {&head, sizeof head}, {value ? value + *value_size : NULL, size}, {value, *value_size}};
+    if (value && readv(file, parts, 3) == about.st_size && head.key_size == size &&
+        head.value_size == *value_size && !memcmp(value + *value_size, key, size) &&
+        head.checksum == hash(value, *value_size))
+        return value;
+    free(value);
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/prepare/instrumenter.h"
 
 #include "base/files.h"
+#include "base/flat.h"
 #include "base/install.h"
 #include "base/text.h"
 #include "classert.h"
@@ -93,6 +94,23 @@ static bool is_fresh(const struct answer *answer)
     return true;
 }
 
+static struct answer *recall(const char *key)
+{
+    size_t size;
+    void *block = key ? cache_get_bytes(category, key, strlen(key), &size) : NULL;
+    struct answer *answer = block ? flat_read(&answer_schema, block, size) : NULL;
+    free(block);
+    return answer;
+}
+
+static void remember(const char *key, const struct answer *answer)
+{
+    size_t size;
+    void *block = flat_write(&answer_schema, answer, &size);
+    cache_put_bytes(category, key, strlen(key), block, size);
+    free(block);
+}
+
 /* The macros are not in the key, since the identity stands for them all. */
 static void begin(struct job *job)
 {
@@ -106,7 +124,7 @@ static void begin(struct job *job)
                                     (long long)program.st_size, (long long)program.st_ctim.tv_sec,
                                     program.st_ctim.tv_nsec, request));
     free(request);
-    job->answer = job->key ? cache_get(category, job->key, strlen(job->key), &answer_schema) : NULL;
+    job->answer = recall(job->key);
     if (is_whole(job->answer) && is_fresh(job->answer))
         return;
     drop_answer(job);
@@ -203,7 +221,7 @@ static void take_answer(struct job *job)
         try_with_fewer_checks(job);
     } else if (!job->answer->missing_macros.count) {
         if (job->key && !job->answer->changeable)
-            cache_put(category, job->key, strlen(job->key), &answer_schema, job->answer);
+            remember(job->key, job->answer);
     } else if (job->identity && job->probes++ < MOST_PROBES) {
         probe_and_respawn(job);
     } else {

@@ -63,6 +63,20 @@ static void put_choices(FILE *out, const struct build *build)
     going_ahead_put(out, twin->instrumented, (build->plan ? build->plan : twin->plans)->entry);
 }
 
+/* The preprocessor would skip the other kernels' bodies, but a driver reads and hashes them even to
+ * find a program in its cache. */
+static void put_twin(FILE *out, const struct build *build)
+{
+    const char *source = build->twin->instrumented->twin_source;
+    unsigned at = 0;
+    EACH_IN (kernel, build->twin->table->kernels)
+        if (build->plan && build->plan->entry != kernel && kernel->body_start >= at) {
+            fwrite(source + at, 1, kernel->body_start - at, out);
+            at = kernel->body_end;
+        }
+    fputs(source + at, out);
+}
+
 static char *source_of(const struct build *build, cl_uint unit)
 {
     char *source;
@@ -73,7 +87,7 @@ static char *source_of(const struct build *build, cl_uint unit)
     if (build->twin->units)
         fprintf(out, "#define " UNIT_MACRO " %u\n", unit);
     put_choices(out, build);
-    fputs(build->twin->instrumented->twin_source, out);
+    put_twin(out, build);
     return text_close(out, &source, !ferror(out));
 }
 
