@@ -27,6 +27,8 @@ clean-local:
 check_PROGRAMS += tests/hosts/launch
 tests_hosts_launch_SOURCES = tests/hosts/launch.c tests/hosts/host.c tests/hosts/host.h
 tests_hosts_launch_LDADD = $(OPENCL_LIBS)
+# Tests look for its lines in reports.
+tests/hosts/launch.$(OBJEXT): override CFLAGS += -g
 
 check_PROGRAMS += tests/hosts/writes
 tests_hosts_writes_SOURCES = tests/hosts/writes.c tests/hosts/host.c tests/hosts/host.h
