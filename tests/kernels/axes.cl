@@ -6,6 +6,8 @@ kernel void row(global int *a) { a[get_global_id(0)] = get_global_size(1); }
 //@ expect: fault api "on axis 1" "with 3 work-items"
 //@ test a third axis: row 4x1x2 a=zero[4]
 //@ expect: fault api "on axis 2"
+//@ test two axes have one report: row 4x3x2 a=zero[4]
+//@ expect: fault api "on axis 1" "for axis 2, with 2"
 //@ test axes of one work-item: row 4x1x1 a=zero[4]
 
 //@ test a serial kernel: serial 4 a=zero[4]

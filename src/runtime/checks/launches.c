@@ -5,12 +5,23 @@
 
 #include <string.h>
 
-static void report_idle_axis(const struct launch *launch, unsigned axis)
+/* One report names every idle axis. */
+static void check_axes(const struct launch *launch)
 {
+    unsigned idle = 0;
+    for (unsigned axis = 0; axis < launch->dimensions; axis++)
+        idle |= (unsigned)(launch->global[axis] > 1) << axis;
+    if (!(idle &= launch->binding->plan->entry->idle_axes))
+        return;
+    const unsigned axis = (unsigned)__builtin_ctz(idle);
     struct fault fault = launch_range_fault(launch, KIND_API);
     fault_say(&fault,
               "%s never asks for an id on axis %u, but is launched with %zu work-items there",
               launch->command.kernel->name, axis, launch->global[axis]);
+    for (unsigned other = axis + 1; other < launch->dimensions; other++)
+        if (idle >> other & 1)
+            fault_note(&fault, "the same holds for axis %u, with %zu", other,
+                       launch->global[other]);
     fault_note(&fault, "they all do the same work, and store it in the same places");
     fault_note(&fault, "use get_global_id(%u) in the kernel, or give that axis a size of 1", axis);
     report(&fault);
@@ -66,9 +77,7 @@ static void see_command(const struct command *command, cl_int status)
     for (unsigned axis = 0; axis < launch->dimensions; axis++)
         if (!launch->global[axis])
             return;
-    for (unsigned axis = 0; axis < launch->dimensions; axis++)
-        if (entry->idle_axes >> axis & 1 && launch->global[axis] > 1)
-            report_idle_axis(launch, axis);
+    check_axes(launch);
     if (entry->has_several_images)
         check_images(launch);
 }
