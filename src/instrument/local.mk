@@ -85,6 +85,8 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/race/own_index.c \
 	src/instrument/checks/race/own_index.h \
 	src/instrument/checks/race/plan.c \
+	src/instrument/checks/race/pretests.c \
+	src/instrument/checks/race/pretests.h \
 	src/instrument/checks/race/race.h \
 	src/instrument/checks/race/scopes.c \
 	src/instrument/checks/race/unused.c \

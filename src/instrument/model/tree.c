@@ -103,6 +103,13 @@ bool node_is_null(const struct node *node)
     return node->form == NODE_CONSTANT && node->has_integer && !node->integer;
 }
 
+bool takes_bits(const struct program *program, const struct node *node)
+{
+    static const char name[] = "__builtin_astype";
+    return node->form == NODE_OTHER &&
+           !strncmp(program->unit->text + node->start, name, strlen(name));
+}
+
 const char *node_text(const struct program *program, const struct node *node)
 {
     enum { LONGEST = 160 };

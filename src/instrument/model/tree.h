@@ -244,6 +244,9 @@ bool node_is_statement(const struct node *node);
 
 bool node_is_null(const struct node *node);
 
+/* Whether the node is an as_T. */
+bool takes_bits(const struct program *program, const struct node *node);
+
 /* The node's text, on one line and cut to a length that a report can show. */
 const char *node_text(const struct program *program, const struct node *node);
 

@@ -265,6 +265,85 @@ kernel void idle_reads(global float4 *lanes, global particle *all, global int *m
         out[40 + i] = i;
 }
 
+float4 between(float4 from, float4 to)
+{
+    return to - from;
+}
+
+// launch: followed_lanes 16/8 f32[64] f32[32] i32[8] f32[16]
+kernel void followed_lanes(global float4 *places, global float4 *lanes, global particle *all, global float *out)
+{
+    local float4 tile[8];
+    int id = get_global_id(0), me = get_local_id(0);
+    tile[me] = places[15 - id];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    float4 near = between(places[id ^ 1], fabs(tile[7 - me]) * 2), far = places[id ^ 2];
+    far.w = 0;
+    places[id].w = length(near.xyz) + length(far);
+
+    float4 summed = lanes[0] + 1; // race mixed-lanes
+    float4 pointed = lanes[1]; // race pointed-lane
+    float4 swapped = lanes[2].wzyx * 2; // race moved-lane
+    float4 maybe = lanes[3]; // race maybe-overwritten
+    if (id % 2)
+        maybe.w = 0;
+    float4 late = lanes[4], earlier = 0; // race lane-of-next-turn
+    int4 bits = as_int4(lanes[5]); // race lane-as-bits
+    particle one = all[0], copy = one; // race copied-member
+    float sum = dot(summed, (float4)1) + ((float *)&pointed)[3] + swapped.x + maybe.w + bits.w + copy.age;
+    for (int i = 0; i < 2; i++) {
+        sum += earlier.w;
+        earlier = late;
+    }
+    out[id] = sum;
+    if (id == 9) {
+        lanes[0].w = 1.0f; // race mixed-lanes
+        lanes[1].w = 1.0f; // race pointed-lane
+        lanes[2].xy = 1.0f;
+        lanes[2].w = 1.0f; // race moved-lane
+        lanes[3].w = 1.0f; // race maybe-overwritten
+        lanes[4].w = 1.0f; // race lane-of-next-turn
+        lanes[5].w = 1.0f; // race lane-as-bits
+        all->tag = 1;
+        all->age = 1; // race copied-member
+    }
+}
+
+void raise_to(global int *most, int value)
+{
+    atomic_max(most, value);
+}
+
+// launch: pretests 16/8 i32[8]:zero i32[64]
+kernel void pretests(global int *most, global int *out)
+{
+    int id = get_global_id(0);
+    if (max(most[0], 2) < id) {
+        int twice = 2 * id;
+        raise_to(&most[0], twice);
+    }
+    if (id > most[1]) // race pretest-of-another
+        atomic_max(most + 2, id);
+    atomic_max(most + 1, id); // race pretest-of-another
+    int mark = 0;
+    if (id > most[3]) { // race pretest-with-a-mark
+        atomic_max(most + 3, id); // race pretest-with-a-mark
+        mark = 1;
+    }
+    out[id] = mark;
+    if (id < 8) {
+        if (most[4] > id) // race pretest-that-skips-more
+            return;
+        atomic_max(most + 4, id); // race pretest-that-skips-more
+        out[16 + id] = 1;
+        return;
+    }
+    if (most[5])
+        return;
+    if (!atomic_xchg(&most[5], 1))
+        out[32] = id;
+}
+
 // launch: claims 16/8 i32[4]:zero i32[4]:zero i32[17]:zero
 kernel void claims(global int *owners, global int *uses, global int *list)
 {

@@ -3,7 +3,6 @@
 #include "instrument/analysis/flows.h"
 #include "instrument/analysis/lvalue.h"
 
-#include <string.h>
 #include <uthash.h>
 
 /* `owner` is a variable or a list. */
@@ -49,13 +48,6 @@ bool has_parts(const struct node *node)
     return node->form == NODE_LIST ||
            (node->form == NODE_OTHER && node->parent->form == NODE_LIST &&
             node->type->category == TYPE_VOID);
-}
-
-bool takes_bits(const struct program *program, const struct node *node)
-{
-    static const char name[] = "__builtin_astype";
-    return node->form == NODE_OTHER &&
-           !strncmp(program->unit->text + node->start, name, strlen(name));
 }
 
 static bool is_shared(enum space space)

@@ -35,7 +35,4 @@ bool has_reals(const struct type *type);
 /* Whether the node's operands are parts of a list: it is one, or a designator in one. */
 bool has_parts(const struct node *node);
 
-/* Whether the node is an as_T. */
-bool takes_bits(const struct program *program, const struct node *node);
-
 #endif

@@ -5,6 +5,7 @@
 #include "OpenCL/race/layout.h"
 #include "instrument/analysis/data_free.h"
 #include "instrument/checks/race/bytes.h"
+#include "instrument/checks/race/pretests.h"
 #include "instrument/checks/race/race.h"
 #include "instrument/checks/race/unused.h"
 #include "sites/layout.h"
@@ -133,7 +134,10 @@ static void put_lanes(struct writer *writer, const struct guard *guard, const st
 {
     const struct touch *touch = guard->access->touches.at;
     const struct type *type = guard->access->lvalue->type;
+    const struct bytes *used = watch_on(guard, touch)->used;
     for (int i = 0; i < lanes->count; i++) {
+        if (used && !bytes_have(used, i * lanes->bytes))
+            continue;
         const char *lane = lanes->index
                                ? pass(writer, "long", written(writer, "(long)(%N)", lanes->index))
                                : written(writer, "%d", lanes->at[i]);
@@ -149,10 +153,10 @@ static void put_lanes(struct writer *writer, const struct guard *guard, const st
 }
 
 static void put_used_runs(struct writer *writer, const struct watch *watch, const char *site,
-                          const char *address)
+                          const char *address, long long size)
 {
-    for (int start = 0, end; start < 64; start = end + 1) {
-        for (end = start; end < 64 && watch->used_bytes >> end & 1;)
+    for (int start = 0, end; start < size; start = end + 1) {
+        for (end = start; end < size && bytes_have(watch->used, end);)
             end++;
         if (end > start)
             put_watch(writer, watch, site, written(writer, "%s + %d", address, start),
@@ -206,8 +210,8 @@ static void put_touch(struct writer *writer, const struct guard *guard, const st
         put_rows(writer, guard, site, address);
         return;
     }
-    if (~watch->used_bytes) {
-        put_used_runs(writer, watch, site, address);
+    if (watch->used) {
+        put_used_runs(writer, watch, site, address, touch->bytes);
         return;
     }
     const char *value = watch->kind != CLASSERT_WRITE ? "classert_scalar(0)"
@@ -253,27 +257,30 @@ bool is_race_guard(const struct guard *guard)
 
 void races_find(struct program *program, struct function *function, struct access *access)
 {
-
     struct watch *watches = arena_new(access->touches.count * sizeof *watches);
     bool is_shared = false;
     for (size_t i = 0; i < access->touches.count; i++) {
         const struct touch *touch = &access->touches.at[i];
         watches[i] = (struct watch){.kind = kind_of(access, touch),
-                                    .granule = granule_of(program, access, touch),
-                                    .used_bytes = UINT64_MAX};
+                                    .granule = granule_of(program, access, touch)};
         is_shared |= touch->bytes > 0 && space_of(program, access, touch) != SPACE_PRIVATE;
     }
     if (!is_shared)
         return;
     /* An atomic read races with no atomic call, but still with a plain store. */
-    if (only_decides_atomic(program, function, access))
+    if (is_pretest(program, function, access))
         watches->kind = CLASSERT_ATOMIC_READ;
     watches->scope = scope_of(program, access->node);
-    watches->used_bytes = used_bytes(program, function, access);
-    for (uint64_t edges = watches->used_bytes ^ watches->used_bytes << 1;
-         ~watches->used_bytes && edges; edges &= edges - 1)
-        while (__builtin_ctzll(edges) % watches->granule)
-            watches->granule /= 2;
+    watches->used = used_bytes(program, access);
+    bool has_use = !watches->used || bytes_have(watches->used, 0);
+    for (long long byte = 1; watches->used && byte < access->node->type->size; byte++)
+        if (bytes_have(watches->used, byte) != bytes_have(watches->used, byte - 1)) {
+            has_use = true;
+            while (byte % watches->granule)
+                watches->granule /= 2;
+        }
+    if (!has_use)
+        return;
     access_guard(function, access, &method, watches);
     access->touches.at->needs_value = true;
 }

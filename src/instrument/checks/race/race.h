@@ -1,7 +1,8 @@
 /* The race check. OpenCL/race/race.cl says how it works on the device.
  *
  *   accesses.c   puts a guard on each access that may be to shared memory, and writes its test
- *   unused.c     finds the reads, and the parts of reads, that cannot make a race matter
+ *   unused.c     finds the lanes and members that are loaded and never used
+ *   pretests.c   finds the reads that only decide on an atomic call
  *   plan.c       drops the guards that cannot race, and tells the host what needs a shadow
  *   order.c      guards barriers, and the atomics by which data is handed over
  *   scopes.c     finds the atomics whose scope is narrower than the device
@@ -31,10 +32,10 @@ static inline uint64_t slot_bit(size_t slot)
 
 /* What the check knows of one touch. A guard's data is an array of these. */
 struct watch {
-    unsigned kind;        /* as in OpenCL/race/layout.h */
-    long long granule;    /* it starts and ends on a multiple of this */
-    uint64_t used_bytes;  /* a bit for each byte that counts, or all bits */
-    struct slots slots;   /* what it may touch, in any kernel */
+    unsigned kind;            /* as in OpenCL/race/layout.h */
+    long long granule;        /* it starts and ends on a multiple of this */
+    const struct bytes *used; /* the bytes that count, or NULL for all */
+    struct slots slots;       /* what it may touch, in any kernel */
     unsigned scope;       /* the narrowest that an atomic may have, as a flag of its site; or 0 */
     bool may_be_released; /* the work-item can go on to hand its data over */
     bool acquires;        /* it is an atomic by which the work-item may be handed data */
