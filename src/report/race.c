@@ -1,6 +1,7 @@
 #include "report/race.h"
 
 #include "OpenCL/race/layout.h"
+#include "report/values.h"
 #include "sites/layout.h"
 
 #include <string.h>
@@ -54,7 +55,7 @@ static void explain_object(struct fault *fault, const struct record *record, con
     fault->object.offset = offset;
     bool is_lone = !strcmp(object->role, "a local variable");
     fault_say(fault, "data race on %s%s%s, in %s memory", object->name,
-              is_lone ? "" : fault_text(fault, "[%lld]", offset / size),
+              is_lone ? "" : subscripts_text(object, offset / size).text,
               offset % size ? fault_text(fault, " at byte %lld", offset % size) : "", memory);
 }
 

@@ -161,3 +161,15 @@ bool values_last_has_infinity(const struct site *site, const uint64_t *words)
 {
     return last_has(site, words, FP_INFINITE);
 }
+
+struct subscripts_text subscripts_text(const struct object_entry *object, long long index)
+{
+    struct subscripts_text result = {""};
+    for (size_t i = 0; i <= object->strides.count; i++) {
+        const long long stride = i < object->strides.count ? object->strides.at[i] : 1;
+        const size_t length = strlen(result.text);
+        snprintf(result.text + length, sizeof result.text - length, "[%lld]", index / stride);
+        index %= stride;
+    }
+    return result;
+}

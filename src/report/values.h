@@ -18,4 +18,11 @@ bool values_last_has_zero(const struct site *site, const uint64_t *words);
 bool values_last_has_nan(const struct site *site, const uint64_t *words);
 bool values_last_has_infinity(const struct site *site, const uint64_t *words);
 
+struct subscripts_text {
+    char text[128];
+};
+
+/* "[5]" for the element with this index, or "[2][1]" in an array of arrays. */
+struct subscripts_text subscripts_text(const struct object_entry *object, long long index);
+
 #endif

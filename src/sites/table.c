@@ -23,7 +23,7 @@ static const struct schema site = STRUCT_SCHEMA(
 #define THIS struct object_entry
 static const struct schema object =
     STRUCT_SCHEMA(THIS, F(name), F(role), F(element), F(plain_element), F(element_size),
-                  F(function), F(cell_size));
+                  N(strides, ARRAY_OF(schema_int64)), F(function), F(cell_size));
 #undef THIS
 
 #define THIS struct call_entry

@@ -52,7 +52,8 @@ struct object_entry {
     const char *element;       /* the name of the elements' type */
     const char *plain_element; /* the same without typedefs */
     long long element_size;
-    const char *function; /* the function that declares a private variable; else NULL */
+    ARRAY(long long) strides; /* of an array of arrays: the elements in a row, outermost first */
+    const char *function;     /* the function that declares a private variable; else NULL */
     unsigned cell_size; /* the bytes that a record counts a place in; 0 if the object is no array */
 };
 

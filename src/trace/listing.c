@@ -55,6 +55,13 @@ static bool is_input(const struct detail *detail)
     return detail->sort == SHOWS_READ || detail->sort == SHOWS_RESULT;
 }
 
+static bool is_assigned(const struct detail *list, const char *name)
+{
+    while (list && (list->sort != SHOWS_ASSIGNED || strcmp(list->name, name) != 0))
+        list = list->next;
+    return list;
+}
+
 /* A lone input that is only passed on, as `copied`, does not repeat its value. Returns whether
  * there was anything to show. */
 static bool put_inputs(FILE *out, const struct detail *list, const char *copied,
@@ -70,9 +77,10 @@ static bool put_inputs(FILE *out, const struct detail *list, const char *copied,
             continue;
         fputs(shown++ ? ", " : opening, out);
         fprintf(out,
-                !detail->value ? "touches %s"
-                : is_copied    ? "from %s"
-                               : "%s = %s",
+                !detail->value                    ? "touches %s"
+                : is_assigned(list, detail->name) ? "%s was %s"
+                : is_copied                       ? "from %s"
+                                                  : "%s = %s",
                 detail->name, detail->value);
     }
     fputs(shown ? ")" : "", out);

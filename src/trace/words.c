@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "data/element.h"
+#include "report/values.h"
 #include "sites/layout.h"
 
 #include <inttypes.h>
@@ -82,6 +83,10 @@ static void put_pointer(FILE *out, const struct trace *trace, struct trace_addre
     }
     const bool is_whole = object->element_size > 0 && address.offset % object->element_size == 0;
     const int64_t index = is_whole ? address.offset / object->element_size : address.offset;
+    if (is_whole && index && object->strides.count) {
+        fprintf(out, "&%s%s", object->name, subscripts_text(object, index).text);
+        return;
+    }
     fprintf(out, "%s%s%s", is_whole ? "" : "(char *)", is_lone(object) ? "&" : "", object->name);
     if (index)
         fprintf(out, " %c %" PRIu64, index < 0 ? '-' : '+',
@@ -115,9 +120,11 @@ static void put_element(FILE *out, const struct trace *trace, const struct trace
         put_pointer(out, trace, value->element);
         fputs(has_more ? "))" : ")", out);
     } else if (entry->touched > 1) {
-        fprintf(out, "%s[%" PRId64 "..%lld]", object->name, index, index + entry->touched - 1);
+        const struct subscripts_text first = subscripts_text(object, index);
+        const long long last = strtoll(strrchr(first.text, '[') + 1, NULL, 10) + entry->touched - 1;
+        fprintf(out, "%s%.*s..%lld]", object->name, (int)strlen(first.text) - 1, first.text, last);
     } else if (!is_lone(object) || offset) {
-        fprintf(out, "%s[%" PRId64 "]", object->name, index);
+        fprintf(out, "%s%s", object->name, subscripts_text(object, index).text);
     } else {
         fputs(object->name, out);
     }

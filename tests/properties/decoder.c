@@ -28,7 +28,8 @@ enum {
 /* clang-format off */
 static const struct site_table table = {
     .kernels = LIST(struct kernel_entry, {.name = "k"}, {.name = "l"}),
-    .objects = LIST(struct object_entry, {"a", "argument 0", "int", "int", 4, 0, 0}, {"e", "argument 1", "empty", "empty", 0, 0, 0}),
+    .objects = LIST(struct object_entry, {"a", "argument 0", "int", "int", .element_size = 4},
+                    {"e", "argument 1", "empty", "empty", .element_size = 0}),
     .functions = LIST(struct function_entry, {.name = "k"},
                       {"f", LIST(struct call_entry, {0, 0, {"", 1, ""}}, {0, 1, {"", 2, ""}})}),
     .sites = LIST(struct site,

@@ -28,8 +28,13 @@ int object_of_variable(struct program *program, const struct variable *variable)
 {
     const char *role = role_of_variable(variable->type);
     int id = object_add(program, variable->name, role, type_item(variable->type));
+    struct object_entry *object = &program->table->objects.at[id - CLASSERT_FIRST_OBJECT];
     if (variable->function && strstr(role, "private"))
-        program->table->objects.at[id - CLASSERT_FIRST_OBJECT].function = variable->function->name;
+        object->function = variable->function->name;
+    for (const struct type *row = variable->type;
+         row->category == TYPE_ARRAY && row->element->category == TYPE_ARRAY; row = row->element)
+        if (row->element->size > 0)
+            *APPEND(object->strides) = row->element->size / object->element_size;
     return id;
 }
 

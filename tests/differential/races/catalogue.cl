@@ -10,7 +10,7 @@ typedef struct { int words[40]; } large;
 
 void put(local int *row, int at, int value)
 {
-    row[at] = value; // race helper: tile[ | in local memory
+    row[at] = value; // race helper: tile[1][ | in local memory
 }
 
 // launch: forms 16/8 i32[64] i32[64] u8[64] i32[160] f32[64] local[64]
