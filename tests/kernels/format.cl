@@ -1,5 +1,8 @@
 //@ options: -w
 
+constant char whole[] = "%d\n";
+constant char *constant real = "%f\n";
+
 // No call runs, since the wrong ones could crash a driver.
 void show(float level)
 {
@@ -30,6 +33,9 @@ kernel void wrong(global char *text, int never)
     printf("%d\n", text); //@ here: format "write %p"
     printf("%zu\n", id); //@ here: format "is no conversion"
     printf("50%"); //@ here: format "is no conversion"
+    printf(whole, colour.x); //@ here: format "write %f"
+    printf(real, never); //@ here: format "write %d"
+    printf(never > 1 ? "%d\n" : "%s\n", never); //@ here: format "write %d"
 }
 
 void never_launched(void) { printf("%d\n", 1.0f); }
@@ -51,4 +57,6 @@ kernel void right(global char *text, int never)
     printf("%v16hlu %v2ld\n", (uint16)never, (long2)never);
     printf("%s %5.2s %s %p\n", "one", "two", never > 1 ? "yes" : "no", text);
     printf("%d\n", never, colour);
+    printf(whole, never);
+    printf(DEBUG ? "%s\n" : "%d\n", never);
 }

@@ -76,9 +76,17 @@ static const char *judge_conversion(const struct program *program, const struct 
                         advice(conversion, type));
 }
 
-static const char *judge(const struct program *program, const struct node *call)
+static const char *judge(const struct program *program, const struct node *call,
+                         const struct node *format)
 {
-    const char *at = call->operands.count ? literal_text(operand(call, 0)) : NULL, *problem = NULL;
+    format = as_written(format);
+    const char *problem = NULL;
+    if (format->form == NODE_CONDITIONAL && format->operands.count == 3) {
+        problem = format->chosen_arm == 2 ? NULL : judge(program, call, operand(format, 1));
+        return problem || format->chosen_arm == 1 ? problem
+                                                  : judge(program, call, operand(format, 2));
+    }
+    const char *at = format->form == NODE_VARIABLE ? format->bytes : literal_text(format);
     for (size_t next = 1; !problem && at && (at = strchr(at, '%'));) {
         struct conversion conversion = {.text = "%%"};
         if (at[1] != '%' && !conversion_read(at, &conversion))
@@ -110,8 +118,9 @@ static void add_wrong_formats(const struct program *program, struct kernel_entry
 {
     struct list nodes = node_walk(function->body);
     EACH (struct node, node, nodes) {
+        const bool prints = builtin_is(node, "printf") && node->operands.count;
         const char *problem =
-            builtin_is(node, "printf") && !is_switched_off(node) ? judge(program, node) : NULL;
+            prints && !is_switched_off(node) ? judge(program, node, operand(node, 0)) : NULL;
         if (problem)
             *APPEND(entry->wrong_formats) = (struct format_entry){
                 unit_place(program->unit, node->start), function->name, problem};

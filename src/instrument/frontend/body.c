@@ -231,6 +231,21 @@ static void finish_member(struct node *node, CXCursor cursor)
                        (node->type->count == 1 && clang_equalCursors(field, last));
 }
 
+/* The text of `constant char name[] = "text"`, or of `constant char *constant name = "text"`, with
+ * its escapes as they are written. Returns NULL for any other variable. */
+static const char *named_string(const struct type *type, CXCursor declaration)
+{
+    if (type->space != SPACE_CONSTANT)
+        return NULL;
+    CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
+    for (struct list inner;
+         value.kind == CXCursor_UnexposedExpr && (inner = children_of(value)).count == 1;)
+        value = *(CXCursor *)inner.items[0];
+    const char *quoted =
+        value.kind == CXCursor_StringLiteral ? clang_text(clang_getCursorSpelling(value)) : "";
+    return *quoted == '"' ? arena_copy(quoted + 1, strlen(quoted) - 2) : NULL;
+}
+
 static void finish_reference(struct builder *builder, struct node *node, CXCursor cursor)
 {
     CXCursor target = clang_getCursorReferenced(cursor);
@@ -253,6 +268,8 @@ static void finish_reference(struct builder *builder, struct node *node, CXCurso
             evaluate(node, cursor);
         node->constant |= variable->constant;
     }
+    if (type->category == TYPE_ARRAY || type_is_pointer(type))
+        node->bytes = named_string(type, target);
 }
 
 static void finish_declaration(struct builder *builder, struct node *node, CXCursor cursor)

@@ -73,7 +73,8 @@ struct node {
     const struct builtin *builtin; /* for a call of any other function; else NULL */
 
     union {
-        const char *bytes;           /* NODE_STRING; NULL if the bytes are not known */
+        /* NODE_STRING, or a NODE_VARIABLE that names a constant one; NULL if they are not known */
+        const char *bytes;
         bool postfix;                /* NODE_STEP */
         int chosen_arm;              /* NODE_CONDITIONAL: 1 or 2 for a constant condition, else 0 */
         bool tests_last;             /* NODE_LOOP: true for a do loop */
