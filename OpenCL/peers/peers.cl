@@ -12,11 +12,18 @@ CLASSERT_INLINE int classert_peer_has_come(uint id)
 }
 
 /* `all_come` says that the function is one which the whole sub-group has to call. */
-CLASSERT_INLINE classert_lack classert_lack_of(uint site, uint path, uint id, int all_come)
+CLASSERT_INLINE classert_lack classert_lack_of(uint site, uint path, uint id, int all_come,
+                                               int may_be_far)
 {
     uint exists = id < get_sub_group_size();
     uint is_there = all_come ? exists : exists & classert_peer_has_come(id);
-    return (classert_lack)(is_there ? 0 : site + 1, path, id, exists);
+    uint far = may_be_far && id >= get_max_sub_group_size() ? CLASSERT_PEER_IS_FAR : 0;
+    return (classert_lack)(is_there ? 0 : site + 1, path, id, exists | far);
+}
+
+CLASSERT_INLINE classert_lack classert_lack_if_far(classert_lack lack)
+{
+    return (classert_lack)(lack.w & CLASSERT_PEER_IS_FAR ? lack.x : 0, lack.y, lack.z, lack.w);
 }
 
 /* Intel's relative shuffles go on into a second value, which lies beside the first. */
@@ -40,5 +47,5 @@ CLASSERT_CALLED void classert_report_lack(classert_context *cx, uint site, uint 
 
 CLASSERT_INLINE void classert_use_lack(classert_context *cx, classert_lack lack)
 {
-    classert_report_lack(cx, lack.x, lack.y, lack.z, lack.w, get_sub_group_size());
+    classert_report_lack(cx, lack.x, lack.y, lack.z, lack.w & 1, get_sub_group_size());
 }

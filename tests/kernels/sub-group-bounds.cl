@@ -82,6 +82,49 @@ KERNEL void rises(global int *out, int distance)
     *out = sub_group_reduce_min(rise);
 }
 
+int plus(int a, int b)
+{
+    return a + b;
+}
+
+int second_if(bool wanted, int a, int b)
+{
+    return wanted ? b : a;
+}
+
+//@ test helpers 1: helpers 8/8 out=zero[8] mask=8
+//@ test helpers 2: helpers 8/8 out=zero[8] mask=1
+//@ expect: out={2, 3, 8, 9, 14, 15, 20, 13}
+KERNEL void helpers(global int *out, int mask)
+{
+    int sum = plus(LANE, sub_group_shuffle(LANE, LANE ^ mask)); //@ here: bounds count=8 test="helpers 1"
+    out[LANE] = sum + second_if(LANE < 7, 0, sub_group_shuffle(LANE, LANE + 1));
+}
+
+//@ test an index 1: as_index 8/8 out=zero[9] n=8
+//@ test an index 2: as_index 8/8 out=zero[9] n=7
+//@ expect: out={0, 1, 1, 1, 1, 1, 1, 1, 0}
+KERNEL void as_index(global int *out, int n)
+{
+    int next = sub_group_shuffle(LANE, LANE + 1); //@ here: bounds "lane 8" count=1 test="an index 1"
+    if (LANE < n)
+        out[next & 7] = 1;
+}
+
+// Code for sub-groups of 16 keeps the larger of two values. The last lane's neighbour is no fault.
+//@ test a branch 1: larger 8/8 out=zero[8] mask=8
+//@ test a branch 2: larger 8/8 out=zero[8] mask=1
+//@ expect: out={1, 1, 3, 3, 5, 5, 7, 7}
+KERNEL void larger(global int *out, int mask)
+{
+    int most = LANE, other = sub_group_shuffle_xor(most, mask); //@ here: bounds "size is 8" count=8 test="a branch 1"
+    if (other > most)
+        most = LANE ^ mask;
+    if (sub_group_shuffle(LANE, LANE + 1) < 0 && LANE < 7)
+        most = -1;
+    out[LANE] = most;
+}
+
 //@ test two values 1: two_values 8/8 out=zero[8] distance=9
 //@ test two values 2: two_values 8/8 out=zero[8] distance=8
 //@ expect: out=iota[8, 8]

@@ -3,10 +3,12 @@
 #include "generated/device.h"
 #include "instrument/analysis/data_free.h"
 #include "instrument/analysis/statements.h"
+#include "instrument/analysis/uniform.h"
 #include "sites/layout.h"
 
 static struct node_notes {
     struct fate *fate;     /* of a value that may have a lack */
+    bool may_be_far;       /* a shuffle whose lane or mask is the same across a sub-group */
     struct variable *sets; /* the variable whose lack is set once the node has been evaluated */
 } * notes_by_node;
 
@@ -40,8 +42,9 @@ static const char *peer_id(struct writer *writer, const struct node *call)
 
 static const char *lack_of_call(struct writer *writer, const struct node *call, int site)
 {
-    return written(writer, "classert_lack_of(%d, classert_path, %s, %d)", site,
-                   peer_id(writer, call), builtin_has(call, SUB_GROUP_COLLECTIVE));
+    return written(writer, "classert_lack_of(%d, classert_path, %s, %d, %d)", site,
+                   peer_id(writer, call), builtin_has(call, SUB_GROUP_COLLECTIVE),
+                   notes_of(call)->may_be_far);
 }
 
 const char *peer_is_there(struct writer *writer, const struct node *call)
@@ -64,6 +67,8 @@ static const char *gathered_name(const struct node *node)
 /* An expression that sends a value's lack to where the value goes. */
 static const char *send(const struct fate *fate, const char *lack)
 {
+    if (fate->kind == FATE_DECIDES || fate->kind == FATE_LOST)
+        lack = arena_format("classert_lack_if_far(%s)", lack);
     if (*fate->factors)
         lack = arena_format("(%s1 ? %s : (classert_lack)(0))", fate->factors, lack);
     const char *gathered = fate->kind == FATE_KEPT ? gathered_name(fate->end) : NULL;
@@ -90,13 +95,15 @@ static void write_call(struct writer *writer, const struct guard *guard)
     struct fate fate = *notes_of(call)->fate;
     put(writer, "({ ");
     lift_operands(writer, call);
-    const char *condition = fate.kind == FATE_LOST ? use_when_lost(writer, call) : "";
-    const char *lack = new_name(writer);
+    const char *condition = fate.kind == FATE_LOST ? use_when_lost(writer, call) : NULL;
     if (condition) {
+        fate.kind = FATE_USED;
         fate.factors = arena_format("%s%s", condition, fate.factors);
+    }
+    const char *lack = new_name(writer);
+    if (fate.kind == FATE_KEPT || fate.kind == FATE_USED || notes_of(call)->may_be_far)
         put(writer, "if (!(%s0)) { classert_lack %s = %s; %s; } ", guard_proof(guard), lack,
             lack_of_call(writer, call, guard->site), send(&fate, lack));
-    }
     put_inner(writer, call, guard);
     put(writer, "; })");
 }
@@ -145,7 +152,16 @@ static struct fate fate_of_source(struct function *function, struct node *node)
                         ? holds_lack(node->function, &node->function->result)
                         : read && holds_lack(function, read);
     struct fate fate = has_lack ? fate_of(function, node) : (struct fate){0};
-    return fate.kind == FATE_LOST ? (struct fate){0} : fate;
+    /* A helper may be told whether to drop its argument. */
+    return fate.kind == FATE_LOST && fate.end->function ? (struct fate){0} : fate;
+}
+
+static bool may_be_far(const struct function *function, const struct node *call)
+{
+    const struct fate *fate = notes_of(call)->fate;
+    return (builtin_touches(call, TOUCHES_PEER) || builtin_touches(call, TOUCHES_PEER_FLIPPED)) &&
+           !(fate->kind == FATE_LOST && fate->end->function) &&
+           !varies_in_sub_group(function, last_operand(call));
 }
 
 /* The variable that a node gives a new value to, in whole or in part; or NULL. */
@@ -175,8 +191,10 @@ static void follow_lacks(const struct program *program, struct function *functio
             *(notes_of(node)->fate = arena_new(sizeof fate)) = fate;
             if (fate.kind == FATE_KEPT && !holds_lack(function, fate.variable))
                 list_add(holders, fate.variable);
-            if (reads_peer(node))
-                guard_add(function, node, &method, NULL);
+            if (!reads_peer(node))
+                continue;
+            notes_of(node)->may_be_far = may_be_far(function, node);
+            guard_add(function, node, &method, NULL);
         }
     }
     EACH (struct node, node, nodes) {
@@ -196,6 +214,7 @@ static bool plan(struct program *program)
     }
     if (!any)
         return false;
+    uniform_trace_sub_groups(program);
     notes_by_node = arena_new(program->node_count * sizeof *notes_by_node);
     holders_by_function = arena_new(program->functions.count * sizeof *holders_by_function);
     EACH (struct function, function, program->reached)

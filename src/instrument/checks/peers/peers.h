@@ -33,6 +33,7 @@ struct fate {
         FATE_DROPPED, /* or it may be */
         FATE_KEPT,    /* in a variable, or as the function's result */
         FATE_USED,    /* it is stored in a buffer, or goes into the whole sub-group's result */
+        FATE_DECIDES, /* a branch, whose effect may yet be undone */
         FATE_LOST,    /* it goes where we do not follow it */
     } kind;
     struct variable *variable;
