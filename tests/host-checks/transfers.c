@@ -31,6 +31,9 @@ static void launch(const char *name, cl_mem buffer, int n)
 #define ROWS(buffer, rows, to)                                                           \
     clEnqueueReadBufferRect(host.queue, buffer, CL_TRUE, (size_t[3]){0}, (size_t[3]){0}, \
                             (size_t[3]){8, rows, 1}, 128, 0, 32, 0, to, 0, NULL, NULL)
+#define ROW_AT(buffer, row, to)                                                               \
+    clEnqueueReadBufferRect(host.queue, buffer, CL_TRUE, (size_t[3]){0}, (size_t[3]){0, row}, \
+                            (size_t[3]){8, 1, 1}, 128, 0, 32, 0, to, 0, NULL, NULL)
 #define REFUSED(call) EXPECT((call) == CL_INVALID_VALUE)
 
 static void past_a_mapped_region(void)
@@ -42,6 +45,8 @@ static void past_a_mapped_region(void)
     REFUSED(WRITE(data, 64, view + 96)); // bounds: read: | 32 bytes past | from offset 96
     CHECK(ROWS(data, 4, view));
     REFUSED(ROWS(data, 5, view)); // bounds: 8 bytes past the end of a mapped region
+    CHECK(ROW_AT(data, 3, view));
+    REFUSED(ROW_AT(data, 4, view)); // bounds: 8 bytes past | from offset 128
     UNMAP(pinned, view);
 }
 

@@ -16,15 +16,23 @@ static bool is_in_context(const struct storage *svm, cl_command_queue queue)
     return context && context == svm->context;
 }
 
+/* A rectangle's origin may put all of it past the end. It may also lead into a mapped region from a
+ * pointer that was moved back to where the whole buffer would start. */
+static uint64_t pointer_of(const struct area *area)
+{
+    return area->lead && !mapping_at(area->start).span.end ? area->start - area->lead : area->start;
+}
+
 static cl_int refuse_overrun(const struct command *command, const struct area *area,
                              enum access_mode mode)
 {
     if (area->storage || !area->width)
         return CL_SUCCESS;
-    const struct storage *svm = storage_at((void *)(uintptr_t)area->start);
+    const uint64_t pointer = pointer_of(area);
+    const struct storage *svm = storage_at((void *)(uintptr_t)pointer);
     const struct mapping room =
         svm ? (struct mapping){{(uintptr_t)svm->host, (uintptr_t)svm->host + svm->size}, svm->made}
-            : mapping_at(area->start);
+            : mapping_at(pointer);
     if (!room.span.end || area_end(area) <= room.span.end ||
         (svm && !is_in_context(svm, command->queue)))
         return CL_SUCCESS;

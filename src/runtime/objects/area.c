@@ -71,6 +71,7 @@ static struct area placed_at(const void *pointer, uint64_t offset, struct area b
         svm ? placed_in(svm, box.start - (uintptr_t)svm->host, box) : nothing;
     if (inside.width)
         return inside;
+    box.lead = offset;
     return pointer && fits(&box, UINT64_MAX - box.start) ? joined(box) : nothing;
 }
 

@@ -11,6 +11,7 @@ struct area {
     uint64_t start;          /* an offset in the storage, or else an address */
     uint64_t width;          /* 0 for no bytes, and for those of an object that has no record */
     uint64_t rows, row_pitch, slices, slice_pitch;
+    uint64_t lead; /* in the host's memory: how far `start` is past the command's pointer */
 };
 
 /* These take the parameters of OpenCL's commands. A wrong one, which the driver is going to refuse,
