@@ -51,7 +51,8 @@ CLASSERT_INLINE uint classert_hash(ulong noise, ulong bits)
             reach = fabs(r) * 0x1p-8f;                                                             \
         if (sort == CLASSERT_FROM_INTEGER || (sort < CLASSERT_QUOTIENT && error == 0))             \
             return r;                                                                              \
-        return r + (2 * chance - 1) * reach;                                                       \
+        /* The errors of a long sum may all lean one way, which chance alone would not show. */   \
+        return r + (error + (2 * chance - 1) * reach);                                             \
     }
 
 CLASSERT_DEFINE_ROUNDING(float, uint, 23)

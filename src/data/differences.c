@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Larger values stand for "none" or "far away", and would hide every error beside them. */
-static const double largest_ordinary = 1e30;
-
 double tolerance_for(struct number_type type, double tolerance)
 {
     return tolerance >= 0 ? tolerance : type.size == 2 ? 1e-2 : type.size == 4 ? 1e-4 : 1e-9;
@@ -23,19 +20,37 @@ static double load(struct number_type type, const void *bytes)
     return value;
 }
 
-double numbers_apart(struct number_type type, const void *a, const void *b)
+double reals_apart(double x, double y)
 {
-    if (type.kind != 'f')
-        return (double)fabsl(number_load(type, a) - number_load(type, b));
-    const double x = load(type, a), y = load(type, b);
     return x == y || (isnan(x) && isnan(y)) ? 0
            : isfinite(x) && isfinite(y)     ? fabs(x - y)
                                             : INFINITY;
 }
 
+static double numbers_apart(struct number_type type, const void *a, const void *b)
+{
+    return type.kind == 'f' ? reals_apart(load(type, a), load(type, b))
+                            : (double)fabsl(number_load(type, a) - number_load(type, b));
+}
+
 static size_t element_count(const struct pair *pair)
 {
     return (pair->size + element_size(pair->element) - 1) / element_size(pair->element);
+}
+
+static bool is_unchanged(const struct pair *pair, size_t offset, size_t size)
+{
+    return pair->before && !memcmp(pair->before + offset, pair->here + offset, size) &&
+           !memcmp(pair->before + offset, pair->there + offset, size);
+}
+
+/* A large value would hide every error beside it. One such as FLT_MAX or 1e10f stands for "none" or
+ * "far away", and one that the launch has not changed may never have been written. */
+static bool gives_scale(const struct pair *pair, size_t offset, struct number_type type,
+                        double size)
+{
+    return size < 1e6 || (size < 1e30 && fabs(remainder(log10(size), 1)) > FLT_EPSILON / 4 &&
+                          !is_unchanged(pair, offset, type.size));
 }
 
 static double scale_of(const struct pair *pair, leaf_array leaves, bool of_integers)
@@ -49,8 +64,10 @@ static double scale_of(const struct pair *pair, leaf_array leaves, bool of_integ
             /* The smaller side counts, so that wild values on one side hide nothing. */
             const double size = fmin(fabs(load(leaf->type, pair->here + at)),
                                      fabs(load(leaf->type, pair->there + at)));
-            squares += size < largest_ordinary ? size * size : 0;
-            count += size < largest_ordinary;
+            if (gives_scale(pair, at, leaf->type, size)) {
+                squares += size * size;
+                count++;
+            }
         }
     return count ? sqrt(squares / count) : 0;
 }

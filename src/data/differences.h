@@ -15,6 +15,8 @@ struct pair {
     const unsigned char *here, *there;
     size_t size;
     size_t start; /* the bytes before this are not compared */
+
+    const unsigned char *before; /* what both versions were made from, or NULL */
 };
 
 enum { USUAL_TOLERANCE = -1 };
@@ -57,7 +59,7 @@ double tolerance_for(struct number_type type, double tolerance);
 
 /* How far apart two numbers are. Two NaNs are not apart, and a NaN is infinitely far from the rest.
  */
-double numbers_apart(struct number_type type, const void *a, const void *b);
+double reals_apart(double x, double y);
 
 /* These two return false for lack of memory. */
 bool differences_find(struct differences *found, const struct pair *pair,

@@ -47,9 +47,9 @@ const struct schema launch_order_schema =
 #undef THIS
 
 #define THIS struct launch_reply
-const struct schema launch_reply_schema =
-    STRUCT_SCHEMA(THIS, F(news), F(words), F(device), F(limit), F(signal),
-                  N(place, source_place_schema), F(kind), N(table, POINTER_TO(site_table_schema)));
+const struct schema launch_reply_schema = STRUCT_SCHEMA(
+    THIS, F(news), F(words), F(device), F(limit), F(signal), N(place, source_place_schema),
+    N(other_place, source_place_schema), F(kind), N(table, POINTER_TO(site_table_schema)));
 
 /* A pointer to vectors is as good as one to their lanes. */
 struct parameter_signature parameter_signature(const struct site_table *table,

@@ -81,12 +81,13 @@ enum news {
 
 struct launch_reply {
     enum news news;
-    const char *words;  /* a reason, a build log, or a fault's message; or NULL */
-    const char *device; /* such as "1:0 (its name)", once that is known */
-    unsigned limit;     /* with NEWS_REFUSED: the query for the limit that was passed, or 0 */
-    int signal;         /* with NEWS_DIED: the signal, or 0 */
-    struct place place; /* of a checked launch's first fault; `file` is NULL if it had none */
-    enum kind kind;     /* of that fault */
+    const char *words;        /* a reason, a build log, or a fault's message; or NULL */
+    const char *device;       /* such as "1:0 (its name)", once that is known */
+    unsigned limit;           /* with NEWS_REFUSED: the query for the limit that was passed, or 0 */
+    int signal;               /* with NEWS_DIED: the signal, or 0 */
+    struct place place;       /* of a checked launch's first fault; `file` is NULL if it had none */
+    struct place other_place; /* of that fault, if it has two; a race's read comes first */
+    enum kind kind;           /* of that fault */
     const struct site_table *table; /* of the twin that has traced */
 };
 

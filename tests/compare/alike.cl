@@ -71,3 +71,21 @@ kernel void prints(global int *out)
 {
     out[ID] += printf("printed\n") * 0;
 }
+
+/* Each side takes its jobs in other portions. */
+kernel void portions(global int *next, global int *turns)
+{
+    int portion = 2 + 2 * HERE, taken = 0;
+    while (atomic_add(next, portion) < 8)
+        taken++;
+    turns[ID] = taken;
+}
+
+/* Only the other side adds in a row, where all the errors lean one way. */
+kernel void long_sum(global const float *in, global float *out)
+{
+    float sum = HERE * 20000 * (in[0] / 10);
+    for (int i = 0; i < !HERE * 20000; i++)
+        sum += in[0] / 10;
+    out[0] = sum;
+}

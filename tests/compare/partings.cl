@@ -117,3 +117,36 @@ kernel void grid(global int *out, int width)
     if (ID < width)
         out[get_global_id(1) * width + ID] = ID == width - 1 ? HERE : 0; // grid
 }
+
+#ifdef THERE
+typedef int narrow;
+#else
+typedef char narrow;
+#endif
+
+kernel void typed(global int *out)
+{
+    narrow n = ID * 40; // typed
+    out[ID] = n * 3;
+}
+
+/* Only one of the many that add to the element parts, and it does so through a pointer. */
+kernel void one_of_many(global int *total)
+{
+    local int own[1];
+    if (!get_local_id(0))
+        own[0] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int share = ID == 77 ? HERE : 1; // one_of_many
+    atomic_add(own, share);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!get_local_id(0))
+        atomic_add(total, own[0]);
+}
+
+/* Neither a marker nor what the launch leaves alone may hide the error. */
+kernel void among_large(global float *out)
+{
+    float length = PI * ID; // among_large
+    out[ID] = ID ? length : 1e10f;
+}

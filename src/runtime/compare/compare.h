@@ -6,6 +6,7 @@
  *   failures.c     judges a launch that cannot run there
  *   noise.c        says whether rounding explains a difference
  *   hunt.c         traces the work-items behind one
+ *   cause.c        looks for a race or an overflow, if no trace shows the place
  *   verdict.c      words its report, with findings.c
  */
 #ifndef CLASSERT_RUNTIME_COMPARE_COMPARE_H

@@ -13,9 +13,6 @@
  * tell from a hang. */
 enum { LEAST_PATIENCE = 10, LONGEST_PATIENCE = 120, SLOWER_BY = 5000 };
 
-/* In seconds: how long the twin runs that looks for the line of a crash or a hang. */
-enum { TWIN_TIMEOUT = 2 };
-
 double patience_for_original(const struct comparison *comparison)
 {
     if (options.timeout)
@@ -111,7 +108,7 @@ static bool add_twins_fault(struct comparison *comparison, struct fault *fault)
     struct remote checked = {.replay = comparison->replay,
                              .choice = comparison->remote.choice,
                              .change = comparison->remote.change,
-                             .timeout = TWIN_TIMEOUT};
+                             .options = "--timeout=2"};
     struct copies results = {0};
     const char *why_not =
         remote_run(&checked, (struct way){.is_checked = true}, LONGEST_PATIENCE, NULL, &results);

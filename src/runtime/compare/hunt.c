@@ -1,11 +1,15 @@
 #include "runtime/compare/hunt.h"
 
+#include "base/clock.h"
 #include "runtime/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_HOPS = 8, MOST_SEARCHED_IN_GROUP = 1024 };
+enum { MOST_HOPS = 32 };
+
+/* A search among many work-items for one whose traces part ends at either of these. */
+enum { MOST_SEARCHED = 4096, LONGEST_SEARCH_SECONDS = 30 };
 
 static void catch_free(struct catch *catch)
 {
@@ -93,6 +97,17 @@ static void decode(struct catch *catch, size_t order)
     memcpy(catch->item, catch->traced[HERE].orders[order].item, sizeof catch->item);
 }
 
+/* A statement must make different integers from the same inputs. If it has another text on each
+ * side, it may only choose a tile's size or the like, so its result must also be what is stored. */
+static bool is_certain(const struct pairing *pairing, struct parting parting, struct target target)
+{
+    const struct step *here = parting.at[HERE].step, *there = parting.at[THERE].step;
+    return (parting.sort == PARTS_IN_STEP || parting.sort == PARTS_AT_ADDRESS) &&
+           parting.is_exact && here && there &&
+           (!strcmp(here->statement->text, there->statement->text) ||
+            parting_reaches(pairing, parting, target));
+}
+
 static void examine(const struct hunt *hunt, struct catch *catch, struct target target)
 {
     const struct comparison *comparison = hunt->comparison;
@@ -106,6 +121,7 @@ static void examine(const struct hunt *hunt, struct catch *catch, struct target 
     else
         catch->loss.parting = parting_find(&pairing, target, comparison->criteria.leeway.tolerance,
                                            comparison->replay->plan->entry->reach.order_matters);
+    catch->is_certain = is_certain(&pairing, catch->loss.parting, target);
     pool_free(&pairing.pool);
 }
 
@@ -126,41 +142,69 @@ static bool was_caught(const struct catch *catch, const uint64_t *item)
     return catch;
 }
 
-/* Lists some of the work-items in the group of `member`, from its linear local id `first` on. */
-static size_t list_group(const struct launch *launch, const uint64_t *member, size_t first,
-                         uint64_t (*items)[3])
+/* Some work-items: all of a group's, or of a launch's. */
+struct box {
+    uint64_t start[3], size[3];
+};
+
+/* `member` is a work-item of the group that is wanted, or NULL for the whole launch. */
+static struct box box_around(const struct launch *launch, const uint64_t *member)
 {
     struct launch_range range = {0};
+    struct box box;
     launch_update_range(launch, &range);
-    const size_t *size = range.local;
+    for (int axis = 0; axis < 3; axis++) {
+        box.size[axis] = member ? range.local[axis] : range.global[axis];
+        box.start[axis] = member
+                              ? member[axis] - (member[axis] - range.offset[axis]) % box.size[axis]
+                              : range.offset[axis];
+    }
+    return box;
+}
+
+/* Lists as many as can be traced at once, from the box's linear id `first` on. */
+static size_t list_items(const struct box *box, size_t first, uint64_t (*items)[3])
+{
+    const uint64_t *size = box->size;
     size_t count = 0;
     for (size_t id = first; count < MOST_TRACED && id < size[0] * size[1] * size[2]; id++) {
-        const size_t local[] = {id % size[0], id / size[0] % size[1], id / size[0] / size[1]};
+        const size_t inner[] = {id % size[0], id / size[0] % size[1], id / size[0] / size[1]};
         for (int axis = 0; axis < 3; axis++)
-            items[count][axis] =
-                member[axis] - (member[axis] - range.offset[axis]) % size[axis] + local[axis];
+            items[count][axis] = box->start[axis] + inner[axis];
         count++;
     }
     return count;
 }
 
-/* A work-item of the reader's group that writes what it has read, and whose own traces part. */
-static struct catch *search_group(struct hunt *hunt, const struct catch *reader,
-                                  struct target target)
+/* `read` is an access to the target, or NULL if that is in a buffer. */
+static bool writes(const struct trace *trace, struct target target, const struct moment *read)
 {
-    const struct moment read = reader->loss.parting.at[HERE];
+    return (read ? last_write_like(trace, NULL, *read)
+                 : last_write_at(trace, target.object, target.offset))
+        .step;
+}
+
+/* Finds a work-item that writes the target, and whose own traces part. For local memory, `reader`
+ * is the catch that has read it, and otherwise NULL. */
+static struct catch *search_writers(struct hunt *hunt, const struct catch *reader,
+                                    struct target target)
+{
+    const struct box box =
+        box_around(hunt->comparison->replay->launch, reader ? reader->item : NULL);
+    const struct moment *read = reader ? &reader->loss.parting.at[HERE] : NULL;
+    const double end = clock_seconds() + LONGEST_SEARCH_SECONDS;
     uint64_t items[MOST_TRACED][3];
     size_t count;
-    for (size_t first = 0; first < MOST_SEARCHED_IN_GROUP && !hunt->why_not; first += count) {
-        count = list_group(hunt->comparison->replay->launch, reader->item, first, items);
+    for (size_t first = 0; first < MOST_SEARCHED && !hunt->why_not && clock_seconds() < end;
+         first += count) {
+        count = list_items(&box, first, items);
         struct catch *catch = count ? trace_items(hunt, (const uint64_t(*)[3])items, count) : NULL;
         if (!catch)
             break;
         for (size_t i = 0; i < count; i++) {
             decode(catch, i);
-            if (was_caught(reader, items[i]) ||
-                (!last_write_like(&catch->traces[HERE], NULL, read).step &&
-                 !last_write_like(&catch->traces[THERE], NULL, read).step))
+            if (was_caught(hunt->catch, items[i]) || (!writes(&catch->traces[HERE], target, read) &&
+                                                      !writes(&catch->traces[THERE], target, read)))
                 continue;
             examine(hunt, catch, target);
             if (catch->loss.parting.sort)
@@ -197,7 +241,13 @@ static struct catch *catch_writer(struct hunt *hunt, struct target target, uint6
         catch_free(first ? catch : NULL);
         first = first ? first : catch;
     }
-    return first;
+    /* Many may add to one element, and only a few of them part. */
+    const struct comparison *comparison = hunt->comparison;
+    const bool must_part = comparison->reference->sort != REFERENCE_ROUNDING &&
+                           !comparison->replay->plan->entry->reach.order_matters;
+    struct catch *other = *writers > 1 && must_part ? search_writers(hunt, NULL, target) : NULL;
+    catch_free(other ? first : NULL);
+    return other ? other : first;
 }
 
 /* Returns whether the hunt has gone on to another work-item. */
@@ -209,7 +259,7 @@ static bool follow_read(struct hunt *hunt)
         return false;
     struct catch *writer = is_buffer(hunt->comparison->replay->plan->entry, target.object)
                                ? catch_writer(hunt, target, &(uint64_t){0})
-                               : search_group(hunt, hunt->catch, target);
+                               : search_writers(hunt, hunt->catch, target);
     if (!writer || !writer->loss.parting.sort) {
         catch_free(writer);
         return false;

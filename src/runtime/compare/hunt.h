@@ -15,6 +15,7 @@ struct catch
     struct trace traces[SIDES];
     uint64_t item[3];
     struct loss loss;      /* only its parting is set, unless the reference is `rounding` */
+    bool is_certain;       /* they part in a way that no order of work-items could explain */
     struct catch *earlier; /* whose read has led here, or NULL */
 };
 

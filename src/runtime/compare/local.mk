@@ -1,4 +1,6 @@
 libclassert_la_SOURCES += \
+	src/runtime/compare/cause.c \
+	src/runtime/compare/cause.h \
 	src/runtime/compare/compare.c \
 	src/runtime/compare/compare.h \
 	src/runtime/compare/comparison.c \

@@ -24,14 +24,15 @@ static const char *look_again(struct comparison *comparison)
                            &comparison->there);
 }
 
+/* `at_first` is how many elements differed before any noise. */
 static const char *add_seeds(struct comparison *comparison, struct side *noisy,
-                             struct copies *quiet)
+                             struct copies *quiet, size_t at_first)
 {
     const uint64_t flags =
         CLASSERT_AS_ANY_DEVICE | (has_fast_math(comparison->replay) ? CLASSERT_AS_FAST_MATH : 0);
     const struct difference *difference = &comparison->difference;
-    size_t at_first = difference->found.count;
     const char *why_not = NULL;
+    comparison->criteria.leeway.noise_factor = NOISE_FACTOR;
     for (unsigned seed = 1, idle = 0;
          !why_not && difference->found.count && seed <= MOST_SEEDS && idle < MOST_IDLE_SEEDS;
          seed++) {
@@ -52,21 +53,33 @@ static const char *add_seeds(struct comparison *comparison, struct side *noisy,
 }
 
 /* The noise is measured against the same twin, since the original may be what is wrong. */
+static const char *measure_in(struct comparison *comparison, struct remote *remote, size_t at_first)
+{
+    struct side noisy = {
+        comparison->replay, remote, {.has_noise = true}, patience_for_twin(comparison)};
+    struct copies quiet = {0};
+    const char *why_not = side_run(&noisy, &quiet);
+    noisy.patience = patience_after(remote);
+    why_not = why_not ? why_not : add_seeds(comparison, &noisy, &quiet, at_first);
+    copies_free(&quiet);
+    return why_not;
+}
+
 const char *noise_explain(struct comparison *comparison)
 {
-    struct remote remote = {.replay = comparison->replay};
-    struct side noisy = {
-        comparison->replay, &remote, {.has_noise = true}, patience_for_twin(comparison)};
-    struct copies quiet = {0};
-    comparison->criteria.leeway.noise_factor = NOISE_FACTOR;
-    const char *why_not = side_run(&noisy, &quiet);
-    noisy.patience = patience_after(&remote);
-    if (why_not || (why_not = add_seeds(comparison, &noisy, &quiet))) {
+    const struct differences *found = &comparison->difference.found;
+    const size_t at_first = found->count;
+    struct remote here = {.replay = comparison->replay};
+    const char *why_not = measure_in(comparison, &here, at_first);
+    /* Another device may take a branch of an #if that rounds more coarsely. A twin that fails there
+     * explains nothing. */
+    if (!why_not && found->count && comparison->remote.choice)
+        measure_in(comparison, &comparison->remote, at_first);
+    if (why_not) {
         comparison->detail = fault_text(&comparison->own, "%s", why_not);
         comparison->is_hopeless = comparison->is_notable = true;
     }
-    copies_free(&quiet);
-    remote_close(&remote);
+    remote_close(&here);
     return why_not ? "it differs, and no run with other rounding could say why" : NULL;
 }
 

@@ -1,4 +1,4 @@
-/* Runs with other rounding, in a worker on the host's own device. OpenCL/rounding/ makes them. */
+/* Runs with other rounding, in a worker. OpenCL/rounding/ makes them. */
 #ifndef CLASSERT_RUNTIME_COMPARE_NOISE_H
 #define CLASSERT_RUNTIME_COMPARE_NOISE_H
 

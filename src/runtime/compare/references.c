@@ -91,6 +91,7 @@ static const char *compare_builds(struct comparison *comparison)
     const struct side here = {.replay = comparison->replay},
                       there = {comparison->replay, &comparison->remote,
                                .patience = patience_for_original(comparison)};
+    comparison->criteria.before = &comparison->replay->input;
     comparison->remote.choice = is_device ? comparison->reference->text : NULL;
     comparison->remote.change = is_device ? BUILD_PORTABLY : BUILD_UNOPTIMISED;
     const char *why_not = run_and_compare(comparison, &there);

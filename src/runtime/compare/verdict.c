@@ -1,5 +1,6 @@
 #include "runtime/compare/verdict.h"
 
+#include "runtime/compare/cause.h"
 #include "runtime/compare/findings.h"
 #include "trace/words.h"
 
@@ -111,6 +112,10 @@ static void add_way_there(struct fault *fault, const struct hunt *hunt)
     const unsigned dimensions = fault->item.dimensions;
     for (const struct catch *reader = hunt->catch->earlier; reader; reader = reader->earlier) {
         const struct moment read = reader->loss.parting.at[HERE];
+        /* A reduction hands it on at one statement, again and again. */
+        if (reader->earlier &&
+            reader->earlier->loss.parting.at[HERE].step->statement->at == read.step->statement->at)
+            continue;
         const struct location at = location_of(fault, read);
         fault_note(fault, "the difference reaches work-item %s through %s, at %s",
                    ids_text(reader->item, dimensions).text, show(fault, read, true).name,
@@ -187,6 +192,7 @@ static void describe_store(struct fault *fault, const struct hunt *hunt)
     fault_say(fault, "%s leave different results in %s", subject_of(fault, comparison),
               target.object);
     add_why_not_shown(fault, hunt);
+    cause_find(fault, comparison);
     if (!fault->expression)
         fault->expression = fault_text(fault, "%s", target.object);
 }
@@ -204,20 +210,27 @@ static bool has_lost_digits(const struct hunt *hunt)
                                                             : is_widespread || is_sudden;
 }
 
+static bool asks_for_sub_groups(const struct step *step)
+{
+    for (const struct trace_value *value = step ? step->values : NULL; value; value = value->next)
+        if (is_result_of(value, "get_*sub_group*"))
+            return true;
+    return false;
+}
+
 /* With atomics in another order, or without the warps that a host counts on, only a statement that
  * makes different results of the same inputs shows a fault. */
 static const char *excuse_of(const struct hunt *hunt)
 {
     const struct parting parting = hunt->catch ? hunt->catch->loss.parting : (struct parting){0};
-    const bool is_certain = (parting.sort == PARTS_IN_STEP || parting.sort == PARTS_AT_ADDRESS) &&
-                            parting.is_exact && parting.at[HERE].step && parting.at[THERE].step;
+    const bool is_certain = hunt->catch && hunt->catch->is_certain;
     if (hunt->comparison->replay->plan->entry->reach.order_matters && !is_certain)
         return DEPENDS_ON_ATOMICS;
     if (may_count_on_warps(hunt->comparison) && !is_certain)
         return MADE_FOR_THIS_DEVICE;
     if (hunt->comparison->reference->sort == REFERENCE_ROUNDING && (hunt->why_not || !hunt->catch))
         return "it differs, and no trace could say why";
-    if (parting.sort == PARTS_AT_SUB_GROUP)
+    if (asks_for_sub_groups(parting.at[HERE].step) || asks_for_sub_groups(parting.at[THERE].step))
         return "its results depend on the size of its sub-groups";
     if (!parting.sort && is_alike_when_traced(hunt) && !hunt->traced[HERE] &&
         !element_is_number(hunt->comparison->difference.pair.element))

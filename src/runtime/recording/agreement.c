@@ -115,7 +115,7 @@ static const char *load(struct agreement *agreement, size_t result,
         struct differences *any = &comparison->difference.found;
         copy_changed(there, data, recorded->size, output, own_changes, its_changes);
         const struct pair pair = {output->element, sample_bytes(sample, &sample->after, output),
-                                  there, recorded->size, 0};
+                                  there, .size = recorded->size};
         if (!differences_find(any, &pair, &(struct leeway){0}))
             why_not = NO_MEMORY;
         else if (any->count)

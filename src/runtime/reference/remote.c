@@ -64,7 +64,7 @@ static const char *get_ready(struct remote *remote)
     remote->order.choice = remote->choice;
     if (why_not)
         return why_not;
-    if ((remote->worker = workers_take(remote->choice, remote->timeout)))
+    if ((remote->worker = workers_take(remote->choice, remote->options)))
         return send_input(remote);
     why_not = pool_adopt(&remote->pool, text_format("no worker can start: %s", strerror(errno)));
     return why_not ? why_not : NO_MEMORY;
@@ -115,6 +115,8 @@ static void keep_reply(struct remote *remote, const struct launch_reply *reply)
         reply->news == NEWS_DIED ? last_words(remote) : pool_copy(pool, reply->words);
     remote->reply.place.file = pool_copy(pool, reply->place.file);
     remote->reply.place.source = pool_copy(pool, reply->place.source);
+    remote->reply.other_place.file = pool_copy(pool, reply->other_place.file);
+    remote->reply.other_place.source = pool_copy(pool, reply->other_place.source);
     remote->reply.table = NULL;
     if (pool->failed)
         fail(remote, NEWS_CANNOT, NO_MEMORY);
@@ -215,6 +217,6 @@ const char *remote_run(struct remote *remote, struct way way, double patience,
 
 void remote_close(struct remote *remote)
 {
-    (remote->timeout ? workers_end : workers_give_back)(remote->worker);
+    (remote->options ? workers_end : workers_give_back)(remote->worker);
     pool_free(&remote->pool);
 }

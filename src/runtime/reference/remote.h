@@ -10,7 +10,7 @@ struct remote {
     struct replay *replay; /* which has saved the launch's input */
     const char *choice;    /* as in a launch_order */
     enum build_change change;
-    unsigned timeout; /* as for workers_take */
+    const char *options; /* as for workers_take */
 
     /* Of the latest run. The reply's texts last until the remote is closed, and it has no table. */
     struct launch_reply reply;

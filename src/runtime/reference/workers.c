@@ -50,10 +50,10 @@ static void forget_workers(void)
 }
 AFTER_FORK(forget_workers);
 
-static bool start(struct reference_worker *worker, unsigned timeout)
+static bool start(struct reference_worker *worker, const char *own_options)
 {
-    char options[64];
-    snprintf(options, sizeof options, "--log=/dev/null --timeout=%u", timeout);
+    char options[128];
+    snprintf(options, sizeof options, "--log=/dev/null %s", own_options ? own_options : "");
     char *command[] = {(char *)install_path(INSTALLED_REFERENCE),
                        (char *)install_path(INSTALLED_LIBRARY), options, NULL};
     int ends[] = {-1, -1};
@@ -92,13 +92,13 @@ static struct reference_worker *take_idle(const char *choice)
     return NULL;
 }
 
-struct reference_worker *workers_take(const char *choice, unsigned timeout)
+struct reference_worker *workers_take(const char *choice, const char *options)
 {
-    struct reference_worker *worker = timeout ? NULL : take_idle(choice);
+    struct reference_worker *worker = options ? NULL : take_idle(choice);
     if (worker || !(worker = calloc(1, sizeof *worker)))
         return worker;
     worker->choice = choice;
-    if (start(worker, timeout))
+    if (start(worker, options))
         return worker;
     const int cause = errno;
     workers_end(worker);

@@ -17,9 +17,9 @@ struct reference_worker {
     struct reference_worker *next;
 };
 
-/* An idle worker for this device, or else a new one. With a `timeout` in seconds it is always new,
- * and its twins cut their loops after that long. Returns NULL with the cause in errno. */
-struct reference_worker *workers_take(const char *choice, unsigned timeout);
+/* An idle worker for this device, or else a new one. With `options` for its checks it is always
+ * new; they may be NULL. Returns NULL with the cause in errno. */
+struct reference_worker *workers_take(const char *choice, const char *options);
 
 /* One of these ends each use of a worker. Both take NULL. */
 void workers_give_back(struct reference_worker *worker);

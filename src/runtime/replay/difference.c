@@ -54,6 +54,7 @@ static cl_int read_pair(struct pair *pair, const struct criteria *criteria, cl_u
         (pair->there = copies_read(there, argument, &status))) {
         pair->element = result_element(criteria->replay, index);
         pair->size = argument->size;
+        pair->before = criteria->before ? copies_read(criteria->before, argument, &status) : NULL;
         keep_own_part(pair, &criteria->replay->memory, argument);
     }
     return status;

@@ -10,8 +10,9 @@ struct criteria {
     const struct replay *replay;
     enum writability least;
     struct leeway leeway;
-    bool takes_any_order; /* the same elements in another order are no difference */
-    double **noise;       /* each argument's, for the leeway; or NULL */
+    struct copies *before; /* the input of both runs, or NULL */
+    bool takes_any_order;  /* the same elements in another order are no difference */
+    double **noise;        /* each argument's, for the leeway; or NULL */
 };
 
 /* In the first argument that has any. */

@@ -19,16 +19,27 @@ static struct element element_of(struct moment moment)
     return (struct element){table, table->layouts.at[moment.value->entry->layout]};
 }
 
-static void add_number(struct contrast *contrast, double *apart, struct number_type type,
-                       const unsigned char *a, const unsigned char *b, double tolerance)
+static bool is_recorded(struct moment moment, const struct leaf *leaf)
 {
-    const double distance = numbers_apart(type, a, b);
+    return leaf->offset + leaf->type.size <= trace_value_size(moment.trace, moment.value->entry);
+}
+
+/* A typedef may give a number another type on each side. */
+static void add_number(struct contrast *contrast, double *apart, const struct leaf *in_a,
+                       const unsigned char *a, const struct leaf *in_b, const unsigned char *b,
+                       double tolerance)
+{
+    const long double x = number_load(in_a->type, a + in_a->offset),
+                      y = number_load(in_b->type, b + in_b->offset);
+    const bool is_a_coarser =
+        in_a->type.kind == 'f' && (in_b->type.kind != 'f' || in_a->type.size < in_b->type.size);
+    const struct number_type type = is_a_coarser ? in_a->type : in_b->type;
     if (type.kind != 'f') {
-        contrast->is_discrete |= distance > 0;
+        contrast->is_discrete |= x != y;
         return;
     }
-    const double size =
-        fmax(fabs((double)number_load(type, a)), fabs((double)number_load(type, b)));
+    const double distance = reals_apart((double)x, (double)y),
+                 size = fmax(fabs((double)x), fabs((double)y));
     *apart = fmax(*apart, distance);
     contrast->size = isfinite(size) ? fmax(contrast->size, size) : contrast->size;
     contrast->step = fmax(contrast->step, type.size == 2   ? 0x1p-10
@@ -59,17 +70,13 @@ static struct contrast contrast_bytes(struct moment a, const unsigned char *of_a
                                    : pointers_differ(a, (const void *)of_a, b, (const void *)of_b);
         return contrast;
     }
-    const size_t size = trace_value_size(a.trace, entry);
-    if (size != trace_value_size(b.trace, other) ||
-        element_of(a).layout.form != element_of(b).layout.form)
-        return contrast;
     struct pool pool = {0};
     double apart = 0;
-    const leaf_array leaves = element_leaves(element_of(a), &pool);
-    EACH_IN (leaf, leaves)
-        if (leaf->offset + leaf->type.size <= size)
-            add_number(&contrast, &apart, leaf->type, of_a + leaf->offset, of_b + leaf->offset,
-                       tolerance);
+    const leaf_array in_a = element_leaves(element_of(a), &pool),
+                     in_b = element_leaves(element_of(b), &pool);
+    for (size_t i = 0; in_a.count == in_b.count && i < in_a.count; i++)
+        if (is_recorded(a, &in_a.at[i]) && is_recorded(b, &in_b.at[i]))
+            add_number(&contrast, &apart, &in_a.at[i], of_a, &in_b.at[i], of_b, tolerance);
     pool_free(&pool);
     contrast.error = isinf(apart) || !apart ? apart : apart / contrast.size;
     return contrast;
@@ -148,6 +155,18 @@ static bool covers(const struct trace_value *access, int64_t offset)
                entry->root_size * (entry->touched > 1 ? entry->touched : 1);
 }
 
+/* `named` is such as tile[3], and `pointed` has gone through a pointer into the same array. */
+static bool is_pointed_at(struct moment named, struct moment pointed)
+{
+    const struct value_entry *entry = named.value->entry;
+    const char *rest = entry->pattern ? entry->pattern + strlen(entry->holder) : NULL;
+    if (rest && !*rest)
+        return true;
+    return rest && !strcmp(rest, (char[]){'[', PATTERN_INDEX, ']', 0}) && named.value->indices &&
+           covers(pointed.value,
+                  (int64_t)(*named.value->indices * element_size(element_of(named))));
+}
+
 bool is_same_element(struct moment a, struct moment b)
 {
     const char *object = moment_object(a), *other = moment_object(b);
@@ -155,6 +174,8 @@ bool is_same_element(struct moment a, struct moment b)
         return false;
     if (!a.value->entry->holder && !b.value->entry->holder)
         return covers(a.value, b.value->element.offset) || covers(b.value, a.value->element.offset);
+    if (!a.value->entry->holder || !b.value->entry->holder)
+        return a.value->entry->holder ? is_pointed_at(a, b) : is_pointed_at(b, a);
     const char *pattern = a.value->entry->pattern;
     if (!pattern || !b.value->entry->pattern || strcmp(pattern, b.value->entry->pattern) != 0)
         return false;

@@ -140,11 +140,7 @@ static struct parting examine_value(struct search *search, struct moment here, s
         if (parting.sort)
             return parting;
         if (contrast.is_discrete || !is_returned || !returns[HERE].step)
-            return parts(search,
-                         is_atomic                                     ? PARTS_AT_ATOMIC
-                         : is_result_of(here.value, "get_*sub_group*") ? PARTS_AT_SUB_GROUP
-                                                                       : PARTS_IN_STEP,
-                         here, there);
+            return parts(search, is_atomic ? PARTS_AT_ATOMIC : PARTS_IN_STEP, here, there);
     }
     take_in(search, inputs, contrast);
     return nowhere;
@@ -218,4 +214,51 @@ struct parting parting_find(const struct pairing *pairing, struct target target,
                                last_write_at(pairing->traces[THERE], target.object, target.offset));
     search.allows_cancelling = false;
     return parting.sort ? parting : search_steps(&search);
+}
+
+/* An atomic that only chooses where `store` goes does not count. */
+static bool uses_atomic(const struct step *step, const struct trace_value *store)
+{
+    for (const struct trace_value *value = step->values; value; value = value->next)
+        if (is_result_of(value, "atom?(ic)_*") &&
+            (!store || value == store || !strstr(store->entry->text, value->entry->text)))
+            return true;
+    return false;
+}
+
+/* `at` is a step that has made a value which differs. `turns` limits the search. */
+static bool comes_from(const struct pairing *pairing, struct moment at, const struct step *source,
+                       int *turns)
+{
+    const struct moment there = {pairing->traces[THERE], partner_of(pairing, HERE, at.step), NULL};
+    if (at.step <= source || !there.step || !at.step->variables)
+        return at.step == source;
+    for (size_t i = 0; i < at.step->statement->reads.count && (*turns)-- > 0; i++) {
+        const char *name = at.step->variables[i] ? at.step->variables[i]->entry->text : "";
+        const struct moment maker = moment_variable(at, name);
+        if (maker.step && !uses_atomic(maker.step, NULL) &&
+            contrast_of(maker, moment_variable(there, name), 0).is_discrete &&
+            comes_from(pairing, maker, source, turns))
+            return true;
+    }
+    return false;
+}
+
+bool parting_reaches(const struct pairing *pairing, struct parting parting, struct target target)
+{
+    enum { MOST_TURNS = 256 };
+    struct moment stores[SIDES];
+    for (int side = HERE; side < SIDES; side++) {
+        stores[side] = last_write_at(pairing->traces[side], target.object, target.offset);
+        const struct step *partner =
+            stores[side].step ? partner_of(pairing, side, stores[side].step) : NULL;
+        if (!partner)
+            continue;
+        stores[!side] =
+            moment_match(stores[side], (struct moment){pairing->traces[!side], partner, NULL});
+        return contrast_of(stores[HERE], stores[THERE], 0).is_discrete &&
+               !uses_atomic(stores[HERE].step, stores[HERE].value) &&
+               comes_from(pairing, stores[HERE], parting.at[HERE].step, &(int){MOST_TURNS});
+    }
+    return false;
 }

@@ -146,17 +146,24 @@ static void release(const struct errand *errand, const struct setup *setup)
         munmap(setup->data, errand->order->trace_words);
 }
 
+static struct place keep_place(struct errand *errand, const struct location *at)
+{
+    const bool has_no_file = at->in_program.file || *at->file == '<';
+    return (struct place){has_no_file ? "" : pool_copy(&errand->pool, at->file),
+                          at->in_program.file ? at->in_program.line : at->line,
+                          pool_copy(&errand->pool, at->source)};
+}
+
 static void keep_first_fault(const struct fault *fault, bool is_first, void *data)
 {
     struct errand *errand = data;
     (void)is_first;
     if (errand->reply.place.file || kinds[fault->kind].status == NO_FAULT)
         return;
-    const bool has_no_file = fault->at.in_program.file || *fault->at.file == '<';
-    errand->reply.place =
-        (struct place){has_no_file ? "" : pool_copy(&errand->pool, fault->at.file),
-                       fault->at.in_program.file ? fault->at.in_program.line : fault->at.line,
-                       pool_copy(&errand->pool, fault->at.source)};
+    const bool has_two = fault->other.message, swaps = has_two && fault->other.access == READS;
+    errand->reply.place = keep_place(errand, swaps ? &fault->other.at : &fault->at);
+    if (has_two)
+        errand->reply.other_place = keep_place(errand, swaps ? &fault->at : &fault->other.at);
     errand->reply.kind = fault->kind;
     errand->reply.words = pool_copy(&errand->pool, fault->message);
 }
