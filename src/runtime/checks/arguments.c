@@ -78,8 +78,8 @@ static bool see_argument(const struct argument_call *call, cl_int status)
         fault_say(&fault, "%s has no argument %u: it takes %u", kernel->name, index,
                   kernel->argument_count);
     else if (needed && needed != size)
-        fault_say(&fault, "wrong size for %s: it takes %zu bytes and was given %zu",
-                  label_of(kernel, index).text, needed, size);
+        fault_say(&fault, "wrong size for %s: it takes %zu byte%s and was given %zu",
+                  label_of(kernel, index).text, needed, needed == 1 ? "" : "s", size);
     else
         fault_say(&fault, "wrong value for %s: it %s%s%swas given %zu bytes%s",
                   label_of(kernel, index).text, parameter ? "takes " : "",

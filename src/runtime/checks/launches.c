@@ -1,8 +1,11 @@
 /* Launches that the driver takes, but that cannot be meant: one with an axis that the kernel does
- * not know of, and one that reads and writes an image through two arguments. */
+ * not know of, one that reads and writes an image through two arguments, and one that needs more
+ * local memory than there is. */
 #include "report/report.h"
 #include "runtime/checks/checks.h"
+#include "runtime/checks/refusals/limits.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* One report names every idle axis. */
@@ -67,19 +70,62 @@ static void check_images(const struct launch *launch)
     report(&fault);
 }
 
+/* A launch that this thread is enqueueing with too much local memory. A driver that takes it may
+ * crash before the call returns, so the launcher has a copy of the fault until then. */
+static _Thread_local struct overfilling {
+    const struct launch *launch;
+    struct fault fault;
+    struct held_fault *copy;
+} * overfilling;
+
+static bool is_judged(const struct launch *launch)
+{
+    for (unsigned axis = 0; axis < launch->dimensions; axis++)
+        if (!launch->global[axis])
+            return false;
+    return launch->command.kernel->selected && launch->binding && !launch->binding->why_unchecked;
+}
+
+static void begin_launch(struct launch *launch)
+{
+    const struct kernel *kernel = launch->command.kernel;
+    if (!is_judged(launch) || !kernel_overfills_local_memory(kernel, launch->binding) ||
+        overfilling || !(overfilling = malloc(sizeof *overfilling)))
+        return;
+    struct fault *fault = &overfilling->fault;
+    *fault = launch_range_fault(launch, KIND_API);
+    const char *rule = limits_explain_memory(fault, launch);
+    fault_say(fault, "a launch of %s does not fit: %s", kernel->name, rule ? rule : NO_MEMORY);
+    fault_note(fault, "the driver has not refused it, and may crash or overwrite other memory");
+    overfilling->launch = launch;
+    overfilling->copy = report_hold(fault);
+}
+
+/* A launch that the driver has refused is for refusals/ to judge. */
+static void end_overfilling(cl_int status)
+{
+    struct overfilling ended = *overfilling;
+    free(overfilling);
+    overfilling = NULL;
+    if (status)
+        fault_free(&ended.fault);
+    else
+        report(&ended.fault);
+    held_drop(ended.copy);
+}
+
 static void see_command(const struct command *command, cl_int status)
 {
     const struct launch *launch = launch_of(command);
-    if (status || !launch || !command->kernel->selected || !launch->binding ||
-        launch->binding->why_unchecked)
+    if (launch && overfilling && overfilling->launch == launch)
+        end_overfilling(status);
+    if (status || !launch || !is_judged(launch))
         return;
     const struct kernel_entry *entry = launch->binding->plan->entry;
-    for (unsigned axis = 0; axis < launch->dimensions; axis++)
-        if (!launch->global[axis])
-            return;
     check_axes(launch);
     if (entry->has_several_images)
         check_images(launch);
 }
 
-const struct host_check launch_check = {.kind = KIND_API, .see_command = see_command};
+const struct host_check launch_check = {
+    .kind = KIND_API, .begin_launch = begin_launch, .see_command = see_command};

@@ -208,12 +208,18 @@ struct instance *kernel_instance(struct kernel *kernel, const struct variant *va
     return instance;
 }
 
-cl_ulong kernel_local_memory(const struct kernel *kernel, struct binding *binding)
+static cl_ulong local_argument_bytes(const struct kernel *kernel)
 {
-    cl_ulong given = 0, *used = &binding->local_memory.used;
+    cl_ulong given = 0;
     for (cl_uint i = 0; i < kernel->argument_count; i++)
         if (kernel_parameter(kernel, i)->takes == TAKES_LOCAL)
             given += kernel->arguments[i].extent.size;
+    return given;
+}
+
+cl_ulong kernel_local_memory(const struct kernel *kernel, struct binding *binding)
+{
+    cl_ulong given = local_argument_bytes(kernel), *used = &binding->local_memory.used;
     if (!*used || given != binding->local_memory.given)
         next.clGetKernelWorkGroupInfo(kernel->handle, binding->device, CL_KERNEL_LOCAL_MEM_SIZE,
                                       sizeof *used, used, NULL);
@@ -221,6 +227,15 @@ cl_ulong kernel_local_memory(const struct kernel *kernel, struct binding *bindin
     /* Not every driver counts the arguments, or even the variables, in its answer. */
     cl_ulong declared = given + (cl_ulong)binding->plan->entry->local_bytes;
     return declared > *used ? declared : *used;
+}
+
+bool kernel_overfills_local_memory(const struct kernel *kernel, struct binding *binding)
+{
+    const cl_ulong room = binding->facts.local_memory, given = local_argument_bytes(kernel);
+    if (!room || given + (cl_ulong)binding->plan->entry->local_bytes <= room)
+        return false;
+    kernel_local_memory(kernel, binding);
+    return given > room || binding->local_memory.used > room;
 }
 
 struct fault kernel_fault(const struct kernel *kernel, enum kind kind)

@@ -154,6 +154,10 @@ struct instance *kernel_instance(struct kernel *kernel, const struct variant *va
  * a plan. */
 cl_ulong kernel_local_memory(const struct kernel *kernel, struct binding *binding);
 
+/* Whether that is sure to be more than the device has. A variable counts only if the driver counts
+ * it, since its compiler may have dropped it. */
+bool kernel_overfills_local_memory(const struct kernel *kernel, struct binding *binding);
+
 /* A fault whose place is the kernel's name in its source. */
 struct fault kernel_fault(const struct kernel *kernel, enum kind kind);
 

@@ -167,8 +167,7 @@ static const char *explain_groups(struct fault *fault, const struct launch *laun
     return rule;
 }
 
-/* This needs the kernel's lock. */
-static const char *explain_memory(struct fault *fault, const struct launch *launch)
+const char *limits_explain_memory(struct fault *fault, const struct launch *launch)
 {
     const struct kernel *kernel = launch->command.kernel;
     cl_device_id device = launch->command.ledger->device;
@@ -212,7 +211,7 @@ bool limits_explain(struct fault *fault, const struct launch *launch, cl_int sta
     const char *rule = NULL;
     pthread_mutex_lock(&kernel->lock);
     if (!blames_groups)
-        rule = explain_memory(fault, launch);
+        rule = limits_explain_memory(fault, launch);
     pthread_mutex_unlock(&kernel->lock);
     if (!rule)
         rule = explain_groups(fault, launch, blames_groups);

@@ -8,4 +8,8 @@
  * launch is within every limit that can be asked for. */
 bool limits_explain(struct fault *fault, const struct launch *launch, cl_int status);
 
+/* Returns the limit of local or constant memory that the launch passes, or NULL, and adds notes to
+ * the fault. It needs the kernel's lock. */
+const char *limits_explain_memory(struct fault *fault, const struct launch *launch);
+
 #endif
