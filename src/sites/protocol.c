@@ -19,7 +19,7 @@ static const struct schema definition = ROW_SCHEMA(THIS, F(line), F(text));
 const struct schema preprocessed_schema = STRUCT_SCHEMA(
     THIS, F(text), N(language, ARRAY_OF(schema_text)), N(names, ARRAY_OF(schema_text)),
     N(lines, ARRAY_OF(schema_int32)), N(files, ARRAY_OF(source_file_schema)),
-    N(includes, ARRAY_OF(include)), N(definitions, ARRAY_OF(definition)));
+    N(includes, ARRAY_OF(include)), N(definitions, ARRAY_OF(definition)), F(printed_size_bits));
 #undef THIS
 
 #define THIS struct line_part

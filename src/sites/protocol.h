@@ -36,6 +36,8 @@ struct preprocessed {
     ARRAY(struct source_file) files; /* as the user wrote them, for reports to quote */
     ARRAY(struct include_line) includes;
     ARRAY(struct definition) definitions; /* for the macros in an insertion */
+    unsigned
+        printed_size_bits; /* those of printf's %z and %t; 0 before OpenCL 3.1, which added them */
 
     /* Only inside the instrumenter, where it has joined linked units: the language of each. */
     ARRAY(text_array) languages;

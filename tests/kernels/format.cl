@@ -31,7 +31,7 @@ kernel void wrong(global char *text, int never)
     printf("%s\n", never); //@ here: format "write %d"
     printf("%s\n", text); //@ here: format "only a string literal"
     printf("%d\n", text); //@ here: format "write %p"
-    printf("%zu\n", id); //@ here: format "is no conversion"
+    printf("%lld\n", id); //@ here: format "is no conversion"
     printf("50%"); //@ here: format "is no conversion"
     printf(whole, colour.x); //@ here: format "write %f"
     printf(real, never); //@ here: format "write %d"

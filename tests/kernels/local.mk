@@ -25,6 +25,7 @@ kernel_tests = \
 	tests/kernels/division.cl \
 	tests/kernels/doubles.cl \
 	tests/kernels/events.cl \
+	tests/kernels/format-sizes.test \
 	tests/kernels/format.cl \
 	tests/kernels/full-local.test \
 	tests/kernels/generic.cl \

@@ -12,6 +12,7 @@ kernel void formats(int one)
     PRINT("%x %X %#o %#x", 255 * one, 255 * one, 8 * one, -one); //@ here: print message="ff FF 010 0xffffffff"
     PRINT("[%5d][%-5d][%05d][%+d][% d][%.3d]", one, one, one, one, one, one); //@ here: print message="[    1][1    ][00001][+1][ 1][001]"
     PRINT("%ld %lu %lx", LONG_MIN * one, ULONG_MAX * one, 1L << 40); //@ here: print message="-9223372036854775808 18446744073709551615 10000000000"
+    PRINT("%zu %td", (size_t)7 * one, (ptrdiff_t)-7 * one); //@ here: print message="7 -7"
     PRINT("%hhd %hhu %hd %hu", 255 * one, 257 * one, 65535 * one, -one); //@ here: print message="-1 1 -1 65535"
     PRINT("%d %u %d", (char)-one, (uchar)200, (bool)one); //@ here: print message="-1 200 1"
     PRINT("%f %.1f %8.2e %g %G %a", f, f, f, f, f * INFINITY, f); //@ here: print message="1.500000 1.5 1.50e+00 1.5 INF 0x1.8p+0"

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char grammar[] = "^(%[-+ #0]*([0-9]*|\\*)(\\.([0-9]*|\\*))?)(v(2|3|4|8|16))?"
-                              "(hh|hl|h|l)?([diouxXfFeEgGaAcsp])";
+                              "(hh|hl|h|l|z|t)?([diouxXfFeEgGaAcsp])";
 enum { SPECIFIER = 1, LANES = 6, LENGTH, LETTER, GROUPS };
 
 const char *literal_text(const struct node *node)
@@ -15,9 +15,14 @@ const char *literal_text(const struct node *node)
     return node->form == NODE_STRING ? node->bytes : NULL;
 }
 
+bool is_length_of_sizes(const char *length)
+{
+    return *length == 'z' || *length == 't';
+}
+
 static int bits_of(const char *length, const struct type *type)
 {
-    if (*length)
+    if (*length && !is_length_of_sizes(length))
         return !strcmp(length, "hh") ? 8 : !strcmp(length, "h") ? 16 : *length == 'l' ? 64 : 32;
     /* Printing a size_t with %d is common, and nothing is gained by cutting it short. */
     return type_is_vector(type) ? type->bits : type->bits > 32 ? 64 : 32;

@@ -4,7 +4,7 @@
 
 #include "instrument/checks/shown.h"
 
-/* %[flags][width][.precision][vN][hh|h|hl|l]letter */
+/* %[flags][width][.precision][vN][hh|h|hl|l|z|t]letter */
 struct conversion {
     const char *text;
     const char *specifier; /* from the % to the end of the precision */
@@ -12,6 +12,9 @@ struct conversion {
     const char *length;
     char letter;
 };
+
+/* Whether it is that of a size_t or a ptrdiff_t. */
+bool is_length_of_sizes(const char *length);
 
 /* Returns false if the text starts with no conversion. */
 bool conversion_read(const char *text, struct conversion *conversion);

@@ -23,7 +23,8 @@ static bool is_real(const struct conversion *conversion)
 
 /* A scalar is promoted, so only the size of an integer matters, and only whether that is 64 bits.
  */
-static bool fits(const struct conversion *conversion, const struct type *type)
+static bool fits(const struct unit *unit, const struct conversion *conversion,
+                 const struct type *type)
 {
     if (conversion->letter == 's' || conversion->letter == 'p')
         return type_is_pointer(type) && conversion->lanes == 1 && !*conversion->length &&
@@ -34,6 +35,9 @@ static bool fits(const struct conversion *conversion, const struct type *type)
         return false;
     if (type_is_vector(type))
         return conversion->letter != 'c' && !strcmp(conversion->length, length_for(type));
+    if (is_length_of_sizes(conversion->length))
+        return !is_real(conversion) &&
+               (type->bits == 64) == (unit->preprocessed->printed_size_bits == 64);
     return strcmp(conversion->length, "hl") != 0 &&
            (is_real(conversion) || (type->bits == 64) == !strcmp(conversion->length, "l"));
 }
@@ -69,7 +73,7 @@ static const char *judge_conversion(const struct program *program, const struct 
     const struct type *type = shown_type(argument);
     const bool is_string =
         literal_text(argument) && !strcmp(conversion->text + strlen(conversion->specifier), "s");
-    if (is_string || type->category == TYPE_OTHER || fits(conversion, type))
+    if (is_string || type->category == TYPE_OTHER || fits(program->unit, conversion, type))
         return NULL;
     return arena_format("%s does not fit %s, which has the type %s%s", conversion->text,
                         node_text(program, argument), type_bare_name(as_written(argument)->type),
@@ -92,6 +96,10 @@ static const char *judge(const struct program *program, const struct node *call,
         if (at[1] != '%' && !conversion_read(at, &conversion))
             return arena_format("\"%.*s\" is no conversion of OpenCL C", (int)strcspn(at, " \n"),
                                 at);
+        if (at[1] != '%' && is_length_of_sizes(conversion.length) &&
+            !program->unit->preprocessed->printed_size_bits)
+            return arena_format("%s needs a device with OpenCL 3.1; write %sl%c", conversion.text,
+                                conversion.specifier, conversion.letter);
         if (at[1] != '%')
             problem = judge_conversion(program, call, &conversion, &next);
         at += strlen(conversion.text);

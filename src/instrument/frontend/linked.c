@@ -22,6 +22,7 @@ static void add_unit(struct preprocessed *whole, FILE *text, const struct linked
 {
     const struct preprocessed *unit = linked->unit;
     size_t number = whole->languages.count, first_name = whole->names.count;
+    whole->printed_size_bits = unit->printed_size_bits;
     text_array *language = APPEND(whole->languages);
     EACH_IN (option, unit->language)
         *APPEND(*language) = *option;

@@ -255,6 +255,9 @@ void preprocess(const struct request *request, struct answer *answer)
 
     /* Included files bring more names, which may change which files are included. */
     job.unit->language = macros_language(&job.macros, request);
+    const char *version = macros_value(&job.macros, "__OPENCL_VERSION__");
+    if (version && strtol(version, NULL, 10) >= 310)
+        job.unit->printed_size_bits = request->address_bits == 32 ? 32 : 64;
     struct name *entered = NULL, *searched;
     const char *prelude, *error;
     do {
