@@ -113,7 +113,8 @@ static void put_callers(const struct printer *printer)
     }
     if (!fault->callers && *function && strcmp(function, fault->kernel) != 0) {
         put_text(printer, "  in ", function);
-        fputs("()\n", printer->out);
+        /* A C++ host's function comes with its parameters. */
+        fputs(strchr(function, '(') ? "\n" : "()\n", printer->out);
     }
 }
 
