@@ -45,14 +45,6 @@ kernel void types(global uchar *bytes, global half *halves, global point *points
     int table[100] = {7};
 }
 
-kernel void rows(global int *a)
-{
-    local int tile[2][3][4];
-    local int *row = &tile[0][0][0] + 20;
-    row[1] = a[0];
-    a[1] = vload2(0, row).y;
-}
-
 kernel void says(global int *a)
 {
 #if __OPENCL_C_VERSION__ >= 120
@@ -82,4 +74,12 @@ kernel void spins(global int *a)
     while (a[0])
         n += 2;
     a[1] = n;
+}
+
+kernel void rows(global int *a)
+{
+    local int tile[2][3][4];
+    local int *row = &tile[0][0][0] + 20;
+    row[1] = a[0];
+    a[1] = vload2(0, row).y;
 }
