@@ -81,9 +81,9 @@ unsigned quirk_vector_width(cl_program program, cl_device_id device, const char 
     size_t width = sub_group_size(kernel, device, GROUP), required = 0;
     next.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, NULL,
                                  sizeof required, &required, NULL);
-    /* The twin keeps the kernel's own attribute, and no hint can name so wide a vector. */
+    /* The twin keeps a required size, and the driver refuses any other hint beside that. */
     if (device_has(device, "cl_intel_vec_len_hint"))
-        width = required > WIDEST ? 0 : width > WIDEST ? 1 : width;
+        width = required ? 0 : width > WIDEST ? 1 : width;
     else if (width != sub_group_size(kernel, device, OTHER_GROUP))
         width = 0;
     next.clReleaseKernel(kernel);
