@@ -62,7 +62,8 @@ def main():
         "sort": sort,
         "random": random,
     }[sys.argv[1]]
-    queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
+    context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+    queue = cl.CommandQueue(context)
     for name, array, expected in work(queue):
         result = array.get()
         if expected is None:
