@@ -35,6 +35,15 @@ static inline const struct launch *launch_of(const struct command *command)
     return command->kernel ? (const struct launch *)command : NULL;
 }
 
+/* A launch of no work-items touches nothing, so it has nothing to check. */
+static inline bool launch_is_empty(const struct launch *launch)
+{
+    for (cl_uint axis = 0; axis < launch->dimensions; axis++)
+        if (!launch->global[axis])
+            return true;
+    return false;
+}
+
 /* A fault at the kernel's name, which also has the launch's range and its host line. */
 struct fault launch_range_fault(const struct launch *launch, enum kind kind);
 

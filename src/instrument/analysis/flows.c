@@ -29,10 +29,8 @@ void flows_at(struct function *function, const struct node *node, struct list *f
 
 static void add_pointee(struct pointees *set, const struct pointee *pointee)
 {
-    EACH (struct pointee, known, set->known)
-        if (known == pointee)
-            return;
-    list_add(&set->known, pointee);
+    if (!list_has(&set->known, pointee))
+        list_add(&set->known, pointee);
 }
 
 static struct pointee *new_pointee(struct variable *variable, bool is_argument)

@@ -411,11 +411,8 @@ static void hoist(const struct finder *finder, const struct split *split, struct
     if (!splits->hoisted_before)
         splits->hoisted_before = outermost;
     /* The first copy has all the declarations that later ones have. */
-    if (splits->hoisted_before != outermost)
+    if (splits->hoisted_before != outermost || list_has(&splits->hoisted, declaration))
         return;
-    EACH (struct node, known, splits->hoisted)
-        if (known == declaration)
-            return;
     list_add(&splits->hoisted, declaration);
     if (!can_move(declaration, outermost))
         refuse(finder, declaration, "a local variable that is declared after an early return");

@@ -8,17 +8,9 @@
 /* The event variables that have tickets, and those that may change in a way that we do not see. */
 static struct list followed, lost;
 
-static bool is_among(const struct list *variables, const struct variable *variable)
-{
-    EACH (struct variable, known, *variables)
-        if (known == variable)
-            return true;
-    return false;
-}
-
 static bool has_tickets(const struct variable *variable)
 {
-    return variable && is_among(&followed, variable) && !is_among(&lost, variable);
+    return variable && list_has(&followed, variable) && !list_has(&lost, variable);
 }
 
 static const char *tickets_name(const struct variable *variable)

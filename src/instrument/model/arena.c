@@ -69,6 +69,14 @@ void list_add(struct list *list, const void *item)
     list->items[list->count++] = (void *)item;
 }
 
+bool list_has(const struct list *list, const void *item)
+{
+    EACH (void, known, *list)
+        if (known == item)
+            return true;
+    return false;
+}
+
 FILE *buffer_open(struct buffer *buffer)
 {
     buffer->out = open_memstream(&buffer->text, &buffer->size);

@@ -2,6 +2,7 @@
 #ifndef CLASSERT_INSTRUMENT_MODEL_ARENA_H
 #define CLASSERT_INSTRUMENT_MODEL_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdnoreturn.h>
@@ -23,6 +24,7 @@ struct list {
 };
 
 void list_add(struct list *list, const void *item);
+bool list_has(const struct list *list, const void *item);
 
 /* Items are never NULL. The list may grow meanwhile. */
 #define EACH(type, item, list)                                          \

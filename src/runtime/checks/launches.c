@@ -80,10 +80,8 @@ static _Thread_local struct overfilling {
 
 static bool is_judged(const struct launch *launch)
 {
-    for (unsigned axis = 0; axis < launch->dimensions; axis++)
-        if (!launch->global[axis])
-            return false;
-    return launch->command.kernel->selected && launch->binding && !launch->binding->why_unchecked;
+    return !launch_is_empty(launch) && launch->command.kernel->selected && launch->binding &&
+           !launch->binding->why_unchecked;
 }
 
 static void begin_launch(struct launch *launch)

@@ -26,15 +26,6 @@ uint64_t launch_count(void)
     return launches;
 }
 
-/* A launch of no work-items touches nothing, so it has nothing to check. */
-static bool is_empty(const struct launch *launch)
-{
-    for (cl_uint axis = 0; axis < launch->dimensions; axis++)
-        if (!launch->global[axis])
-            return true;
-    return false;
-}
-
 /* The original runs whenever no twin has, so the host also gets the driver's own error for a launch
  * that is wrong. */
 static cl_int run(struct launch *launch, struct outcome *outcome)
@@ -50,10 +41,10 @@ static cl_int run(struct launch *launch, struct outcome *outcome)
     in_use_refresh(kernel);
     twins_bind(launch);
     checks_begin_launch(launch);
-    if (kernel->selected && !is_empty(launch))
+    if (kernel->selected && !launch_is_empty(launch))
         twins_try(launch, outcome);
     cl_int status = outcome->twin_ran ? CL_SUCCESS : enqueue_original(launch);
-    checks_end_launch(launch, !status && !is_empty(launch), outcome->checks);
+    checks_end_launch(launch, !status && !launch_is_empty(launch), outcome->checks);
     if (kernel->unbounded_count)
         launch_add_gap(launch, kind_bit(KIND_BOUNDS),
                        "an argument is neither a buffer nor inside an SVM allocation, so "
@@ -88,7 +79,7 @@ static void count_launch(const struct launch *launch, const struct outcome *outc
     tally->launches++;
     if (!kernel->selected) {
         tally->skipped_launches++;
-    } else if (!is_empty(launch)) {
+    } else if (!launch_is_empty(launch)) {
         if (!outcome->twin_ran && options.checks)
             tally->proved_launches++;
         count_checked_program(launch);

@@ -373,9 +373,8 @@ static bool write_hoisted(struct writer *writer, struct node *node)
 {
     const struct splits *splits = &splits_by_function[writer->function->number];
     const struct node *lent = lender_of(writer->function) ? splits->lender->parent : NULL;
-    EACH (struct node, declaration, splits->hoisted)
-        if (node == declaration)
-            return true;
+    if (list_has(&splits->hoisted, node))
+        return true;
     if (node != splits->hoisted_before || node == lent || writer->is_copy)
         return node == lent;
     EACH (struct node, declaration, splits->hoisted)

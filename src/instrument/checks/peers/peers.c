@@ -130,10 +130,7 @@ static const struct method method = {.role = ROLE_REPORTS,
 
 static bool holds_lack(const struct function *function, const struct variable *variable)
 {
-    EACH (struct variable, holder, holders_by_function[function->number])
-        if (holder == variable)
-            return true;
-    return false;
+    return list_has(&holders_by_function[function->number], variable);
 }
 
 /* A broadcast from a peer that is not there is undefined in itself. Every sub-group has a first. */

@@ -21,14 +21,6 @@ struct scope {
     bool is_decided;     /* the call's result decides whether the rest of the scope runs */
 };
 
-static bool list_has(const struct list *list, const void *wanted)
-{
-    EACH (void, item, *list)
-        if (item == wanted)
-            return true;
-    return false;
-}
-
 /* What a variable was given, if that is its only value. */
 static const struct node *only_value(const struct variable *variable)
 {
