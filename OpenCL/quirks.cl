@@ -275,10 +275,11 @@ CLASSERT_INLINE void classert_meet(void)
 
 /* Lanes that come to a PART together also leave its MEET together, which NVIDIA would not see to
  * beside our atomics: see src/instrument/output/lockstep.h. An inlined twin needs that only if one of
- * its checks has some on its usual path. A TURN is a loop's body, with a `continue` in it.
+ * its checks has some on its usual path.
  *
  * Lanes that have waited for each other do not yet run as one. They do from the end of a branch that
- * they began as one, so all stands in a branch that every lane takes. */
+ * they began as one, so all stands in a branch that every lane takes. That needs one way out. So a
+ * jump makes a DETOUR to the MEET, where it notes its way, and the compiler must not see which. */
 #if defined(__NV_CL_C_VERSION) && (!CLASSERT_INLINED || CLASSERT_PARTS_LANES)
 CLASSERT_INLINE uint classert_lanes(void)
 {
@@ -308,8 +309,13 @@ CLASSERT_INLINE void classert_wait_for(uint lanes)
 #define CLASSERT_MEET_OPEN ; CLASSERT_MEET_BLOCK)
 #define CLASSERT_PART_VALUE(type) ({ type classert_chosen = 0; CLASSERT_PART_BLOCK classert_chosen = (
 #define CLASSERT_MEET_VALUE ); CLASSERT_MEET_BLOCK classert_chosen; })
-#define CLASSERT_PART_TURN CLASSERT_PART_BLOCK do
-#define CLASSERT_MEET_TURN while (0); CLASSERT_MEET_BLOCK
+#define CLASSERT_OPEN (
+#define CLASSERT_CLOSE )
+#define CLASSERT_PART_JUMPS(n) { __label__ classert_end##n; int classert_way##n = -1; CLASSERT_PART_BLOCK
+#define CLASSERT_DETOUR(n, way) if (1) { classert_way##n = way; goto classert_end##n; } else
+#define CLASSERT_MEET_JUMPS(n, resumes) \
+    ; classert_end##n: CLASSERT_MEET_BLOCK __asm__ volatile("" : "+r"(classert_way##n)); resumes }
+#define CLASSERT_RESUME(n, way) if (classert_way##n == way)
 #else
 #define CLASSERT_PART_BLOCK
 #define CLASSERT_MEET_BLOCK
@@ -317,6 +323,9 @@ CLASSERT_INLINE void classert_wait_for(uint lanes)
 #define CLASSERT_MEET_OPEN
 #define CLASSERT_PART_VALUE(type)
 #define CLASSERT_MEET_VALUE
-#define CLASSERT_PART_TURN
-#define CLASSERT_MEET_TURN
+#define CLASSERT_OPEN
+#define CLASSERT_CLOSE
+#define CLASSERT_PART_JUMPS(n)
+#define CLASSERT_DETOUR(n, way)
+#define CLASSERT_MEET_JUMPS(n, resumes)
 #endif

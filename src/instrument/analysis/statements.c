@@ -39,6 +39,33 @@ unsigned jumps_beyond(const struct node *root, const struct node *statement)
     return kinds;
 }
 
+struct list gotos_and_cases(const struct function *function)
+{
+    struct list nodes = node_walk(function->body), jumps = {0};
+    EACH (struct node, node, nodes)
+        if (node->form == NODE_GOTO || node->form == NODE_CASE)
+            list_add(&jumps, node);
+    return jumps;
+}
+
+static const struct node *switch_of(const struct node *label)
+{
+    while (label->form != NODE_SWITCH)
+        label = label->parent;
+    return label;
+}
+
+bool is_entered(const struct list *jumps, unsigned start, unsigned end)
+{
+    EACH (struct node, jump, *jumps) {
+        unsigned from = jump->form == NODE_GOTO ? jump->start : switch_of(jump)->start;
+        unsigned to = jump->form == NODE_GOTO ? jump->label_at : jump->start;
+        if (start <= to && to < end && (from < start || from >= end))
+            return true;
+    }
+    return false;
+}
+
 struct node *test_of(const struct node *node)
 {
     if (node->form == NODE_LOOP)

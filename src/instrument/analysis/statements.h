@@ -19,6 +19,10 @@ unsigned jumps_beyond(const struct node *root, const struct node *statement);
 
 bool is_inside(const struct node *node, const struct node *outer);
 
+/* Whether one of a function's gotos and cases leads into this stretch of its text from outside. */
+struct list gotos_and_cases(const struct function *function);
+bool is_entered(const struct list *jumps, unsigned start, unsigned end);
+
 /* The condition by which a statement or an operator chooses what runs next, or NULL. */
 struct node *test_of(const struct node *node);
 

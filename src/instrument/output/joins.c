@@ -40,25 +40,6 @@ static bool has_jump(const struct node *node)
     return false;
 }
 
-static const struct node *switch_of(const struct node *label)
-{
-    while (label->form != NODE_SWITCH)
-        label = label->parent;
-    return label;
-}
-
-/* Whether a jump leads into this stretch of text. C allows none into a scope. */
-static bool is_entered(const struct marker *marker, unsigned start, unsigned end)
-{
-    EACH (struct node, jump, marker->jumps) {
-        unsigned from = jump->form == NODE_GOTO ? jump->start : switch_of(jump)->start;
-        unsigned to = jump->form == NODE_GOTO ? jump->label_at : jump->start;
-        if (start <= to && to < end && (from < start || from >= end))
-            return true;
-    }
-    return false;
-}
-
 static void surround(const struct marker *marker, const struct node *node, const char *before,
                      const char *after)
 {
@@ -71,7 +52,7 @@ static void surround(const struct marker *marker, const struct node *node, const
 static void enclose(const struct marker *marker, struct node *statement)
 {
     bool is_open = has_semicolon(marker->program, statement);
-    bool is_scope = !is_entered(marker, statement->start, statement->end);
+    bool is_scope = !is_entered(&marker->jumps, statement->start, statement->end);
     surround(marker, statement, is_scope ? SCOPE "\n" : "\n", is_open ? ";" : "");
     surround(marker, statement, "", is_scope ? "" : JOIN);
     surround(marker, statement, is_open ? "({" : "{", is_open ? "})" : "}");
@@ -84,7 +65,7 @@ static void join_exits(const struct marker *marker, struct node *loop)
     struct node *statement = with_hints(marker->program, loop);
     bool is_open = has_semicolon(marker->program, statement), has_break = false;
     if (!(jumps_beyond(loop, loop) & (JUMP_RETURN | JUMP_GOTO)) ||
-        is_entered(marker, statement->start, statement->end))
+        is_entered(&marker->jumps, statement->start, statement->end))
         return;
     struct list nodes = node_walk(loop);
     EACH (struct node, node, nodes)
@@ -111,9 +92,9 @@ static void mark_run(const struct marker *marker, struct node *block, size_t fir
         struct node *statement = after_labels(operand(block, i));
         if (i > first && !has_jump(operand(block, i - 1)))
             continue;
-        if (!is_entered(marker, statement->start, block->end)) {
+        if (!is_entered(&marker->jumps, statement->start, block->end)) {
             surround(marker, statement, ";" SCOPE "\n", "");
-        } else if (next && !declares && !is_entered(marker, statement->start, next->start)) {
+        } else if (next && !declares && !is_entered(&marker->jumps, statement->start, next->start)) {
             surround(marker, statement, "{" SCOPE "\n", "");
             surround(marker, next, "}", "");
         }
@@ -195,11 +176,7 @@ const struct join *joins_find(const struct program *program)
         if (!needs_marks[function->number])
             continue;
         marker.waits[function->number] = waits(&marker, function->body);
-        marker.jumps = (struct list){0};
-        struct list nodes = node_walk(function->body);
-        EACH (struct node, node, nodes)
-            if (node->form == NODE_GOTO || node->form == NODE_CASE)
-                list_add(&marker.jumps, node);
+        marker.jumps = gotos_and_cases(function);
         mark(&marker, function->body);
     }
     return marker.joins;

@@ -17,10 +17,11 @@
 
 #include "instrument/model/tree.h"
 
-/* The text that goes around a node. Either may be NULL. */
+/* The text that goes around a node. `before` and `after` may be NULL. */
 struct join {
     const char *before, *after;
-    bool skips_scope; /* it is a break that goes straight past the scope around its loop */
+    const char *detour; /* stands right before a jump, inside all that the checks add; or NULL */
+    bool skips_scope;   /* it is a break that goes straight past the scope around its loop */
 };
 
 /* Returns one for each node, by its number. Only what a kernel with a barrier reaches gets text.

@@ -12,7 +12,10 @@ struct marker {
     const struct program *program;
     struct join *joins;
     unsigned *contents; /* by function number */
-    bool has_labels;    /* in the function at hand */
+    bool *is_left;      /* by node number: an enclosed statement that a jump leads out of */
+    const char **resumes; /* by node number: what then takes those jumps up again */
+    const struct function *function;
+    struct list entrances; /* the function's gotos and cases */
 };
 
 static unsigned own_content(const struct marker *marker, const struct node *node)
@@ -23,11 +26,33 @@ static unsigned own_content(const struct marker *marker, const struct node *node
             content |= GUARD | (guard->method->waits ? WAIT : 0);
     if (node->type->is_volatile || builtin_has(node, ATOMIC))
         content |= SIGNAL;
-    if (node->form == NODE_ASM || builtin_has(node, WAITS | COLLECTIVE | SUB_GROUP_COLLECTIVE))
+    /* The loop of a goto has no text of its own in which to look for a signal. */
+    if (node->form == NODE_ASM || (node->form == NODE_GOTO && node_repeats(node)) ||
+        builtin_has(node, WAITS | COLLECTIVE | SUB_GROUP_COLLECTIVE))
         content |= WAIT;
     if (node->form == NODE_CALL && node->function)
         content |= node->function->body ? marker->contents[node->function->number] : WAIT;
     return content;
+}
+
+static bool leaves(const struct node *jump, const struct node *statement)
+{
+    if (jump->form == NODE_GOTO)
+        return jump->label_at < statement->start || jump->label_at >= statement->end;
+    const struct node *target = jump_kind(jump) ? jump_target(jump, jump_kind(jump)) : statement;
+    return !is_inside(target, statement) || (jump->form == NODE_CONTINUE && target == statement);
+}
+
+/* The text that makes the same jump from further out, or NULL if there is none. A kernel that is
+ * also called is written twice, and returns in two ways. */
+static const char *restated(const struct marker *marker, const struct node *jump)
+{
+    const struct function *function = marker->function;
+    if (jump->form != NODE_RETURN)
+        return arena_copy(marker->program->unit->text + jump->start, jump->end - jump->start);
+    if (jump->operands.count || (function->is_kernel && function->callers.count))
+        return NULL;
+    return function->is_kernel ? "CLASSERT_RETURN" : "return";
 }
 
 /* `form` is one of the pairs of macros in quirks.cl, and `argument` follows the first of them. */
@@ -39,9 +64,23 @@ static void enclose(const struct marker *marker, const struct node *node, const 
     join->after = arena_format(" CLASSERT_MEET_%s ", form);
 }
 
-static void enclose_choice(const struct marker *marker, const struct node *node)
+static void enclose_statement(const struct marker *marker, const struct node *statement)
 {
-    if (node->constant || operand(node, 0)->constant || type_is_vector(operand(node, 0)->type))
+    bool is_left = false;
+    struct list nodes = node_walk(statement);
+    if (is_entered(&marker->entrances, statement->start, statement->end))
+        return;
+    EACH (struct node, inner, nodes)
+        if (leaves(inner, statement) && !(is_left = restated(marker, inner)))
+            return;
+    if (!(marker->is_left[statement->number] = is_left))
+        enclose(marker, statement, has_semicolon(marker->program, statement) ? "OPEN" : "BLOCK",
+                "");
+}
+
+static void enclose_expression(const struct marker *marker, const struct node *node)
+{
+    if (node->constant || jumps_beyond(node, node))
         return;
     if (node->type->category == TYPE_VOID || node_is_discarded(node))
         enclose(marker, node, "OPEN", "");
@@ -49,26 +88,69 @@ static void enclose_choice(const struct marker *marker, const struct node *node)
         enclose(marker, node, "VALUE", arena_format("(%s)", node->type->name));
 }
 
+static bool returns_early(const struct function *function)
+{
+    EACH (struct node, statement, function->body->operands)
+        if (statement->form != NODE_RETURN && jumps_beyond(statement, statement) & JUMP_RETURN)
+            return true;
+    return false;
+}
+
+static bool is_continued(const struct node *body)
+{
+    struct list nodes = node_walk(body);
+    EACH (struct node, inner, nodes)
+        if (inner->form == NODE_CONTINUE && leaves(inner, body))
+            return true;
+    return false;
+}
+
 static void mark_node(const struct marker *marker, const struct node *node)
 {
-    const struct program *program = marker->program;
     const struct node *parent = node->parent;
+    const bool is_turn = parent && parent->form == NODE_LOOP && node == operand(parent, LOOP_BODY);
     if (node->form == NODE_CONDITIONAL || node->form == NODE_LOGICAL) {
-        if (!jumps_beyond(node, node))
-            enclose_choice(marker, node);
-    } else if (node->form == NODE_IF || node->form == NODE_SWITCH || node->form == NODE_LOOP) {
-        const struct node *whole = node->form == NODE_LOOP ? with_hints(program, node) : node;
-        if (!jumps_beyond(node, node))
-            enclose(marker, whole, has_semicolon(program, whole) ? "OPEN" : "BLOCK", "");
-    } else if (parent && parent->form == NODE_LOOP && node == operand(parent, LOOP_BODY) &&
-               is_braced(program, node) && !jumps_beyond(node, node)) {
-        struct list nodes = node_walk(node);
-        bool continues = false;
-        EACH (struct node, inner, nodes)
-            continues |= inner->form == NODE_CONTINUE && jump_target(inner, JUMP_CONTINUE) == node;
-        if (continues)
-            enclose(marker, node, "TURN", "");
+        if (!operand(node, 0)->constant && !type_is_vector(operand(node, 0)->type))
+            enclose_expression(marker, node);
+    } else if (node->form == NODE_CALL && node->function && returns_early(node->function)) {
+        enclose_expression(marker, node);
+    } else if (node->form == NODE_IF || node->form == NODE_SWITCH || node->form == NODE_LOOP ||
+               (is_turn && is_braced(marker->program, node) && is_continued(node))) {
+        enclose_statement(marker, with_hints(marker->program, node));
     }
+}
+
+static bool is_set_in(const struct node *root, const struct variable *variable)
+{
+    struct list nodes = node_walk(root);
+    EACH (struct node, node, nodes)
+        if (node_sets(node) == variable)
+            return true;
+    return false;
+}
+
+/* Whether an expression reads only numbers that the loop's body leaves alone. */
+static bool ignores_body(const struct node *expression, const struct node *body)
+{
+    struct list nodes = node_walk(expression);
+    EACH (struct node, node, nodes) {
+        const struct variable *variable = node->variable;
+        if (node->form == NODE_OTHER ||
+            (node->form == NODE_CALL && !builtin_has(node, REPEATABLE)) ||
+            (variable && (!variable_is_followed(variable) || variable->type->is_volatile ||
+                          !type_is_number(variable->type) || type_is_vector(variable->type) ||
+                          is_set_in(body, variable))))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a loop ends after as many turns, whatever other lanes do. */
+static bool only_counts(const struct node *loop)
+{
+    const struct node *body = operand(loop, LOOP_BODY);
+    return !jumps_beyond(body, body) && ignores_body(operand(loop, LOOP_TEST), body) &&
+           ignores_body(operand(loop, LOOP_STEP), body);
 }
 
 /* Returns the node's content. A loop with a signal in it may wait for another lane. */
@@ -77,21 +159,60 @@ static unsigned mark(const struct marker *marker, const struct node *node)
     unsigned content = own_content(marker, node);
     EACH (struct node, inner, node->operands)
         content |= mark(marker, inner);
-    if (content & SIGNAL && (node_repeats(node) || marker->has_labels))
+    if (content & SIGNAL && node->form == NODE_LOOP && node_repeats(node) && !only_counts(node))
         content |= WAIT;
-    if ((content & (GUARD | WAIT)) == GUARD && !marker->has_labels)
+    if ((content & (GUARD | WAIT)) == GUARD)
         mark_node(marker, node);
     return content;
 }
 
+/* Has a jump stop at the end of each enclosed statement that it leaves, from `around` outwards.
+ * Returns the text that sends it to the first of them, which may be empty. */
+static const char *divert(const struct marker *marker, const struct node *jump,
+                          const struct node *around)
+{
+    if (!around || !leaves(jump, around))
+        return "";
+    const char *further = divert(marker, jump, around->parent);
+    if (!marker->is_left[around->number])
+        return further;
+    const char **resumes = &marker->resumes[around->number];
+    *resumes = arena_format("%s CLASSERT_RESUME(%u, %u) { %s %s; }", *resumes ? *resumes : "",
+                            around->number, jump->number, further, restated(marker, jump));
+    return arena_format(" CLASSERT_DETOUR(%u, %u) ", around->number, jump->number);
+}
+
+static void divert_jumps(const struct marker *marker)
+{
+    struct list nodes = node_walk(marker->function->body);
+    EACH (struct node, node, nodes)
+        if (jump_kind(node))
+            marker->joins[node->number].detour = divert(marker, node, node->parent);
+    EACH (struct node, node, nodes) {
+        if (!marker->is_left[node->number])
+            continue;
+        struct join *join = &marker->joins[node->number];
+        const bool is_open = has_semicolon(marker->program, node);
+        join->before = arena_format(" %s CLASSERT_PART_JUMPS(%u)\n", is_open ? "CLASSERT_OPEN" : "",
+                                    node->number);
+        join->after = arena_format(" CLASSERT_MEET_JUMPS(%u, %s) %s ", node->number,
+                                   marker->resumes[node->number], is_open ? "CLASSERT_CLOSE" : "");
+    }
+}
+
 const struct join *lockstep_find(const struct program *program)
 {
+    const size_t nodes = program->node_count;
     struct marker marker = {.program = program,
-                            .joins = arena_new(program->node_count * sizeof *marker.joins),
-                            .contents = arena_new(program->functions.count * sizeof(unsigned))};
+                            .joins = arena_new(nodes * sizeof *marker.joins),
+                            .contents = arena_new(program->functions.count * sizeof(unsigned)),
+                            .is_left = arena_new(nodes),
+                            .resumes = arena_new(nodes * sizeof *marker.resumes)};
     EACH (struct function, function, program->reached) {
-        marker.has_labels = function->has_labels;
+        marker.function = function;
+        marker.entrances = gotos_and_cases(function);
         marker.contents[function->number] = mark(&marker, function->body);
+        divert_jumps(&marker);
     }
     return marker.joins;
 }

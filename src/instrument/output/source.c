@@ -2,6 +2,7 @@
 
 #include "generated/device.h"
 #include "instrument/analysis/calls.h"
+#include "instrument/analysis/statements.h"
 #include "instrument/model/guard.h"
 #include "instrument/model/scan.h"
 #include "instrument/output/joins.h"
@@ -111,6 +112,19 @@ static bool wrap(struct writer *writer, struct node *node, enum stage stage)
     return false;
 }
 
+static void put_jump(struct writer *writer, struct node *jump)
+{
+    const struct source *source = (struct source *)writer;
+    put(writer, "%s", writer->is_copy ? "" : source->meetings[jump->number].detour);
+    if (jump->form == NODE_RETURN && writer->as_kernel && writer->function->needs_context)
+        put(writer, "({ %s; CLASSERT_RETURN; })",
+            jump->operands.count ? written(writer, "%N", operand(jump, 0)) : "");
+    else if (!writer->is_copy && source->joins[jump->number].skips_scope)
+        put(writer, "CLASSERT_BREAK");
+    else
+        put_inner(writer, jump, NULL);
+}
+
 static void put_node(struct writer *writer, struct node *node)
 {
     bool in_context = writer->function->needs_context;
@@ -123,11 +137,8 @@ static void put_node(struct writer *writer, struct node *node)
         return;
     else if (callee && (callee->needs_context || (callee->is_kernel && callee->callers.count)))
         (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));
-    else if (node->form == NODE_RETURN && writer->as_kernel && in_context)
-        put(writer, "({ %s; CLASSERT_RETURN; })",
-            node->operands.count ? written(writer, "%N", operand(node, 0)) : "");
-    else if (!writer->is_copy && ((struct source *)writer)->joins[node->number].skips_scope)
-        put(writer, "CLASSERT_BREAK");
+    else if (jump_kind(node))
+        put_jump(writer, node);
     else if (unrolls_too_far(writer->program, node))
         put(writer, "%s", strchrnul(written(writer, "%R", node), '\n')); /* less its pragma */
     else
