@@ -79,8 +79,10 @@ char *text_as_utf8(const char *text)
 
 json_t *text_as_json(const char *text)
 {
-    char *valid = text_as_utf8(text);
-    json_t *json = json_string(valid);
+    json_t *json = json_string(text);
+    char *valid = json ? NULL : text_as_utf8(text);
+    if (valid)
+        json = json_string(valid);
     free(valid);
     return json;
 }

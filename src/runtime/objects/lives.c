@@ -245,8 +245,23 @@ enum life_state life_use(void *handle, enum object_type type, struct life_facts 
     return state;
 }
 
+/* Returns false, and changes nothing, unless the host has another reference. */
+static bool release_one_of_several(void *handle, enum object_type type)
+{
+    pthread_mutex_lock(&lock);
+    struct life *life = find(handle, type);
+    const bool has_several = life && life->references > 1;
+    if (has_several)
+        life->references--;
+    pthread_mutex_unlock(&lock);
+    return has_several;
+}
+
 enum life_state life_release(void *handle, enum object_type type, struct life_facts *facts)
 {
+    /* C++ wrappers retain and release at every copy, and only the last release needs its stack. */
+    if (release_one_of_several(handle, type))
+        return LIFE_GOES_ON;
     const struct stack *stack = stack_take();
     struct attachment *attachment = NULL;
     pthread_mutex_lock(&lock);
