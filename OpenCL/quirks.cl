@@ -273,6 +273,26 @@ CLASSERT_INLINE void classert_meet(void)
 #define CLASSERT_SPLITS_LONG_TESTS 0
 #endif
 
+#ifdef __NV_CL_C_VERSION
+/* The lanes of this warp that are here now, as bits. */
+CLASSERT_INLINE uint classert_lanes(void)
+{
+    uint lanes;
+    __asm__ volatile("activemask.b32 %0;" : "=r"(lanes));
+    return lanes;
+}
+
+CLASSERT_INLINE bool classert_holds_for_all(int condition)
+{
+    int holds;
+    __asm__ volatile("{ .reg .pred p; .reg .b32 m; setp.ne.s32 p, %1, 0; activemask.b32 m; "
+                     "vote.sync.all.pred p, p, m; selp.s32 %0, 1, 0, p; }"
+                     : "=r"(holds)
+                     : "r"(condition));
+    return holds;
+}
+#endif
+
 /* Lanes that come to a PART together also leave its MEET together, which NVIDIA would not see to
  * beside our atomics: see src/instrument/output/lockstep.h. An inlined twin needs that only if one of
  * its checks has some on its usual path.
@@ -281,13 +301,6 @@ CLASSERT_INLINE void classert_meet(void)
  * they began as one, so all stands in a branch that every lane takes. That needs one way out. So a
  * jump makes a DETOUR to the MEET, where it notes its way, and the compiler must not see which. */
 #if defined(__NV_CL_C_VERSION) && (!CLASSERT_INLINED || CLASSERT_PARTS_LANES)
-CLASSERT_INLINE uint classert_lanes(void)
-{
-    uint lanes;
-    __asm__ volatile("activemask.b32 %0;" : "=r"(lanes));
-    return lanes;
-}
-
 CLASSERT_INLINE bool classert_is_among(uint lanes)
 {
     uint own;

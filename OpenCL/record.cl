@@ -118,10 +118,9 @@ CLASSERT_INLINE uint classert_add(volatile __global uint *count, uint more)
 CLASSERT_INLINE uint classert_share(uint slot)
 {
 #ifdef __NV_CL_C_VERSION
-    uint active, lane, leaders, alike;
-    __asm__ volatile("activemask.b32 %0;" : "=r"(active));
+    uint active = classert_lanes(), lane, leaders, alike;
     __asm__ volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
-    uint leader = 31 - clz(active);
+    uint leader = 31 - clz(active & -active);
     __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;"
                      : "=r"(leaders)
                      : "r"(slot), "r"(leader), "r"(active));
@@ -149,6 +148,9 @@ CLASSERT_INLINE void classert_count_launch(volatile __global uint *count, uint l
  * pick among them, and differ between work-items that run together. The rest are the launch's. */
 CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
 {
+    uint share = classert_share(slot);
+    if (!share)
+        return 0;
     volatile __global uint *flood =
         log + CLASSERT_FLOODS +
         (slot * 769 + spread % 1024) % CLASSERT_FLOOD_COUNT * CLASSERT_FLOOD_WORDS;
@@ -160,13 +162,11 @@ CLASSERT_INLINE int classert_count(__global uint *log, uint slot, uint spread)
             flood[3] = launch;
             classert_count_launch(count, launch);
         }
-        uint share = classert_share(slot);
-        if (share)
-            classert_add(flood + 1, share);
+        classert_add(flood + 1, share);
         return 0;
     }
     classert_count_launch(count, launch);
-    uint before = classert_add(count, 1);
+    uint before = classert_add(count, share);
     if (before > 256 && !owner)
         atomic_cmpxchg(flood, 0u, slot + 1);
     return !before && !count[1];

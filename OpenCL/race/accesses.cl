@@ -67,10 +67,9 @@ CLASSERT_INLINE int classert_has_peer(ulong state)
 }
 
 /* Deals with the commonest accesses to a cell, and returns whether this was one. *old gets the state
- * that is left, or 0 if that is `mine`. An access that `has_raced` before need not say so again. */
+ * that is left, or 0 if that is `mine`. */
 CLASSERT_INLINE int classert_enter_quickly(const classert_view *view, int is_local,
-                                           classert_cell cell, ulong *old, ulong mine, uint kind,
-                                           int has_raced)
+                                           classert_cell cell, ulong *old, ulong mine, uint kind)
 {
     /* Most global stores are the first access to their cell, which saves reading it. */
     *old = !is_local && kind >= CLASSERT_WRITE ? 0 : classert_state_of(is_local, cell);
@@ -81,9 +80,7 @@ CLASSERT_INLINE int classert_enter_quickly(const classert_view *view, int is_loc
         *old = 0;
         return 1;
     }
-    return CLASSERT_READS_WHOLE &&
-           (classert_adds_nothing(view, *old, mine, kind) ||
-            (has_raced && classert_races_plainly(view, is_local, *old, mine, kind)));
+    return CLASSERT_READS_WHOLE && classert_adds_nothing(view, *old, mine, kind);
 }
 
 /* Deals with any other. `old` is the state that was seen last. */
@@ -132,7 +129,7 @@ CLASSERT_INLINE classert_outcome classert_enter_cells(const classert_view *view,
     for (uint i = 0; i < (bytes + (1u << shift) - 1) >> shift; i++) {
         classert_cell cell = classert_cell_after(start, first + i);
         ulong old, mine = classert_state_for(who, kind, stored, i << shift, 1u << shift);
-        if (classert_enter_quickly(view, is_local, cell, &old, mine, kind, 0)) {
+        if (classert_enter_quickly(view, is_local, cell, &old, mine, kind)) {
             all.has_peer |= classert_has_peer(old);
             continue;
         }
@@ -171,20 +168,38 @@ CLASSERT_ENTER_IN(classert_enter_local, 1, __global, word)
 #endif
 #endif
 
+CLASSERT_INLINE int classert_is_one_cell(const classert_region *region, uint bytes)
+{
+    return bytes <= 8 && bytes == 1u << region->shift;
+}
+
+/* That cell. A GPU is quicker to shift by the access's size, which is a constant, and in 32 bits. */
+CLASSERT_INLINE classert_cell classert_one_cell(classert_context *cx, int is_local,
+                                                const classert_region *region, ulong offset,
+                                                uint bytes)
+{
+    const uint shift = 31 - clz(bytes);
+    return classert_cell_after(classert_first_cell(&cx->race, is_local),
+                               is_local ? (uint)region->first_cell + ((uint)offset >> shift)
+                                        : region->first_cell + (offset >> shift));
+}
+
 CLASSERT_INLINE classert_outcome classert_enter_access(classert_context *cx, int is_local,
-                                                       ulong first, uint shift, uint bytes, uint kind,
-                                                       ulong who, classert_stored stored,
-                                                       int has_raced)
+                                                       const classert_region *region, ulong offset,
+                                                       uint bytes, uint kind, ulong who,
+                                                       classert_stored stored)
 {
     const classert_view *view = CLASSERT_VIEW(cx, is_local);
-    classert_cell start = classert_first_cell(&cx->race, is_local);
     ulong old;
-    if (bytes <= 8 && bytes == 1u << shift &&
-        classert_enter_quickly(view, is_local, classert_cell_after(start, first), &old,
-                               classert_state_for(who, kind, stored, 0, bytes), kind, has_raced)) {
+    if (classert_is_one_cell(region, bytes) &&
+        classert_enter_quickly(view, is_local, classert_one_cell(cx, is_local, region, offset, bytes),
+                               &old, classert_state_for(who, kind, stored, 0, bytes), kind)) {
         classert_outcome outcome = {0, 0, classert_has_peer(old)};
         return outcome;
     }
+    const classert_cell start = classert_first_cell(&cx->race, is_local);
+    const uint shift = region->shift;
+    const ulong first = region->first_cell + (offset >> shift);
 #ifdef CLASSERT_ENTER_IN
     if (is_local)
         return classert_enter_local(view->local_mask, view->item_mask, view->acquired,
@@ -247,6 +262,18 @@ CLASSERT_INLINE uint classert_why(classert_context *cx, const classert_view *vie
     return view->unfenced ? CLASSERT_NO_FENCE : CLASSERT_NO_BARRIER;
 }
 
+/* Where a work-item notes that it has raced at a site. A site with no tally has no bit. */
+CLASSERT_INLINE uint *classert_tally_word(classert_context *cx, uint site)
+{
+    return &cx->race.raced[(site >> CLASSERT_TALLY_SHIFT & CLASSERT_LAST_TALLY) / 32];
+}
+
+CLASSERT_INLINE uint classert_tally_bit(uint site)
+{
+    uint tally = site >> CLASSERT_TALLY_SHIFT & CLASSERT_LAST_TALLY;
+    return tally ? 1u << tally % 32 : 0;
+}
+
 CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint path, int is_local,
                                           const classert_region *region, ulong offset, uint bytes,
                                           uint kind, classert_stored stored, ulong who)
@@ -254,13 +281,12 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
     who |= CLASSERT_HANDS_OVER && site & CLASSERT_RELEASED_SITE ? CLASSERT_RELEASED : 0;
     who |= CLASSERT_SCOPES ? CLASSERT_SCOPE(site & CLASSERT_SUB_GROUP_SCOPE) : 0;
     int doubts = kind == CLASSERT_WRITE && site & CLASSERT_STORES_DATA, pending = 0;
-    uint tally = site >> CLASSERT_TALLY_SHIFT & CLASSERT_LAST_TALLY;
-    uint *raced = &cx->race.raced[tally / 32], bit = tally ? 1u << tally % 32 : 0;
+    uint *raced = classert_tally_word(cx, site), bit = classert_tally_bit(site);
     site &= CLASSERT_MOST_SITES;
     who |= (ulong)kind << CLASSERT_KIND_SHIFT | (ulong)site << CLASSERT_SITE_SHIFT;
-    ulong first = region->first_cell + (offset >> region->shift);
     classert_outcome outcome = {0, 0, 0};
 #if CLASSERT_COPIES
+    ulong first = region->first_cell + (offset >> region->shift);
     for (uint at = 0; !pending && at < bytes; at += 1u << region->shift) {
         pending = classert_meets_copy(cx, is_local, first + (at >> region->shift), kind,
                                       &outcome.other);
@@ -268,8 +294,7 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
     }
 #endif
     if (!pending)
-        outcome = classert_enter_access(cx, is_local, first, region->shift, bytes, kind, who, stored,
-                                        *raced & bit);
+        outcome = classert_enter_access(cx, is_local, region, offset, bytes, kind, who, stored);
     if (CLASSERT_RARELY(outcome.races && !(*raced & bit))) {
         const classert_view *global_view = &cx->race.global_view;
         ulong other = is_local ? upsample(classert_group_of(global_view, global_view->me),
@@ -296,12 +321,34 @@ CLASSERT_INLINE const classert_region *classert_region_at(classert_context *cx, 
     return is_local ? &cx->race.locals[slot] : &cx->race.globals[slot];
 }
 
+/* Whether an access only races once more at a site where this work-item has raced. It then changes
+ * no state and needs no record. A kernel that counts on lockstep has little else. */
+CLASSERT_INLINE int classert_races_again(classert_context *cx, uint site, int is_local, int slot,
+                                            ulong address, uint bytes, uint kind,
+                                            classert_stored stored)
+{
+    const classert_region *region = classert_region_at(cx, is_local, slot);
+    const classert_view *view = CLASSERT_VIEW(cx, is_local);
+    if (!CLASSERT_RARELY(*classert_tally_word(cx, site) & classert_tally_bit(site)) ||
+        !CLASSERT_READS_WHOLE || !classert_is_one_cell(region, bytes) ||
+        !classert_region_has(region, address, bytes))
+        return 0;
+    ulong old = classert_state_of(
+        is_local, classert_one_cell(cx, is_local, region, address - region->base, bytes));
+    ulong who = view->me | (ulong)kind << CLASSERT_KIND_SHIFT;
+    return classert_races_plainly(view, is_local, old,
+                                  classert_state_for(who, kind, stored, 0, bytes), kind);
+}
+
 CLASSERT_LONG_TEST void classert_watch_in(classert_context *cx, uint site, uint path, int is_local,
                                           int slot, ulong address, uint bytes, uint kind,
                                           classert_stored stored)
 {
     /* A work-item that has skipped a divergent barrier would race with the others because of us. */
     if (cx->state & CLASSERT_MUTED)
+        return;
+    if (!CLASSERT_SPLITS_LONG_TESTS &&
+        classert_races_again(cx, site, is_local, slot, address, bytes, kind, stored))
         return;
     const classert_region *region = classert_region_at(cx, is_local, slot);
     const classert_view *view = CLASSERT_VIEW(cx, is_local);
@@ -330,6 +377,12 @@ CLASSERT_INLINE int classert_watch(classert_context *cx, uint site, uint path, i
                                    int slot, ulong address, uint bytes, uint kind,
                                    classert_stored stored)
 {
+#if CLASSERT_SPLITS_LONG_TESTS
+    /* A warp that takes the short cut as one need not meet again. */
+    if (classert_holds_for_all(
+            classert_races_again(cx, site, is_local, slot, address, bytes, kind, stored)))
+        return 1;
+#endif
     CLASSERT_PART_BLOCK
     if (classert_region_has(classert_region_at(cx, is_local, slot), address, bytes))
         classert_watch_in(cx, site, path, is_local, slot, address, bytes, kind, stored);

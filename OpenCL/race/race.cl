@@ -175,7 +175,7 @@ CLASSERT_INLINE int classert_other_group(const classert_view *view, int is_local
 CLASSERT_INLINE int classert_is_now(const classert_view *view, ulong old, ulong mine)
 {
     ulong interval = CLASSERT_INTERVAL(view);
-    return !((old ^ mine) & interval) && ~old & view->local_mask && ~old & interval;
+    return !((old ^ mine) & interval) & !!((uint)~old & (uint)view->local_mask) & !!(~mine & interval);
 }
 
 #if CLASSERT_SUB_GROUPS
@@ -274,9 +274,10 @@ CLASSERT_INLINE int classert_adds_nothing(const classert_view *view, ulong old, 
 CLASSERT_INLINE int classert_races_plainly(const classert_view *view, int is_local, ulong old,
                                            ulong mine, uint own)
 {
-    return old && max(CLASSERT_KIND(old), own) >= CLASSERT_WRITE &&
-           (own == CLASSERT_UPDATE || (old ^ mine) & CLASSERT_LIKENESS) &&
-           !(CLASSERT_HANDS_OVER && view->acquired) &&
-           (classert_other_group(view, is_local, old, mine) ||
-            (classert_is_now(view, old, mine) && classert_other_item(view, old, mine)));
+    int conflicts = own < CLASSERT_WRITE    ? CLASSERT_KIND(old) >= CLASSERT_WRITE
+                    : own == CLASSERT_WRITE ? (old != 0) & !!((old ^ mine) & CLASSERT_LIKENESS)
+                                            : old != 0;
+    return conflicts & !(CLASSERT_HANDS_OVER && view->acquired) &
+           (classert_other_group(view, is_local, old, mine) |
+            (classert_is_now(view, old, mine) & classert_other_item(view, old, mine)));
 }
