@@ -59,7 +59,7 @@ struct life_facts life_facts_now(enum object_type type, const char *made_by)
 static struct life *find_any(void *handle)
 {
     struct life *life;
-    HASH_FIND_PTR(lives, &handle, life);
+    HASH_FIND_BYHASHVALUE(hh, lives, &handle, sizeof handle, handle_hash(handle), life);
     return life;
 }
 
@@ -153,7 +153,7 @@ void lives_doubt(unsigned types)
 
 static bool add(struct life *life, size_t parent_count, void *const *parents)
 {
-    HASH_ADD_PTR(lives, handle, life);
+    HASH_ADD_BYHASHVALUE(hh, lives, handle, sizeof life->handle, handle_hash(life->handle), life);
     if (!HASH_ADDED(life))
         return false;
     for (size_t i = 0; i < parent_count; i++) {

@@ -19,7 +19,7 @@ static struct object *find(void *handle, enum object_type type)
     const struct object_key key = {handle, type};
     struct object *object;
     /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key is all set */
-    HASH_FIND(hh, objects, &key, sizeof key, object);
+    HASH_FIND_BYHASHVALUE(hh, objects, &key, sizeof key, handle_hash(handle), object);
     return object;
 }
 
@@ -29,7 +29,7 @@ void *object_add(struct object *object, void *handle, enum object_type type, str
     pthread_mutex_lock(&lock);
     struct object *result = find(handle, type);
     if (!result) {
-        HASH_ADD(hh, objects, key, sizeof object->key, object);
+        HASH_ADD_BYHASHVALUE(hh, objects, key, sizeof object->key, handle_hash(handle), object);
         result = HASH_ADDED(object) ? object : NULL;
     }
     if (result == object && parent)

@@ -31,12 +31,18 @@ struct object {
     UT_hash_handle hh;
 };
 
-/* Every call looks up its handles. So maps from handles have a small table in front of them, which
- * is read without their lock. This is a handle's place in such a table. */
-enum { SHORTCUT_BITS = 8, SHORTCUTS = 1 << SHORTCUT_BITS };
+/* Every call looks up its handles, so their maps use this in place of uthash's hash of bytes. */
+static inline unsigned handle_hash(const void *handle)
+{
+    return (unsigned)((uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+/* Those maps have a table in front of them, which is read without their lock. It is large enough
+ * that few of a real program's buffers share a place. This is a handle's place in such a table. */
+enum { SHORTCUT_BITS = 11, SHORTCUTS = 1 << SHORTCUT_BITS };
 static inline unsigned shortcut_of(const void *handle)
 {
-    return (unsigned)((uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SHORTCUT_BITS));
+    return handle_hash(handle) >> (32 - SHORTCUT_BITS);
 }
 
 /* The first member of what another module keeps about an object, under that module's own lock. */

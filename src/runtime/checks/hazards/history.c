@@ -133,8 +133,29 @@ static void add_entry(struct history *history, struct entries *entries, const st
     entries->count++;
 }
 
+/* Among the newest entries, one that a launch in this lane has made for the same use; or NULL. */
+static struct entry *repeated_in(const struct history *history, const struct placed *placed,
+                                 const struct use *use)
+{
+    struct entry *entry = history->uses.oldest;
+    for (size_t i = 0; i < history->uses.count && i < NEWEST_SEARCHED; i++) {
+        entry = entry->prev;
+        if (is_same_use(use, &entry->use) && !entry->gates &&
+            entry->deed.stamp.lane == placed->deed.stamp.lane)
+            return entry;
+    }
+    return NULL;
+}
+
 static void add_use(struct history *history, const struct placed *placed, const struct use *use)
 {
+    struct entry *entry = use->launch && !placed->gates ? repeated_in(history, placed, use) : NULL;
+    if (entry) {
+        entry->deed = deed_of(placed, use);
+        DL_DELETE(history->uses.oldest, entry);
+        DL_APPEND(history->uses.oldest, entry);
+        return;
+    }
     prune(history, placed, use);
     add_entry(history, &history->uses, placed, use, NULL);
 }
@@ -198,11 +219,7 @@ static struct entry *repeated_by(const struct placed *placed, const struct use *
     if (!history || !history->uses.oldest || history->mappings.oldest ||
         !history_is_own(history, placed))
         return NULL;
-    struct entry *entry = history->uses.oldest;
-    for (size_t i = 0; i < history->uses.count && i < NEWEST_SEARCHED; i++)
-        if (is_same_use(use, &(entry = entry->prev)->use) && !entry->gates)
-            return entry;
-    return NULL;
+    return repeated_in(history, placed, use);
 }
 
 /* A use that it has renewed before it fails is only renewed again by history_remember. */
