@@ -37,6 +37,7 @@ kernel_tests = \
 	tests/kernels/kept.cl \
 	tests/kernels/lockstep.cl \
 	tests/kernels/loops-cut.cl \
+	tests/kernels/loop-entries.cl \
 	tests/kernels/loops.cl \
 	tests/kernels/members.cl \
 	tests/kernels/nan-fast.cl \

@@ -77,6 +77,19 @@ static void join_exits(const struct marker *marker, struct node *loop)
                  is_open ? "; CLASSERT_EXIT })" : " CLASSERT_EXIT }");
 }
 
+/* A compiler may share the tail of a guard in a loop's first part with that of one at the end of its
+ * turn. The loop then has two entries, and PoCL recurses without end. So a turn ends in a mark. */
+static void end_turn(const struct marker *marker, struct node *loop)
+{
+    struct node *step = operand(loop, LOOP_STEP), *body = operand(loop, LOOP_BODY);
+    if (operand(loop, LOOP_START)->form == NODE_EMPTY)
+        return;
+    if (step->form != NODE_EMPTY)
+        surround(marker, step, "({ ", ";" JOIN "})");
+    else if (!waits(marker, body))
+        enclose(marker, body);
+}
+
 /* Statements `first` to `end` of a block have no label between them. A scope starts at the first,
  * and another after each jump, which would else reach the mark without passing the barrier. */
 static void mark_run(const struct marker *marker, struct node *block, size_t first, size_t end)
@@ -139,6 +152,7 @@ static void mark(const struct marker *marker, struct node *node)
         break;
     case NODE_LOOP:
         mark_arm(marker, operand(node, LOOP_BODY), true);
+        end_turn(marker, node);
         enclose(marker, with_hints(marker->program, node));
         join_exits(marker, node);
         break;
