@@ -10,14 +10,15 @@
 #define CLASSERT_HIDDEN_ZERO 0UL
 #endif
 #ifdef __NV_CL_C_VERSION
-/* This is one instruction, which the compiler cannot see into. */
+/* This is one instruction, which the compiler cannot see into. It is volatile so that a later test of
+ * the same value, on a rare path, does not have the usual path keep this one's result. */
 #define CLASSERT_IS_SPECIAL32(bits)                                                   \
     ({                                                                                \
         int classert_special;                                                         \
-        __asm__("{ .reg .pred p; .reg .f32 a; abs.f32 a, %1; "                        \
-                "setp.geu.f32 p, a, 0f7F800000; selp.s32 %0, 1, 0, p; }"              \
-                : "=r"(classert_special)                                              \
-                : "f"(as_float((uint)(bits))));                                       \
+        __asm__ volatile("{ .reg .pred p; .reg .f32 a; abs.f32 a, %1; "               \
+                         "setp.geu.f32 p, a, 0f7F800000; selp.s32 %0, 1, 0, p; }"     \
+                         : "=r"(classert_special)                                     \
+                         : "f"(as_float((uint)(bits))));                              \
         classert_special;                                                             \
     })
 #else
