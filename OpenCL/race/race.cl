@@ -277,7 +277,7 @@ CLASSERT_INLINE int classert_races_plainly(const classert_view *view, int is_loc
     int conflicts = own < CLASSERT_WRITE    ? CLASSERT_KIND(old) >= CLASSERT_WRITE
                     : own == CLASSERT_WRITE ? (old != 0) & !!((old ^ mine) & CLASSERT_LIKENESS)
                                             : old != 0;
-    return conflicts & !(CLASSERT_HANDS_OVER && view->acquired) &
+    return conflicts & !(CLASSERT_HANDS_OVER && view->acquired && old & CLASSERT_RELEASED) &
            (classert_other_group(view, is_local, old, mine) |
             (classert_is_now(view, old, mine) & classert_other_item(view, old, mine)));
 }
