@@ -214,6 +214,10 @@ CLASSERT_INLINE uint classert_mark_at(uint first, ulong cell)
 CLASSERT_CALLED uint classert_load_from_shadow(__global uchar *shadow, ulong start, uint bytes,
                                                uint shift, uint first)
 {
+    /* With no marks, it only matters whether any read finds unwritten bytes. Data has no say in those
+     * reads, so none waits for another group's write, and they need no second look. */
+    if (!CLASSERT_HAS_MARKS)
+        return bytes ? shadow[start] & shadow[start + bytes - 1] : 0;
     /* The second look goes past a cache that another group's write may not have reached. */
     volatile __global uchar *latest = shadow + start;
     if (!bytes || !CLASSERT_RARELY(shadow[start]) || !latest[0] || !latest[bytes - 1])

@@ -203,7 +203,8 @@ libexec_classert_classert_instrument_LDADD = src/libcommon.la $(LIBCLANG_LIBS) -
 device_parts = first core loops overflow hang events_state events votes_state votes race_state race \
 	intel_builtins peers_state peers uninit_state uninit nan_state nan trace_state trace rounding_state rounding
 device_first = src/sites/layout.h OpenCL/quirks.cl
-device_core = OpenCL/pictures.cl OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl OpenCL/images.cl
+device_core = OpenCL/lanes.cl OpenCL/pictures.cl OpenCL/record.cl OpenCL/bounds.cl OpenCL/kept.cl \
+	OpenCL/images.cl
 device_loops = OpenCL/loops.cl
 device_overflow = OpenCL/overflow.cl
 device_hang = OpenCL/hang/layout.h OpenCL/hang/hang.cl

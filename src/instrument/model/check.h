@@ -27,8 +27,9 @@ struct check {
      * defines CLASSERT_name_CONTEXT, its members of a work-item's context, and CLASSERT_name_LEAVE,
      * which runs as the work-item ends. */
     const char *name, *state, *code;
-    /* The code has atomics or volatile reads on its usual path: see output/lockstep.h. */
-    bool parts_lanes;
+    /* NULL, or a condition for the preprocessor: whether a variant's code has atomics or volatile
+     * reads that a correct kernel comes to. See output/lockstep.h. */
+    const char *parts_lanes;
 
     /* These add guards: to each node, to each access to memory, and with the whole program in view.
      * If `plan` returns false, the check has nothing more to do. */

@@ -2,6 +2,7 @@
 
 #include "instrument/analysis/repeats.h"
 #include "instrument/analysis/statements.h"
+#include "instrument/analysis/uniform.h"
 #include "instrument/model/guard.h"
 #include "instrument/writer/outline.h"
 
@@ -55,7 +56,7 @@ static const char *restated(const struct marker *marker, const struct node *jump
     return function->is_kernel ? "CLASSERT_RETURN" : "return";
 }
 
-/* `form` is one of the pairs of macros in quirks.cl, and `argument` follows the first of them. */
+/* `form` is one of the pairs of macros in lanes.cl, and `argument` follows the first of them. */
 static void enclose(const struct marker *marker, const struct node *node, const char *form,
                     const char *argument)
 {
@@ -96,28 +97,33 @@ static bool returns_early(const struct function *function)
     return false;
 }
 
-static bool is_continued(const struct node *body)
+/* Whether a jump of this kind ends a loop or a switch, or a loop's body. */
+static bool is_ended_by(const struct node *statement, enum jump kind)
 {
-    struct list nodes = node_walk(body);
+    struct list nodes = node_walk(statement);
     EACH (struct node, inner, nodes)
-        if (inner->form == NODE_CONTINUE && leaves(inner, body))
+        if (jump_kind(inner) == kind && jump_target(inner, kind) == statement)
             return true;
     return false;
+}
+
+/* Whether a statement or an operator may send the lanes different ways. */
+static bool may_part(const struct marker *marker, const struct node *node)
+{
+    const struct node *test = test_of(node);
+    return test && (varies(marker->function, test) || is_ended_by(node, JUMP_BREAK));
 }
 
 static void mark_node(const struct marker *marker, const struct node *node)
 {
     const struct node *parent = node->parent;
     const bool is_turn = parent && parent->form == NODE_LOOP && node == operand(parent, LOOP_BODY);
-    if (node->form == NODE_CONDITIONAL || node->form == NODE_LOGICAL) {
-        if (!operand(node, 0)->constant && !type_is_vector(operand(node, 0)->type))
-            enclose_expression(marker, node);
-    } else if (node->form == NODE_CALL && node->function && returns_early(node->function)) {
+    const bool is_call = node->form == NODE_CALL && node->function;
+    if (is_call ? returns_early(node->function) : node->form < NODE_BLOCK && may_part(marker, node))
         enclose_expression(marker, node);
-    } else if (node->form == NODE_IF || node->form == NODE_SWITCH || node->form == NODE_LOOP ||
-               (is_turn && is_braced(marker->program, node) && is_continued(node))) {
+    else if (may_part(marker, node) ||
+             (is_turn && is_braced(marker->program, node) && is_ended_by(node, JUMP_CONTINUE)))
         enclose_statement(marker, with_hints(marker->program, node));
-    }
 }
 
 static bool is_set_in(const struct node *root, const struct variable *variable)
@@ -208,6 +214,7 @@ const struct join *lockstep_find(const struct program *program)
                             .contents = arena_new(program->functions.count * sizeof(unsigned)),
                             .is_left = arena_new(nodes),
                             .resumes = arena_new(nodes * sizeof *marker.resumes)};
+    uniform_trace(program);
     EACH (struct function, function, program->reached) {
         marker.function = function;
         marker.entrances = gotos_and_cases(function);

@@ -12,7 +12,7 @@
  *   { way = none; PART; if (own) { ... way = 1; goto end; ... } end: MEET; if (way == 1) break; }
  *
  * The marks are left out around what could itself wait for another lane, such as a spin lock, and
- * around what a goto leads into. Lanes that return a value meet after the call. OpenCL/quirks.cl
+ * around what a goto leads into. Lanes that return a value meet after the call. OpenCL/lanes.cl
  * defines the marks, as nothing for other drivers. */
 #ifndef CLASSERT_INSTRUMENT_OUTPUT_LOCKSTEP_H
 #define CLASSERT_INSTRUMENT_OUTPUT_LOCKSTEP_H

@@ -339,10 +339,11 @@ static void put_prelude(struct writer *writer)
     put_choices(writer);
     put(writer, "#define CLASSERT_GENERIC %d\n#define CLASSERT_BARRIERS %d\n", program->generic,
         barriers);
-    bool parts_lanes = false;
+    put(writer, "#define CLASSERT_PARTS_LANES (0");
     EACH (const struct check, check, program->active)
-        parts_lanes |= check->parts_lanes;
-    put(writer, "#define CLASSERT_PARTS_LANES %d\n", parts_lanes);
+        if (check->parts_lanes)
+            put(writer, " || %s", check->parts_lanes);
+    put(writer, ")\n");
     put_companion_settings(writer);
     EACH_CHECK(program, put_settings, writer);
 

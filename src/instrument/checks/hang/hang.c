@@ -145,4 +145,4 @@ static void find_hang(struct program *program, struct function *function, struct
 }
 
 const struct check hang_check = {
-    .kinds = 1U << KIND_HANG, .find = find_hang, .code = device_hang, .parts_lanes = true};
+    .kinds = 1U << KIND_HANG, .find = find_hang, .code = device_hang, .parts_lanes = "1"};
