@@ -43,13 +43,15 @@ CLASSERT_INLINE void classert_take_notes(const classert_view *view, int is_local
                                          classert_cell cell, classert_step step)
 {
     if (step.peer)
-        CLASSERT_AT(is_local, cell, notes[CLASSERT_PEER_NOTE] = classert_note_of(view, step.peer));
+        CLASSERT_NOTE(is_local, cell, CLASSERT_PEER_NOTE, = classert_note_of(view, step.peer));
     if (step.unlike || (step.peer && step.next & CLASSERT_PEER_GROUP))
-        CLASSERT_AT(is_local, cell,
-                    notes[CLASSERT_UNLIKE_NOTE] = step.unlike ? classert_note_of(view, step.unlike)
-                                                              : classert_group_of(view, step.peer));
-    /* Unless the holder writes, the first to race may need this note, with no barrier since. */
-    if (step.unlike && !is_local && CLASSERT_KIND(step.next) < CLASSERT_WRITE)
+        CLASSERT_NOTE(is_local, cell, CLASSERT_UNLIKE_NOTE,
+                      = step.unlike ? classert_note_of(view, step.unlike)
+                                    : classert_group_of(view, step.peer));
+    /* Unless the holder writes, the first to race may need this note, with no barrier since. A state
+     * in local memory could overtake any note in global memory. */
+    if (is_local ? CLASSERT_SETTING_RACE & CLASSERT_GLOBAL_NOTES && step.peer | step.unlike
+                 : step.unlike && CLASSERT_KIND(step.next) < CLASSERT_WRITE)
         mem_fence(CLK_GLOBAL_MEM_FENCE);
 }
 
@@ -102,9 +104,9 @@ CLASSERT_INLINE classert_outcome classert_settle(const classert_view *view, int 
         return outcome;
     uint group = classert_group_of(view, old), note = classert_note_of(view, old);
     if (step.races_with != CLASSERT_HOLDER)
-        note = CLASSERT_AT(is_local, cell, notes[step.races_with == CLASSERT_ITS_UNLIKE]);
+        note = CLASSERT_NOTE(is_local, cell, step.races_with == CLASSERT_ITS_UNLIKE, + 0);
     if (step.races_with == CLASSERT_ITS_PEER && old & CLASSERT_PEER_GROUP)
-        group = CLASSERT_AT(is_local, cell, notes[CLASSERT_UNLIKE_NOTE]);
+        group = CLASSERT_NOTE(is_local, cell, CLASSERT_UNLIKE_NOTE, + 0);
     outcome.other = upsample(group, note);
     return outcome;
 }
@@ -146,26 +148,24 @@ CLASSERT_INLINE classert_outcome classert_enter_cells(const classert_view *view,
 /* One copy of that for each memory. It takes only scalars, so that the context can stay in
  * registers. */
 #if CLASSERT_SPLITS_LONG_TESTS
-#define CLASSERT_ENTER_IN(name, is_local, space, member)                                          \
-    CLASSERT_OUT_OF_LINE classert_outcome name(ulong local_mask, ulong item_mask, uint acquired,  \
-                                               space ulong *word, ulong cells, ulong first,       \
-                                               uint shift, uint bytes, ulong who, ulong bits,     \
-                                               const __private uchar *data, int is_scalar)        \
-    {                                                                                             \
-        classert_view view = {0, local_mask, item_mask, 0, acquired};                             \
-        classert_stored stored = {bits, data, is_scalar};                                         \
-        classert_cell start = {0, cells};                                                         \
-        start.member = word;                                                                      \
-        return classert_enter_cells(&view, is_local, start, first, shift, bytes, who, stored);    \
-    }
-CLASSERT_ENTER_IN(classert_enter_global, 0, __global, word)
 #if CLASSERT_SETTING_RACE
-#define CLASSERT_LOCAL_STATE local_word
-CLASSERT_ENTER_IN(classert_enter_local, 1, __local, local_word)
+#define CLASSERT_AND_LOCAL(word) , word
 #else
-#define CLASSERT_LOCAL_STATE word
-CLASSERT_ENTER_IN(classert_enter_local, 1, __global, word)
+#define CLASSERT_AND_LOCAL(word)
 #endif
+#define CLASSERT_ENTER_IN(name, is_local)                                                          \
+    CLASSERT_OUT_OF_LINE classert_outcome name(                                                    \
+        ulong local_mask, ulong item_mask, uint acquired, __global ulong *word,                    \
+        ulong cells CLASSERT_AND_LOCAL(__local ulong *local_word), ulong first, uint shift,        \
+        uint bytes, ulong who, ulong bits, const __private uchar *data, int is_scalar)             \
+    {                                                                                              \
+        classert_view view = {0, local_mask, item_mask, 0, acquired};                              \
+        classert_stored stored = {bits, data, is_scalar};                                          \
+        classert_cell start = {word, cells CLASSERT_AND_LOCAL(local_word)};                        \
+        return classert_enter_cells(&view, is_local, start, first, shift, bytes, who, stored);     \
+    }
+CLASSERT_ENTER_IN(classert_enter_global, 0)
+CLASSERT_ENTER_IN(classert_enter_local, 1)
 #endif
 
 CLASSERT_INLINE int classert_is_one_cell(const classert_region *region, uint bytes)
@@ -201,13 +201,13 @@ CLASSERT_INLINE classert_outcome classert_enter_access(classert_context *cx, int
     const uint shift = region->shift;
     const ulong first = region->first_cell + (offset >> shift);
 #ifdef CLASSERT_ENTER_IN
+#define CLASSERT_ENTER_WITH(name)                                                              \
+    name(view->local_mask, view->item_mask, view->acquired, start.word,                        \
+         start.cells CLASSERT_AND_LOCAL(start.local_word), first, shift, bytes, who, stored.bits, \
+         stored.bytes, stored.is_scalar)
     if (is_local)
-        return classert_enter_local(view->local_mask, view->item_mask, view->acquired,
-                                    start.CLASSERT_LOCAL_STATE, start.cells, first, shift, bytes, who,
-                                    stored.bits, stored.bytes, stored.is_scalar);
-    return classert_enter_global(view->local_mask, view->item_mask, view->acquired, start.word,
-                                 start.cells, first, shift, bytes, who, stored.bits, stored.bytes,
-                                 stored.is_scalar);
+        return CLASSERT_ENTER_WITH(classert_enter_local);
+    return CLASSERT_ENTER_WITH(classert_enter_global);
 #else
     return classert_enter_cells(view, is_local, start, first, shift, bytes, who, stored);
 #endif

@@ -36,8 +36,9 @@ enum {
 enum { CLASSERT_WATCHED = 1 << 30 };
 
 /* A variant's setting is 0, or else it keeps the cells of local memory in local memory too, and has
- * room for this many: 2, 3, 4, 6, 8, 12... */
+ * room for this many: 2, 3, 4, 6, 8, 12... With the flag, their notes stay in the shadow buffer. */
 #define CLASSERT_CELLS_OF_SETTING(setting) ((3 - (setting) % 2) << ((setting)-1) / 2)
+#define CLASSERT_GLOBAL_NOTES 64
 
 /* The flags of a kernel's entry in the site table. */
 enum {

@@ -59,7 +59,7 @@ CLASSERT_OUT_OF_LINE void classert_zero_shadow(__local ulong *shadow, uint cells
 }
 
 #define CLASSERT_START_LOCAL_SHADOW                                                            \
-    __local ulong classert_local_shadow[2 * CLASSERT_LOCAL_ROOM];                              \
+    __local ulong classert_local_shadow[CLASSERT_LOCAL_WORDS];                                 \
     classert_cx->race.local_shadow = CLASSERT_HIDE_LOCAL(classert_local_shadow);               \
     classert_zero_shadow(classert_cx->race.local_shadow,                                       \
                          (uint)classert_race_launch.word[CLASSERT_LOCAL_CELLS], classert_local_id(), \

@@ -44,28 +44,38 @@ typedef struct {
 #endif
 } classert_cell;
 
-/* Evaluates `expression` with `word` pointing at a cell's state, and `notes` at its notes. */
-#define CLASSERT_IN(space, state, cells, expression)                          \
-    ({                                                                        \
-        volatile space ulong *word = (state);                                 \
-        volatile space uint *halves = (volatile space uint *)word;            \
-        volatile space uint *notes = (volatile space uint *)(word + (cells)); \
-        expression;                                                           \
+/* Evaluates `expression` with `word` pointing at a cell's state. */
+#define CLASSERT_IN(space, state, expression)                      \
+    ({                                                             \
+        volatile space ulong *word = (state);                      \
+        volatile space uint *halves = (volatile space uint *)word; \
+        expression;                                                \
     })
 #if CLASSERT_SETTING_RACE
-#define CLASSERT_LOCAL_ROOM CLASSERT_CELLS_OF_SETTING(CLASSERT_SETTING_RACE)
+#define CLASSERT_LOCAL_ROOM CLASSERT_CELLS_OF_SETTING(CLASSERT_SETTING_RACE % CLASSERT_GLOBAL_NOTES)
 /* Moves a cell within its row of 16, so that a stride does not crowd into one bank of a GPU. */
 #define CLASSERT_BANKS (CLASSERT_LOCAL_ROOM % 16 ? 1u : 16u)
 CLASSERT_INLINE uint classert_scatter(uint cell)
 {
     return cell ^ (cell >> 4 ^ cell >> 8) % CLASSERT_BANKS;
 }
-#define CLASSERT_AT(is_local, cell, expression)                                            \
-    ((is_local) ? CLASSERT_IN(__local, (cell).local_word, CLASSERT_LOCAL_ROOM, expression) \
-                : CLASSERT_IN(__global, (cell).word, (cell).cells, expression))
+#define CLASSERT_AT(is_local, cell, expression)                      \
+    ((is_local) ? CLASSERT_IN(__local, (cell).local_word, expression) \
+                : CLASSERT_IN(__global, (cell).word, expression))
 #else
-#define CLASSERT_AT(is_local, cell, expression) \
-    CLASSERT_IN(__global, (cell).word, (cell).cells, expression)
+#define CLASSERT_AT(is_local, cell, expression) CLASSERT_IN(__global, (cell).word, expression)
+#endif
+
+/* Applies `operation`, an assignment or `+ 0`, to one of a cell's notes. */
+#define CLASSERT_GLOBAL_NOTE(cell, note) ((volatile __global uint *)((cell).word + (cell).cells))[note]
+#if CLASSERT_SETTING_RACE && CLASSERT_SETTING_RACE < CLASSERT_GLOBAL_NOTES
+#define CLASSERT_LOCAL_WORDS (2 * CLASSERT_LOCAL_ROOM)
+#define CLASSERT_NOTE(is_local, cell, note, operation)                                              \
+    ((is_local) ? (((volatile __local uint *)((cell).local_word + CLASSERT_LOCAL_ROOM))[note] operation) \
+                : (CLASSERT_GLOBAL_NOTE(cell, note) operation))
+#else
+#define CLASSERT_LOCAL_WORDS CLASSERT_LOCAL_ROOM
+#define CLASSERT_NOTE(is_local, cell, note, operation) (CLASSERT_GLOBAL_NOTE(cell, note) operation)
 #endif
 
 /* Where the numbers of a memory's cells count from. */

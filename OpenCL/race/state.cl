@@ -9,6 +9,10 @@
  *                                       whether the program has such synchronisation
  *   CLASSERT_SCOPES                     whether it has atomics of a narrower scope than the device
  *   CLASSERT_SUB_GROUPS                 whether the kernel has barriers or scopes of sub-groups */
+#ifndef CLASSERT_SETTING_RACE
+#define CLASSERT_SETTING_RACE 0
+#endif
+
 typedef struct {
     ulong word[CLASSERT_FIRST_WATCH + CLASSERT_GLOBALS + CLASSERT_LOCALS];
 } classert_race_words;

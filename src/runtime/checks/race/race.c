@@ -149,24 +149,25 @@ static uint64_t lay_out_locals(const struct launch *launch, const struct check_e
     return cells;
 }
 
-/* The cells of local memory take at most half of what is spare there, since other checks may want
- * some. */
+/* Other checks may want some of the local memory that is spare. So whole cells take at most half of
+ * it. Their states alone, which are several times as quick there, take up to three quarters. */
 static unsigned choose_setting(const struct launch *launch, const struct check_entry *entry,
                                cl_ulong *spare)
 {
     cl_ulong watches[entry->objects.count + 1];
-    uint64_t cells =
-        launch->binding->plan->entry->has_barrier ? lay_out_locals(launch, entry, watches) : 0;
-    for (unsigned setting = 1; cells && setting <= SETTINGS; setting++) {
-        uint64_t room = (uint64_t)CLASSERT_CELLS_OF_SETTING(setting);
-        if (2 * room * CELL_BYTES > *spare)
-            break;
-        if (room >= cells) {
-            *spare -= room * CELL_BYTES;
-            return setting;
-        }
-    }
-    return 0;
+    /* Zeroing them takes a barrier, and a CPU runs a kernel quite otherwise once it has one. */
+    const bool can_zero =
+        launch->binding->plan->entry->has_barrier || !launch->binding->facts.is_cpu;
+    const uint64_t cells = can_zero ? lay_out_locals(launch, entry, watches) : 0;
+    unsigned setting = 1;
+    while (setting <= SETTINGS && (uint64_t)CLASSERT_CELLS_OF_SETTING(setting) < cells)
+        setting++;
+    const uint64_t whole = (uint64_t)CLASSERT_CELLS_OF_SETTING(setting) * CELL_BYTES;
+    const uint64_t bytes = whole <= *spare / 2 ? whole : whole / 2;
+    if (!cells || setting > SETTINGS || bytes > *spare / 4 * 3)
+        return 0;
+    *spare -= bytes;
+    return bytes == whole ? setting : setting | CLASSERT_GLOBAL_NOTES;
 }
 
 static unsigned common_setting(unsigned a, unsigned b)
@@ -191,7 +192,8 @@ static bool lay_out(const struct launch *launch, const struct passing *passing, 
     words[CLASSERT_GROUP_ITEMS] = items;
     words[CLASSERT_GROUP_CELLS] = lay_out_globals(launch, entry, watches);
     words[CLASSERT_LOCAL_CELLS] = lay_out_locals(launch, entry, watches);
-    uint64_t for_locals = passing->setting ? 0 : words[CLASSERT_LOCAL_CELLS];
+    const bool is_all_local = passing->setting && !(passing->setting & CLASSERT_GLOBAL_NOTES);
+    uint64_t for_locals = is_all_local ? 0 : words[CLASSERT_LOCAL_CELLS];
     if (for_locals ||
         (entry->flags & CLASSERT_KERNEL_HANDS_OVER && binding->plan->entry->has_barrier))
         words[CLASSERT_GROUP_SHARE] = for_locals + 1;
