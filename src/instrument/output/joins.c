@@ -77,8 +77,9 @@ static void join_exits(const struct marker *marker, struct node *loop)
                  is_open ? "; CLASSERT_EXIT })" : " CLASSERT_EXIT }");
 }
 
-/* A compiler may share the tail of a guard in a loop's first part with that of one at the end of its
- * turn. The loop then has two entries, and PoCL recurses without end. So a turn ends in a mark. */
+/* A compiler may share the tail of a guard in a loop's first part with that of one at the end of
+ * its turn. The loop then has two entries, and PoCL recurses without end. So a turn ends in a mark.
+ */
 static void end_turn(const struct marker *marker, struct node *loop)
 {
     struct node *step = operand(loop, LOOP_STEP), *body = operand(loop, LOOP_BODY);
@@ -107,7 +108,8 @@ static void mark_run(const struct marker *marker, struct node *block, size_t fir
             continue;
         if (!is_entered(&marker->jumps, statement->start, block->end)) {
             surround(marker, statement, ";" SCOPE "\n", "");
-        } else if (next && !declares && !is_entered(&marker->jumps, statement->start, next->start)) {
+        } else if (next && !declares &&
+                   !is_entered(&marker->jumps, statement->start, next->start)) {
             surround(marker, statement, "{" SCOPE "\n", "");
             surround(marker, next, "}", "");
         }

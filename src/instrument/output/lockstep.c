@@ -12,8 +12,8 @@ enum content { GUARD = 1, SIGNAL = 2, WAIT = 4 };
 struct marker {
     const struct program *program;
     struct join *joins;
-    unsigned *contents; /* by function number */
-    bool *is_left;      /* by node number: an enclosed statement that a jump leads out of */
+    unsigned *contents;   /* by function number */
+    bool *is_left;        /* by node number: an enclosed statement that a jump leads out of */
     const char **resumes; /* by node number: what then takes those jumps up again */
     const struct function *function;
     struct list entrances; /* the function's gotos and cases */
