@@ -170,6 +170,8 @@ static cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_g
 
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
 {
+    if (program == mock.released_program)
+        return NULL;
     return MAKE(place_of(program), clCreateKernel, program, name);
 }
 
@@ -277,8 +279,14 @@ static cl_int retain_buffer(cl_mem buffer)
     }
 RELEASE(cl_mem, clReleaseMemObject)
 RELEASE(cl_command_queue, clReleaseCommandQueue)
-RELEASE(cl_program, clReleaseProgram)
 RELEASE(cl_kernel, clReleaseKernel)
+
+static cl_int release_program(cl_program program)
+{
+    if (program == mock.fragile_program)
+        mock.released_program = program;
+    return next.clReleaseProgram(gone(program));
+}
 
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
                    const cl_icd_dispatch **table)
@@ -309,7 +317,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
     layer.clRetainMemObject = retain_buffer;
     layer.clReleaseMemObject = my_clReleaseMemObject;
     layer.clReleaseCommandQueue = my_clReleaseCommandQueue;
-    layer.clReleaseProgram = my_clReleaseProgram;
+    layer.clReleaseProgram = release_program;
     layer.clReleaseKernel = my_clReleaseKernel;
     *table = &layer;
     return CL_SUCCESS;

@@ -33,6 +33,8 @@ struct mock {
     /* As an Intel GPU does, it picks a sub-group size for each kernel, unless a twin asks for one.
      */
     int sub_group_size, asked_width;
+    /* Once the first is released it is also the second, of which no kernel can be made. */
+    const void *fragile_program, *released_program;
 };
 
 /* In the host: the mock that MOCK_LAYER names. */

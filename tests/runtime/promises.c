@@ -105,6 +105,18 @@ void scene_other_drivers(struct rig *rig, const char *word)
     expect("which reports", 10 * news("assert") + news("unchecked"), 10);
     expect("a twin is asked for its original's sub-group size", mock->asked_width, 8);
     CHECK(clReleaseProgram(program));
+
+    mock->sub_group_size = 16;
+    mock->fragile_program = program = host_build(&rig->host, mark_source, "-DBIAS=0");
+    cl_kernel kernel = MAKE(clCreateKernel, program, "mark");
+    CHECK(clReleaseProgram(program));
+    set_arguments(kernel, rig->out, GOOD);
+    enqueue(rig->host.queue, kernel, NULL, NULL);
+    CHECK(clFinish(rig->host.queue));
+    expect("also when the host has released the program", mock->asked_width, 16);
+    CHECK(clReleaseKernel(kernel));
+    expect("which then goes with its last kernel", mock->released_program == program, true);
+    mock->fragile_program = mock->released_program = NULL;
 }
 
 /* Here the mock is a layer of the user's own. */

@@ -58,6 +58,14 @@ void *object_find(void *handle, enum object_type type)
                                                 : find_in_map(handle, type, shortcut);
 }
 
+unsigned object_references(const struct object *object)
+{
+    pthread_mutex_lock(&lock);
+    unsigned references = object->references;
+    pthread_mutex_unlock(&lock);
+    return references;
+}
+
 void *object_retain(void *handle, enum object_type type)
 {
     pthread_mutex_lock(&lock);

@@ -58,6 +58,8 @@ void *object_add(struct object *object, void *handle, enum object_type type, str
 /* The record, or NULL. The caller's own reference to the handle keeps the record alive. */
 void *object_find(void *handle, enum object_type type);
 
+unsigned object_references(const struct object *object);
+
 /* Counts one more reference. Returns the record, or NULL if the handle has none. */
 void *object_retain(void *handle, enum object_type type);
 

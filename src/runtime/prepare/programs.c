@@ -6,6 +6,7 @@
 #include "runtime/prepare/cache.h"
 #include "runtime/prepare/insertions.h"
 #include "runtime/process.h"
+#include "runtime/quirks.h"
 #include "sources/sources.h"
 
 #include <stdlib.h>
@@ -42,6 +43,8 @@ void program_release(cl_program handle)
     if (!program)
         return;
     program_drop_twins(program, NULL);
+    if (program->holds_handle)
+        next.clReleaseProgram(handle);
     if (program->holds_context)
         context_drop(program->context);
     free(program->source);
@@ -144,8 +147,22 @@ cl_int hook_retain_program(cl_program handle)
     return status;
 }
 
+/* quirks.h: RELEASED PROGRAM. Returns whether the reference that the host gives up is now ours. */
+static bool take_last_reference(struct program *program)
+{
+    const struct twin *twin;
+    if (!program || !program->kernels || program->holds_handle ||
+        object_references(&program->object) > program->kernels + 1)
+        return false;
+    LL_FOREACH (program->twins, twin)
+        if (device_has_quirk(twin->device, QUIRK_VECTOR_WIDTH))
+            return !atomic_exchange(&program->holds_handle, true);
+    return false;
+}
+
 cl_int hook_release_program(cl_program handle)
 {
+    const bool is_ours = take_last_reference(program_find(handle));
     program_release(handle);
-    return next.clReleaseProgram(handle);
+    return is_ours ? CL_SUCCESS : next.clReleaseProgram(handle);
 }

@@ -12,6 +12,7 @@ struct program {
     cl_program handle;
     cl_context context;
     bool holds_context;
+    atomic_bool holds_handle; /* we have a reference to the driver's program */
     atomic_uint kernels;
     char name[32];             /* for source that has no #line */
     char *title;               /* the file that the source's first #line names, or NULL */
