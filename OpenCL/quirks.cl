@@ -43,6 +43,17 @@
 #define CLASSERT_CALLED CLASSERT_OUT_OF_LINE
 #endif
 
+/* When Intel's CPU compiler vectorises a call, it mixes up the lanes of vectors of three that the
+ * function takes or returns. So such a function is inlined, also one of the user's that the guards
+ * have made too large for the compiler to do so by itself. */
+#ifdef cl_intel_vec_len_hint
+#define CLASSERT_CALLED_WITH_THREES CLASSERT_INLINE
+#define CLASSERT_WITH_THREES __attribute__((always_inline))
+#else
+#define CLASSERT_WITH_THREES
+#define CLASSERT_CALLED_WITH_THREES CLASSERT_CALLED
+#endif
+
 #define CLASSERT_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* For a rare path that asks for the work-item's ids. If that were inlined, NVIDIA would keep them

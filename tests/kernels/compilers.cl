@@ -143,3 +143,27 @@ kernel void meeting(global int *sums, global const int *rows, int turns, local i
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }
+
+#ifdef cl_intel_vec_len_hint
+#define IN_FOURS __attribute__((intel_vec_len_hint(4)))
+#else
+#define IN_FOURS
+#endif
+#define TWICE(statement) statement statement
+
+float3 lengthened(float3 point, global const float3 *steps, global const int *which)
+{
+    TWICE(TWICE(TWICE(TWICE(point += steps[which[*which]];))))
+    return point;
+}
+
+// Vectors of three go to and from a guard's function, and one of the user's that has many guards.
+// With `floor`, the twin is vectorised as its original is.
+//@ test threes: threes 8/8 out=zero[8] steps={1, 0, 2} which=zero[1]
+//@ expect: out={144, 146, 148, 150, 152, 154, 156, 158}
+IN_FOURS kernel void threes(global float *out, global const float3 *steps, global const int *which)
+{
+    float3 points[2] = {(float3)get_global_id(0), (float3)0}, point = points[*which];
+    point = lengthened(lengthened(lengthened(point, steps, which), steps, which), steps, which);
+    out[get_global_id(0)] = floor(point.x + point.z);
+}

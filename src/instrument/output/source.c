@@ -268,6 +268,15 @@ static bool is_static_with_local(const struct function *function)
     return false;
 }
 
+/* Whether the function takes or returns a vector of three lanes. */
+static bool passes_threes(const struct function *function)
+{
+    bool passes = function->result.type->lanes == 3;
+    EACH (struct variable, parameter, function->parameters)
+        passes |= parameter->type->lanes == 3;
+    return passes;
+}
+
 /* Writes part of a function's declaration. A noinline there would beat our always_inline. */
 static void put_attributes(struct writer *writer, const struct function *function, unsigned start,
                            unsigned end)
@@ -301,6 +310,7 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
     } else if (declaration->defines && function->reached) {
         put(writer, function->must_be_inlined ? ALWAYS_INLINE : "");
         put(writer, is_static_with_local(function) ? " CLASSERT_STATIC_WITH_LOCAL " : "");
+        put(writer, passes_threes(function) ? " CLASSERT_WITH_THREES " : "");
         put_body_if_reached(writer, function, false);
     } else if (declaration->defines) {
         put(writer, ";");

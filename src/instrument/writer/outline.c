@@ -18,9 +18,15 @@ const char *space_name(enum space space)
     return names[space <= SPACE_GENERIC ? space : 0];
 }
 
+static bool has_three_lanes(const char *type)
+{
+    return type[strlen(type) - 1] == '3';
+}
+
 void outline_begin(struct writer *writer, struct outline *outline, const char *result_type)
 {
-    *outline = (struct outline){.result = result_type, .caller = writer->out};
+    *outline = (struct outline){
+        .result = result_type, .caller = writer->out, .has_threes = has_three_lanes(result_type)};
     buffer_open(&outline->parameters);
     buffer_open(&outline->arguments);
     writer->out = buffer_open(&outline->body);
@@ -37,7 +43,8 @@ void outline_end(struct writer *writer)
     struct name *function = names_add(&functions, arena_format("%s%s", outline->result, rest));
     if (!function->value) {
         function->value = arena_format("classert_call%d", ++count);
-        fprintf(writer->outlined, "\nCLASSERT_CALLED %s %s%s\n", outline->result,
+        fprintf(writer->outlined, "\nCLASSERT_CALLED%s %s %s%s\n",
+                outline->has_threes ? "_WITH_THREES" : "", outline->result,
                 (const char *)function->value, rest);
     }
     writer->outline = NULL;
@@ -50,6 +57,7 @@ static const char *add_parameter(struct outline *outline, const char *type, cons
 {
     const char *name = arena_format("classert_a%zu", outline->passed.count);
     list_add(&outline->passed, arena_format("%s %s", type, expression));
+    outline->has_threes |= has_three_lanes(type);
     fprintf(outline->parameters.out, ", %s %s", type, name);
     fprintf(outline->arguments.out, ", %s", expression);
     return name;

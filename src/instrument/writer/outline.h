@@ -16,6 +16,7 @@ struct outline {
     struct buffer body, parameters, arguments;
     struct list passed;
     FILE *caller;
+    bool has_threes; /* the result or a parameter is a vector of three lanes */
 };
 
 /* What is written between these two is the function's body. It can name the context and
