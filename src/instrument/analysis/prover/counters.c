@@ -108,7 +108,6 @@ struct list find_rings(struct prover *prover, const struct list *setters)
         struct counter *ring = arena_new(sizeof *ring);
         *ring = (struct counter){
             .variable = variable,
-            .setter = setter,
             .start = term_refined(prover->state.facts, variable_get(prover, variable).term)};
         ring->inside = term_of(TERM_JOIN, ring->start, converted(stored, variable->type), 0);
         list_add(&rings, ring);
