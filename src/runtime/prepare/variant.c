@@ -276,8 +276,10 @@ struct variant *variant_build(const struct twin *twin, const struct plan *plan,
         variant->program = program;
         context_add_own(twin->context);
     }
+    /* Without its number, a build that took as long as the last would pass for a repeated line. */
     if (options.verbose)
-        report_remark("the twin of %s, with its guards %s, %s %.2f s",
+        report_remark("variant %d of the twin of %s, with its guards %s, %s %.2f s",
+                      (plan ? plan : twin->plans)->variant_count + 1,
                       plan ? plan->entry->name : twin->instrumented->name,
                       form->inlined ? "inlined" : "as calls",
                       status ? "was refused after" : "was built in", clock_seconds() - start);
