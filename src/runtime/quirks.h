@@ -5,16 +5,19 @@
  *   RELEASED CONTEXT   Intel refuses a context's handle after the host's last release, although its
  *                      programs and queues live on. So we hold a reference of our own.
  *   RELEASED PROGRAM   It refuses a program's likewise, which QUIRK_VECTOR_WIDTH needs at a
- * kernel's first launch. So on such a device we keep the host's last reference. SUB-DEVICES PoCL
- * lists a program's sub-devices as the device that they are parts of. So a device matches every
- * device that it is part of. EAGER FLUSH        Oclgrind runs commands inside clFlush, and would
- * never get past a user event. So we do not flush a queue that one may block. LAST EVENT         A
- * PoCL buffer keeps the last event that used it, and so that event's queue. So we free spare logs
- * before the host reads a queue's reference count. NAMED VARARGS      NVIDIA refuses a macro's
- * unnamed variable arguments in OpenCL C 1.1. So the probe names them. NULL BUFFER        clvk
- * refuses NULL for a buffer argument. So the log stands in for a missing bell, and a variant that
- * needs no log gets one if NULL is refused. LOCKED EVENT       A driver may keep an event locked
- * during its callback, which may launch. So we never ask for an event's state while we hold a lock.
+ *                      kernel's first launch. So on such a device we keep the host's reference.
+ *   SUB-DEVICES        PoCL lists a program's sub-devices as the device that they are parts of. So
+ *                      a device matches every device that it is part of.
+ *   EAGER FLUSH        Oclgrind runs commands inside clFlush, and would never get past a user
+ *                      event. So we do not flush a queue that one may block.
+ *   LAST EVENT         A PoCL buffer keeps the last event that used it, and so that event's queue.
+ *                      So we free spare logs before the host reads a queue's reference count.
+ *   NAMED VARARGS      NVIDIA refuses a macro's unnamed variable arguments in OpenCL C 1.1. So the
+ *                      probe names them.
+ *   NULL BUFFER        clvk refuses NULL for a buffer argument. So the log stands in for a missing
+ *                      bell, and a variant that needs no log gets one if NULL is refused.
+ *   LOCKED EVENT       A driver may keep an event locked during its callback, which may launch.
+ *                      So we never ask for an event's state while we hold a lock.
  *   GROUP ON STACK     PoCL keeps the variables of a whole work-group on one thread's stack, and a
  *                      twin has many more than its original. So those threads get larger stacks.
  *   BUSY CONTEXT       On NVIDIA a launch that is the first to use a buffer may wait for the kernel

@@ -19,8 +19,9 @@ unsigned jumps_beyond(const struct node *root, const struct node *statement);
 
 bool is_inside(const struct node *node, const struct node *outer);
 
-/* Whether one of a function's gotos and cases leads into this stretch of its text from outside. */
 struct list gotos_and_cases(const struct function *function);
+
+/* Whether one of a function's gotos and cases leads into this stretch of its text from outside. */
 bool is_entered(const struct list *jumps, unsigned start, unsigned end);
 
 /* The condition by which a statement or an operator chooses what runs next, or NULL. */
