@@ -56,7 +56,8 @@ enum {
 /* Of a larger struct or array, only so many bytes are recorded. */
 enum { CLASSERT_MOST_TRACED_BYTES = 256 };
 
-/* The setting for a launch that is run again, in which the kernel must print nothing. */
-enum { CLASSERT_RUNS_AGAIN = 1 };
+/* The bits of a variant's setting. */
+#define CLASSERT_RUNS_AGAIN 1  /* the launch has run before, so the kernel must print nothing */
+#define CLASSERT_NEVER_STOPS 2 /* each order names a work-item, and traces it to its end */
 
 #endif

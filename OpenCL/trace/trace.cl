@@ -1,16 +1,18 @@
 /* Writes the trace of the work-items that the orders name: see layout.h. Every other work-item makes
- * the same calls, and returns from each at once. */
+ * the same calls, and returns from each at once, unless the kernel is doubled: see state.cl. */
 
 #define CLASSERT_TRACE_PARAMETERS __global ulong *classert_orders, ulong classert_order_count
-#define CLASSERT_TRACE_ENTER                                                                  \
-    classert_cx->tracer.order =                                                               \
-        classert_find_order(classert_orders, classert_order_count, CLASSERT_ITEM(classert_cx, 0), \
-                            CLASSERT_ITEM(classert_cx, 1), CLASSERT_ITEM(classert_cx, 2));    \
-    classert_cx->tracer.next = 0;                                                             \
-    classert_cx->tracer.steps = 0
+#define CLASSERT_TRACE_ENTER classert_start_trace(classert_cx, classert_orders, classert_order_count)
 
 /* A trace that is stopping goes on until a step ends. */
 enum { CLASSERT_IS_STOPPING = 1 << 29, CLASSERT_HAS_STOPPED = 1 << 30 };
+
+/* The word of an order's last slot that is ULONG_MAX until the ring has been filled. */
+CLASSERT_INLINE __global ulong *classert_last_step(__global ulong *order)
+{
+    return order + order[CLASSERT_TRACE_SLOTS] +
+           (order[CLASSERT_TRACE_ROOM] - 1) * CLASSERT_SLOT_WORDS + CLASSERT_SLOT_STEP;
+}
 
 CLASSERT_OUT_OF_LINE __global ulong *classert_find_order(__global ulong *orders, ulong count, ulong x,
                                                          ulong y, ulong z)
@@ -20,7 +22,25 @@ CLASSERT_OUT_OF_LINE __global ulong *classert_find_order(__global ulong *orders,
         if (!order[CLASSERT_TRACE_ROOM] | ((order[CLASSERT_TRACED_ID] == x) &
             (order[CLASSERT_TRACED_ID + 1] == y) & (order[CLASSERT_TRACED_ID + 2] == z)))
             found = order;
+    if (found && found[CLASSERT_TRACE_ROOM])
+        *classert_last_step(found) = ULONG_MAX;
     return found;
+}
+
+CLASSERT_INLINE void classert_start_trace(classert_context *cx, __global ulong *orders, ulong count)
+{
+    cx->tracer = (classert_tracer){0};
+#ifdef CLASSERT_DOUBLED
+    if (!orders)
+        return;
+    cx->tracer.is_in_traced_group = true;
+#endif
+    __global ulong *order = cx->tracer.order = classert_find_order(
+        orders, count, CLASSERT_ITEM(cx, 0), CLASSERT_ITEM(cx, 1), CLASSERT_ITEM(cx, 2));
+#ifdef CLASSERT_DOUBLED
+    cx->tracer.slots = order ? order + order[CLASSERT_TRACE_SLOTS] : 0;
+    cx->tracer.room = (uint)orders[CLASSERT_TRACE_ROOM];
+#endif
 }
 
 CLASSERT_INLINE bool classert_stops_at(__global ulong *order, uint row, uint number)
@@ -28,25 +48,41 @@ CLASSERT_INLINE bool classert_stops_at(__global ulong *order, uint row, uint num
     return ((__global uchar *)(order + order[row]))[number];
 }
 
+/* Writes one slot, unless `slots` is 0. Returns the number of the next. */
+CLASSERT_INLINE uint classert_write_slot(__global ulong *slots, uint room, uint at, ulong steps,
+                                         uint state, uint path, uint point, uint part, ulong bits)
+{
+    __global ulong *slot = slots + (ulong)at * CLASSERT_SLOT_WORDS;
+    ulong4 words = (ulong4)((ulong)path << 32 | point,
+                            (ulong)(state & CLASSERT_LAST_SITE) << 32 | part, steps, bits);
+#ifdef CLASSERT_DOUBLED
+    __asm__ volatile("{ .reg .pred p; setp.ne.u64 p, %0, 0; @p st.global.v2.u64 [%1], {%2, %3}; "
+                     "@p st.global.v2.u64 [%1 + 16], {%4, %5}; }"
+                     :
+                     : "l"(slots), "l"(slot), "l"(words.x), "l"(words.y), "l"(words.z), "l"(words.w));
+#else
+    vstore4(words, 0, slot);
+#endif
+    return at + 1 == room ? room / 2 : at + 1;
+}
+
+#ifdef CLASSERT_DOUBLED
+#define CLASSERT_TRACES(cx) (cx)->tracer.is_in_traced_group
+#else
+#define CLASSERT_TRACES(cx) CLASSERT_RARELY((cx)->tracer.order)
+#endif
+
 /* Writes one slot, and returns the tracer's new `next`. */
 CLASSERT_OUT_OF_LINE uint classert_put_slot(__global ulong *order, uint next, ulong steps, uint state,
                                             uint path, uint point, uint part, ulong bits)
 {
     if (next & CLASSERT_HAS_STOPPED)
         return next;
-    uint room = (uint)order[CLASSERT_TRACE_ROOM], at = next & (CLASSERT_IS_STOPPING - 1);
-    uint failed = state & CLASSERT_LAST_SITE;
-    if (room) {
-        __global ulong *slot = order + order[CLASSERT_TRACE_SLOTS] + (ulong)at * CLASSERT_SLOT_WORDS;
-        slot[CLASSERT_SLOT_POINT] = (ulong)path << 32 | point;
-        slot[CLASSERT_SLOT_PART] = (ulong)failed << 32 | part;
-        slot[CLASSERT_SLOT_STEP] = steps;
-        slot[CLASSERT_SLOT_BITS] = bits;
-        if (++at == room) {
-            at = room / 2;
-            order[CLASSERT_TRACE_WRAPPED] = 1;
-        }
-    }
+    uint room = (uint)order[CLASSERT_TRACE_ROOM], failed = state & CLASSERT_LAST_SITE;
+    uint at = next & (CLASSERT_IS_STOPPING - 1);
+    if (room)
+        at = classert_write_slot(order + order[CLASSERT_TRACE_SLOTS], room, at, steps, state, path,
+                                 point, part, bits);
     bool stops = next & CLASSERT_IS_STOPPING ||
                  (failed && classert_stops_at(order, CLASSERT_STOP_SITES, failed)) ||
                  (state & CLASSERT_MUTED && classert_stops_at(order, CLASSERT_STOP_SITES, 0));
@@ -56,22 +92,27 @@ CLASSERT_OUT_OF_LINE uint classert_put_slot(__global ulong *order, uint next, ul
 CLASSERT_INLINE void classert_trace_slot(classert_context *cx, uint path, uint point, uint part,
                                          ulong bits)
 {
+#ifdef CLASSERT_DOUBLED
+    cx->tracer.next = classert_write_slot(cx->tracer.slots, cx->tracer.room, cx->tracer.next,
+                                          cx->tracer.steps, cx->state, path, point, part, bits);
+#else
     cx->tracer.next = classert_put_slot(cx->tracer.order, cx->tracer.next, cx->tracer.steps,
                                         cx->state, path, point, part, bits);
+#endif
     cx->tracer.steps += point & CLASSERT_ENDS_STEP;
 }
 
 /* For a scalar, or for the end of a step. */
 CLASSERT_LONG_TEST void classert_trace(classert_context *cx, uint path, uint point, ulong bits)
 {
-    if (CLASSERT_RARELY(cx->tracer.order))
+    if (CLASSERT_TRACES(cx))
         classert_trace_slot(cx, path, point, 0, bits);
 }
 
 CLASSERT_LONG_TEST void classert_trace_index(classert_context *cx, uint path, uint point, uint which,
                                              ulong bits)
 {
-    if (CLASSERT_RARELY(cx->tracer.order))
+    if (CLASSERT_TRACES(cx))
         classert_trace_slot(cx, path, point, which, bits);
 }
 
@@ -103,7 +144,18 @@ CLASSERT_LONG_TEST void classert_trace_bytes(classert_context *cx, uint path, ui
 
 /* A vector whose address is taken lies in memory. Where the test is inlined, only the work-item that
  * is traced makes such a copy. */
-#if defined(__NV_CL_C_VERSION) && CLASSERT_INLINED
+#ifdef CLASSERT_DOUBLED
+#define CLASSERT_TRACE_VECTOR(point, type, value)                                              \
+    if (CLASSERT_TRACES(classert_cx)) {                                                        \
+        enum { classert_last = (sizeof(type) - 1) / 8 };                                       \
+        union { ulong words[classert_last + 1]; type whole; } classert_copy = {};              \
+        classert_copy.whole = value;                                                           \
+        _Pragma("unroll") for (uint classert_part = 0; classert_part <= classert_last; classert_part++) \
+            classert_trace_slot(classert_cx, classert_path,                                    \
+                                classert_part == classert_last ? point : point & ~CLASSERT_ENDS_STEP, \
+                                classert_part, classert_copy.words[classert_part]);            \
+    }
+#elif defined(__NV_CL_C_VERSION) && CLASSERT_INLINED
 #define CLASSERT_TRACE_VECTOR(point, type, value)                                              \
     if (CLASSERT_RARELY(classert_cx->tracer.order)) {                                          \
         type classert_copy = value;                                                            \
@@ -135,7 +187,7 @@ CLASSERT_INLINE ulong classert_trace_address(classert_context *cx, uint path, ui
 CLASSERT_LONG_TEST void classert_trace_pointer(classert_context *cx, uint path, uint point,
                                                classert_object object, ulong address)
 {
-    if (CLASSERT_RARELY(cx->tracer.order))
+    if (CLASSERT_TRACES(cx))
         classert_trace_address(cx, path, point, &object, address);
 }
 
@@ -155,18 +207,21 @@ CLASSERT_LONG_TEST void classert_trace_place(classert_context *cx, uint path, ui
                                              classert_object object, ulong address, ulong inner,
                                              ulong bytes)
 {
-    if (!CLASSERT_RARELY(cx->tracer.order))
+    if (!CLASSERT_TRACES(cx))
         return;
     ulong offset = classert_trace_address(cx, path, point, &object, address);
-    cx->tracer.next |= classert_stop_flag(cx->tracer.order, point, object.id, offset + inner, bytes);
+    if (!(CLASSERT_SETTING_TRACE & CLASSERT_NEVER_STOPS))
+        cx->tracer.next |= classert_stop_flag(cx->tracer.order, point, object.id, offset + inner, bytes);
 }
 
 CLASSERT_OUT_OF_LINE void classert_end_trace(__global ulong *order, uint next, ulong steps, uint state,
                                              ulong x, ulong y, ulong z)
 {
     next = classert_put_slot(order, next, steps, state, 0, CLASSERT_LAST_POINT, 0, 0);
-    if (order[CLASSERT_TRACE_ROOM])
+    if (order[CLASSERT_TRACE_ROOM]) {
         order[CLASSERT_TRACE_NEXT] = next & (CLASSERT_IS_STOPPING - 1);
+        order[CLASSERT_TRACE_WRAPPED] = *classert_last_step(order) != ULONG_MAX;
+    }
     if (next & CLASSERT_HAS_STOPPED &&
         !atomic_inc((volatile __global uint *)(order + CLASSERT_TRACE_STOPPED))) {
         order[CLASSERT_TRACED_ID] = x;
@@ -180,3 +235,40 @@ CLASSERT_LONG_TEST void classert_trace_leave(classert_context *cx, ulong x, ulon
     if (CLASSERT_RARELY(cx->tracer.order))
         classert_end_trace(cx->tracer.order, cx->tracer.next, cx->tracer.steps, cx->state, x, y, z);
 }
+
+#ifdef CLASSERT_DOUBLED
+CLASSERT_INLINE bool classert_group_is_traced(__global ulong *orders, uint count)
+{
+    bool is_traced = false;
+#pragma nounroll
+    for (__global ulong *order = orders; count--; order += CLASSERT_ORDER_WORDS) {
+        bool is_inside = true;
+#pragma unroll
+        for (uint axis = 0; axis < 3; axis++)
+            is_inside &= order[CLASSERT_TRACED_ID + axis] - get_global_offset(axis) -
+                             get_group_id(axis) * get_local_size(axis) < get_local_size(axis);
+        is_traced |= is_inside;
+    }
+    return is_traced;
+}
+
+#define CLASSERT_DOUBLED_KERNEL __attribute__((always_inline)) __kernel void
+
+/* The body of a doubled kernel. The kernel that it calls twice has the user's code. Both copies of
+ * that have the same local variables. */
+#define CLASSERT_RUN_EITHER(doubled, classert_arguments...)                                    \
+    if (CLASSERT_RARELY(classert_group_is_traced(classert_orders, classert_order_count))) {    \
+        __builtin_assume(classert_orders != 0);                                                \
+        doubled(classert_arguments classert_log, classert_bell, classert_launch, classert_orders, classert_order_count); \
+    } else {                                                                                   \
+        doubled(classert_arguments classert_log, classert_bell, classert_launch, 0, 0);                \
+    }
+
+/* For a loop that is too large to unroll with its steps. Its test gains a term that never holds, but
+ * that hides the number of turns in the copy that traces. */
+#define CLASSERT_UNROLL_UNTRACED _Pragma("unroll")
+#define CLASSERT_HIDE_TURNS (CLASSERT_TRACES(classert_cx) & (classert_cx->tracer.steps == ULONG_MAX)) |
+#else
+#define CLASSERT_UNROLL_UNTRACED
+#define CLASSERT_HIDE_TURNS
+#endif

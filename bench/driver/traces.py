@@ -10,11 +10,7 @@ BUILT = "reads320"
 
 def _columns(setting: Setting, command: list[str], caches: bool) -> list[Column]:
     traced = ("--strict", "--trace=1-1000000:0x0x0", "--trace-buffer=64K", "--log=/dev/null")
-    launchers = {
-        UNCHECKED: None,
-        "traced": setting.launcher(*traced),
-        "traced, --prove=always": setting.launcher(*traced, "--prove=always"),
-    }
+    launchers = {UNCHECKED: None, "traced": setting.launcher(*traced)}
     return [
         Column(
             name,

@@ -61,8 +61,8 @@ static const struct schema use = ROW_SCHEMA(THIS, F(parameter), F(bytes), F(shif
 
 #define THIS struct check_entry
 static const struct schema check =
-    STRUCT_SCHEMA(THIS, F(kind), F(flags), F(registers), F(arguments), F(argument_bytes),
-                  N(objects, ARRAY_OF(use)));
+    STRUCT_SCHEMA(THIS, F(kind), F(flags), F(registers), F(starts_inlined), F(arguments),
+                  F(argument_bytes), N(objects, ARRAY_OF(use)));
 #undef THIS
 
 #define THIS struct format_entry

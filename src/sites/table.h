@@ -166,7 +166,8 @@ struct object_use {
 struct check_entry {
     enum kind kind;
     unsigned flags;
-    unsigned registers; /* a limit that lets more work-items run at once, or 0 */
+    unsigned registers;  /* a limit that lets more work-items run at once, or 0 */
+    bool starts_inlined; /* a launch that fills a GPU is worth a few seconds of building */
     /* The hidden arguments that the check adds, after the earlier entries'. */
     unsigned arguments, argument_bytes;
     ARRAY(struct object_use) objects;

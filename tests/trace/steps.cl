@@ -83,3 +83,18 @@ kernel void rows(global int *a)
     row[1] = a[0];
     a[1] = vload2(0, row).y;
 }
+
+__attribute__((reqd_work_group_size(8, 8, 1))) kernel void wide(global uint *a, local uint *spare)
+{
+    local uint tile[8][8];
+    const uint x = get_local_id(0), y = get_local_id(1);
+    tile[y][x] = get_global_id(0) * 1000 + get_global_id(1);
+    spare[8 * y + x] = x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint4 lanes = (uint4)(tile[x][y], spare[x], 2, 3);
+    uint words[4] = {1, 2, 3, 4};
+#pragma unroll
+    for (int turn = 0; turn < 200; turn++)
+        words[turn & 3] += words[(turn + 1) & 3] ^ lanes.x;
+    atomic_xor(a + x, words[0]);
+}

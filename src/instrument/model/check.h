@@ -47,6 +47,9 @@ struct check {
      * with a comma. If a call is not `evaluated`, only its arguments' types matter. */
     void (*put_parameters)(struct writer *writer, const struct function *function, bool as_kernel);
     void (*put_arguments)(struct writer *writer, struct node *call, bool evaluated);
+    /* Between a kernel's heading and its body. `parameters` is the heading's list, in brackets. */
+    void (*put_before_body)(struct writer *writer, const struct function *kernel,
+                            const char *parameters);
     void (*put_prologue)(struct writer *writer);
     void (*put_epilogue)(struct writer *writer);
 

@@ -20,6 +20,7 @@ struct method {
     enum role role;
     enum layer layer;
     bool waits;     /* the guard's code has barriers of its own */
+    bool is_traced; /* the guard tests nothing, and is a part of a trace's step */
     bool is_marker; /* the node is a call that assert.cl left, which must go even if proved */
 
     /* Optional. A term that holds if the guard cannot fail, made from the values that the prover

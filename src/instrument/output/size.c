@@ -31,25 +31,27 @@ static bool can_stay_rolled(const struct node *loop)
     return true;
 }
 
-static double size_of(const struct program *program, const struct node *node, const double *sizes);
+static double size_of(const struct program *program, const struct node *node, const double *sizes,
+                      enum steps steps);
 
 /* Of one copy of the node. `sizes` has those of the functions that the node may call, by their
  * numbers; or is NULL. */
 static double size_of_one(const struct program *program, const struct node *node,
-                          const double *sizes)
+                          const double *sizes, enum steps steps)
 {
     double size =
         sizes && node->form == NODE_CALL && node->function ? sizes[node->function->number] : 0;
     EACH (struct guard, guard, node->guards)
-        size += !guard->proved;
+        size += !guard->proved && (steps || !guard->method->is_traced);
     EACH (struct node, inner, node->operands)
-        size += size_of(program, inner, sizes);
+        size += size_of(program, inner, sizes, steps);
     return size;
 }
 
-static double size_of(const struct program *program, const struct node *node, const double *sizes)
+static double size_of(const struct program *program, const struct node *node, const double *sizes,
+                      enum steps steps)
 {
-    const double size = size_of_one(program, node, sizes);
+    const double size = size_of_one(program, node, sizes, steps);
     if (node->form != NODE_LOOP)
         return size;
     const double unrolled = size * copies(program, node);
@@ -60,18 +62,18 @@ void sizes_estimate(const struct program *program)
 {
     double *sizes = arena_new(program->functions.count * sizeof *sizes);
     EACH (struct function, function, program->reached) {
-        double size = sizes[function->number] = size_of(program, function->body, sizes);
+        double size = sizes[function->number] = size_of(program, function->body, sizes, WITH_STEPS);
         if (function->entry)
             function->entry->size = size < INT_MAX ? (unsigned)size : INT_MAX;
     }
 }
 
-bool unrolls_too_far(const struct program *program, const struct node *node)
+bool unrolls_too_far(const struct program *program, const struct node *node, enum steps steps)
 {
     if (node->form != NODE_BLOCK || program->unit->text[node->start] != '#' ||
         node->operands.count != 1)
         return false;
     const struct node *loop = operand(node, 0);
     return loop->form == NODE_LOOP && copies(program, loop) > 1 && can_stay_rolled(loop) &&
-           size_of_one(program, loop, NULL) * copies(program, loop) > MOST_UNROLLED;
+           size_of_one(program, loop, NULL, steps) * copies(program, loop) > MOST_UNROLLED;
 }

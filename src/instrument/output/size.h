@@ -4,11 +4,14 @@
 
 #include "instrument/model/tree.h"
 
+/* Whether the code that a trace adds counts too. */
+enum steps { WITHOUT_STEPS, WITH_STEPS };
+
 /* Gives each kernel's entry its `size`. */
 void sizes_estimate(const struct program *program);
 
 /* Whether the node is a pragma and its loop, which would unroll into more guards than a driver
  * builds in seconds, and which gives the same results if it is not unrolled. */
-bool unrolls_too_far(const struct program *program, const struct node *node);
+bool unrolls_too_far(const struct program *program, const struct node *node, enum steps steps);
 
 #endif

@@ -125,6 +125,19 @@ static void put_jump(struct writer *writer, struct node *jump)
         put_inner(writer, jump, NULL);
 }
 
+/* Writes a loop without the pragma that stands before it. */
+static void put_rolled(struct writer *writer, struct node *hinted)
+{
+    struct node *test = operand(operand(hinted, 0), LOOP_TEST);
+    const char *alias = rewriting_of(writer, test)->alias;
+    if (test->form != NODE_EMPTY && !unrolls_too_far(writer->program, hinted, WITHOUT_STEPS)) {
+        rewriting_of(writer, test)->alias = written(writer, "(CLASSERT_HIDE_TURNS !!(%N))", test);
+        put(writer, "CLASSERT_UNROLL_UNTRACED");
+    }
+    put(writer, "%s", strchrnul(written(writer, "%R", hinted), '\n'));
+    rewriting_of(writer, test)->alias = alias;
+}
+
 static void put_node(struct writer *writer, struct node *node)
 {
     bool in_context = writer->function->needs_context;
@@ -139,8 +152,8 @@ static void put_node(struct writer *writer, struct node *node)
         (node->form == NODE_CALL ? put_call(writer, node) : put_prototype(writer, node));
     else if (jump_kind(node))
         put_jump(writer, node);
-    else if (unrolls_too_far(writer->program, node))
-        put(writer, "%s", strchrnul(written(writer, "%R", node), '\n')); /* less its pragma */
+    else if (unrolls_too_far(writer->program, node, WITH_STEPS))
+        put_rolled(writer, node);
     else
         put_inner(writer, node, NULL);
 }
@@ -225,17 +238,20 @@ static void put_body(struct writer *writer, const struct function *function, boo
 }
 
 /* The bodies that a variant's kernel does not reach are left out, or the driver
- * would build them. */
+ * would build them. Only a kernel has its `parameters` given. */
 static void put_body_if_reached(struct writer *writer, const struct function *function,
-                                bool as_kernel)
+                                const char *parameters)
 {
+    const bool as_kernel = parameters;
     if (as_kernel)
         put(writer, "\n#if CLASSERT_KERNEL < 0 || CLASSERT_KERNEL == %l\n",
             (long long)(function->entry - writer->program->table->kernels.at));
     else
         put(writer, "\n#if CLASSERT_KERNEL < 0 || CLASSERT_REACHES_%d\n", (int)function->number);
-    if (as_kernel)
+    if (as_kernel) {
         function->entry->body_start = (unsigned)ftell(writer->out);
+        EACH_CHECK(writer->program, put_before_body, writer, function, parameters);
+    }
     put_body(writer, function, as_kernel);
     if (as_kernel)
         function->entry->body_end = (unsigned)ftell(writer->out);
@@ -249,7 +265,7 @@ static void put_called_copy(struct writer *writer, const struct declaration *dec
     put_parameters(writer, function, declaration->signature, false);
     put(writer, function->must_be_inlined ? ALWAYS_INLINE : "");
     if (declaration->defines)
-        put_body_if_reached(writer, function, false);
+        put_body_if_reached(writer, function, NULL);
 }
 
 /* Whether a function is static, and may be given a local address. A small struct is passed as its
@@ -299,19 +315,24 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
 {
     const struct function *function = declaration->function;
     bool as_kernel = function->is_kernel && function->reached;
+    struct buffer list;
+    FILE *out = writer->out;
+    writer->out = buffer_open(&list);
     put_parameters(writer, function, declaration->signature, as_kernel);
+    const char *parameters = buffer_close(&list);
+    fputs(parameters, writer->out = out);
     put_attributes(writer, function, declaration->signature.close + 1,
                    declaration->defines ? function->body_start : declaration->end);
     if (declaration->defines && as_kernel) {
         long long number = function->entry - writer->program->table->kernels.at;
         put(writer, "\n#ifdef CLASSERT_WIDTH_%l\nCLASSERT_ASK_WIDTH(CLASSERT_WIDTH_%l)\n#endif",
             number, number);
-        put_body_if_reached(writer, function, true);
+        put_body_if_reached(writer, function, parameters);
     } else if (declaration->defines && function->reached) {
         put(writer, function->must_be_inlined ? ALWAYS_INLINE : "");
         put(writer, is_static_with_local(function) ? " CLASSERT_STATIC_WITH_LOCAL " : "");
         put(writer, passes_threes(function) ? " CLASSERT_WITH_THREES " : "");
-        put_body_if_reached(writer, function, false);
+        put_body_if_reached(writer, function, NULL);
     } else if (declaration->defines) {
         put(writer, ";");
     }

@@ -18,7 +18,17 @@ static unsigned choose_setting(const struct launch *launch, const struct check_e
 {
     (void)entry;
     (void)spare;
-    return launch->is_replay ? CLASSERT_RUNS_AGAIN : 0;
+    const struct tracing *tracing = launch->states[KIND_TRACE];
+    unsigned setting = launch->is_replay ? CLASSERT_RUNS_AGAIN : 0;
+    for (size_t i = 0; tracing && i < tracing->copy.count; i++)
+        if (tracing->copy.orders[i].stop.sort != STOP_NEVER)
+            return setting;
+    return setting | CLASSERT_NEVER_STOPS;
+}
+
+static unsigned common_setting(unsigned built, unsigned wanted)
+{
+    return wanted & (built | CLASSERT_RUNS_AGAIN);
 }
 
 /* The head goes by way of a buffer of its own, so that nothing has to wait for a write. */
@@ -65,5 +75,7 @@ static cl_int pass_arguments(struct launch *launch, const struct passing *passin
                   : next.clSetKernelArg(passing->kernel, passing->index + 1, sizeof count, &count);
 }
 
-const struct host_check trace_check = {
-    .kind = KIND_TRACE, .choose_setting = choose_setting, .pass_arguments = pass_arguments};
+const struct host_check trace_check = {.kind = KIND_TRACE,
+                                       .choose_setting = choose_setting,
+                                       .pass_arguments = pass_arguments,
+                                       .common_setting = common_setting};

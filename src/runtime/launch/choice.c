@@ -17,6 +17,7 @@ enum {
         20000, /* in nanoseconds, of a launch; a small one waits for its slowest work-item */
     INLINED_OVER_CALLS = 4,     /* how many times as long the first takes to build */
     FEW_GUARDS = 8,             /* these build as quickly inlined as called */
+    QUICKLY_INLINED = 200,      /* these build within a few seconds */
     MOST_INLINED_AT_ONCE = 400, /* in a stateful program, whose first variant is also its last */
 };
 
@@ -52,18 +53,25 @@ static double seconds_until_busy(double build)
     return build * (build > 1 ? build : 1) / 500;
 }
 
+/* How many times the launch fills the device, and at least 1. */
+static double waves_of(const struct binding *binding)
+{
+    const size_t *range = binding->range.global;
+    const double waves =
+        (double)range[0] * (double)range[1] * (double)range[2] / binding->facts.lanes;
+    return waves > 1 ? waves : 1;
+}
+
 /* What this launch loses in a variant that has only these proofs, against the best that it could
  * have. It is a guess: a loop's turns are not known. */
 static double seconds_lost(const struct binding *binding, const uint32_t *proofs, bool inlined)
 {
-    double tests = 0, items = 1, lanes = binding->facts.lanes;
+    double tests = 0;
     EACH_IN (guard, binding->plan->entry->guards)
         if (!is_proved(proofs, guard) && (!inlined || is_proved(binding->proofs, guard)))
             tests += guard->weight;
-    for (int axis = 0; axis < 3; axis++)
-        items *= (double)binding->range.global[axis];
     double per_call = binding->facts.is_cpu ? 4e-9 : 4e-8;
-    return tests * (items > lanes ? items / lanes : 1) * (inlined ? per_call / 8 : per_call);
+    return tests * waves_of(binding) * (inlined ? per_call / 8 : per_call);
 }
 
 /* A wrong match would only cost time, so this need not tell all kernels apart. */
@@ -190,6 +198,11 @@ static bool starts_inlined(const struct plan *owner, const struct binding *bindi
         return options.prove == PROVE_ALWAYS;
     if (binding->twin->table->stateful)
         return size <= MOST_INLINED_AT_ONCE;
+    const struct kernel_entry *entry = binding->plan->entry;
+    EACH_IN (check, entry->checks)
+        if (check->starts_inlined && !binding->facts.is_cpu && waves_of(binding) > 1 &&
+            entry->size <= QUICKLY_INLINED)
+            return true;
     return size <= FEW_GUARDS ||
            seconds_lost(binding, binding->proofs, false) >= seconds_to_build(owner, size) ||
            (owner->was_busy && !awaits_trial(binding));

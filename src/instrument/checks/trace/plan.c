@@ -24,7 +24,8 @@ struct planning {
 };
 
 /* This guard has no code. It tells the runtime how large the twin is, and how much work it does. */
-static const struct method counted = {.role = ROLE_REPORTS, .layer = LAYER_RESULT};
+static const struct method counted = {
+    .is_traced = true, .role = ROLE_REPORTS, .layer = LAYER_RESULT};
 
 struct node_plan *plan_of(const struct node *node)
 {
@@ -432,6 +433,13 @@ static void plan_function(struct program *program, struct function *function)
         list_variable(&planning, node);
 }
 
+/* The hidden arguments of these would have to be passed on, and they are slow anyway. */
+bool can_be_doubled(const struct program *program)
+{
+    return !checks_have(program, KIND_RACE) && !checks_have(program, KIND_UNINIT) &&
+           !checks_have(program, KIND_ROUNDING);
+}
+
 bool trace_plan(struct program *program)
 {
     start_plans(program);
@@ -443,6 +451,7 @@ bool trace_plan(struct program *program)
         if (!function->entry)
             continue;
         struct check_entry *entry = check_entry_add(function, KIND_TRACE);
+        entry->starts_inlined = can_be_doubled(program);
         entry->arguments = 2;
         entry->argument_bytes = entry->arguments * sizeof(uint64_t);
     }

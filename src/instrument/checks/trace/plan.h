@@ -28,6 +28,9 @@ extern struct trace_table trace_table;
 /* Whether a value of this type can be recorded. */
 bool can_trace(const struct type *type);
 
+/* Whether its kernels can be doubled, as OpenCL/trace/state.cl describes. */
+bool can_be_doubled(const struct program *program);
+
 /* The methods of the guards on an access, and inside an update; write.c has them. */
 extern const struct method trace_place_method, trace_update_method;
 

@@ -248,8 +248,11 @@ static void put_place(struct writer *writer, const struct guard *guard)
 }
 
 /* This test comes before that of the bounds, so that a trace shows where a bad access went. */
-const struct method trace_place_method = {
-    .role = ROLE_REPORTS, .layer = LAYER_BOUNDS, .write = access_write, .put_test = put_place};
+const struct method trace_place_method = {.role = ROLE_REPORTS,
+                                          .is_traced = true,
+                                          .layer = LAYER_BOUNDS,
+                                          .write = access_write,
+                                          .put_test = put_place};
 
 /* Records what `a[i] += x` or `s.n++` finds, and what it leaves. */
 static void write_update(struct writer *writer, const struct guard *guard)
@@ -274,12 +277,36 @@ static void write_update(struct writer *writer, const struct guard *guard)
 }
 
 const struct method trace_update_method = {
-    .role = ROLE_REPORTS, .layer = LAYER_RESULT, .write = write_update};
+    .role = ROLE_REPORTS, .is_traced = true, .layer = LAYER_RESULT, .write = write_update};
 
 static void put_parameters(struct writer *writer, const struct function *function, bool as_kernel)
 {
     (void)function;
     put(writer, as_kernel ? ", CLASSERT_TRACE_PARAMETERS" : "");
+}
+
+static void put_settings(struct writer *writer)
+{
+    put(writer, "#define CLASSERT_MAY_DOUBLE %d\n", can_be_doubled(writer->program));
+}
+
+/* Gives the body to another kernel, which this one calls in two places: see OpenCL/trace/state.cl.
+ * The user's heading stays as a prototype, from which the kernel has its attributes. */
+static void put_before_body(struct writer *writer, const struct function *kernel,
+                            const char *parameters)
+{
+    const char *body = node_text(writer->program, kernel->body);
+    if (!can_be_doubled(writer->program) || !kernel->needs_context || strstr(body, "__func__") ||
+        strstr(body, "FUNCTION__"))
+        return;
+    const char *heading =
+        arena_format("CLASSERT_DOUBLED_KERNEL classert_doubled_%s%s", kernel->name, parameters);
+    put(writer, "#ifdef CLASSERT_DOUBLED\n;\n%s;\n__kernel void %s%s\n", heading, kernel->name,
+        parameters);
+    put(writer, "{ CLASSERT_RUN_EITHER(classert_doubled_%s, ", kernel->name);
+    EACH (struct variable, parameter, kernel->parameters)
+        put(writer, "%s, ", parameter->name);
+    put(writer, ") }\n%s\n#endif\n", heading);
 }
 
 static void put_prologue(struct writer *writer)
@@ -300,6 +327,8 @@ const struct check trace_check = {.kinds = 1U << KIND_TRACE,
                                   .code = device_trace,
                                   .find_access = trace_find_access,
                                   .plan = trace_plan,
+                                  .put_settings = put_settings,
                                   .put_parameters = put_parameters,
+                                  .put_before_body = put_before_body,
                                   .put_prologue = put_prologue,
                                   .wrap = {[AROUND_VALUE] = wrap}};
