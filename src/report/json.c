@@ -8,6 +8,7 @@
 
 #include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 #include <utlist.h>
 
@@ -148,15 +149,21 @@ static json_t *frame_of(const struct frame *frame)
     return *frame->function ? with(json, "function", text_as_json(frame->function)) : json;
 }
 
+static const struct frames *frames_of(const struct fault *fault)
+{
+    return fault->kind == KIND_PRINT ? NULL : stack_frames(fault->host);
+}
+
+static json_t *host_of(const struct frames *frames)
+{
+    json_t *host = json_array();
+    for (size_t i = 0; i < frames->count; i++)
+        host = appended(host, frame_of(&frames->at[i]));
+    return host;
+}
+
 static json_t *with_process(json_t *json, const struct fault *fault)
 {
-    const struct frames *frames = fault->kind == KIND_PRINT ? NULL : stack_frames(fault->host);
-    if (frames) {
-        json_t *host = json_array();
-        for (size_t i = 0; i < frames->count; i++)
-            host = appended(host, frame_of(&frames->at[i]));
-        json = with(json, "host", host);
-    }
     json = with(json, "pid", json_integer(fault->process ? fault->process : getpid()));
     if (!fault->process)
         json = with(json, "command", text_as_json(command_name()));
@@ -164,7 +171,7 @@ static json_t *with_process(json_t *json, const struct fault *fault)
                                     : json;
 }
 
-json_t *fault_as_object(const struct fault *fault)
+static json_t *all_but_host(const struct fault *fault)
 {
     json_t *json = json_pack(
         "{ss ss sI ss ss so so so ss ss* ss* ss*}", "kind", kinds[fault->kind].name, "file",
@@ -201,10 +208,43 @@ json_t *fault_as_object(const struct fault *fault)
     return with_process(json, fault);
 }
 
-char *fault_as_json(const struct fault *fault)
+json_t *fault_as_object(const struct fault *fault)
 {
-    json_t *json = fault_as_object(fault);
-    char *line = json ? json_dumps(json, JSON_COMPACT) : NULL;
+    const struct frames *frames = frames_of(fault);
+    return frames ? with(all_but_host(fault), "host", host_of(frames)) : all_but_host(fault);
+}
+
+/* This takes the value. */
+static char *dumped(json_t *json)
+{
+    char *text = json ? json_dumps(json, JSON_COMPACT) : NULL;
     json_decref(json);
-    return line;
+    return text;
+}
+
+/* A stack is half of a record, and a fault that repeats has the same one each time. */
+static const char *host_text(const struct fault *fault, const struct frames *frames)
+{
+    static struct {
+        const struct stack *stack;
+        char *text;
+    } known[61];
+    __auto_type entry = &known[(uintptr_t)fault->host % (sizeof known / sizeof *known)];
+    if (entry->stack != fault->host || !entry->text) {
+        free(entry->text);
+        entry->stack = fault->host;
+        entry->text = dumped(host_of(frames));
+    }
+    return entry->text;
+}
+
+bool fault_put_json(FILE *out, const struct fault *fault)
+{
+    const struct frames *frames = frames_of(fault);
+    const char *host = frames ? host_text(fault, frames) : "";
+    char *rest = host ? dumped(all_but_host(fault)) : NULL;
+    const bool is_put = rest && fprintf(out, "%.*s%s%s}\n", (int)strlen(rest) - 1, rest,
+                                        frames ? ",\"host\":" : "", host) >= 0;
+    free(rest);
+    return is_put;
 }

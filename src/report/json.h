@@ -6,11 +6,12 @@
 #include "report/fault.h"
 
 #include <jansson.h>
+#include <stdio.h>
 
 /* NULL for lack of memory. */
 json_t *fault_as_object(const struct fault *fault);
 
-/* Without a line end; to free. NULL for lack of memory. */
-char *fault_as_json(const struct fault *fault);
+/* Writes the record's line, and returns false for lack of memory. It needs the report's lock. */
+bool fault_put_json(FILE *out, const struct fault *fault);
 
 #endif

@@ -185,11 +185,8 @@ static void add(const struct fault *fault, void *data)
         render(reporting->text.out, fault, output_has_colour(options));
     struct fault view = *fault;
     view.cause = seen.folded_into ? &seen.folded_into->first.at : NULL;
-    if (report_wants_json()) {
-        char *line = fault_as_json(&view);
-        reporting->lost |= !line || fprintf(reporting->json.out, "%s\n", line) < 0;
-        free(line);
-    }
+    if (report_wants_json())
+        reporting->lost |= !fault_put_json(reporting->json.out, &view);
     /* Under `classert test`, the host's lines are ours. */
     if (taker)
         view = fault_without_host(&view);

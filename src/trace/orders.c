@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 /* Enough for the largest value on each side of a gap. */
 enum { LEAST_ROOM = 512 };
@@ -98,8 +97,7 @@ bool trace_buffer_start(struct trace_buffer *buffer, const struct site_table *ta
     const size_t share = words_for(buffer->bytes) / CLASSERT_SLOT_WORDS / count;
     trace_buffer_free(buffer);
     buffer->room = share < LEAST_ROOM ? LEAST_ROOM : share;
-    /* A slot is stored as vectors, and so has to be aligned. */
-    buffer->head_words = roundup(count * (CLASSERT_ORDER_WORDS + row_words), CLASSERT_SLOT_WORDS);
+    buffer->head_words = count * (CLASSERT_ORDER_WORDS + row_words);
     buffer->all_words = first_word_of(buffer, count);
     if (!(buffer->words = calloc(buffer->all_words, sizeof *buffer->words)))
         return false;

@@ -133,10 +133,13 @@ struct outcome {
 static void look_at(const struct fault *fault, void *data)
 {
     struct outcome *outcome = data;
-    char *json = fault_as_json(fault), *text;
-    json_t *parsed = json ? json_loads(json, 0, NULL) : NULL;
+    char *json, *text;
     size_t size;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = open_memstream(&json, &size);
+    const bool is_put = fault_put_json(out, fault);
+    fclose(out);
+    json_t *parsed = is_put ? json_loads(json, 0, NULL) : NULL;
+    out = open_memstream(&text, &size);
     render(out, fault, false);
     fclose(out);
     bool sound = fault->kind < KIND_COUNT && parsed &&
