@@ -235,19 +235,19 @@ struct used_parts {
     size_t start_bytes, count_bytes;
 };
 
-static struct used_parts used_parts(const struct log *log, const uint32_t *header)
+static struct used_parts used_parts(const struct log *log, size_t record_words)
 {
-    size_t records = header[CLASSERT_RECORDS_USED];
-    records = records < CLASSERT_RECORD_ROOM ? records : CLASSERT_RECORD_ROOM;
-    return (struct used_parts){CLASSERT_RECORDS * sizeof *header + records * sizeof(uint64_t),
+    record_words = record_words < CLASSERT_RECORD_ROOM ? record_words : CLASSERT_RECORD_ROOM;
+    return (struct used_parts){CLASSERT_RECORDS * sizeof(uint32_t) +
+                                   record_words * sizeof(uint64_t),
                                bytes_before_lines(log->slots_used) - bytes_before_lines(0)};
 }
 
 static cl_int zero(const struct log *log, cl_command_queue reader, size_t offset, size_t size,
-                   void *spare)
+                   const void *zeros)
 {
-    return size ? next.clEnqueueWriteBuffer(reader, log->buffer, CL_FALSE, offset, size,
-                                            memset(spare, 0, size), 0, NULL, NULL)
+    return size ? next.clEnqueueWriteBuffer(reader, log->buffer, CL_FALSE, offset, size, zeros, 0,
+                                            NULL, NULL)
                 : CL_SUCCESS;
 }
 
@@ -274,39 +274,62 @@ static void read_in_place(struct log *log, struct batch *batch)
 {
     decode_whole(log, log->words, batch);
     judge_trials(log, log->words);
-    const struct used_parts parts = used_parts(log, log->words);
+    const struct used_parts parts = used_parts(log, log->words[CLASSERT_RECORDS_USED]);
     memset(log->words, 0, parts.start_bytes);
     memset(log->words + CLASSERT_COUNTS, 0, parts.count_bytes);
 }
 
-static cl_int read_records(struct log *log, cl_command_queue reader, const uint32_t *header,
-                           struct batch *batch)
+/* A wait for the device costs more than many bytes do. So the first read takes a good number of
+ * records, before the header has said how many there are. */
+static cl_int fetch_parts(const struct log *log, cl_command_queue reader, uint32_t *words)
 {
-    size_t size = bytes_before_lines(log->slots_used), line_words = lines_used(log, header);
-    uint32_t *words = malloc(size);
-    uint64_t *lines = malloc((line_words + 1) * sizeof *lines);
-    const struct used_parts parts = used_parts(log, header);
-    cl_int status =
-        words && lines ? fetch(log, reader, 0, parts.start_bytes, words) : CL_OUT_OF_HOST_MEMORY;
+    enum { USUAL_RECORD_WORDS = 1024 };
+    const struct used_parts usual = used_parts(log, USUAL_RECORD_WORDS);
+    cl_int status = fetch(log, reader, 0, usual.start_bytes, words);
     if (!status)
         status =
-            fetch(log, reader, bytes_before_lines(0), parts.count_bytes, words + CLASSERT_COUNTS);
-    if (!status)
-        status = fetch(log, reader, bytes_before_lines(log->slot_room), line_words * sizeof *lines,
-                       lines);
+            fetch(log, reader, bytes_before_lines(0), usual.count_bytes, words + CLASSERT_COUNTS);
+    if (status || words[CLASSERT_RECORDS_USED] <= USUAL_RECORD_WORDS)
+        return status;
+    return fetch(log, reader, usual.start_bytes,
+                 used_parts(log, words[CLASSERT_RECORDS_USED]).start_bytes - usual.start_bytes,
+                 (char *)words + usual.start_bytes);
+}
+
+/* The device zeroes the log while the host decodes its copy. */
+static cl_int decode_and_zero(struct log *log, cl_command_queue reader, const uint32_t *words,
+                              struct batch *batch)
+{
+    const size_t line_words = lines_used(log, words);
+    const struct used_parts parts = used_parts(log, words[CLASSERT_RECORDS_USED]);
+    uint64_t *lines = malloc((line_words + 1) * sizeof *lines);
+    void *zeros = calloc(parts.start_bytes + parts.count_bytes + 1, 1);
+    const cl_int status = lines && zeros ? fetch(log, reader, bytes_before_lines(log->slot_room),
+                                                 line_words * sizeof *lines, lines)
+                                         : CL_OUT_OF_HOST_MEMORY;
     if (!status) {
+        const bool failed = zero(log, reader, 0, parts.start_bytes, zeros) ||
+                            zero(log, reader, bytes_before_lines(0), parts.count_bytes, zeros) ||
+                            next.clFlush(reader);
         decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count,
                                       log->progress},
                    batch);
         judge_trials(log, words);
-        bool failed =
-            zero(log, reader, 0, parts.start_bytes, words) ||
-            zero(log, reader, bytes_before_lines(0), parts.count_bytes, words + CLASSERT_COUNTS);
         if (next.clFinish(reader) || failed)
             log->state = LOG_ABANDONED;
     }
-    free(words);
     free(lines);
+    free(zeros);
+    return status;
+}
+
+static cl_int read_records(struct log *log, cl_command_queue reader, struct batch *batch)
+{
+    uint32_t *words = malloc(bytes_before_lines(log->slots_used));
+    cl_int status = words ? fetch_parts(log, reader, words) : CL_OUT_OF_HOST_MEMORY;
+    if (!status)
+        status = decode_and_zero(log, reader, words, batch);
+    free(words);
     return status;
 }
 
@@ -326,10 +349,10 @@ bool log_is_seen_clean(const struct log *log, const struct shared_buffer *trial)
 
 cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
 {
-    uint32_t header[CLASSERT_HEADER_WORDS];
+    uint32_t header[CLASSERT_HEADER_WORDS] = {0};
     cl_int status = CL_SUCCESS;
-    if (log->bell.buffer && !bell_answer(&log->bell))
-        memset(header, 0, sizeof header);
+    if (log->bell.buffer)
+        header[CLASSERT_OWN_BELL] = bell_answer(&log->bell);
     else if (!reader)
         memcpy(header, log->words, sizeof header);
     else if (log->fetched && log->fetched == log->last)
@@ -340,7 +363,7 @@ cl_int log_read(struct log *log, cl_command_queue reader, struct batch *batch)
     if (log->was_dirty && !reader)
         read_in_place(log, batch);
     else if (log->was_dirty)
-        status = read_records(log, reader, header, batch);
+        status = read_records(log, reader, batch);
     else if (!status)
         judge_trials(log, NULL);
     return status;
