@@ -56,8 +56,10 @@ CLASSERT_INLINE uint classert_write_slot(__global ulong *slots, uint room, uint 
     ulong4 words = (ulong4)((ulong)path << 32 | point,
                             (ulong)(state & CLASSERT_LAST_SITE) << 32 | part, steps, bits);
 #ifdef CLASSERT_DOUBLED
-    __asm__ volatile("{ .reg .pred p; setp.ne.u64 p, %0, 0; @p st.global.v2.u64 [%1], {%2, %3}; "
-                     "@p st.global.v2.u64 [%1 + 16], {%4, %5}; }"
+    /* Wider stores take longer, since their operands have to be gathered first. */
+    __asm__ volatile("{ .reg .pred p; setp.ne.u64 p, %0, 0; @p st.global.u64 [%1], %2; "
+                     "@p st.global.u64 [%1 + 8], %3; @p st.global.u64 [%1 + 16], %4; "
+                     "@p st.global.u64 [%1 + 24], %5; }"
                      :
                      : "l"(slots), "l"(slot), "l"(words.x), "l"(words.y), "l"(words.z), "l"(words.w));
 #else
