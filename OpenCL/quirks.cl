@@ -56,6 +56,23 @@
 
 #define CLASSERT_RARELY(condition) __builtin_expect(!!(condition), 0)
 
+/* The same, for a test that the compiler cannot fold. NVIDIA moves the rare path out of the way only
+ * if it is given the frequencies of both. A branch within the rare path needs its own mark. */
+#if defined(CLASSERT_TAKES_FREQUENCIES) && CLASSERT_INLINED
+#define CLASSERT_IS_SELDOM __asm__ volatile(".pragma \"frequency 1\";")
+#define CLASSERT_SELDOM(condition)                              \
+    ({                                                          \
+        const bool classert_holds = CLASSERT_RARELY(condition); \
+        __asm__ volatile(".pragma \"frequency 1000\";");        \
+        if (classert_holds)                                     \
+            CLASSERT_IS_SELDOM;                                 \
+        classert_holds;                                         \
+    })
+#else
+#define CLASSERT_IS_SELDOM
+#define CLASSERT_SELDOM CLASSERT_RARELY
+#endif
+
 /* For a rare path that asks for the work-item's ids. If that were inlined, NVIDIA would keep them
  * in registers from the kernel's start, and run fewer work-items at once. */
 #ifdef __NV_CL_C_VERSION

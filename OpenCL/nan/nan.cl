@@ -38,28 +38,38 @@ CLASSERT_INLINE uint classert_find_suspect(__private const classert_nans *nans, 
                                         ulong maker)
 {
     uint found = 31 - clz(~taken & (taken + 1));
+#pragma unroll 1
     for (uint suspect = 0; taken >> suspect; suspect++)
         found = taken >> suspect & (nans->makers[suspect] == maker) ? suspect : found;
     return found < CLASSERT_SUSPECTS ? found : CLASSERT_SUSPECTS - 1;
 }
 
+/* Gives the goal the marks of the sources, and these others. The reads do not wait for each other. */
+CLASSERT_INLINE void classert_pass_marks(__private classert_nans *nans, uint sources, uint goal,
+                                         uint mark)
+{
+    enum { BITS = CLASSERT_HOLDER_BITS, LAST = CLASSERT_LAST_HOLDER };
+    __private ushort *marks = nans->marks;
+    marks[goal & LAST] = (ushort)mark | marks[goal & CLASSERT_REPLACES ? 0 : goal & LAST] |
+                         marks[sources & LAST] | marks[sources >> BITS & LAST] |
+                         marks[sources >> 2 * BITS & LAST] | marks[sources >> 3 * BITS];
+}
+
 CLASSERT_OUT_OF_LINE uint classert_join_marks(__private classert_nans *nans, bool is_started,
                                               uint sources, uint goal, ulong maker)
 {
-    uint holder = goal & CLASSERT_LAST_HOLDER, suspect = CLASSERT_SUSPECTS;
-    uint taken = is_started ? nans->taken : 0;
+    uint suspect = CLASSERT_SUSPECTS, mark = 0;
+#pragma unroll 1
     for (uint i = is_started ? 0 : CLASSERT_HOLDERS; i--;)
         nans->marks[i] = 0;
-    uint mark = goal & CLASSERT_REPLACES ? 0 : nans->marks[holder];
-    for (; sources; sources >>= CLASSERT_HOLDER_BITS)
-        mark |= nans->marks[sources & CLASSERT_LAST_HOLDER];
     if (maker) {
+        uint taken = is_started ? nans->taken : 0;
         suspect = classert_find_suspect(nans, taken, maker);
         nans->taken = taken | 1u << suspect;
         nans->makers[suspect] = maker;
-        mark |= 1u << suspect;
+        mark = 1u << suspect;
     }
-    nans->marks[holder] = (ushort)mark;
+    classert_pass_marks(nans, sources, goal, mark);
     return suspect;
 }
 
@@ -69,28 +79,36 @@ CLASSERT_INLINE uint classert_set_mark(classert_context *cx, uint sources, uint 
 {
     bool is_started = cx->has_nans;
     cx->has_nans = is_started | (maker != 0);
-    return cx->has_nans ? classert_join_marks(cx->nans, is_started, sources, goal, maker)
-                        : CLASSERT_SUSPECTS;
+    if (!cx->has_nans)
+        return CLASSERT_SUSPECTS;
+    CLASSERT_IS_SELDOM;
+    return classert_join_marks(cx->nans, is_started, sources, goal, maker);
 }
 
 /* All that a step of scalar floats does with a result that is not finite, before its end. One call
- * keeps the usual path short. The last of the maker's words is the result. Returns `has_nans`. */
+ * keeps the usual path short. An operand that the step lacks is 0. Returns `has_nans`. */
 CLASSERT_OUT_OF_LINE bool classert_mark_floats(__private classert_nans *nans, bool has_nans,
-                                               uint sources, uint goal, ulong maker, uint a, uint b,
-                                               uint c, uint d)
+                                               uint sources, uint goal, ulong maker, uint result,
+                                               uint a, uint b, uint c)
 {
-    const uint bits[] = {a, b, c, d}, words = (uint)maker >> 18;
-    uint from = 0;
-    for (uint i = 0; i + 1 < words; i++)
-        if (!(~bits[i] & 0x7f800000u)) {
-            from |= CLASSERT_SOURCE_IF(1, sources, i);
-            maker = 0;
-        }
-    if (!has_nans && !maker)
-        return 0;
-    uint suspect = classert_join_marks(nans, has_nans, from, goal, maker);
-    for (uint i = suspect < CLASSERT_SUSPECTS_WITH_VALUES ? words : 0; i--;)
-        nans->values[suspect][i] = bits[i];
+    const bool from_a = !(~a & 0x7f800000u), from_b = !(~b & 0x7f800000u), from_c = !(~c & 0x7f800000u);
+    if (from_a | from_b | from_c) {
+        if (has_nans)
+            classert_pass_marks(nans,
+                                CLASSERT_SOURCE_IF(from_a, sources, 0) | CLASSERT_SOURCE_IF(from_b, sources, 1) |
+                                    CLASSERT_SOURCE_IF(from_c, sources, 2),
+                                goal, 0);
+        return has_nans;
+    }
+    const uint suspect = classert_join_marks(nans, has_nans, 0, goal, maker);
+    if (suspect < CLASSERT_SUSPECTS_WITH_VALUES) {
+        __private ulong *values = nans->values[suspect];
+        const uint last = ((uint)maker >> 18) - 1;
+        values[min(2u, last)] = c;
+        values[min(1u, last)] = b;
+        values[0] = a;
+        values[last] = result;
+    }
     return 1;
 }
 
@@ -103,6 +121,7 @@ CLASSERT_OUT_OF_LINE uint classert_record_makers(__private classert_nans *nans, 
 {
     uint mark = nans->marks[CLASSERT_USED_HOLDER];
     nans->taken &= ~mark;
+#pragma unroll 1
     for (uint i = mark ? CLASSERT_HOLDERS : 0; i--;)
         nans->marks[i] &= ~mark;
     for (uint suspect = 0; mark >> suspect; suspect++) {
@@ -116,6 +135,7 @@ CLASSERT_OUT_OF_LINE uint classert_record_makers(__private classert_nans *nans, 
             continue;
         __global ulong *record = classert_claimed(log, state);
         record[CLASSERT_PATH] = (ulong)use << 32 | path;
+#pragma unroll 1
         for (uint i = 0; i < words; i++)
             record[CLASSERT_VALUES + i] =
                 suspect < CLASSERT_SUSPECTS_WITH_VALUES ? nans->values[suspect][i] : 0;
@@ -125,14 +145,18 @@ CLASSERT_OUT_OF_LINE uint classert_record_makers(__private classert_nans *nans, 
 
 CLASSERT_INLINE void classert_end_step(classert_context *cx, uint goal)
 {
-    if (goal >> CLASSERT_USE_SHIFT && cx->has_nans)
-        cx->state = classert_record_makers(cx->nans, cx->log, cx->first_slot, CLASSERT_SPREAD,
-                                           cx->state, goal >> CLASSERT_USE_SHIFT);
+    if (!(goal >> CLASSERT_USE_SHIFT && cx->has_nans))
+        return;
+    CLASSERT_IS_SELDOM;
+    cx->state = classert_record_makers(cx->nans, cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state,
+                                       goal >> CLASSERT_USE_SHIFT);
 }
 
 /* For a step that makes nothing, in a work-item that has suspects. */
 CLASSERT_INLINE void classert_move_mark(classert_context *cx, uint sources, uint goal)
 {
-    classert_join_marks(cx->nans, 1, sources, goal, 0);
+    CLASSERT_IS_SELDOM;
+    /* This stays true. NVIDIA moves a call out of the usual path only if its result is used. */
+    cx->has_nans = classert_join_marks(cx->nans, 1, sources, goal, 0) == CLASSERT_SUSPECTS;
     classert_end_step(cx, goal);
 }

@@ -2,11 +2,12 @@
 
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A device has a quirk if it matches a row: by its platform or by one of its extensions, and by its
- * type and the start of its driver's version if the row has those. */
+ * type and a pattern for its driver's version if the row has those. */
 static const struct {
     enum quirk quirk;
     const char *platform, *extension;
@@ -27,11 +28,13 @@ static const struct {
     {QUIRK_NO_BUILD_CACHE, .platform = "Intel(R) OpenCL", .type = CL_DEVICE_TYPE_CPU},
     {QUIRK_RUNS_IN_FLUSH, .platform = "Oclgrind"},
     {QUIRK_HIDES_START, .platform = "NVIDIA CUDA"},
-    {QUIRK_STRANDS_BLOCKS, .platform = "Portable Computing Language", .version = "5."},
+    {QUIRK_STRANDS_BLOCKS, .platform = "Portable Computing Language", .version = "5.*"},
     {QUIRK_ANY_ARGUMENT_SIZE, .platform = "Portable Computing Language",
      .type = CL_DEVICE_TYPE_CPU},
     {QUIRK_DEAR_BUFFERS, .extension = "cl_nv_create_buffer"},
     {QUIRK_QUICK_COMPILE, .extension = "cl_nv_compiler_options"},
+    {QUIRK_TAKES_FREQUENCIES, .extension = "cl_nv_compiler_options",
+     .version = "@(5[89]|[6-9]?)?.*"},
 };
 
 static bool is_of_platform(cl_device_id device, const char *wanted)
@@ -41,11 +44,11 @@ static bool is_of_platform(cl_device_id device, const char *wanted)
     return !strcmp(name, wanted);
 }
 
-static bool is_of_version(cl_device_id device, const char *start)
+static bool is_of_version(cl_device_id device, const char *pattern)
 {
     char version[128] = "";
     next.clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version - 1, version, NULL);
-    return !strncmp(version, start, strlen(start));
+    return !fnmatch(pattern, version, FNM_EXTMATCH);
 }
 
 bool device_has_quirk(cl_device_id device, enum quirk quirk)
@@ -159,8 +162,10 @@ size_t quirk_argument_room(cl_device_id device)
 char *quirk_twin_options(cl_device_id device, const char *given, unsigned registers)
 {
     static const char flag[] = "-cl-opt-disable";
-    const char *cure =
-        device_has_quirk(device, QUIRK_STRANDS_BLOCKS) ? " -DCLASSERT_STRANDS_BLOCKS" : "";
+    const char *cure = device_has_quirk(device, QUIRK_STRANDS_BLOCKS) ? " -DCLASSERT_STRANDS_BLOCKS"
+                       : device_has_quirk(device, QUIRK_TAKES_FREQUENCIES)
+                           ? " -DCLASSERT_TAKES_FREQUENCIES"
+                           : "";
     char *options =
         text_format(registers ? "%s%s -cl-nv-maxrregcount=%u" : "%s%s", given, cure, registers);
     if (options && strstr(options, flag) && device_has_quirk(device, QUIRK_NEEDS_OPTIMISER))

@@ -78,6 +78,9 @@ enum quirk {
     /* NVIDIA compiles a program in an eighth of the time that it takes to build one, and the binary
      * has the names of its symbols as plain text. So the probe's answer is put into such a name. */
     QUIRK_QUICK_COMPILE,
+    /* NVIDIA leaves a rare path amid the usual one, which then has to jump over it. From driver 580
+     * on it can be told which is which. */
+    QUIRK_TAKES_FREQUENCIES,
 };
 
 bool device_has_quirk(cl_device_id device, enum quirk quirk);

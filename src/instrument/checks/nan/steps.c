@@ -152,7 +152,7 @@ static void put_absorption(struct writer *writer, const struct step *step, const
     const char *large = first->type->bits == 64   ? "<< 1 >= 0x4ffUL << 53"
                         : first->type->bits == 32 ? "<< 1 >= 0x9fu << 24"
                                                   : "<< 1 >= 0x83u << 24";
-    put(writer, "if (CLASSERT_RARELY(classert_cx->has_nans) && (0");
+    put(writer, "if (CLASSERT_SELDOM(classert_cx->has_nans & (0");
     for (int lane = 0; lane < result->type->lanes; lane++) {
         put(writer, " | (%s & !%s", is_special(writer, last, lane),
             is_special(writer, result, lane));
@@ -160,7 +160,7 @@ static void put_absorption(struct writer *writer, const struct step *step, const
             put(writer, " & (%s %s)", lane_bits(writer, first, lane), large);
         put(writer, ")");
     }
-    put(writer, ")) classert_move_mark(classert_cx, %s >> %d, %s); ", sources,
+    put(writer, "))) classert_move_mark(classert_cx, %s >> %d, %s); ", sources,
         first != last ? CLASSERT_HOLDER_BITS : 0,
         pass_goal(writer, (struct goal){.use = step->absorbs}));
 }
@@ -180,13 +180,14 @@ static void put_float_test(struct writer *writer, const struct guard *guard,
                            const struct list *words, const char *sources, const char *goal)
 {
     const struct step *step = guard->data;
-    put(writer, "if (CLASSERT_RARELY(%s)) { ", is_special(writer, result_of(step), 0));
+    put(writer, "if (CLASSERT_SELDOM(%s)) { ", is_special(writer, result_of(step), 0));
     put(writer, "classert_cx->has_nans = classert_mark_floats(classert_cx->nans, "
                 "classert_cx->has_nans, ");
     put(writer, "%s, %s, CLASSERT_MAKER(%s, %d, classert_path)", sources, goal,
         pass_site(writer, guard), (int)words->count);
-    for (size_t i = 0; i < MOST_FLOATS; i++)
-        put(writer, ", %s", i < words->count ? (const char *)words->items[i] : "0");
+    put(writer, ", %s", (const char *)words->items[words->count - 1]);
+    for (size_t i = 0; i + 1 < MOST_FLOATS; i++)
+        put(writer, ", %s", i + 1 < words->count ? (const char *)words->items[i] : "0");
     put(writer, "); classert_end_step(classert_cx, %s); } ", goal);
 }
 
@@ -201,7 +202,7 @@ static void put_operation_test(struct writer *writer, const struct guard *guard)
         put_float_test(writer, guard, &words, sources, goal);
         return;
     }
-    put(writer, "if (%sCLASSERT_RARELY(%s)) { uint from = 0",
+    put(writer, "if (%sCLASSERT_SELDOM(%s)) { uint from = 0",
         step->form == STEP_CHOOSES ? "classert_cx->has_nans && " : "",
         any_is_special(writer, result_of(step)));
     int source = 0;
@@ -218,7 +219,7 @@ static void put_operation_test(struct writer *writer, const struct guard *guard)
     put_is_made(writer, step);
     put(writer, ") & CLASSERT_MAKER(%s, %d, classert_path)); ", pass_site(writer, guard),
         (int)words.count);
-    put(writer, "if (suspect < CLASSERT_SUSPECTS_WITH_VALUES) { ");
+    put(writer, "if (suspect < CLASSERT_SUSPECTS_WITH_VALUES) { CLASSERT_IS_SELDOM; ");
     EACH (char, word, words)
         put(writer, "classert_cx->nans->values[suspect][%d] = %s; ", (int)word_at, word);
     put(writer, "} classert_end_step(classert_cx, %s); } ", goal);
@@ -305,10 +306,14 @@ static void put_move_test(struct writer *writer, const struct guard *guard)
 {
     const struct step *step = guard->data;
     const char *source = pass_sources(writer, step), *goal = pass_goal(writer, step->goal);
-    put(writer, "if (CLASSERT_RARELY(classert_cx->has_nans) && (0");
+    const struct shown *only = step->values.count == 1 ? step->values.items[0] : NULL;
+    /* One branch is quicker than two, unless there are several lanes to test. */
+    put(writer, only && only->type->lanes == 1
+                    ? "if (CLASSERT_SELDOM(classert_cx->has_nans & (0"
+                    : "if (CLASSERT_SELDOM(classert_cx->has_nans)) if (((0");
     EACH (struct shown, value, step->values)
         put(writer, " | %s", any_is_special(writer, value));
-    put(writer, ")) classert_move_mark(classert_cx, %s, %s); ", source, goal);
+    put(writer, "))) classert_move_mark(classert_cx, %s, %s); ", source, goal);
 }
 
 static void put_move(struct writer *writer, const struct guard *guard, const struct type *type,
