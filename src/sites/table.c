@@ -61,8 +61,8 @@ static const struct schema use = ROW_SCHEMA(THIS, F(parameter), F(bytes), F(shif
 
 #define THIS struct check_entry
 static const struct schema check =
-    STRUCT_SCHEMA(THIS, F(kind), F(flags), F(registers), F(starts_inlined), F(arguments),
-                  F(argument_bytes), N(objects, ARRAY_OF(use)));
+    STRUCT_SCHEMA(THIS, F(kind), F(flags), F(starts_inlined), F(arguments), F(argument_bytes),
+                  N(objects, ARRAY_OF(use)));
 #undef THIS
 
 #define THIS struct format_entry
@@ -73,9 +73,9 @@ static const struct schema format =
 #define THIS struct kernel_entry
 static const struct schema kernel = STRUCT_SCHEMA(
     THIS, F(name), N(place, source_place_schema), N(parameters, ARRAY_OF(parameter)), F(body_start),
-    F(body_end), F(why_unchecked), F(has_assert_params), F(calls_printf), F(needs_twin),
-    F(lacks_room), F(has_barrier), F(has_sub_groups), F(has_several_images), F(idle_axes),
-    N(wrong_formats, ARRAY_OF(format)), F(has_reals), F(sees_groups), F(local_bytes),
+    F(body_end), F(registers), F(why_unchecked), F(has_assert_params), F(calls_printf),
+    F(needs_twin), F(lacks_room), F(has_barrier), F(has_sub_groups), F(has_several_images),
+    F(idle_axes), N(wrong_formats, ARRAY_OF(format)), F(has_reals), F(sees_groups), F(local_bytes),
     F(shows_width), F(size), N(guards, ARRAY_OF(guard)), N(footprints, ARRAY_OF(footprint_schema)),
     N(terms, ARRAY_OF(term_schema)), N(reach, reach_schema), N(checks, ARRAY_OF(check)));
 #undef THIS

@@ -166,7 +166,6 @@ struct object_use {
 struct check_entry {
     enum kind kind;
     unsigned flags;
-    unsigned registers;  /* a limit that lets more work-items run at once, or 0 */
     bool starts_inlined; /* a launch that fills a GPU is worth a few seconds of building */
     /* The hidden arguments that the check adds, after the earlier entries'. */
     unsigned arguments, argument_bytes;
@@ -185,6 +184,7 @@ struct kernel_entry {
     ARRAY(struct parameter_entry) parameters;
     /* Where the twin's source has the kernel's body, which the variants of other kernels skip. */
     unsigned body_start, body_end;
+    unsigned registers;        /* a limit that lets more work-items run at once, or 0 */
     const char *why_unchecked; /* NULL if the kernel can be checked */
     bool has_assert_params;    /* the last two parameters are those of ASSERT_PARAMS */
     bool calls_printf;         /* directly, or through another function */

@@ -143,3 +143,23 @@ void calls_trace(struct program *program, long long argument_room)
         function->reached = true;
     number_paths(program);
 }
+
+long long variable_bytes(const struct program *program, const struct list *reach,
+                         bool only_aggregates)
+{
+    long long *sizes = arena_new(program->functions.count * sizeof *sizes), most = 0;
+    EACH (struct function, function, *reach) {
+        long long *size = &sizes[function->number];
+        EACH (struct node, call, function->calls)
+            if (sizes[call->function->number] > *size)
+                *size = sizes[call->function->number];
+        /* A kernel's arguments lie in constant memory. */
+        EACH (struct variable, variable, function->variables)
+            if ((variable->parameter < 0 || !function->is_kernel) &&
+                !(only_aggregates &&
+                  (type_is_number(variable->type) || type_is_pointer(variable->type))))
+                *size += variable->type->size;
+        most = *size > most ? *size : most;
+    }
+    return most;
+}

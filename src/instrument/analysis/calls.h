@@ -30,6 +30,11 @@ long long argument_bytes(const struct function *kernel);
 
 struct list local_variables(const struct function *kernel);
 
+/* The size of a kernel's own variables, with those of its deepest calls. `reach` is the kernel's.
+ * Numbers and pointers are often needed for a few lines only, so they can be left out. */
+long long variable_bytes(const struct program *program, const struct list *reach,
+                         bool only_aggregates);
+
 /* Whether the function of this name is defined in another unit, which is compiled separately. */
 bool calls_is_elsewhere(const struct program *program, const char *name);
 

@@ -136,6 +136,21 @@ static void check_room(const struct program *program, long long room)
     }
 }
 
+/* Guards can take a kernel of many scalars past 128 registers, where a GPU's unit has room for only
+ * one group of 256. A kernel with large arrays may need more than that by itself. */
+static void limit_registers(const struct program *program)
+{
+    enum { MANY_BYTES = 64 * 4, LIMIT = 128 };
+    EACH (struct function, kernel, program->kernels) {
+        if (!kernel->reached || kernel->entry->registers)
+            continue;
+        const struct list reach = calls_reach(program, kernel);
+        if (variable_bytes(program, &reach, false) > MANY_BYTES &&
+            variable_bytes(program, &reach, true) <= MANY_BYTES)
+            kernel->entry->registers = LIMIT;
+    }
+}
+
 static struct access_counts count_accesses(const struct program *program)
 {
     struct access_counts counts = {.unknown = program->unseen_accesses};
@@ -157,6 +172,7 @@ void table_finish(struct program *program, long long argument_room)
     find_traits(program);
     check_room(program, argument_room);
     sizes_estimate(program);
+    limit_registers(program);
     program->table->accesses = count_accesses(program);
     program->table->proofs = (unsigned)program->proofs;
     program->table->stateful = program->stateful;

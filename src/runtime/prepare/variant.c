@@ -97,10 +97,9 @@ static char *options_of(const struct build *build, const struct twin *unit)
     const struct form *form = &build->variant->form;
     const char *given = unit->instrumented->recipe.twin_options;
     unsigned registers = form->registers;
-    if (!registers && form->inlined && !twin->link_options && build->plan)
-        EACH_IN (check, build->plan->entry->checks)
-            if (check->registers && quirk_can_limit_registers(twin->device, given))
-                registers = check->registers;
+    if (!registers && form->inlined && !twin->link_options && build->plan &&
+        build->plan->entry->registers && quirk_can_limit_registers(twin->device, given))
+        registers = build->plan->entry->registers;
     return quirk_twin_options(twin->device, given, registers);
 }
 

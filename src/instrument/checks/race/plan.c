@@ -172,37 +172,15 @@ static struct object_use describe_object(const struct variable *variable, const 
                  (usage->meets_data ? 0 : CLASSERT_DATA_FREE)};
 }
 
-/* Whether the kernel's own variables, with those of its deepest calls, fit in 32 registers. Numbers
- * and pointers are often needed for a few lines only, so they can be left out. */
-static bool has_few_variables(const struct program *program, const struct list *reach,
-                              bool only_aggregates)
-{
-    enum { FEW_BYTES = 32 * 4 };
-    long long *sizes = arena_new(program->functions.count * sizeof *sizes);
-    EACH (struct function, function, *reach) {
-        long long *size = &sizes[function->number];
-        EACH (struct node, call, function->calls)
-            if (sizes[call->function->number] > *size)
-                *size = sizes[call->function->number];
-        /* A kernel's arguments lie in constant memory. */
-        EACH (struct variable, variable, function->variables)
-            if ((variable->parameter < 0 || !function->is_kernel) &&
-                !(only_aggregates &&
-                  (type_is_number(variable->type) || type_is_pointer(variable->type))))
-                *size += variable->type->size;
-        if (*size > FEW_BYTES)
-            return false;
-    }
-    return true;
-}
-
 /* The check's rare paths take far more registers than most kernels do. These limits were the
  * quickest. With the second, OpenMM's main kernel takes half as long as with none. */
 static unsigned registers_for(const struct planner *planner, const struct list *reach)
 {
-    if (has_few_variables(planner->program, reach, false))
+    enum { FEW_BYTES = 32 * 4 };
+    if (variable_bytes(planner->program, reach, false) <= FEW_BYTES)
         return 48;
-    return planner->objects[LOCAL_MEMORY].count && has_few_variables(planner->program, reach, true)
+    return planner->objects[LOCAL_MEMORY].count &&
+                   variable_bytes(planner->program, reach, true) <= FEW_BYTES
                ? 64
                : 0;
 }
@@ -233,7 +211,7 @@ static struct check_entry plan_kernel(struct planner *planner, struct function *
         entry.flags & CLASSERT_KERNEL_HANDS_OVER || !order_is_data_free(&reach);
     if (order_has_sub_groups(planner->program, &reach))
         list_add(&races.with_sub_groups, kernel);
-    entry.registers = registers_for(planner, &reach);
+    kernel->entry->registers = registers_for(planner, &reach);
     for (enum memory memory = 0; memory < MEMORIES; memory++) {
         size_t count = planner->objects[memory].count;
         planner->usages[memory] = arena_new(count * sizeof(struct usage));
