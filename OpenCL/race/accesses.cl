@@ -322,7 +322,9 @@ CLASSERT_INLINE const classert_region *classert_region_at(classert_context *cx, 
 }
 
 /* Whether an access only races once more at a site where this work-item has raced. It then changes
- * no state and needs no record. A kernel that counts on lockstep has little else. */
+ * no state and needs no record. A kernel that counts on lockstep has little else, but for the lane whose turn
+ * it is to read its own store. That read is left out too. Any store that races with it also races with
+ * the holder, unless it stores the value that is there already. */
 CLASSERT_INLINE int classert_races_again(classert_context *cx, uint site, int is_local, int slot,
                                             ulong address, uint bytes, uint kind,
                                             classert_stored stored)
@@ -336,8 +338,10 @@ CLASSERT_INLINE int classert_races_again(classert_context *cx, uint site, int is
     ulong old = classert_state_of(
         is_local, classert_one_cell(cx, is_local, region, address - region->base, bytes));
     ulong who = view->me | (ulong)kind << CLASSERT_KIND_SHIFT;
-    return classert_races_plainly(view, is_local, old,
-                                  classert_state_for(who, kind, stored, 0, bytes), kind);
+    int reads_own = is_local & (kind == CLASSERT_READ) & (CLASSERT_KIND(old) >= CLASSERT_WRITE) &
+                    !((old ^ who) & ((1UL << CLASSERT_INTERVAL_END) - 1));
+    return reads_own | classert_races_plainly(view, is_local, old,
+                                              classert_state_for(who, kind, stored, 0, bytes), kind);
 }
 
 CLASSERT_LONG_TEST void classert_watch_in(classert_context *cx, uint site, uint path, int is_local,
