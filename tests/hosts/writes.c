@@ -116,6 +116,8 @@ static void try_launches(void)
 {
     expect("a launch, and then a write", written(after("set", 3, fresh()), 6, 1), "3457");
     expect("a launch that writes all", after("set", 1, after("set", COUNT, fresh())), "-");
+    CHECK(clReleaseMemObject(after("set", COUNT - 1, fresh())));
+    expect("a buffer that follows a written one", fresh(), "01234567");
     expect("a launch that ran unchecked", after("skipped", 1, fresh()), "-");
     expect("a write that the twin cannot follow", after("hidden", 1, fresh()), "-");
     cl_mem to = buffer_with(CL_MEM_COPY_HOST_PTR, SIZE), from = fresh();

@@ -66,6 +66,7 @@ static cl_int counted(cl_int status, const cl_event *event)
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *status)
 {
+    mock.bytes_made += mock.watching ? (long)size : 0;
     return MAKE(mock.watching, clCreateBuffer, context, flags, size, host);
 }
 

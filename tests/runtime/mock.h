@@ -27,6 +27,7 @@ struct mock {
     bool had_event;     /* the last launch did */
     int probes;         /* programs that classert has made to learn the device's macros */
     int twins;          /* and the variants that it has built */
+    long bytes_made;    /* the sizes of all the buffers that classert has made */
     long bytes_read;    /* from classert's buffers */
     int reads_behind;   /* the host's, enqueued while one of classert's had not been waited for */
     int arguments;      /* how many have been set, by anyone */

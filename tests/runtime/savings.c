@@ -126,6 +126,7 @@ void scene_temporaries(struct rig *rig, const char *word)
     expect("before the host's read begins, which could hang NVIDIA", mock->reads_behind, 0);
     expect("the shadow of a large, short-lived buffer is not read back", mock->bytes_read < SIZE,
            true);
+    expect("and one shadow serves them all", mock->bytes_made / SIZE, 1);
 }
 
 void scene_repeats(struct rig *rig, const char *word)

@@ -58,6 +58,12 @@ void checks_expect_unseen_writes(const char *call)
         check->expect_unseen_writes(call);
 }
 
+void checks_see_queue_end(void)
+{
+    EACH_WITH (see_queue_end)
+        check->see_queue_end();
+}
+
 const struct timer *checks_timer(void)
 {
     EACH_WITH (timer)

@@ -43,6 +43,7 @@ struct host_check {
     /* A new object lies in the host's `memory`, which is empty if its layout is not known. */
     void (*see_borrowing)(struct storage *root, const struct area *memory);
     void (*expect_unseen_writes)(const char *call); /* an extension may write any buffer or SVM */
+    void (*see_queue_end)(void);                    /* the host has released one of its queues */
 
     /* These are called in this order, with the kernel's lock. The first and the last are for every
      * launch. `followed` says whether the launch ran with this check, or was proved not to need the
@@ -80,6 +81,7 @@ void checks_expect_command(struct command *command);
 void checks_see_command(const struct command *command, cl_int status);
 void checks_see_borrowing(struct storage *root, const struct area *memory);
 void checks_expect_unseen_writes(const char *call);
+void checks_see_queue_end(void);
 
 /* Returns whether a check has reported the call. */
 bool checks_see_argument(const struct argument_call *call, cl_int status);

@@ -24,6 +24,8 @@ libclassert_la_SOURCES += \
 	src/runtime/checks/transfers.c \
 	src/runtime/checks/uninit/reads.c \
 	src/runtime/checks/uninit/reads.h \
+	src/runtime/checks/uninit/retired.c \
+	src/runtime/checks/uninit/retired.h \
 	src/runtime/checks/uninit/shadow.c \
 	src/runtime/checks/uninit/shadow.h \
 	src/runtime/checks/uninit/uninit.c

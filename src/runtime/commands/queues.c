@@ -1,5 +1,6 @@
 #include "runtime/commands/queues.h"
 
+#include "runtime/checks/checks.h"
 #include "runtime/collect/background.h"
 #include "runtime/collect/collect.h"
 #include "runtime/collect/sharing.h"
@@ -25,6 +26,7 @@ static bool close_queue(struct queue *queue, bool alive)
 {
     if (!queue)
         return false;
+    checks_see_queue_end();
     ledger_close(queue->ledger, alive);
     free(queue);
     return true;

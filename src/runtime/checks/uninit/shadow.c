@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/lock.h"
 #include "report/report.h"
-#include "runtime/objects/contexts.h"
+#include "runtime/checks/uninit/retired.h"
 #include "runtime/objects/spans.h"
 #include "runtime/objects/user_events.h"
 
@@ -21,16 +21,13 @@ struct review {
 struct shadow {
     struct attachment attachment;
     bool is_followed;     /* we see all that writes it */
-    bool starts_written;  /* what holds where `written` has nothing, until there is a `buffer` */
-    struct spans written; /* by the host, since `buffer` was last brought up to date */
+    bool starts_written;  /* what holds where `written` has nothing, until there is a buffer */
+    struct spans written; /* by the host, since its buffer was last brought up to date */
 
-    cl_mem buffer;
-    size_t size;
-    cl_context context;
-    cl_device_id device;
-    cl_event ready;                 /* of our last command on `buffer`, or NULL */
+    struct shadow_memory memory;
+    cl_event ready;                 /* of our last command on its buffer, or NULL */
     uint64_t launches, reviewed_at; /* the second is the count of launches at the last review */
-    struct span seen;               /* a byte that `buffer` has shown to be written, or nothing */
+    struct span seen;               /* a byte that its buffer has shown to be written, or nothing */
     struct review *review;
     cl_command_queue due_on;    /* the queue whose next wait is followed by a review, or NULL */
     struct shadow *prev, *next; /* in the list `due`, with `due_on` */
@@ -63,10 +60,7 @@ static void count_as_written(struct shadow *shadow)
     set_ready(shadow, NULL);
     forget_review(shadow);
     spans_clear(&shadow->written);
-    if (shadow->buffer) {
-        next.clReleaseMemObject(shadow->buffer);
-        context_remove_own(shadow->context);
-    }
+    shadow_memory_free(&shadow->memory);
     *shadow = (struct shadow){.attachment = shadow->attachment,
                               .is_followed = shadow->is_followed,
                               .starts_written = true};
@@ -75,6 +69,7 @@ static void count_as_written(struct shadow *shadow)
 static void end_shadow(struct attachment *attachment)
 {
     pthread_mutex_lock(&lock);
+    shadow_memory_retire(&((struct shadow *)attachment)->memory);
     count_as_written((struct shadow *)attachment);
     pthread_mutex_unlock(&lock);
     free(attachment);
@@ -128,7 +123,7 @@ static struct shadow *shadow_of(struct storage *storage)
 
 static bool is_written(const struct shadow *shadow, struct span span)
 {
-    return !shadow || (shadow->starts_written && !shadow->buffer) ||
+    return !shadow || (shadow->starts_written && !shadow->memory.buffer) ||
            spans_cover(&shadow->written, span);
 }
 
@@ -175,6 +170,13 @@ void shadows_end(bool only_svm)
     *(only_svm ? &svm_ended : &all_ended) = true;
 }
 
+void shadows_see_queue_end(void)
+{
+    pthread_mutex_lock(&lock);
+    retired_shadows_free();
+    pthread_mutex_unlock(&lock);
+}
+
 bool shadow_may_be_unwritten(struct storage *storage)
 {
     pthread_mutex_lock(&lock);
@@ -190,8 +192,8 @@ static cl_int fill(struct shadow *shadow, cl_command_queue queue, struct span sp
     const cl_uint pattern = written ? 0 : UINT32_MAX;
     size_t size = (span.start | span.end) % sizeof pattern ? 1 : sizeof pattern;
     cl_event done;
-    cl_int status = next.clEnqueueFillBuffer(queue, shadow->buffer, &pattern, size, span.start,
-                                             span.end - span.start, !!shadow->ready,
+    cl_int status = next.clEnqueueFillBuffer(queue, shadow->memory.buffer, &pattern, size,
+                                             span.start, span.end - span.start, !!shadow->ready,
                                              shadow->ready ? &shadow->ready : NULL, &done);
     if (!status)
         set_ready(shadow, done);
@@ -225,15 +227,15 @@ static bool bring_up_to_date(struct shadow *shadow, uint64_t size, struct shadow
     /* Behind a user event, commands need not run in the order in which we see them. And two devices
      * that write different parts of one shadow could lose each other's bytes. */
     if (*status || user_events_may_block(UINT64_MAX) ||
-        (shadow->buffer && (context != shadow->context || device != shadow->device)))
+        (shadow->memory.buffer &&
+         (context != shadow->memory.context || device != shadow->memory.device)))
         return false;
-    bool has_work = !shadow->buffer || shadow->written.count;
-    if (!shadow->buffer) {
-        if (!(shadow->buffer = next.clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, status)))
+    shadow_memory_use(&shadow->memory, turn.queue);
+    bool has_work = !shadow->memory.buffer || shadow->written.count;
+    if (!shadow->memory.buffer) {
+        shadow->memory = (struct shadow_memory){.size = size, .context = context, .device = device};
+        if ((*status = shadow_memory_make(&shadow->memory, turn.queue)))
             return false;
-        context_add_own(shadow->context = context);
-        shadow->device = device;
-        shadow->size = size;
         *status = fill(shadow, turn.queue, (struct span){0, size}, shadow->starts_written);
     } else if (has_work && turn.waits) {
         *status = next.clEnqueueBarrierWithWaitList(turn.queue, turn.waits, turn.wait_list, NULL);
@@ -259,7 +261,7 @@ cl_mem shadow_take(struct storage *storage, struct shadow_turn turn, bool takes_
     if (shadow && !bring_up_to_date(shadow, storage->root->size, turn, status)) {
         count_as_written(shadow);
     } else if (shadow) {
-        next.clRetainMemObject(buffer = shadow->buffer);
+        next.clRetainMemObject(buffer = shadow->memory.buffer);
         if (takes_copies)
             forget_review(shadow);
     }
@@ -276,10 +278,11 @@ static cl_int copy_rows(struct shadow *source, const struct area *from, struct s
         uint64_t from_left = from->width - at % from->width, to_left = to->width - at % to->width;
         size = from_left < to_left ? from_left : to_left;
         cl_event done;
-        status = next.clEnqueueCopyBuffer(
-            queue, source->buffer, target->buffer, row_of(from, at / from->width).end - from_left,
-            row_of(to, at / to->width).end - to_left, size, !!target->ready,
-            target->ready ? &target->ready : NULL, &done);
+        status =
+            next.clEnqueueCopyBuffer(queue, source->memory.buffer, target->memory.buffer,
+                                     row_of(from, at / from->width).end - from_left,
+                                     row_of(to, at / to->width).end - to_left, size,
+                                     !!target->ready, target->ready ? &target->ready : NULL, &done);
         if (!status)
             set_ready(target, done);
     }
@@ -328,11 +331,11 @@ static bool has_written_part(const struct shadow *shadow, const struct area *are
         if (spans_meet(&shadow->written, row_of(area, row)) ||
             !span_order(shadow->seen, row_of(area, row)))
             return true;
-    return shadow->starts_written && !shadow->buffer;
+    return shadow->starts_written && !shadow->memory.buffer;
 }
 
-static bool start_fetch(const struct shadow *shadow, const struct area *area,
-                        struct shadow_turn turn, struct shadow_part *part)
+static bool start_fetch(struct shadow *shadow, const struct area *area, struct shadow_turn turn,
+                        struct shadow_part *part)
 {
     const size_t size = area_end(area) - area->start;
     cl_event *waits = calloc(turn.waits + 1, sizeof(cl_event));
@@ -341,12 +344,13 @@ static bool start_fetch(const struct shadow *shadow, const struct area *area,
         memcpy(waits, turn.wait_list, count * sizeof(cl_event));
     if (waits && shadow->ready)
         waits[count++] = shadow->ready;
+    shadow_memory_use(&shadow->memory, turn.queue);
     cl_device_id device = NULL;
     next.clGetCommandQueueInfo(turn.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
-    part->bytes = waits && device == shadow->device ? malloc(size) : NULL;
+    part->bytes = waits && device == shadow->memory.device ? malloc(size) : NULL;
     const bool has_started =
         part->bytes &&
-        !next.clEnqueueReadBuffer(turn.queue, shadow->buffer, CL_FALSE, area->start, size,
+        !next.clEnqueueReadBuffer(turn.queue, shadow->memory.buffer, CL_FALSE, area->start, size,
                                   part->bytes, count, count ? waits : NULL, &part->done);
     if (!has_started)
         free(part->bytes);
@@ -358,7 +362,7 @@ static bool start_fetch(const struct shadow *shadow, const struct area *area,
 static bool can_leave_read_pending(const struct shadow *shadow)
 {
     cl_device_type type = 0;
-    next.clGetDeviceInfo(shadow->device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    next.clGetDeviceInfo(shadow->memory.device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     if (!(type & CL_DEVICE_TYPE_CPU))
         report_gap(KIND_UNINIT);
     return type & CL_DEVICE_TYPE_CPU;
@@ -368,11 +372,10 @@ bool shadow_fetch(const struct area *area, struct shadow_turn turn, bool is_awai
                   struct shadow_part *part)
 {
     pthread_mutex_lock(&lock);
-    const struct shadow *shadow =
-        user_events_may_block(UINT64_MAX) ? NULL : shadow_of(area->storage);
+    struct shadow *shadow = user_events_may_block(UINT64_MAX) ? NULL : shadow_of(area->storage);
     const bool may_be_unwritten =
         shadow && !has_written_part(shadow, area) &&
-        (!shadow->buffer ||
+        (!shadow->memory.buffer ||
          ((is_awaited || can_leave_read_pending(shadow)) && start_fetch(shadow, area, turn, part)));
     pthread_mutex_unlock(&lock);
     return may_be_unwritten;
@@ -406,8 +409,8 @@ void shadow_note_launch(struct storage *storage, cl_command_queue queue)
 {
     pthread_mutex_lock(&lock);
     struct shadow *shadow = shadow_of(storage);
-    if (shadow && shadow->buffer && ++shadow->launches >= 2 * shadow->reviewed_at &&
-        (shadow->size <= SMALL || shadow->launches >= LAUNCHES_BEFORE_LARGE_REVIEW)) {
+    if (shadow && shadow->memory.buffer && ++shadow->launches >= 2 * shadow->reviewed_at &&
+        (shadow->memory.size <= SMALL || shadow->launches >= LAUNCHES_BEFORE_LARGE_REVIEW)) {
         forget_review(shadow);
         shadow->due_on = queue;
         DL_APPEND(due, shadow);
@@ -419,8 +422,8 @@ void shadow_note_launch(struct storage *storage, cl_command_queue queue)
 static void review(struct shadow *shadow, cl_command_queue queue)
 {
     struct review own = {shadow};
-    cl_mem buffer = shadow->buffer;
-    const size_t size = shadow->size;
+    cl_mem buffer = shadow->memory.buffer;
+    const size_t size = shadow->memory.size;
     forget_review(shadow);
     shadow->review = &own;
     shadow->reviewed_at = shadow->launches;
@@ -442,7 +445,7 @@ void shadows_review(cl_command_queue queue)
     pthread_mutex_lock(&lock);
     for (struct shadow *shadow; !user_events_may_block(UINT64_MAX);) {
         DL_SEARCH_SCALAR(due, shadow, due_on, queue);
-        if (!shadow || !can_afford_review(shadow->size))
+        if (!shadow || !can_afford_review(shadow->memory.size))
             break;
         review(shadow, queue);
     }

@@ -27,6 +27,8 @@ void shadow_drop(struct storage *storage);
 /* From now on, so does all SVM, or all memory. */
 void shadows_end(bool only_svm);
 
+void shadows_see_queue_end(void);
+
 bool shadow_may_be_unwritten(struct storage *storage);
 
 /* Returns the root's shadow, retained, and ready for the queue's next command. `takes_copies` says
