@@ -326,8 +326,7 @@ CLASSERT_INLINE const classert_region *classert_region_at(classert_context *cx, 
  * it is to read its own store. That read is left out too. Any store that races with it also races with
  * the holder, unless it stores the value that is there already. */
 CLASSERT_INLINE int classert_races_again(classert_context *cx, uint site, int is_local, int slot,
-                                            ulong address, uint bytes, uint kind,
-                                            classert_stored stored)
+                                         ulong address, uint bytes, uint kind, classert_stored stored)
 {
     const classert_region *region = classert_region_at(cx, is_local, slot);
     const classert_view *view = CLASSERT_VIEW(cx, is_local);

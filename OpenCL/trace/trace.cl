@@ -48,7 +48,8 @@ CLASSERT_INLINE bool classert_stops_at(__global ulong *order, uint row, uint num
     return ((__global uchar *)(order + order[row]))[number];
 }
 
-/* Writes one slot, unless `slots` is 0. Returns the number of the next. */
+/* Writes one slot, and returns the number of the next. In a doubled kernel `slots` is 0 for a
+ * work-item that only counts. */
 CLASSERT_INLINE uint classert_write_slot(__global ulong *slots, uint room, uint at, ulong steps,
                                          uint state, uint path, uint point, uint part, ulong bits)
 {
@@ -152,10 +153,10 @@ CLASSERT_LONG_TEST void classert_trace_bytes(classert_context *cx, uint path, ui
         enum { classert_last = (sizeof(type) - 1) / 8 };                                       \
         union { ulong words[classert_last + 1]; type whole; } classert_copy = {};              \
         classert_copy.whole = value;                                                           \
-        _Pragma("unroll") for (uint classert_part = 0; classert_part <= classert_last; classert_part++) \
+        _Pragma("unroll") for (uint classert_at = 0; classert_at <= classert_last; classert_at++) \
             classert_trace_slot(classert_cx, classert_path,                                    \
-                                classert_part == classert_last ? point : point & ~CLASSERT_ENDS_STEP, \
-                                classert_part, classert_copy.words[classert_part]);            \
+                                point & ~(classert_at < classert_last ? CLASSERT_ENDS_STEP : 0), \
+                                classert_at, classert_copy.words[classert_at]);                \
     }
 #elif defined(__NV_CL_C_VERSION) && CLASSERT_INLINED
 #define CLASSERT_TRACE_VECTOR(point, type, value)                                              \
@@ -237,40 +238,3 @@ CLASSERT_LONG_TEST void classert_trace_leave(classert_context *cx, ulong x, ulon
     if (CLASSERT_RARELY(cx->tracer.order))
         classert_end_trace(cx->tracer.order, cx->tracer.next, cx->tracer.steps, cx->state, x, y, z);
 }
-
-#ifdef CLASSERT_DOUBLED
-CLASSERT_INLINE bool classert_group_is_traced(__global ulong *orders, uint count)
-{
-    bool is_traced = false;
-#pragma nounroll
-    for (__global ulong *order = orders; count--; order += CLASSERT_ORDER_WORDS) {
-        bool is_inside = true;
-#pragma unroll
-        for (uint axis = 0; axis < 3; axis++)
-            is_inside &= order[CLASSERT_TRACED_ID + axis] - get_global_offset(axis) -
-                             get_group_id(axis) * get_local_size(axis) < get_local_size(axis);
-        is_traced |= is_inside;
-    }
-    return is_traced;
-}
-
-#define CLASSERT_DOUBLED_KERNEL __attribute__((always_inline)) __kernel void
-
-/* The body of a doubled kernel. The kernel that it calls twice has the user's code. Both copies of
- * that have the same local variables. */
-#define CLASSERT_RUN_EITHER(doubled, classert_arguments...)                                    \
-    if (CLASSERT_RARELY(classert_group_is_traced(classert_orders, classert_order_count))) {    \
-        __builtin_assume(classert_orders != 0);                                                \
-        doubled(classert_arguments classert_log, classert_bell, classert_launch, classert_orders, classert_order_count); \
-    } else {                                                                                   \
-        doubled(classert_arguments classert_log, classert_bell, classert_launch, 0, 0);                \
-    }
-
-/* For a loop that is too large to unroll with its steps. Its test gains a term that never holds, but
- * that hides the number of turns in the copy that traces. */
-#define CLASSERT_UNROLL_UNTRACED _Pragma("unroll")
-#define CLASSERT_HIDE_TURNS (CLASSERT_TRACES(classert_cx) & (classert_cx->tracer.steps == ULONG_MAX)) |
-#else
-#define CLASSERT_UNROLL_UNTRACED
-#define CLASSERT_HIDE_TURNS
-#endif

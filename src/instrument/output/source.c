@@ -125,7 +125,8 @@ static void put_jump(struct writer *writer, struct node *jump)
         put_inner(writer, jump, NULL);
 }
 
-/* Writes a loop without the pragma that stands before it. */
+/* Writes a loop without the pragma that stands before it. If only a trace makes it too large, it is
+ * still unrolled where that is absent: see OpenCL/trace/doubled.cl. */
 static void put_rolled(struct writer *writer, struct node *hinted)
 {
     struct node *test = operand(operand(hinted, 0), LOOP_TEST);

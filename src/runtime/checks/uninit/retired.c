@@ -52,7 +52,8 @@ cl_int shadow_memory_make(struct shadow_memory *memory, cl_command_queue queue)
             *memory = take(at);
             return status;
         }
-    memory->buffer = next.clCreateBuffer(memory->context, CL_MEM_READ_WRITE, memory->size, NULL, &status);
+    memory->buffer =
+        next.clCreateBuffer(memory->context, CL_MEM_READ_WRITE, memory->size, NULL, &status);
     if (memory->buffer)
         context_add_own(memory->context);
     memory->only_queue = is_hosts_and_in_order(queue) ? queue : NULL;
