@@ -296,7 +296,8 @@ static cl_int fetch_parts(const struct log *log, cl_command_queue reader, uint32
                  (char *)words + usual.start_bytes);
 }
 
-/* The device zeroes the log while the host decodes its copy. */
+/* The device can zero the log while the host decodes its copy. After a flush, the last wait might
+ * not wait (quirks.h: QUIRK_LATE_EVENTS). */
 static cl_int decode_and_zero(struct log *log, cl_command_queue reader, const uint32_t *words,
                               struct batch *batch)
 {
@@ -309,8 +310,7 @@ static cl_int decode_and_zero(struct log *log, cl_command_queue reader, const ui
                                          : CL_OUT_OF_HOST_MEMORY;
     if (!status) {
         const bool failed = zero(log, reader, 0, parts.start_bytes, zeros) ||
-                            zero(log, reader, bytes_before_lines(0), parts.count_bytes, zeros) ||
-                            next.clFlush(reader);
+                            zero(log, reader, bytes_before_lines(0), parts.count_bytes, zeros);
         decode_log(&(struct log_copy){words, lines, line_words, log->regions, log->region_count,
                                       log->progress},
                    batch);
