@@ -162,7 +162,8 @@ CLASSERT_ADDRESS_IN(__constant, ulong)
 #define CLASSERT_NOINLINE_WITH_LOCAL noinline
 #endif
 
-/* For the same reason, a local address that is given to a function of ours must be no constant. */
+/* For the same reason, an address that may be local must be no constant when it is given to a function
+ * of ours. PoCL 7 crashes otherwise. */
 #ifdef CLASSERT_POCL
 #define CLASSERT_HIDE_LOCAL(address) ((address) + classert_cx->zero)
 #else

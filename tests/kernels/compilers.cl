@@ -101,6 +101,62 @@ kernel void static_helper(global const int *n, global int *out)
     out[me] = fold(tile, n[me]) + fold(tile, 4 - n[me]);
 }
 
+// Each local array is reached in one place only, by an address that is a constant. Where there is a
+// generic address space, these built-ins and the helper take that.
+//@ test constant_load: constant_load 1 n=fill[1, 1] out=zero[1]
+//@ expect: out={7}
+kernel void constant_load(global const int *n, global int *out)
+{
+    local int tile[8];
+    tile[7] = 7;
+    *out = vload2(*n, tile + 4).y;
+}
+
+//@ test constant_store: constant_store 1 n=fill[1, 1] out=zero[1]
+//@ expect: out={4}
+kernel void constant_store(global const int *n, global int *out)
+{
+    local int tile[8];
+    vstore2((int2)(3, 4), *n, tile);
+    *out = tile[3];
+}
+
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
+#define ANYWHERE
+#else
+#define ANYWHERE local
+#endif
+
+static int swap_in(ANYWHERE int *row, int at)
+{
+    int sum = 0;
+    for (int i = 0; i < at + 2; i++)
+        row[i] = i + 5;
+    for (int i = 0; i < at + 2; i++)
+        sum += row[i] * row[at] + row[i / 2] + row[at + 1 - i];
+    return sum;
+}
+
+//@ test constant_row: constant_row 1 n=fill[1, 1] out=zero[1]
+//@ expect: out={218}
+kernel void constant_row(global const int *n, global int *out)
+{
+    local int tile[8];
+    *out = swap_in(tile + 2, *n) + swap_in(tile + 2, *n - 1);
+}
+
+//@ test constant_member: constant_member 1 n=fill[1, 1] out=zero[1]
+//@ expect: out={9}
+kernel void constant_member(global const int *n, global int *out)
+{
+    local struct {
+        int first, rest[4];
+    } cell;
+    ANYWHERE int *rest = cell.rest;
+    rest[*n] = 9;
+    *out = cell.rest[1];
+}
+
 // With bytes, the count of elements that remain is a saturating subtraction.
 //@ test byte_row: byte_row 4 bytes=iota[8, 1] out=zero[4] first=1
 //@ expect: out={6, 7, 8, 0}

@@ -32,8 +32,9 @@ static void put_record(struct writer *writer, int point, const struct type *type
                        const char *object)
 {
     if (type_is_pointer(type))
-        put(writer, "classert_trace_pointer(" CONTEXT ", %d, %s, classert_address(%s)); ", point,
-            object ? object : unknown_object(writer->program, type), name);
+        put(writer, "classert_trace_pointer(" CONTEXT ", %d, %s, %s); ", point,
+            object ? object : unknown_object(writer->program, type),
+            pass_address(writer, type->element->space, name));
     else if (type_is_vector(type))
         put(writer, "CLASSERT_TRACE_VECTOR(%d, %s, %s) ", point, type->name, name);
     else if (type_is_number(type))
