@@ -170,6 +170,13 @@ CLASSERT_ADDRESS_IN(__constant, ulong)
 #define CLASSERT_HIDE_LOCAL(address) (address)
 #endif
 
+/* PoCL 7 may read local memory again after a barrier, in place of keeping what it has read before. */
+#ifdef CLASSERT_POCL
+#define CLASSERT_READ_ONCE volatile
+#else
+#define CLASSERT_READ_ONCE
+#endif
+
 /* A number that differs between work-groups. It is kept in the context where asking for it would
  * have a function inlined. Elsewhere that would only take a register. */
 #define CLASSERT_MIX_GROUP (uint)(get_group_id(0) + 83 * get_group_id(1) + 653 * get_group_id(2))

@@ -36,13 +36,14 @@ CLASSERT_INLINE void classert_enter_votes(classert_context *cx, __local uchar *m
  * group then stops before the vote and after it, while the first work-item swaps those words. */
 CLASSERT_INLINE uint classert_differing(classert_context *cx, ulong value, ulong *firsts)
 {
-    __local uint *ballot = cx->ballot, *count = ballot + CLASSERT_BALLOT_COUNTS + cx->votes++ % 2;
+    CLASSERT_READ_ONCE __local uint *ballot = cx->ballot,
+                                    *count = ballot + CLASSERT_BALLOT_COUNTS + cx->votes++ % 2;
     int is_first = !(get_local_id(0) | get_local_id(1) | get_local_id(2));
 #if CLASSERT_BORROWS_BALLOT
     uint4 borrowed = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_first)
-        borrowed = vload4(0, ballot);
+        borrowed = vload4(0, cx->ballot);
 #endif
     if (is_first) {
         ballot[CLASSERT_FIRSTS_LOW] = (uint)value;
@@ -60,7 +61,7 @@ CLASSERT_INLINE uint classert_differing(classert_context *cx, ulong value, ulong
 #if CLASSERT_BORROWS_BALLOT
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_first)
-        vstore4(borrowed, 0, ballot);
+        vstore4(borrowed, 0, cx->ballot);
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     return differing;

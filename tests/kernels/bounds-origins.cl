@@ -35,7 +35,7 @@ static void clear(local float *p, int n)
         *p++ = 0; //@ here: bounds tile[4]
 }
 
-static void advance(global int **p)
+static void advance(global int *private *p)
 {
     ++*p;
 }
