@@ -162,12 +162,7 @@ size_t quirk_argument_room(cl_device_id device)
 char *quirk_twin_options(cl_device_id device, const char *given, unsigned registers)
 {
     static const char flag[] = "-cl-opt-disable";
-    const char *cure = device_has_quirk(device, QUIRK_STRANDS_BLOCKS) ? " -DCLASSERT_STRANDS_BLOCKS"
-                       : device_has_quirk(device, QUIRK_TAKES_FREQUENCIES)
-                           ? " -DCLASSERT_TAKES_FREQUENCIES"
-                           : "";
-    char *options =
-        text_format(registers ? "%s%s -cl-nv-maxrregcount=%u" : "%s%s", given, cure, registers);
+    char *options = text_format(registers ? "%s -cl-nv-maxrregcount=%u" : "%s", given, registers);
     if (options && strstr(options, flag) && device_has_quirk(device, QUIRK_NEEDS_OPTIMISER))
         for (char *at = options; (at = strstr(at, flag));)
             memset(at, ' ', strlen(flag));

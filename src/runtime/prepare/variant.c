@@ -54,6 +54,10 @@ static void put_choices(FILE *out, const struct build *build)
     }
     if (twin->facts.passes_addresses)
         fputs("#define CLASSERT_BY_ADDRESS\n", out);
+    if (device_has_quirk(twin->device, QUIRK_STRANDS_BLOCKS))
+        fputs("#define CLASSERT_STRANDS_BLOCKS\n", out);
+    if (device_has_quirk(twin->device, QUIRK_TAKES_FREQUENCIES))
+        fputs("#define CLASSERT_TAKES_FREQUENCIES\n", out);
     if (options.page)
         fputs("#define CLASSERT_PICTURES\n", out);
     if (options.print_launches.condition || options.print_items.condition)
