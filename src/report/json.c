@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "data/differences.h"
 #include "report/command.h"
@@ -225,17 +226,24 @@ static char *dumped(json_t *json)
 /* A stack is half of a record, and a fault that repeats has the same one each time. */
 static const char *host_text(const struct fault *fault, const struct frames *frames)
 {
-    static struct {
+    static struct host_text {
         const struct stack *stack;
-        char *text;
-    } known[61];
-    __auto_type entry = &known[(uintptr_t)fault->host % (sizeof known / sizeof *known)];
-    if (entry->stack != fault->host || !entry->text) {
-        free(entry->text);
-        entry->stack = fault->host;
-        entry->text = dumped(host_of(frames));
+        char *text; /* NULL for lack of memory */
+        UT_hash_handle hh;
+    } * all;
+    struct host_text *known;
+    HASH_FIND_PTR(all, &fault->host, known);
+    if (!known && (known = calloc(1, sizeof *known))) {
+        known->stack = fault->host;
+        HASH_ADD_PTR(all, stack, known);
+        if (!HASH_ADDED(known)) {
+            free(known);
+            return NULL;
+        }
     }
-    return entry->text;
+    if (known && !known->text)
+        known->text = dumped(host_of(frames));
+    return known ? known->text : NULL;
 }
 
 bool fault_put_json(FILE *out, const struct fault *fault)
