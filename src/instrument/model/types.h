@@ -57,6 +57,11 @@ const char *type_full_name(const struct type *type);
 /* Without qualifiers and typedefs, so that two names of one type give the same. */
 const char *type_plain_name(const struct type *type);
 
+static inline bool space_may_be_local(enum space space)
+{
+    return space == SPACE_LOCAL || space == SPACE_GENERIC;
+}
+
 static inline bool type_is_number(const struct type *type)
 {
     return type->category == TYPE_INTEGER || type->category == TYPE_FLOAT;

@@ -278,9 +278,8 @@ static bool is_static_with_local(const struct function *function)
         return false;
     EACH (struct variable, parameter, function->parameters) {
         const struct type *type = parameter->type;
-        if (type_is_pointer(type)
-                ? type->element->space == SPACE_LOCAL || type->element->space == SPACE_GENERIC
-                : type_is_record(type) && type->size <= SMALL)
+        if (type_is_pointer(type) ? space_may_be_local(type->element->space)
+                                  : type_is_record(type) && type->size <= SMALL)
             return true;
     }
     return false;

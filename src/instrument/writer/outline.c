@@ -91,9 +91,7 @@ const char *pass_number(struct writer *writer, int number)
 
 static const char *hidden_if_local(enum space space, const char *address)
 {
-    return space == SPACE_LOCAL || space == SPACE_GENERIC
-               ? arena_format("CLASSERT_HIDE_LOCAL(%s)", address)
-               : address;
+    return space_may_be_local(space) ? arena_format("CLASSERT_HIDE_LOCAL(%s)", address) : address;
 }
 
 const char *pass_pointer(struct writer *writer, enum space space, const char *element,
