@@ -263,9 +263,9 @@ CLASSERT_INLINE uint classert_why(classert_context *cx, const classert_view *vie
 }
 
 /* Where a work-item notes that it has raced at a site. A site with no tally has no bit. */
-CLASSERT_INLINE uint *classert_tally_word(classert_context *cx, uint site)
+CLASSERT_INLINE uint classert_tally_word(uint site)
 {
-    return &cx->race.raced[(site >> CLASSERT_TALLY_SHIFT & CLASSERT_LAST_TALLY) / 32];
+    return (site >> CLASSERT_TALLY_SHIFT & CLASSERT_LAST_TALLY) / 32;
 }
 
 CLASSERT_INLINE uint classert_tally_bit(uint site)
@@ -281,7 +281,7 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
     who |= CLASSERT_HANDS_OVER && site & CLASSERT_RELEASED_SITE ? CLASSERT_RELEASED : 0;
     who |= CLASSERT_SCOPES ? CLASSERT_SCOPE(site & CLASSERT_SUB_GROUP_SCOPE) : 0;
     int doubts = kind == CLASSERT_WRITE && site & CLASSERT_STORES_DATA, pending = 0;
-    uint *raced = classert_tally_word(cx, site), bit = classert_tally_bit(site);
+    const uint word = classert_tally_word(site), bit = classert_tally_bit(site);
     site &= CLASSERT_MOST_SITES;
     who |= (ulong)kind << CLASSERT_KIND_SHIFT | (ulong)site << CLASSERT_SITE_SHIFT;
     classert_outcome outcome = {0, 0, 0};
@@ -295,12 +295,14 @@ CLASSERT_INLINE void classert_enter_bytes(classert_context *cx, uint site, uint 
 #endif
     if (!pending)
         outcome = classert_enter_access(cx, is_local, region, offset, bytes, kind, who, stored);
-    if (CLASSERT_RARELY(outcome.races && !(*raced & bit))) {
+    const uint raced = CLASSERT_GROUP_BARRIERS ? cx->race.raced[word] : cx->race.racing[word];
+    cx->race.racing[word] |= outcome.races ? bit : 0;
+    if (CLASSERT_RARELY(outcome.races && !(raced & bit))) {
         const classert_view *global_view = &cx->race.global_view;
         ulong other = is_local ? upsample(classert_group_of(global_view, global_view->me),
                                           (uint)outcome.other)
                                : outcome.other;
-        *raced |= bit;
+        cx->race.raced[word] = raced | bit;
         classert_race_fail(
             cx, site, path, offset + outcome.races - 1, region->size, upsample(bytes, region->id),
             pending ? CLASSERT_COPY_PENDING : classert_why(cx, CLASSERT_VIEW(cx, is_local), other),
@@ -321,37 +323,12 @@ CLASSERT_INLINE const classert_region *classert_region_at(classert_context *cx, 
     return is_local ? &cx->race.locals[slot] : &cx->race.globals[slot];
 }
 
-/* Whether an access only races once more at a site where this work-item has raced. It then changes
- * no state and needs no record. A kernel that counts on lockstep has little else, but for the lane whose turn
- * it is to read its own store. That read is left out too. Any store that races with it also races with
- * the holder, unless it stores the value that is there already. */
-CLASSERT_INLINE int classert_races_again(classert_context *cx, uint site, int is_local, int slot,
-                                         ulong address, uint bytes, uint kind, classert_stored stored)
-{
-    const classert_region *region = classert_region_at(cx, is_local, slot);
-    const classert_view *view = CLASSERT_VIEW(cx, is_local);
-    if (!CLASSERT_RARELY(*classert_tally_word(cx, site) & classert_tally_bit(site)) ||
-        !CLASSERT_READS_WHOLE || !classert_is_one_cell(region, bytes) ||
-        !classert_region_has(region, address, bytes))
-        return 0;
-    ulong old = classert_state_of(
-        is_local, classert_one_cell(cx, is_local, region, address - region->base, bytes));
-    ulong who = view->me | (ulong)kind << CLASSERT_KIND_SHIFT;
-    int reads_own = is_local & (kind == CLASSERT_READ) & (CLASSERT_KIND(old) >= CLASSERT_WRITE) &
-                    !((old ^ who) & ((1UL << CLASSERT_INTERVAL_END) - 1));
-    return reads_own | classert_races_plainly(view, is_local, old,
-                                              classert_state_for(who, kind, stored, 0, bytes), kind);
-}
-
 CLASSERT_LONG_TEST void classert_watch_in(classert_context *cx, uint site, uint path, int is_local,
                                           int slot, ulong address, uint bytes, uint kind,
                                           classert_stored stored)
 {
     /* A work-item that has skipped a divergent barrier would race with the others because of us. */
     if (cx->state & CLASSERT_MUTED)
-        return;
-    if (!CLASSERT_SPLITS_LONG_TESTS &&
-        classert_races_again(cx, site, is_local, slot, address, bytes, kind, stored))
         return;
     const classert_region *region = classert_region_at(cx, is_local, slot);
     const classert_view *view = CLASSERT_VIEW(cx, is_local);
@@ -380,14 +357,16 @@ CLASSERT_INLINE int classert_watch(classert_context *cx, uint site, uint path, i
                                    int slot, ulong address, uint bytes, uint kind,
                                    classert_stored stored)
 {
+    /* Once the work-item has raced here, the site has its report for this object. So its further
+     * accesses are left out until the next barrier. A kernel that counts on lockstep has few others. */
+    const bool is_racing = cx->race.racing[classert_tally_word(site)] & classert_tally_bit(site);
 #if CLASSERT_SPLITS_LONG_TESTS
     /* A warp that takes the short cut as one need not meet again. */
-    if (classert_holds_for_all(
-            classert_races_again(cx, site, is_local, slot, address, bytes, kind, stored)))
+    if (classert_holds_for_all(is_racing))
         return 1;
 #endif
     CLASSERT_PART_BLOCK
-    if (classert_region_has(classert_region_at(cx, is_local, slot), address, bytes))
+    if (!is_racing && classert_region_has(classert_region_at(cx, is_local, slot), address, bytes))
         classert_watch_in(cx, site, path, is_local, slot, address, bytes, kind, stored);
     CLASSERT_MEET_BLOCK
     return 1;

@@ -42,7 +42,7 @@ CLASSERT_INLINE void classert_race_start(classert_context *cx, __global ulong *s
         race->locals[slot].base = race->locals[slot].size = 0;
 #pragma unroll
     for (int word = 0; word <= CLASSERT_TALLIES / 32; word++)
-        race->raced[word] = 0;
+        race->raced[word] = race->racing[word] = 0;
 #if CLASSERT_COPIES
     race->local_id = classert_local_id();
     race->group_size = classert_group_size();
@@ -131,4 +131,7 @@ CLASSERT_CALLED void classert_after_barrier(classert_context *cx, uint site, uin
     if (CLASSERT_HANDS_OVER && ~race->group_flag)
         race->global_view.acquired |= *(volatile __global uint *)(race->shadow + race->group_flag);
     race->local_view.acquired &= !local_fence;
+#pragma unroll
+    for (int word = 0; word <= CLASSERT_TALLIES / 32; word++)
+        race->racing[word] = 0;
 }

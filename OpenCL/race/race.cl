@@ -279,15 +279,3 @@ CLASSERT_INLINE int classert_adds_nothing(const classert_view *view, ulong old, 
            ((alike & (!apart | has_peer_now | !!(old & CLASSERT_PEER_GROUP))) |
             (!apart & (CLASSERT_KIND(old) == CLASSERT_UPDATE)));
 }
-
-/* Likewise for an access that races with the holder, where one of the two writes. */
-CLASSERT_INLINE int classert_races_plainly(const classert_view *view, int is_local, ulong old,
-                                           ulong mine, uint own)
-{
-    int conflicts = own < CLASSERT_WRITE    ? CLASSERT_KIND(old) >= CLASSERT_WRITE
-                    : own == CLASSERT_WRITE ? (old != 0) & !!((old ^ mine) & CLASSERT_LIKENESS)
-                                            : old != 0;
-    return conflicts & !(CLASSERT_HANDS_OVER && view->acquired && old & CLASSERT_RELEASED) &
-           (classert_other_group(view, is_local, old, mine) |
-            (classert_is_now(view, old, mine) & classert_other_item(view, old, mine)));
-}

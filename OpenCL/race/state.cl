@@ -50,7 +50,8 @@ typedef struct {
     ulong local_sizes, group_counts;
     classert_view global_view, local_view;
     classert_region globals[CLASSERT_GLOBALS], locals[CLASSERT_LOCALS];
-    uint raced[CLASSERT_TALLIES / 32 + 1]; /* by tally: the work-item has raced at that site */
+    /* By tally: the work-item has raced at that site; and it has since its group's last barrier. */
+    uint raced[CLASSERT_TALLIES / 32 + 1], racing[CLASSERT_TALLIES / 32 + 1];
 #if CLASSERT_SETTING_RACE
     __local ulong *local_shadow;
 #endif
