@@ -73,6 +73,14 @@
 #define CLASSERT_SELDOM CLASSERT_RARELY
 #endif
 
+/* For a rare path that reads what the usual path has read. NVIDIA would otherwise keep those values in
+ * registers until then. */
+#ifdef __NV_CL_C_VERSION
+#define CLASSERT_FORGET_MEMORY __asm__ volatile("" : : : "memory")
+#else
+#define CLASSERT_FORGET_MEMORY
+#endif
+
 /* For a rare path that asks for the work-item's ids. If that were inlined, NVIDIA would keep them
  * in registers from the kernel's start, and run fewer work-items at once. */
 #ifdef __NV_CL_C_VERSION

@@ -19,6 +19,12 @@
 #define CLASSERT_GOES_AHEAD(site, object) 0
 #endif
 
+/* The nan check defines this where a work-item may run code a second time. Other checks have nothing
+ * to do then, and can leave their code out. */
+#ifndef CLASSERT_IN_RERUN
+#define CLASSERT_IN_RERUN(cx) 0
+#endif
+
 /* Outside the code for a group that has split, the group is together: see votes/votes.cl. */
 enum { classert_apart = 0 };
 

@@ -1,11 +1,13 @@
 /* The nan check, which src/instrument/checks/nan/nan.h explains. Its functions run only for a value
  * that is not finite. No loop has constant limits, since rusticl would unroll it at every step. */
 
+#define CLASSERT_UNKNOWN_ZERO (classert_cx->launch >> 48)
+
 /* These test the bits of a float or a double. A compiler that is told that there are no NaNs
  * folds even that, so there the mask has a part that it cannot know to be zero. A volatile copy of
  * the bits would be slower, and PoCL 7 drops the branches that have one. */
 #if defined(__FAST_RELAXED_MATH__) || __FINITE_MATH_ONLY__
-#define CLASSERT_HIDDEN_ZERO (classert_cx->launch >> 48)
+#define CLASSERT_HIDDEN_ZERO CLASSERT_UNKNOWN_ZERO
 #else
 #define CLASSERT_HIDDEN_ZERO 0UL
 #endif
@@ -148,8 +150,10 @@ CLASSERT_INLINE void classert_end_step(classert_context *cx, uint goal)
     if (!(goal >> CLASSERT_USE_SHIFT && cx->has_nans))
         return;
     CLASSERT_IS_SELDOM;
-    cx->state = classert_record_makers(cx->nans, cx->log, cx->first_slot, CLASSERT_SPREAD, cx->state,
-                                       goal >> CLASSERT_USE_SHIFT);
+    /* A rerun has muted only the other checks. */
+    const uint muted = CLASSERT_IN_RERUN(cx) ? CLASSERT_MUTED : 0;
+    cx->state = muted | classert_record_makers(cx->nans, cx->log, cx->first_slot, CLASSERT_SPREAD,
+                                               cx->state & ~muted, goal >> CLASSERT_USE_SHIFT);
 }
 
 /* For a step that makes nothing, in a work-item that has suspects. */

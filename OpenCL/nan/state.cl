@@ -15,14 +15,26 @@ typedef struct {
     ushort marks[CLASSERT_HOLDERS]; /* a bit for each suspect */
 } classert_nans;
 
+/* Only a variant that is built for speed has sprints. PoCL is easily upset by branches around
+ * barriers, and so has none in a program with those. */
+#if CLASSERT_INLINED && !(defined(CLASSERT_POCL) && CLASSERT_BARRIERS)
+#define CLASSERT_SPRINTS 1
+#define CLASSERT_IN_RERUN(cx) ((cx)->pace == CLASSERT_RERUN)
+#else
+#define CLASSERT_SPRINTS 0
+#endif
+enum { CLASSERT_WALK, CLASSERT_SPRINT, CLASSERT_RERUN };
+
 /* The suspects are no part of the context, so that a GPU can keep that in registers. They are not
  * initialised until `has_nans` is set. */
 #define CLASSERT_NAN_CONTEXT       \
     __private classert_nans *nans; \
-    bool has_nans;
+    uint pace;                     \
+    bool has_nans, uses_special;
 #define CLASSERT_NAN_LEAVE
 
 #define CLASSERT_START_NANS                    \
     classert_nans classert_own_nans;           \
     classert_cx->nans = &classert_own_nans;    \
-    classert_cx->has_nans = 0
+    classert_cx->pace = CLASSERT_WALK;         \
+    classert_cx->has_nans = classert_cx->uses_special = 0

@@ -357,6 +357,8 @@ CLASSERT_INLINE int classert_watch(classert_context *cx, uint site, uint path, i
                                    int slot, ulong address, uint bytes, uint kind,
                                    classert_stored stored)
 {
+    if (CLASSERT_IN_RERUN(cx))
+        return 1;
     /* Once the work-item has raced here, the site has its report for this object. So its further
      * accesses are left out until the next barrier. A kernel that counts on lockstep has few others. */
     const bool is_racing = cx->race.racing[classert_tally_word(site)] & classert_tally_bit(site);
@@ -376,6 +378,8 @@ CLASSERT_LONG_TEST int classert_watch_any(classert_context *cx, uint site, uint 
                                           ulong slots, ulong address, uint bytes, uint kind,
                                           classert_stored stored)
 {
+    if (CLASSERT_IN_RERUN(cx))
+        return 1;
     int slot = classert_find_slot(cx, is_local, slots, address, bytes);
     CLASSERT_PART_BLOCK
     if (slot >= 0)

@@ -48,6 +48,8 @@ CLASSERT_INLINE uint classert_mark_of(uint content, uint read, uint object, ulon
 /* Every read that may make a mark passes it through this. */
 CLASSERT_INLINE uint classert_found(classert_context *cx, uint mark)
 {
+    if (CLASSERT_IN_RERUN(cx))
+        return 0;
     cx->found_unwritten |= mark;
     return CLASSERT_HAS_MARKS ? mark : 0;
 }
@@ -81,7 +83,7 @@ CLASSERT_INLINE uint classert_member(uint mark, uint is_copy)
 /* Records a fault at the mark's read, if it has one. The site `use` is the fault's other place. */
 CLASSERT_READS_MARKS void classert_use(classert_context *cx, uint mark, uint use, uint path)
 {
-    if (!CLASSERT_HAS_MARKS || !CLASSERT_RARELY(mark))
+    if (!CLASSERT_HAS_MARKS || CLASSERT_IN_RERUN(cx) || !CLASSERT_RARELY(mark))
         return;
     uint read = (mark & CLASSERT_ORIGIN) >> (CLASSERT_INDEX_BITS + CLASSERT_OBJECT_BITS);
     uint object = mark >> CLASSERT_INDEX_BITS & CLASSERT_LAST_OBJECT;
@@ -292,7 +294,7 @@ CLASSERT_INLINE uint classert_mark_in(classert_spot spot, ulong offset, uint byt
 }
 
 #define classert_load_mark(spot, offset, bytes, read) \
-    classert_found(classert_cx, classert_mark_in(spot, offset, bytes, read))
+    (CLASSERT_IN_RERUN(classert_cx) ? 0 : classert_found(classert_cx, classert_mark_in(spot, offset, bytes, read)))
 
 CLASSERT_INLINE void classert_store_mark(classert_spot spot, ulong offset, uint bytes, uint mark)
 {

@@ -63,8 +63,13 @@ libexec_classert_classert_instrument_SOURCES = \
 	src/instrument/checks/nan/holders.h \
 	src/instrument/checks/nan/nan.c \
 	src/instrument/checks/nan/nan.h \
+	src/instrument/checks/nan/pure.c \
+	src/instrument/checks/nan/pure.h \
+	src/instrument/checks/nan/reruns.c \
 	src/instrument/checks/nan/routes.c \
 	src/instrument/checks/nan/routes.h \
+	src/instrument/checks/nan/sprints.c \
+	src/instrument/checks/nan/sprints.h \
 	src/instrument/checks/nan/steps.c \
 	src/instrument/checks/nan/steps.h \
 	src/instrument/checks/nan/uses.c \
@@ -222,7 +227,7 @@ device_race = OpenCL/race/race.cl OpenCL/race/accesses.cl \
 device_uninit_state = OpenCL/uninit/layout.h OpenCL/uninit/state.cl
 device_uninit = OpenCL/uninit/uninit.cl
 device_nan_state = OpenCL/nan/layout.h OpenCL/nan/state.cl
-device_nan = OpenCL/nan/nan.cl
+device_nan = OpenCL/nan/nan.cl OpenCL/nan/sprints.cl
 device_trace_state = OpenCL/trace/layout.h OpenCL/trace/state.cl
 device_trace = OpenCL/trace/trace.cl OpenCL/trace/doubled.cl
 device_rounding_state = OpenCL/rounding/layout.h OpenCL/rounding/state.cl

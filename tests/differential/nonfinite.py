@@ -121,6 +121,22 @@ class Generator:
             return f"put(&{place}, {text});", effect
         return f"{place} {'+=' if choice < 0.2 else '='} {text};", effect
 
+    def compound(self):
+        """An assignment in a loop, by way of a variable of its own, or as it is."""
+        choice, (text, effect) = self.rng.random(), self.assignment()
+        if choice < 0.2:
+            return f"for (int i = 0; i < 2; i++) {{ {text} }}", lambda m: (effect(m), effect(m))
+        if choice < 0.35:
+            name, (value, evaluate) = f"t{self.rng.randrange(10**6)}", self.expression()
+            self.places = [*self.places, name]
+
+            def declare(model):
+                effect(model)
+                model.places[name] = evaluate(model)
+
+            return f"{text} float {name} = {value};", declare
+        return text, effect
+
     def use(self, slot):
         text, value = self.expression(1)
         form = self.rng.choice(
@@ -134,9 +150,11 @@ class Generator:
         return form.format(text), lambda model: model.use(value(model))
 
     def statements(self):
-        statements = [self.assignment() for _ in range(STATEMENTS)]
-        for slot in range(USES):
-            statements.insert(self.rng.randrange(4, len(statements) + 1), self.use(slot))
+        uses = sorted(self.rng.randrange(4, STATEMENTS + 1) for _ in range(USES))
+        statements = []
+        for count in range(1, STATEMENTS + 1):
+            statements.append(self.compound())
+            statements += [self.use(slot) for slot in range(USES) if uses[slot] == count]
         return statements
 
 
@@ -182,7 +200,7 @@ def check(host, name, rng, prove):
     path, launches = host.write(f"{name}.cl", source), [launch for launch, _, _ in trials]
     options = ["--options", "-w", "--dump"]
     alone = host.run(path, launches, options)
-    run = host.run(path, launches, options, [prove, "--checks=+nan"])
+    run = host.run(path, launches, options, [prove, rng.choice(["--checks=+nan", "--checks=all"])])
     used = sum(len(model.reported) for _, model, _ in trials)
     made = sum(len(model.made) for _, model, _ in trials)
     # Which NaN an operation gives, with which sign, is up to the compiler.

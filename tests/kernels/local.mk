@@ -41,6 +41,7 @@ kernel_tests = \
 	tests/kernels/loops.cl \
 	tests/kernels/members.cl \
 	tests/kernels/nan-fast.cl \
+	tests/kernels/nan-sprints.cl \
 	tests/kernels/nan.cl \
 	tests/kernels/ndebug.cl \
 	tests/kernels/nvvm.cl \

@@ -157,3 +157,10 @@ kernel void crowded(global float *out, float zero)
     DROP_4(6)
     out[3] = 3 / zero; //@ here: nan "too many others"
 }
+
+//@ test the other infinity is chosen: chooses_given 1 out=zero[2] zero=0 lowest=-inf
+kernel void chooses_given(global float *out, float zero, float lowest)
+{
+    out[0] = fmin(1 / zero, lowest);
+    out[1] = fmax(1 / zero, lowest); //@ here: nan infinity
+}

@@ -10,4 +10,7 @@ bool node_repeats(const struct node *node);
 /* For a goto, this takes all of the function to be in the loop. */
 bool loop_has_barrier(const struct function *function, const struct node *loop);
 
+/* Whether a NODE_LOOP ends after as many turns, whatever its body computes or reads. */
+bool loop_only_counts(const struct node *loop);
+
 #endif

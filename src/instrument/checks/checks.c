@@ -17,11 +17,11 @@ extern const struct check format_check, launch_check, assertion_check, print_che
 /* A kernel's hidden parameters are in this order, and so is the code around a node at each stage,
  * from the outside in. */
 static const struct check *const checks[] = {
-    &peer_check,    &trace_check,     &format_check,     &launch_check, &assertion_check,
-    &print_check,   &event_check,     &race_check,       &uninit_check, &access_check,
-    &ahead_check,   &footprint_check, &bounds_check,     &image_check,  &division_check,
-    &nan_check,     &overflow_check,  &conversion_check, &loop_check,   &hang_check,
-    &barrier_check, &rounding_check,  &store_check,      NULL,
+    &sprint_check,    &peer_check,    &trace_check,     &format_check,     &launch_check,
+    &assertion_check, &print_check,   &event_check,     &race_check,       &uninit_check,
+    &access_check,    &ahead_check,   &footprint_check, &bounds_check,     &image_check,
+    &division_check,  &nan_check,     &overflow_check,  &conversion_check, &loop_check,
+    &hang_check,      &barrier_check, &rounding_check,  &store_check,      NULL,
 };
 
 void checks_choose(struct program *program)

@@ -30,6 +30,7 @@ struct check {
     /* NULL, or a condition for the preprocessor: whether a variant's code has atomics or volatile
      * reads that a correct kernel comes to. See output/lockstep.h. */
     const char *parts_lanes;
+    bool forbids_reruns; /* the check's code must run only once: see checks/nan/sprints.h */
 
     /* These add guards: to each node, to each access to memory, and with the whole program in view.
      * If `plan` returns false, the check has nothing more to do. */
@@ -54,6 +55,8 @@ struct check {
     void (*put_epilogue)(struct writer *writer);
 
     wrapper *wrap[STAGES];
+    /* A rerun has declared a copy of the variable. This declares the copy's own state. */
+    void (*put_stand_in)(struct writer *writer, const struct variable *variable);
 
     /* Given an expression for a variable's classert_object, adds the check's members. */
     const char *(*dress_object)(const struct variable *variable, const char *object);

@@ -126,46 +126,14 @@ static void mark_node(const struct marker *marker, const struct node *node)
         enclose_statement(marker, with_hints(marker->program, node));
 }
 
-static bool is_set_in(const struct node *root, const struct variable *variable)
-{
-    struct list nodes = node_walk(root);
-    EACH (struct node, node, nodes)
-        if (node_sets(node) == variable)
-            return true;
-    return false;
-}
-
-/* Whether an expression reads only numbers that the loop's body leaves alone. */
-static bool ignores_body(const struct node *expression, const struct node *body)
-{
-    struct list nodes = node_walk(expression);
-    EACH (struct node, node, nodes) {
-        const struct variable *variable = node->variable;
-        if (node->form == NODE_OTHER ||
-            (node->form == NODE_CALL && !builtin_has(node, REPEATABLE)) ||
-            (variable && (!variable_is_followed(variable) || variable->type->is_volatile ||
-                          !type_is_number(variable->type) || type_is_vector(variable->type) ||
-                          is_set_in(body, variable))))
-            return false;
-    }
-    return true;
-}
-
-/* Whether a loop ends after as many turns, whatever other lanes do. */
-static bool only_counts(const struct node *loop)
-{
-    const struct node *body = operand(loop, LOOP_BODY);
-    return !jumps_beyond(body, body) && ignores_body(operand(loop, LOOP_TEST), body) &&
-           ignores_body(operand(loop, LOOP_STEP), body);
-}
-
 /* Returns the node's content. A loop with a signal in it may wait for another lane. */
 static unsigned mark(const struct marker *marker, const struct node *node)
 {
     unsigned content = own_content(marker, node);
     EACH (struct node, inner, node->operands)
         content |= mark(marker, inner);
-    if (content & SIGNAL && node->form == NODE_LOOP && node_repeats(node) && !only_counts(node))
+    if (content & SIGNAL && node->form == NODE_LOOP && node_repeats(node) &&
+        !loop_only_counts(node))
         content |= WAIT;
     if ((content & (GUARD | WAIT)) == GUARD)
         mark_node(marker, node);

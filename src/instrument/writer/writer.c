@@ -70,6 +70,13 @@ const char *written(struct writer *writer, const char *format, ...)
     return buffer_close(&text);
 }
 
+void start_afresh(struct writer *writer, const struct node *node)
+{
+    *rewriting_of(writer, node) = (struct rewriting){0};
+    EACH (struct node, inner, node->pieces)
+        start_afresh(writer, inner);
+}
+
 const char *new_name(struct writer *writer)
 {
     return arena_format("classert_%d", ++writer->names);

@@ -46,6 +46,9 @@ static inline struct rewriting *rewriting_of(const struct writer *writer, const 
 void put(struct writer *writer, const char *format, ...);
 const char *written(struct writer *writer, const char *format, ...);
 
+/* Makes a node ready to be written once more. */
+void start_afresh(struct writer *writer, const struct node *node);
+
 const char *new_name(struct writer *writer);
 
 /* Evaluates an operand here, unless it can safely be written any number of times later. */

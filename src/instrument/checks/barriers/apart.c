@@ -87,14 +87,6 @@ const char *held_jumps(struct writer *writer, const struct split *split, const c
     return text;
 }
 
-/* Makes a node ready to be written once more. */
-static void start_afresh(struct writer *writer, const struct node *node)
-{
-    *rewriting_of(writer, node) = (struct rewriting){0};
-    EACH (struct node, inner, node->pieces)
-        start_afresh(writer, inner);
-}
-
 static const char *afresh(struct writer *writer, struct node *node)
 {
     start_afresh(writer, node);

@@ -144,5 +144,8 @@ static void find_hang(struct program *program, struct function *function, struct
         guard_add(function, with_hints(program, node), &method, loop);
 }
 
-const struct check hang_check = {
-    .kinds = 1U << KIND_HANG, .find = find_hang, .code = device_hang, .parts_lanes = "1"};
+const struct check hang_check = {.kinds = 1U << KIND_HANG,
+                                 .find = find_hang,
+                                 .code = device_hang,
+                                 .parts_lanes = "1",
+                                 .forbids_reruns = true};

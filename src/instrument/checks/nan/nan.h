@@ -17,6 +17,9 @@
  *   uses.c     says which operations use a value
  *   steps.c    writes the steps
  *   nan.c      keeps the steps that lie between a maker and a use, and numbers the holders
+ *   pure.c     finds the statements that can run twice
+ *   sprints.c  chooses rows of those, which first run with no tests
+ *   reruns.c   writes their second run, for when the first has left a value that is not finite
  *
  * OpenCL/nan/nan.cl has the device's side. */
 #ifndef CLASSERT_INSTRUMENT_CHECKS_NAN_NAN_H
@@ -24,6 +27,6 @@
 
 #include "instrument/model/check.h"
 
-extern const struct check nan_check;
+extern const struct check nan_check, sprint_check;
 
 #endif

@@ -4,6 +4,7 @@
 #include "instrument/checks/shown.h"
 #include "instrument/writer/outline.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static struct shown *result_of(const struct step *step)
@@ -89,15 +90,27 @@ static void put_is_made(struct writer *writer, const struct step *step)
     }
 }
 
-/* Whether a choice has taken this lane from this operand. Without a mask to tell by, both are NaN
- * or both are infinite. */
+/* Whether a lane of the result, which is not finite, is NaN just if the operand's is. A least or a
+ * greatest value also keeps the sign of an infinity. */
+static const char *is_alike(struct writer *writer, const struct step *step, size_t at, int lane)
+{
+    const struct shown *result = result_of(step);
+    const int quiet = result->type->bits == 64 ? 51 : 22, sign = quiet == 51 ? 63 : 31;
+    const char *bits = lane_bits(writer, result, lane);
+    const char *differ =
+        arena_format("(%s ^ %s)", lane_bits(writer, step->values.items[at], lane), bits);
+    if (fnmatch("@(*min*|*max*|clamp)", step->node->callee, FNM_EXTMATCH))
+        return arena_format("!(%s >> %d & 1)", differ, quiet);
+    return arena_format("!((%s >> %d | (%s >> %d & ~%s >> %d)) & 1)", differ, quiet, differ, sign,
+                        bits, quiet);
+}
+
+/* Whether a choice has taken this lane from this operand. */
 static const char *is_chosen(struct writer *writer, const struct step *step, size_t at, int lane)
 {
-    const struct shown *value = step->values.items[at], *result = result_of(step);
     bool is_select = builtin_is(step->node, "select");
     if (!is_select && step->node->form != NODE_CONDITIONAL)
-        return arena_format("!((%s ^ %s) >> %d & 1)", lane_bits(writer, value, lane),
-                            lane_bits(writer, result, lane), result->type->bits == 64 ? 51 : 22);
+        return is_alike(writer, step, at, lane);
     const struct shown *mask = step->values.items[is_select ? 2 : 0];
     const char *word = shown_lane(writer, mask, lane);
     /* A vector chooses by the top bit of each lane. */
@@ -145,24 +158,30 @@ static const char *pass_goal(struct writer *writer, struct goal goal)
 }
 
 /* A dividend is large from a quarter of its type's largest exponent on. */
-static void put_absorption(struct writer *writer, const struct step *step, const char *sources)
+static const char *is_absorbed(struct writer *writer, const struct step *step)
 {
     const struct shown *first = step->values.items[0], *result = result_of(step);
     const struct shown *last = step->values.items[step->values.count - 2];
     const char *large = first->type->bits == 64   ? "<< 1 >= 0x4ffUL << 53"
                         : first->type->bits == 32 ? "<< 1 >= 0x9fu << 24"
                                                   : "<< 1 >= 0x83u << 24";
-    put(writer, "if (CLASSERT_SELDOM(classert_cx->has_nans & (0");
-    for (int lane = 0; lane < result->type->lanes; lane++) {
-        put(writer, " | (%s & !%s", is_special(writer, last, lane),
-            is_special(writer, result, lane));
-        if (first != last)
-            put(writer, " & (%s %s)", lane_bits(writer, first, lane), large);
-        put(writer, ")");
-    }
-    put(writer, "))) classert_move_mark(classert_cx, %s >> %d, %s); ", sources,
-        first != last ? CLASSERT_HOLDER_BITS : 0,
-        pass_goal(writer, (struct goal){.use = step->absorbs}));
+    const char *test = "0";
+    for (int lane = 0; lane < result->type->lanes; lane++)
+        test = arena_format(
+            "%s | (%s & !%s & (%s))", test, is_special(writer, last, lane),
+            is_special(writer, result, lane),
+            first == last ? "1" : arena_format("%s %s", lane_bits(writer, first, lane), large));
+    return test;
+}
+
+static void put_absorption(struct writer *writer, const struct step *step, const char *sources)
+{
+    const char *goal = pass_goal(writer, (struct goal){.use = step->absorbs});
+    const char *test = is_absorbed(writer, step);
+    put(writer, "CLASSERT_UNLESS_IN_SPRINT(%s, %s) ", goal, test);
+    put(writer, "if (CLASSERT_SELDOM(classert_cx->has_nans & (%s))) ", test);
+    put(writer, "classert_move_mark(classert_cx, %s >> %d, %s); ", sources,
+        step->values.count > 2 ? CLASSERT_HOLDER_BITS : 0, goal);
 }
 
 enum { MOST_FLOATS = 4 };
@@ -198,6 +217,8 @@ static void put_operation_test(struct writer *writer, const struct guard *guard)
     struct list words = shown_words(writer, &step->values);
     if (step->absorbs)
         put_absorption(writer, step, sources);
+    put(writer, "CLASSERT_UNLESS_IN_SPRINT(%s, %s) ", goal,
+        any_is_special(writer, result_of(step)));
     if (is_of_few_floats(step)) {
         put_float_test(writer, guard, &words, sources, goal);
         return;
@@ -302,18 +323,56 @@ static void add_reals(struct list *values, const struct type *type, const char *
                   *member->name ? arena_format("%s.%s", text, member->name) : text);
 }
 
+int steps_lanes_in(const struct type *type)
+{
+    struct list values = {0};
+    add_reals(&values, type, "");
+    int lanes = 0;
+    EACH (struct shown, value, values)
+        lanes += value->type->lanes;
+    return lanes;
+}
+
+int steps_lanes_tested(const struct node *node)
+{
+    int lanes = 0;
+    EACH (struct guard, guard, node->guards)
+        if (guard->method == &move_method || guard->method == &operation_method)
+            lanes += guard->method == &move_method ? 1 : node->type->lanes;
+    return lanes;
+}
+
+/* The test of each lane, with the operator `joint` before it. */
+static const char *lane_tests(struct writer *writer, const struct list *values, char joint)
+{
+    struct buffer tests;
+    buffer_open(&tests);
+    EACH (struct shown, value, *values)
+        for (int lane = 0; lane < value->type->lanes; lane++)
+            fprintf(tests.out, " %c %s", joint, is_special(writer, value, lane));
+    return buffer_close(&tests);
+}
+
+const char *steps_test_variables(struct writer *writer, const struct list *variables, char joint)
+{
+    struct list values = {0};
+    EACH (struct variable, variable, *variables)
+        add_reals(&values, variable->type, variable->name);
+    return arena_format("0%s", lane_tests(writer, &values, joint));
+}
+
 static void put_move_test(struct writer *writer, const struct guard *guard)
 {
     const struct step *step = guard->data;
     const char *source = pass_sources(writer, step), *goal = pass_goal(writer, step->goal);
     const struct shown *only = step->values.count == 1 ? step->values.items[0] : NULL;
+    const char *test = lane_tests(writer, &step->values, '|');
+    put(writer, "CLASSERT_UNLESS_IN_SPRINT(%s, 0%s) ", goal, test);
     /* One branch is quicker than two, unless there are several lanes to test. */
     put(writer, only && only->type->lanes == 1
                     ? "if (CLASSERT_SELDOM(classert_cx->has_nans & (0"
                     : "if (CLASSERT_SELDOM(classert_cx->has_nans)) if (((0");
-    EACH (struct shown, value, step->values)
-        put(writer, " | %s", any_is_special(writer, value));
-    put(writer, "))) classert_move_mark(classert_cx, %s, %s); ", source, goal);
+    put(writer, "%s))) classert_move_mark(classert_cx, %s, %s); ", test, source, goal);
 }
 
 static void put_move(struct writer *writer, const struct guard *guard, const struct type *type,

@@ -270,6 +270,7 @@ const struct check peer_check = {.kinds = 1U << KIND_BOUNDS | 1U << KIND_UNINIT,
                                  .name = "PEERS",
                                  .state = device_peers_state,
                                  .code = device_peers,
+                                 .forbids_reruns = true,
                                  .plan = plan,
                                  .put_prologue = put_prologue,
                                  .wrap = {[AROUND_VALUE] = write_with_lacks}};

@@ -273,6 +273,12 @@ static void put_given_marks(struct writer *writer, const struct variable *parame
     put_cell_stores(writer, parameter, &position, marks_in_array(given, parameter->type));
 }
 
+void frames_put_cells(struct writer *writer, const struct variable *variable)
+{
+    if (facts_of_variable(variable)->cells)
+        put(writer, "uint %s[%l] = {0};\n", cells_name(variable), cell_count(variable));
+}
+
 void frames_put_prologue(struct writer *writer)
 {
     const struct function *function = writer->function;
@@ -281,9 +287,7 @@ void frames_put_prologue(struct writer *writer)
         put_kernel_shadows(writer);
     /* A jump may pass a declaration, so its cells must also start with a value. */
     EACH (struct variable, variable, function->variables) {
-        if (!facts_of_variable(variable)->cells)
-            continue;
-        put(writer, "uint %s[%l] = {0};\n", cells_name(variable), cell_count(variable));
+        frames_put_cells(writer, variable);
         if (variable->parameter >= 0 && !writer->as_kernel && takes_marks(variable))
             put_given_marks(writer, variable);
     }

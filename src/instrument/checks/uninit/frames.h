@@ -18,6 +18,7 @@ void frames_put_settings(struct writer *writer);
 void frames_put_parameters(struct writer *writer, const struct function *function, bool as_kernel);
 void frames_put_arguments(struct writer *writer, struct node *call, bool evaluated);
 void frames_put_prologue(struct writer *writer);
+void frames_put_cells(struct writer *writer, const struct variable *variable);
 const char *frames_dress_object(const struct variable *variable, const char *object);
 
 #endif

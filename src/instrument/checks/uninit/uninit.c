@@ -268,4 +268,5 @@ const struct check uninit_check = {.kinds = 1U << KIND_UNINIT,
                                    .put_arguments = frames_put_arguments,
                                    .put_prologue = frames_put_prologue,
                                    .wrap = {put_loop_with_cells, wrap_value, wrap_operation},
+                                   .put_stand_in = frames_put_cells,
                                    .dress_object = frames_dress_object};
