@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { TURNS_ASSUMED = 16, MOST_UNROLLED = 200 };
+enum { TURNS_ASSUMED = 16, INNER_COPIES = 4, MOST_UNROLLED = 200 };
 
 /* How many copies of a loop's body there will be. Its hints are the text of its parent. */
 static double copies(const struct program *program, const struct node *loop)
@@ -29,6 +29,17 @@ static bool can_stay_rolled(const struct node *loop)
         if (part->function || (part->type && part->type->category == TYPE_FLOAT))
             return false;
     return true;
+}
+
+/* Whether a loop is better left rolled, if its copies would have this size. The compiler unrolls
+ * the loops within it by itself. */
+static bool is_too_large(const struct node *loop, double size)
+{
+    struct list parts = node_walk(loop);
+    bool has_inner = false;
+    EACH (struct node, part, parts)
+        has_inner |= part != loop && part->form == NODE_LOOP;
+    return size * (has_inner ? INNER_COPIES : 1) > MOST_UNROLLED && can_stay_rolled(loop);
 }
 
 static double size_of(const struct program *program, const struct node *node, const double *sizes,
@@ -55,7 +66,7 @@ static double size_of(const struct program *program, const struct node *node, co
     if (node->form != NODE_LOOP)
         return size;
     const double unrolled = size * copies(program, node);
-    return unrolled > MOST_UNROLLED && can_stay_rolled(node) ? size : unrolled;
+    return is_too_large(node, unrolled) ? size : unrolled;
 }
 
 void sizes_estimate(const struct program *program)
@@ -74,6 +85,6 @@ bool unrolls_too_far(const struct program *program, const struct node *node, enu
         node->operands.count != 1)
         return false;
     const struct node *loop = operand(node, 0);
-    return loop->form == NODE_LOOP && copies(program, loop) > 1 && can_stay_rolled(loop) &&
-           size_of_one(program, loop, NULL, steps) * copies(program, loop) > MOST_UNROLLED;
+    return loop->form == NODE_LOOP && copies(program, loop) > 1 &&
+           is_too_large(loop, size_of_one(program, loop, NULL, steps) * copies(program, loop));
 }

@@ -6,7 +6,9 @@
 #include "runtime/launch/proofs.h"
 #include "runtime/prepare/cache.h"
 #include "runtime/process.h"
+#include "runtime/quirks.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -118,7 +120,9 @@ static bool serves(const struct variant *variant, const struct binding *binding)
     for (size_t word = 0; word < binding->twin->proof_words; word++)
         if (variant->proofs[word] & ~binding->proofs[word])
             return false;
-    return variant->program && variant->form.registers == choice->registers &&
+    const unsigned registers = variant->form.registers;
+    return variant->program &&
+           (!choice->registers || (registers && registers <= choice->registers)) &&
            (suits(&variant->form, choice->settings) || suits(&variant->form, choice->untried));
 }
 
@@ -155,16 +159,40 @@ static void generalise(const struct plan *owner, size_t words, struct form *form
     }
 }
 
+/* The limit to build with, or 0. One that keeps the launch's groups possible saves a second build.
+ * But the driver tends to use all that a limit allows, so a fast variant gets none unasked. */
+static unsigned registers_for(const struct binding *binding, bool inlined)
+{
+    const struct twin *twin = binding->twin;
+    const unsigned asked = inlined ? binding->plan->entry->registers : UINT_MAX;
+    if (binding->choice.registers || !asked || twin->link_options || twin->table->stateful ||
+        !quirk_can_limit_registers(twin->device, twin->instrumented->recipe.twin_options))
+        return binding->choice.registers;
+    const unsigned possible = quirk_register_limit(twin->device, binding->range.local);
+    return possible && possible < asked ? possible : inlined ? asked : 0;
+}
+
+/* A later launch may prove less than this one. If the proofs save little of a long build, it is
+ * better that one variant serves all launches. */
+static void drop_weak_proofs(const struct binding *binding, uint32_t *proofs)
+{
+    const double size = size_of(binding->twin, binding->plan, proofs);
+    if (size > QUICKLY_INLINED && size > 0.7 * binding->plan->entry->size)
+        memset(proofs, 0, binding->twin->proof_words * sizeof *proofs);
+}
+
 static const struct variant *build(struct plan *owner, const struct binding *binding, bool inlined,
                                    bool is_general)
 {
     struct twin *twin = binding->twin;
     uint32_t proofs[twin->proof_words + 1];
-    struct form form = {.inlined = inlined, .registers = binding->choice.registers};
+    struct form form = {.inlined = inlined, .registers = registers_for(binding, inlined)};
     memcpy(proofs, binding->proofs, twin->proof_words * sizeof *proofs);
     memcpy(form.settings, binding->choice.settings, sizeof form.settings);
     if (is_general)
         generalise(owner, twin->proof_words, &form, proofs);
+    if (!inlined)
+        drop_weak_proofs(binding, proofs);
     const double start = clock_seconds();
     struct variant *variant =
         variant_build(twin, twin->table->stateful ? NULL : owner, &form, proofs);

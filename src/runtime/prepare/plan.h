@@ -10,7 +10,7 @@
 
 struct form {
     bool inlined;                 /* the guards are inlined, and are not calls */
-    unsigned registers;           /* from quirk_register_limit, or 0 */
+    unsigned registers;           /* the most that the driver may use, or 0 */
     uint8_t settings[KIND_COUNT]; /* what each check has chosen */
 };
 

@@ -97,14 +97,8 @@ static char *source_of(const struct build *build, cl_uint unit)
 
 static char *options_of(const struct build *build, const struct twin *unit)
 {
-    const struct twin *twin = build->twin;
-    const struct form *form = &build->variant->form;
-    const char *given = unit->instrumented->recipe.twin_options;
-    unsigned registers = form->registers;
-    if (!registers && form->inlined && !twin->link_options && build->plan &&
-        build->plan->entry->registers && quirk_can_limit_registers(twin->device, given))
-        registers = build->plan->entry->registers;
-    return quirk_twin_options(twin->device, given, registers);
+    return quirk_twin_options(build->twin->device, unit->instrumented->recipe.twin_options,
+                              build->variant->form.registers);
 }
 
 /* A log's first error, on one line. One that ends with a colon goes on in the next line. */

@@ -17,7 +17,7 @@ enum {
     EFFORT_PER_NODE = 16,
     MOST_EFFORT = 8000000,
     MOST_LAUNCH_TERMS = 8192, /* a launch with new arguments evaluates them all */
-    HEAVIEST = 1 << 30,
+    HEAVIEST = 256, /* the deeper a nest of loops is, the fewer turns each tends to have */
 };
 
 static struct value parameter_value(const struct variable *parameter, bool from_launch)
