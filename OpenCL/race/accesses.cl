@@ -75,8 +75,9 @@ CLASSERT_INLINE int classert_enter_quickly(const classert_view *view, int is_loc
 {
     /* Most global stores are the first access to their cell, which saves reading it. */
     *old = !is_local && kind >= CLASSERT_WRITE ? 0 : classert_state_of(is_local, cell);
-    /* Most often there is no holder, or in local memory only one from before a barrier. */
-    if ((!*old || (is_local && (*old ^ mine) & CLASSERT_INTERVAL(view))) &&
+    /* Most often there is no holder, or in local memory only one that is in order with this access. */
+    if ((!*old || (is_local && (!!((*old ^ mine) & CLASSERT_INTERVAL(view)) |
+                                classert_takes_over(view, *old, mine, kind)))) &&
         !(CLASSERT_SCOPES && kind == CLASSERT_ATOMIC && mine & CLASSERT_SCOPE(CLASSERT_GROUP_SCOPE)) &&
         classert_swap(is_local, cell, old, mine)) {
         *old = 0;

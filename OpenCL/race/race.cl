@@ -279,3 +279,14 @@ CLASSERT_INLINE int classert_adds_nothing(const classert_view *view, ulong old, 
            ((alike & (!apart | has_peer_now | !!(old & CLASSERT_PEER_GROUP))) |
             (!apart & (CLASSERT_KIND(old) == CLASSERT_UPDATE)));
 }
+
+/* Another short cut, for local memory: whether the access would race with the holder if that had not
+ * been handed over, and so only replaces it. */
+CLASSERT_INLINE int classert_takes_over(const classert_view *view, ulong old, ulong mine, uint own)
+{
+    if (!CLASSERT_HANDS_OVER || CLASSERT_SUB_GROUPS || CLASSERT_IS_ATOMIC(own))
+        return 0;
+    return !!view->acquired & !!(old & CLASSERT_RELEASED) & classert_other_item(view, old, mine) &
+           (CLASSERT_KIND(old) != CLASSERT_ATOMIC_READ) &
+           ((own == CLASSERT_UPDATE) | !!((old ^ mine) & CLASSERT_LIKENESS));
+}

@@ -31,6 +31,7 @@ struct check {
      * reads that a correct kernel comes to. See output/lockstep.h. */
     const char *parts_lanes;
     bool forbids_reruns; /* the check's code must run only once: see checks/nan/sprints.h */
+    bool marks_values;   /* it keeps a mark beside each variable, which takes registers */
 
     /* These add guards: to each node, to each access to memory, and with the whole program in view.
      * If `plan` returns false, the check has nothing more to do. */

@@ -137,12 +137,16 @@ static void check_room(const struct program *program, long long room)
 }
 
 /* Guards can take a kernel of many scalars past 128 registers, where a GPU's unit has room for only
- * one group of 256. A kernel with large arrays may need more than that by itself. */
+ * one group of 256. A kernel with large arrays may need more than that by itself. Marks
+ * make a check's own, lower limit too tight for the former. */
 static void limit_registers(const struct program *program)
 {
     enum { MANY_BYTES = 64 * 4, LIMIT = 128 };
+    bool has_marks = false;
+    EACH (const struct check, check, program->active)
+        has_marks |= check->marks_values;
     EACH (struct function, kernel, program->kernels) {
-        if (!kernel->reached || kernel->entry->registers)
+        if (!kernel->reached || (kernel->entry->registers && !has_marks))
             continue;
         const struct list reach = calls_reach(program, kernel);
         if (variable_bytes(program, &reach, false) > MANY_BYTES &&

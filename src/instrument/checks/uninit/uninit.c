@@ -259,6 +259,7 @@ const struct check uninit_check = {.kinds = 1U << KIND_UNINIT,
                                    .name = "UNINIT",
                                    .state = device_uninit_state,
                                    .code = device_uninit,
+                                   .marks_values = true,
                                    .parts_lanes =
                                        "!(CLASSERT_SETTING_UNINIT & CLASSERT_NOTHING_UNWRITTEN)",
                                    .plan = plan,
