@@ -177,7 +177,7 @@ static unsigned registers_for(const struct binding *binding, bool inlined)
 static void drop_weak_proofs(const struct binding *binding, uint32_t *proofs)
 {
     const double size = size_of(binding->twin, binding->plan, proofs);
-    if (size > QUICKLY_INLINED && size > 0.7 * binding->plan->entry->size)
+    if (size > QUICKLY_INLINED && size > 0.5 * binding->plan->entry->size)
         memset(proofs, 0, binding->twin->proof_words * sizeof *proofs);
 }
 
@@ -283,9 +283,11 @@ static const struct variant *find_or_build(struct plan *owner, struct binding *b
 }
 
 /* A kernel that has been busy before gets, with its first variant, the one for after its trial. The
- * build then does not fall into the middle of the host's work. */
+ * build then does not fall into the middle of the host's work. The trial's own comes first, so that
+ * it is the one that an earlier run has left in the driver's cache. */
 static void build_ahead(const struct launch *launch, struct plan *owner)
 {
+    find_or_build(owner, launch->binding);
     if (proofs_foresee(launch, true))
         find_or_build(owner, launch->binding);
     proofs_foresee(launch, false);
