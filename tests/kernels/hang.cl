@@ -98,3 +98,12 @@ kernel void afterwards(volatile global int *turns)
     *turns = -taken;
     turns[1] = 0; //@ here: bounds turns[1]
 }
+
+//@ test a loop with too many guards to unroll: rolled 1 at=zero[1] n=0
+kernel void rolled(volatile global int *at, int n)
+{
+#pragma unroll 2
+    for (int i = 0; i != n + 3 || !at[0]; i += i < 3) //@ here: hang
+        for (int j = 0; j < n + 2; j++)
+            at[at[at[at[j * n]]]] = 0;
+}

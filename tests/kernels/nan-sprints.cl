@@ -124,3 +124,51 @@ kernel void differs(global float *out, global ulong *where, int n)
         total += 1 / (float)((ulong)&moved != *where);
     out[0] = total;
 }
+
+enum { STEP = 1 };
+typedef float weight;
+
+//@ test names that are given new meanings: renames 1 out=zero[3] in={1, 2, 0, 8} n=4
+//@ expect: out={2, 5, inf}
+kernel void renames(global float *out, global const float *in, int n)
+{
+    int large = 0;
+    for (int i = 0; i < n; i++)
+        large += 1 / (in[i] + STEP) > 0.4f;
+    enum { STEP = 0 };
+    const float dropped = 1 / in[2];
+    out[0] = large;
+    out[1] = fmin(dropped, 5);
+    float total = 0;
+    for (int i = 0; i < n; i++) {
+        weight term = 1 / in[i]; //@ here: nan infinity
+        total += term;
+    }
+    const float weight = total / n;
+    out[2] = weight;
+}
+
+//@ test an address that was kept in memory: kept 1 out=zero[2] where=zero[1] in={1, 2, 0, 8} n=4
+//@ expect: out={inf, 4}
+kernel void kept(global float *out, global ulong *where, global const float *in, int n)
+{
+    int turns = 0;
+    float total = 0;
+    *where = (ulong)&turns;
+    for (int i = 0; i < n; i++) {
+        total += 1 / in[i]; //@ here: nan infinity
+        *(private int *)*where += 1;
+    }
+    out[0] = total;
+    out[1] = turns;
+}
+
+//@ test variables with attributes: attributed 1 out=zero[1] in={1, 2, 0, 8} n=4
+//@ expect: out={inf}
+kernel void attributed(global float *out, global const float *in, int n)
+{
+    float terms[4] __attribute__((aligned(32))) __attribute__((unused)), last;
+    for (int i = 0; i < n; i++)
+        last = terms[i] = 1 / in[i]; //@ here: nan infinity
+    out[0] = terms[n - 2] + last;
+}

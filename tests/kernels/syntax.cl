@@ -145,3 +145,12 @@ kernel void device_macros(global int *a, int one)
     a[one] = 0;
 #endif
 }
+
+//@ test an update of a chosen lvalue: chosen 1 a=zero[2] one=1
+//@ expect: a={1, 1}
+//@ expect: fault unchecked "it assigns to"
+kernel void chosen(global float *a, int one)
+{
+    _Generic(one, int : a[one]) += 1;
+    __builtin_choose_expr(1, a[one - 1], one) += 1;
+}

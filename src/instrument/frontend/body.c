@@ -272,12 +272,28 @@ static void finish_reference(struct builder *builder, struct node *node, CXCurso
         node->bytes = named_string(type, target);
 }
 
+/* libclang ends a declaration before its attributes, but an initialiser has to follow them. */
+static void take_in_attributes(const char *text, struct node *node)
+{
+    for (;;) {
+        const char *at = text + node->end + strspn(text + node->end, " \t\n");
+        if (strncmp(at, "__attribute", strlen("__attribute")) != 0)
+            return;
+        at = strchrnul(at, '(');
+        for (int open = 0; *at && (open += (*at == '(') - (*at == ')'));)
+            at = source_skip(at);
+        node->end = (unsigned)(at - text) + !!*at;
+    }
+}
+
 static void finish_declaration(struct builder *builder, struct node *node, CXCursor cursor)
 {
     struct variable *variable = node->variable = parse_variable(builder->function, cursor);
     bool initialised = !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor));
     struct node *value = initialised && node->operands.count ? last_operand(node) : NULL;
     node->operands = (struct list){0};
+    if (!initialised)
+        take_in_attributes(builder->text, node);
     if (!value || !variable->function)
         return;
     list_add(&node->operands, value);
@@ -348,6 +364,19 @@ static void keep_operands(struct node *node, size_t first)
 {
     node->operands.items += first;
     node->operands.room = node->operands.count -= first;
+}
+
+/* libclang does not say which operand these choose, so a guard would take each for a read. */
+static void refuse_chosen_lvalue(struct builder *builder, const struct node *lvalue)
+{
+    while (lvalue->form == NODE_PARENS || lvalue->form == NODE_MEMBER ||
+           lvalue->form == NODE_SWIZZLE || lvalue->form == NODE_SUBSCRIPT)
+        lvalue = operand(lvalue, 0);
+    const char *text = builder->text + lvalue->start;
+    const char *word = lvalue->form == NODE_OTHER ? arena_copy(text, word_length(text)) : "";
+    if (!strcmp(word, "_Generic") || !strcmp(word, "__builtin_choose_expr"))
+        builder->function->why_unchecked =
+            arena_format("it assigns to %s(...), or takes its address", word);
 }
 
 static void finish(struct builder *builder, struct node *node, CXCursor cursor)
@@ -517,6 +546,8 @@ static struct node *build(struct builder *builder, CXCursor cursor)
     if (type_is_vector(node->type) && (node->form == NODE_CAST || node->form == NODE_LIST))
         close_parens(builder->text, node);
     finish(builder, node, cursor);
+    if (target_of(node) || node->form == NODE_ADDRESS)
+        refuse_chosen_lvalue(builder, operand(node, 0));
     undo_false_array(node);
     find_constant(node, cursor);
     return node;

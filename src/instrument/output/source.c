@@ -131,11 +131,12 @@ static void put_rolled(struct writer *writer, struct node *hinted)
 {
     struct node *test = operand(operand(hinted, 0), LOOP_TEST);
     const char *alias = rewriting_of(writer, test)->alias;
+    rewriting_of(writer, hinted)->pragma = "";
     if (test->form != NODE_EMPTY && !unrolls_too_far(writer->program, hinted, WITHOUT_STEPS)) {
         rewriting_of(writer, test)->alias = written(writer, "(CLASSERT_HIDE_TURNS !!(%N))", test);
-        put(writer, "CLASSERT_UNROLL_UNTRACED");
+        rewriting_of(writer, hinted)->pragma = "CLASSERT_UNROLL_UNTRACED";
     }
-    put(writer, "%s", strchrnul(written(writer, "%R", hinted), '\n'));
+    put_inner(writer, hinted, NULL);
     rewriting_of(writer, test)->alias = alias;
 }
 

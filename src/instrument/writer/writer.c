@@ -6,7 +6,12 @@
 static void put_own_text(struct writer *writer, const struct node *node)
 {
     const char *text = writer->program->unit->text;
+    const char *pragma = rewriting_of(writer, node)->pragma;
     unsigned at = node->start;
+    if (pragma) {
+        fputs(pragma, writer->out);
+        at += (unsigned)strcspn(text + at, "\n");
+    }
     EACH (struct node, piece, node->pieces) {
         fwrite(text + at, 1, piece->start - at, writer->out);
         writer->rewrite(writer, piece);

@@ -10,6 +10,7 @@
 /* How one node is to be written. */
 struct rewriting {
     const char *alias;     /* text to write in the node's place */
+    const char *pragma;    /* text to write in place of the node's first line, which is one */
     const char *companion; /* is set to this pointer's object, as the pointer is evaluated */
     const char *object;    /* what companion_for last gave for this pointer */
     const char *entries; /* where the objects of the pointers in the node's value are to be kept */

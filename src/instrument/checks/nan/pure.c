@@ -7,6 +7,9 @@
 #include "instrument/analysis/statements.h"
 #include "instrument/checks/nan/holders.h"
 #include "instrument/model/guard.h"
+#include "instrument/model/scan.h"
+
+#include <string.h>
 
 /* By the functions' numbers. */
 static bool *is_pure_function;
@@ -47,12 +50,24 @@ static bool surely_ends(const struct node *loop)
     return loop_only_counts(loop);
 }
 
+/* Such a pointer may lead to a variable that the statement does not name, and that has no copy. */
+static bool is_stray_pointer(const struct node *node)
+{
+    if (!type_is_pointer(node->type) || !leads_to_private(node->type))
+        return false;
+    if (node->form == NODE_IMPLICIT)
+        return !node->constant && type_is_number(operand(node, 0)->type);
+    return node->form == NODE_CAST
+               ? !node->constant
+               : is_lvalue(node) && node->form != NODE_VARIABLE && node->form != NODE_PARENS;
+}
+
 static bool is_pure_node(const struct program *program, const struct node *node)
 {
     EACH (struct guard, guard, node->guards)
         if (!guard->proved && guard->method->waits)
             return false;
-    if (node->type->is_volatile)
+    if (node->type->is_volatile || is_stray_pointer(node))
         return false;
     if (target_of(node))
         return is_private(target_of(node));
@@ -96,13 +111,23 @@ static bool can_be_copied(const struct variable *variable)
     if (type_is_pointer(type))
         return has_companion(variable) && !leads_to_private(type) &&
                type->element->space != SPACE_GENERIC;
-    return (type_is_number(item) || type_is_record(item)) && !type_pointers_end(type) &&
-           !variable->holds_address;
+    return (type_is_number(item) || type_is_record(item)) && type->size > 0 &&
+           !type_pointers_end(type) && !variable->holds_address;
 }
 
 static bool is_handle(const struct variable *variable)
 {
     return variable->type->category == TYPE_IMAGE || variable->type->category == TYPE_SAMPLER;
+}
+
+/* A second definition would give the rerun's variables another type than the sprint's. */
+static bool defines_type(const struct program *program, const struct node *statement)
+{
+    const char *text = program->unit->text + statement->start;
+    if (statement->form != NODE_BLOCK || !word_length(text))
+        return false;
+    return !statement->operands.count ||
+           memchr(text, '{', operand(statement, 0)->start - statement->start);
 }
 
 bool is_pure(const struct program *program, const struct node *statement)
@@ -117,7 +142,8 @@ bool is_pure(const struct program *program, const struct node *statement)
         else if (!list_has(&inner, variable))
             return false;
     }
-    return !jumps_beyond(statement, statement) && are_pure(program, &nodes);
+    return !jumps_beyond(statement, statement) && !defines_type(program, statement) &&
+           are_pure(program, &nodes);
 }
 
 /* The larger lvalue that the node is the base of, or NULL. */

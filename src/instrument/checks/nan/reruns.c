@@ -79,7 +79,10 @@ static void put_initialiser(struct writer *writer, const struct type *type, cons
 static void put_copy(struct writer *writer, const struct variable *variable, const char *to,
                      const char *from, bool disguises)
 {
-    put(writer, "__typeof__(%s) %s = ", variable->name, to);
+    put(writer, "__typeof__(%s) ", variable->name);
+    if (variable->escapes || variable->type->category == TYPE_ARRAY)
+        put(writer, "__attribute__((aligned(__alignof__(%s)))) ", variable->name);
+    put(writer, "%s = ", to);
     put_initialiser(writer, variable->type, from, disguises);
     put(writer, "; ");
 }

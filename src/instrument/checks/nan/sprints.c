@@ -4,6 +4,7 @@
 #include "instrument/checks/nan/pure.h"
 #include "instrument/checks/nan/steps.h"
 #include "instrument/model/names.h"
+#include "instrument/model/scan.h"
 
 #include <string.h>
 
@@ -83,20 +84,25 @@ static struct list see_variables(struct finder *finder, const struct list *nodes
 static bool hides_name(const struct finder *finder, const struct sprint *sprint,
                        const struct list *nodes)
 {
+    const char *text = finder->program->unit->text;
+    const struct node *first = sprint->statements.items[0];
+    const struct node *last = sprint->statements.items[sprint->statements.count - 1];
     struct name *declared = NULL;
+    int unexplained = 0;
     EACH (struct variable, variable, sprint->declared)
         names_add(&declared, variable->name);
-    EACH (struct node, node, *nodes) {
-        const struct variable *variable = node->variable;
-        if (variable && variable->function && finder->usages[variable->slot].is_declared)
-            continue;
-        if (names_find(declared, variable                      ? variable->name
-                                 : node->form == NODE_CALL     ? node->callee
-                                 : node->form == NODE_CONSTANT ? node_text(finder->program, node)
-                                                               : ""))
-            return true;
+    EACH (struct node, node, *nodes)
+        if (node->variable && node->variable->function)
+            unexplained -= finder->usages[node->variable->slot].is_declared &&
+                           names_find(declared, node->variable->name);
+    /* The tree lacks the names of types, and the operands of sizeof. */
+    for (const char *at = text + first->start; declared && at < text + last->end;) {
+        const size_t length = word_length(at);
+        const bool is_member = at[-1] == '.' || (at[-1] == '>' && at[-2] == '-');
+        unexplained += length && !is_member && names_find(declared, arena_copy(at, length));
+        at = length ? at + length : source_skip(at);
     }
-    return false;
+    return unexplained;
 }
 
 static void sort_variables(const struct finder *finder, struct sprint *sprint,
