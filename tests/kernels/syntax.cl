@@ -151,6 +151,6 @@ kernel void device_macros(global int *a, int one)
 //@ expect: fault unchecked "it assigns to"
 kernel void chosen(global float *a, int one)
 {
-    _Generic(one, int : a[one]) += 1;
+    _Generic(one, default : a[one]) += 1;
     __builtin_choose_expr(1, a[one - 1], one) += 1;
 }
