@@ -90,6 +90,13 @@ bool is_declaration(const struct node *node)
            (operand(node, 0)->form == NODE_DECLARE || operand(node, 0)->form == NODE_PROTOTYPE);
 }
 
+bool is_in_loop(const struct node *node)
+{
+    while (node && node->form != NODE_LOOP)
+        node = node->parent;
+    return node;
+}
+
 bool is_label(const struct node *node)
 {
     return node->form == NODE_LABEL || node->form == NODE_CASE;

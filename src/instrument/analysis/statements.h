@@ -41,4 +41,7 @@ struct node *with_hints(const struct program *program, const struct node *statem
  * a statement expression, and any other by a block. */
 bool has_semicolon(const struct program *program, const struct node *statement);
 
+/* Whether the node is a loop, or lies in one of its own function. */
+bool is_in_loop(const struct node *node);
+
 #endif

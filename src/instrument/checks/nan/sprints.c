@@ -41,13 +41,6 @@ static double tests_under(const struct finder *finder, const struct node *node)
     return node->form == NODE_LOOP ? tests * TURNS_ASSUMED : tests;
 }
 
-static bool is_in_loop(const struct node *node)
-{
-    while (node && node->form != NODE_LOOP)
-        node = node->parent;
-    return node;
-}
-
 /* Whether other code may read what the sprint leaves in a variable, and need its mark. In a loop,
  * that may be the sprint's own next turn. */
 static bool is_tested(const struct finder *finder, const struct sprint *sprint,

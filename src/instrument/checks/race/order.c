@@ -23,13 +23,6 @@ static bool is_used(const struct node *node)
     return user->form != NODE_CAST || user->type->category != TYPE_VOID;
 }
 
-static bool is_in_loop(const struct node *node)
-{
-    while (node && node->form != NODE_LOOP)
-        node = node->parent;
-    return node;
-}
-
 /* The variable that an access's pointer is made from, or that it lies in; or NULL. */
 static const struct variable *base_of(const struct guard *guard)
 {
