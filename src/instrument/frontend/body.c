@@ -273,17 +273,11 @@ static void finish_reference(struct builder *builder, struct node *node, CXCurso
 }
 
 /* libclang ends a declaration before its attributes, but an initialiser has to follow them. */
-static void take_in_attributes(const char *text, struct node *node)
+static void take_in_attributes(const struct unit *unit, struct node *node)
 {
-    for (;;) {
-        const char *at = text + node->end + strspn(text + node->end, " \t\n");
-        if (strncmp(at, "__attribute", strlen("__attribute")) != 0)
-            return;
-        at = strchrnul(at, '(');
-        for (int open = 0; *at && (open += (*at == '(') - (*at == ')'));)
-            at = source_skip(at);
-        node->end = (unsigned)(at - text) + !!*at;
-    }
+    while (!strncmp(unit->text + node->end + strspn(unit->text + node->end, " \t\n"), "__attribute",
+                    strlen("__attribute")))
+        node->end = signature_at(unit, node->end).close + 1;
 }
 
 static void finish_declaration(struct builder *builder, struct node *node, CXCursor cursor)
@@ -293,7 +287,7 @@ static void finish_declaration(struct builder *builder, struct node *node, CXCur
     struct node *value = initialised && node->operands.count ? last_operand(node) : NULL;
     node->operands = (struct list){0};
     if (!initialised)
-        take_in_attributes(builder->text, node);
+        take_in_attributes(builder->program->unit, node);
     if (!value || !variable->function)
         return;
     list_add(&node->operands, value);

@@ -1,5 +1,7 @@
 #include "instrument/model/tree.h"
 
+#include "instrument/model/scan.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -140,12 +142,8 @@ struct list node_walk(const struct node *root)
 
 struct signature signature_at(const struct unit *unit, unsigned name)
 {
-    struct signature signature = {name + (unsigned)strcspn(unit->text + name, "("), 0};
-    int depth = 0;
-    for (signature.close = signature.open; signature.close < unit->size; signature.close++) {
-        depth += (unit->text[signature.close] == '(') - (unit->text[signature.close] == ')');
-        if (!depth)
-            break;
-    }
-    return signature;
+    const char *open = strchrnul(unit->text + name, '('), *close = open;
+    for (int depth = 0; *close && (depth += (*close == '(') - (*close == ')'));)
+        close = source_skip(close);
+    return (struct signature){(unsigned)(open - unit->text), (unsigned)(close - unit->text)};
 }

@@ -21,25 +21,21 @@ static double copies(const struct program *program, const struct node *loop)
     return TURNS_ASSUMED;
 }
 
-/* Floating-point results may depend on which operations the compiler sees together. */
-static bool can_stay_rolled(const struct node *loop)
-{
-    struct list parts = node_walk(loop);
-    EACH (struct node, part, parts)
-        if (part->function || (part->type && part->type->category == TYPE_FLOAT))
-            return false;
-    return true;
-}
-
 /* Whether a loop is better left rolled, if its copies would have this size. The compiler unrolls
- * the loops within it by itself. */
+ * the loops within it by itself. Floating-point results may depend on which operations it sees
+ * together, so a loop that may have any never is. */
 static bool is_too_large(const struct node *loop, double size)
 {
+    if (size * INNER_COPIES <= MOST_UNROLLED)
+        return false;
     struct list parts = node_walk(loop);
     bool has_inner = false;
-    EACH (struct node, part, parts)
+    EACH (struct node, part, parts) {
+        if (part->function || (part->type && part->type->category == TYPE_FLOAT))
+            return false;
         has_inner |= part != loop && part->form == NODE_LOOP;
-    return size * (has_inner ? INNER_COPIES : 1) > MOST_UNROLLED && can_stay_rolled(loop);
+    }
+    return has_inner || size > MOST_UNROLLED;
 }
 
 static double size_of(const struct program *program, const struct node *node, const double *sizes,

@@ -31,8 +31,7 @@ static void describe(struct program *program)
         sprint->gap_site = (int)program->table->sites.count;
         site_add_at(program, sprint->function, first_of(sprint), KIND_UNCHECKED,
                     "the statements from here on made a NaN or an infinity, but not when they were "
-                    "run again "
-                    "to find which; it may depend on how the compiler fuses them")
+                    "run again to find which; it may depend on how the compiler fuses them")
             ->gap_in = kind_bit(KIND_NAN);
         /* A compiler may drop a test of a value that was never set, with the code around it. */
         EACH (struct variable, variable, sprint->tested)
