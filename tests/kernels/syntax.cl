@@ -154,3 +154,10 @@ kernel void chosen(global float *a, int one)
     _Generic(one, default : a[one]) += 1;
     __builtin_choose_expr(1, a[one - 1], one) += 1;
 }
+
+//@ test a store through a chosen pointer: through_chosen 1 a=zero[2] one=1
+//@ expect: a={0, 1}
+kernel void through_chosen(global float *a, int one)
+{
+    _Generic(one, default : a + one)[0] += 1;
+}

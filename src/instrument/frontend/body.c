@@ -364,8 +364,12 @@ static void keep_operands(struct node *node, size_t first)
 static void refuse_chosen_lvalue(struct builder *builder, const struct node *lvalue)
 {
     while (lvalue->form == NODE_PARENS || lvalue->form == NODE_MEMBER ||
-           lvalue->form == NODE_SWIZZLE || lvalue->form == NODE_SUBSCRIPT)
+           lvalue->form == NODE_SWIZZLE || lvalue->form == NODE_SUBSCRIPT) {
+        /* A pointer that is followed is itself only read. */
+        if (lvalue->form != NODE_PARENS && type_is_pointer(operand(lvalue, 0)->type))
+            return;
         lvalue = operand(lvalue, 0);
+    }
     const char *text = builder->text + lvalue->start;
     const char *word = lvalue->form == NODE_OTHER ? arena_copy(text, word_length(text)) : "";
     if (!strcmp(word, "_Generic") || !strcmp(word, "__builtin_choose_expr"))
